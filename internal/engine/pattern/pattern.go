@@ -1,0 +1,50 @@
+package pattern
+
+// Kind says what a network's codes are made of.
+type Kind string
+
+// The kinds of network.
+const (
+	Binary   Kind = "binary"   // every position is +1 or −1
+	Analogue Kind = "analogue" // every position is a real number
+)
+
+// Shape is what all the codes of one network have in common.
+type Shape struct {
+	Length int
+	Kind   Kind
+}
+
+// Probe is a noisy or partial pattern to be recognised. At least one known
+// position is not zero.
+type Probe struct {
+	// Signs has a bit set for each position that is known and above zero.
+	Signs Bits
+	// Known has a bit set for each known position. It is nil if all are known.
+	Known Bits
+	// Values holds the probe's numbers, with 0 where unknown. It is nil only
+	// for a probe to a binary network whose known positions weigh the same.
+	Values []float64
+}
+
+// IsKnown reports whether the probe says anything about position t.
+func (p Probe) IsKnown(t int) bool { return p.Known == nil || p.Known.Get(t) }
+
+// KnownCount returns how many of the probe's length positions are known.
+func (p Probe) KnownCount(length int) int {
+	if p.Known == nil {
+		return length
+	}
+	return p.Known.Weight()
+}
+
+// At returns the probe's number at position t, or 0 if it is unknown.
+func (p Probe) At(t int) float64 {
+	switch {
+	case p.Values != nil:
+		return p.Values[t]
+	case p.IsKnown(t):
+		return p.Signs.Sign(t)
+	}
+	return 0
+}

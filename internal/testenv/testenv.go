@@ -1,0 +1,42 @@
+// Package testenv finds what some tests need from outside the repository.
+// A test whose need is not met skips with the reason.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Data returns the path of a file or folder in the public corpora, which lie
+// in $ENGRAM_TEST_DATA or else in ../shared/data beside the repository.
+func Data(tb testing.TB, name string) string {
+	tb.Helper()
+	dir := os.Getenv("ENGRAM_TEST_DATA")
+	if dir == "" {
+		dir = filepath.Join(Root(), "..", "shared", "data")
+	}
+	path := filepath.Join(dir, filepath.FromSlash(name))
+	if _, err := os.Stat(path); err != nil {
+		tb.Skipf("needs the public corpora (set ENGRAM_TEST_DATA): %v", err)
+	}
+	return path
+}
+
+// Program returns the path of an installed program.
+func Program(tb testing.TB, name string) string {
+	tb.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		tb.Skipf("needs %s on PATH", name)
+	}
+	return path
+}
+
+// Root returns the repository's top folder.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
