@@ -1,0 +1,107 @@
+package features
+
+import "math"
+
+// The geometry of frames.
+const (
+	Rate         = 16_000 // samples a second
+	Hop          = 160    // samples from one frame to the next
+	Window       = 400    // samples in a frame
+	Bands        = 32     // mel bands from 100 to 7,600 Hz
+	FrameSeconds = float64(Hop) / Rate
+)
+
+const (
+	lowestHz    = 100
+	highestHz   = 7_600
+	preEmphasis = 0.7
+	leastPower  = 1e-12 // keeps the logarithm of digital silence finite
+)
+
+// Frame is the power in each mel band of one window of samples.
+type Frame [Bands]float32
+
+// Time returns the moment, in seconds, at which the 10 ms that a frame stands
+// for begin. They lie in the middle of its window.
+func Time(frame int) float64 {
+	return float64(frame*Hop+(Window-Hop)/2) / Rate
+}
+
+// Analyser cuts a stream of samples into frames, which do not depend on how
+// the stream is chunked. The zero value is ready to use.
+type Analyser struct {
+	window   [Window]float32 // emphasised samples that wait for a full window
+	filled   int
+	previous float32
+}
+
+// Feed appends to dst the frames that samples complete.
+func (a *Analyser) Feed(dst []Frame, samples []float32) []Frame {
+	for len(samples) > 0 {
+		n := min(len(samples), Window-a.filled)
+		free, previous := a.window[a.filled:][:n], a.previous
+		for i, x := range samples[:n] {
+			free[i], previous = x-preEmphasis*previous, x
+		}
+		a.filled, a.previous, samples = a.filled+n, previous, samples[n:]
+		if a.filled == Window {
+			dst = append(dst, melPower(&a.window))
+			a.filled = copy(a.window[:], a.window[Hop:])
+		}
+	}
+	return dst
+}
+
+// Frames returns the frames of a whole clip.
+func Frames(samples []float32) []Frame {
+	var a Analyser
+	return a.Feed(make([]Frame, 0, len(samples)/Hop), samples)
+}
+
+func melPower(window *[Window]float32) (frame Frame) {
+	var power [bins]float32
+	powerSpectrum(&power, window)
+	for b, filter := range &melFilters {
+		sum := float32(leastPower)
+		for i, p := range power[filter.firstBin:][:len(filter.weights)] {
+			sum += p * filter.weights[i]
+		}
+		frame[b] = sum
+	}
+	return frame
+}
+
+// melFilter is a triangle over the bins of a spectrum.
+type melFilter struct {
+	firstBin int
+	weights  []float32
+}
+
+var melFilters = func() (filters [Bands]melFilter) {
+	low, high := math.Log1p(lowestHz/700.0), math.Log1p(highestHz/700.0)
+	edge := func(i int) float64 {
+		return 700 * math.Expm1(low+(high-low)*float64(i)/(Bands+1)) * fftSize / Rate
+	}
+	for b := range filters {
+		left, centre, right := edge(b), edge(b+1), edge(b+2)
+		filters[b].firstBin = int(left) + 1
+		for bin := math.Floor(left) + 1; bin < right; bin++ {
+			weight := min((bin-left)/(centre-left), (right-bin)/(right-centre))
+			filters[b].weights = append(filters[b].weights, float32(weight))
+		}
+	}
+	return filters
+}()
+
+// Shift returns the frame with its formants moved down by a number of bands,
+// as a longer vocal tract would have them, or up if that is negative. The
+// lowest bands move less, as the mel scale is nearly linear there.
+func (f *Frame) Shift(bands float32) (shifted Frame) {
+	for b := range shifted {
+		from := min(max(float32(b)+bands*min(1, float32(b+3)/13), 0), Bands-1)
+		below := min(int(from), Bands-2)
+		part := from - float32(below)
+		shifted[b] = (1-part)*f[below] + part*f[below+1]
+	}
+	return shifted
+}
