@@ -1,0 +1,165 @@
+package pattern
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"math/bits"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/engram/engram/internal/fault"
+)
+
+const (
+	hexDigits = "0123456789abcdef"
+	notHex    = 0xff
+)
+
+var nibbles = func() (table [256]byte) {
+	for c := range table {
+		table[c] = notHex
+	}
+	for value := range byte(len(hexDigits)) {
+		table[hexDigits[value]] = value
+		table[strings.ToUpper(hexDigits)[value]] = value
+	}
+	return table
+}()
+
+// ParseHex reads text into dst as a number of length bits, the most
+// significant of which is position 0.
+func ParseHex(dst Bits, length int, text string) error {
+	digits, prefixed := cutHexPrefix(text)
+	clear(dst)
+	overflow := uint64(0)
+	for end, word := len(digits), len(dst)-1; end > 0; end, word = end-16, word-1 {
+		value, ok := hexWord(digits[max(0, end-16):end])
+		switch {
+		case !ok:
+			return strayCharacter(text, len(text)-len(strings.TrimLeft(digits, hexDigits+"ABCDEF")), "a hex digit")
+		case word >= 0:
+			dst[word] = value
+		default:
+			overflow |= value
+		}
+	}
+	padding, need := len(dst)*64-length, (length+3)/4
+	switch {
+	case digits == "" || len(digits) < need && !prefixed:
+		return fault.Invalidf("has %d hex digits, but a length of %d takes %d (start with 0x if leading zeros are left out)",
+			len(digits), length, need)
+	case overflow != 0 || bits.LeadingZeros64(dst[0]) < padding:
+		return fault.Invalidf("has %d hex digits, and their number does not fit in a length of %d bits", len(digits), length)
+	}
+	dst.shiftLeft(padding)
+	return nil
+}
+
+func cutHexPrefix(text string) (digits string, found bool) {
+	if len(text) >= 2 && text[0] == '0' && text[1]|0x20 == 'x' {
+		return text[2:], true
+	}
+	return text, false
+}
+
+func hexWord(digits string) (value uint64, ok bool) {
+	var seen byte
+	for i := range len(digits) {
+		nibble := nibbles[digits[i]]
+		seen |= nibble
+		value = value<<4 | uint64(nibble)
+	}
+	return value, seen != notHex
+}
+
+func (b Bits) shiftLeft(n int) {
+	for i := range b {
+		b[i] <<= n
+		if i+1 < len(b) {
+			b[i] |= b[i+1] >> (64 - n)
+		}
+	}
+}
+
+// ParseBits reads a string of length 0s and 1s into dst.
+func ParseBits(dst Bits, length int, text string) error {
+	if strings.IndexByte(text, unknownSymbol) >= 0 {
+		return errUnknownInCode
+	}
+	return parseSymbols(dst, length, text)
+}
+
+// parseSymbols is ParseBits that leaves a bit clear for a question mark.
+func parseSymbols(dst Bits, length int, text string) error {
+	clear(dst)
+	for t := range len(text) {
+		symbol := text[t]
+		if symbol|1 != '1' && symbol != unknownSymbol {
+			return strayCharacter(text, t, "0 or 1")
+		}
+		if symbol == '1' && t < length {
+			dst.Set(t)
+		}
+	}
+	if len(text) != length {
+		return fault.Invalidf("has %d bits, but the network's length is %d", len(text), length)
+	}
+	return nil
+}
+
+// ParseBase64 reads bytes as numpy.packbits makes them into dst.
+func ParseBase64(dst Bits, length int, text string) error {
+	data, err := decodeBase64(text)
+	if err != nil {
+		return err
+	}
+	if need := (length + 7) / 8; len(data) != need {
+		return fault.Invalidf("holds %d bytes, but a length of %d takes %d", len(data), length, need)
+	}
+	if bits.TrailingZeros8(data[len(data)-1]) < len(data)*8-length {
+		return fault.Invalidf("has bits set past the length of %d; padding goes at the end and is 0", length)
+	}
+	clear(dst)
+	for i, b := range data {
+		dst[i/8] |= uint64(b) << (56 - i%8*8)
+	}
+	return nil
+}
+
+var fromURLAlphabet = strings.NewReplacer("-", "+", "_", "/")
+
+func decodeBase64(text string) ([]byte, error) {
+	data, err := base64.RawStdEncoding.DecodeString(fromURLAlphabet.Replace(strings.TrimRight(text, "=\r\n")))
+	if err != nil {
+		return nil, fault.Invalidf("is not base64: %v", err)
+	}
+	return data, nil
+}
+
+func strayCharacter(text string, at int, want string) error {
+	stray, _ := utf8.DecodeRuneInString(text[at:])
+	return fault.Invalidf("character %d is %q, which is not %s", at+1, stray, want)
+}
+
+// AppendHex appends the ⌈length/4⌉ digits that ParseHex reads back as b.
+func (b Bits) AppendHex(dst []byte, length int) []byte {
+	for t := (length-1)%4 - 3; t < length; t += 4 {
+		var window uint64 // the bits from position t on
+		if t < 0 {
+			window = b[0] >> -t
+		} else if window = b[t>>6] << (t & 63); t&63 > 60 {
+			window |= b[t>>6+1] >> (64 - t&63)
+		}
+		dst = append(dst, hexDigits[window>>60])
+	}
+	return dst
+}
+
+// AppendPacked appends the ⌈length/8⌉ bytes that numpy.packbits makes of b.
+func (b Bits) AppendPacked(dst []byte, length int) []byte {
+	end := len(dst) + (length+7)/8
+	for _, word := range b {
+		dst = binary.BigEndian.AppendUint64(dst, word)
+	}
+	return dst[:end]
+}

@@ -1,0 +1,52 @@
+package metrics
+
+import (
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+)
+
+// State is what the service holds at the moment of a scrape.
+type State struct {
+	Version      string
+	Kernels      string
+	Codes        map[string]int // by network
+	Examples     map[string]int // by recogniser
+	MemoryBudget int64
+	MemoryUsed   int64
+	ReplicaLag   time.Duration
+}
+
+var (
+	buildInfo    = prometheus.NewDesc("engram_build_info", "The version, and the vector kernels in use.", []string{"version", "kernels"}, nil)
+	codes        = prometheus.NewDesc("engram_codes", "Codes stored.", []string{"network"}, nil)
+	examples     = prometheus.NewDesc("engram_examples", "Examples taught.", []string{"recogniser"}, nil)
+	memoryBudget = prometheus.NewDesc("engram_memory_budget_bytes", "Memory that stored data may take.", nil, nil)
+	memoryUsed   = prometheus.NewDesc("engram_memory_used_bytes", "Memory that counts against the budget.", nil, nil)
+	replicaLag   = prometheus.NewDesc("engram_replica_lag_seconds", "Time since this replica last knew that it had applied the whole log.", nil, nil)
+)
+
+type stateCollector func() State
+
+func (c stateCollector) Describe(descs chan<- *prometheus.Desc) {
+	for _, desc := range []*prometheus.Desc{buildInfo, codes, examples, memoryBudget, memoryUsed, replicaLag} {
+		descs <- desc
+	}
+}
+
+func (c stateCollector) Collect(samples chan<- prometheus.Metric) {
+	gauge := func(desc *prometheus.Desc, value float64, labels ...string) {
+		samples <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
+	}
+	state := c()
+	gauge(buildInfo, 1, state.Version, state.Kernels)
+	gauge(memoryBudget, float64(state.MemoryBudget))
+	gauge(memoryUsed, float64(state.MemoryUsed))
+	gauge(replicaLag, state.ReplicaLag.Seconds())
+	for network, count := range state.Codes {
+		gauge(codes, float64(count), network)
+	}
+	for recogniser, count := range state.Examples {
+		gauge(examples, float64(count), recogniser)
+	}
+}
