@@ -1,0 +1,201 @@
+// Package audio turns audio, as people have it, into mono samples at one rate.
+//
+// Everything streams: nothing seeks, memory does not grow with the length of
+// the input, a sample is given out as soon as the bytes that decide it have
+// come, and the samples do not depend on how the bytes were split. Audio that
+// is cut off is read as far as it goes, since that is how a pipe ends.
+//
+// An error of the underlying reader is returned as it is. Any other is a fault.
+package audio
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+)
+
+// Rate is the samples a second of all that this package gives out.
+const Rate = 16_000
+
+const bufferBytes = 16 << 10
+
+// A decoder reads one format.
+type decoder interface {
+	// next appends some frames to dst, channel by channel within each, with
+	// full scale at ±1. It waits only for what one step needs.
+	next(dst []float32) ([]float32, error)
+}
+
+// signal is what a decoder's frames mean.
+type signal struct {
+	rate, channels int
+}
+
+func (s signal) validate() error {
+	if s.rate < limits.MinSampleRate || s.rate > limits.MaxSampleRate {
+		return fault.Invalidf("the sample rate is %d Hz, and must be from %d to %d", s.rate, limits.MinSampleRate, limits.MaxSampleRate)
+	}
+	if s.channels < 1 || s.channels > limits.AudioChannels {
+		return fault.Invalidf("the audio has %d channels, and must have from 1 to %d", s.channels, limits.AudioChannels)
+	}
+	return nil
+}
+
+// mustEqual refuses audio whose later part is of another kind than its first.
+func (s signal) mustEqual(later signal) error {
+	if later == s {
+		return nil
+	}
+	return fault.Invalidf("the audio changes from %d Hz and %d channels to %d Hz and %d", s.rate, s.channels, later.rate, later.channels)
+}
+
+// Stream is audio being decoded. It is not safe for concurrent use.
+type Stream struct {
+	input     *input
+	format    string
+	decoder   decoder
+	signal    signal
+	converter converter
+
+	frames []float32 // the decoder's last output
+	out    []float32 // the converter's last output
+	unread []float32 // the tail of out
+	err    error     // what follows unread
+}
+
+// Open reads the header of the audio in r, whose format it tells from the first
+// bytes. If raw is not nil it describes the samples, unless they prove to have
+// a header after all.
+func Open(r io.Reader, raw *Raw) (*Stream, error) {
+	if raw != nil {
+		if err := raw.Validate(); err != nil {
+			return nil, err
+		}
+	}
+	s := &Stream{input: &input{r: r}, format: "audio"}
+	err := s.guard(func() error {
+		buffered := bufio.NewReaderSize(s.input, bufferBytes)
+		format, err := identify(buffered, raw)
+		if err != nil {
+			return err
+		}
+		s.format = format.name
+		s.decoder, s.signal, err = format.open(buffered)
+		return err
+	})
+	if err == io.EOF {
+		return nil, fault.Invalidf("the %s ends within its header", s.format)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := s.signal.validate(); err != nil {
+		return nil, err
+	}
+	s.converter = newConverter(s.signal)
+	return s, nil
+}
+
+// SourceRate returns the sample rate that the audio was decoded at.
+func (s *Stream) SourceRate() int { return s.signal.rate }
+
+// Read fills the start of dst with mono samples at Rate, waiting only until it
+// has some. After the last of them it returns io.EOF.
+func (s *Stream) Read(dst []float32) (int, error) {
+	for len(s.unread) == 0 {
+		if s.err != nil {
+			return 0, s.err
+		}
+		s.out = s.step(s.out[:0])
+		s.unread = s.out
+	}
+	n := copy(dst, s.unread)
+	s.unread = s.unread[n:]
+	return n, nil
+}
+
+// step appends to dst what one step of the decoder gives, and sets s.err.
+func (s *Stream) step(dst []float32) []float32 {
+	s.frames = s.frames[:0]
+	s.err = s.guard(func() (err error) {
+		s.frames, err = s.decoder.next(s.frames)
+		return err
+	})
+	dst = s.converter.convert(dst, s.frames)
+	if s.err != nil {
+		dst = s.converter.flush(dst)
+	}
+	return dst
+}
+
+// guard runs decode, and puts its failure in the package's terms. The codec
+// libraries panic on some damaged input and disguise the reader's errors.
+func (s *Stream) guard(decode func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fault.Invalidf("the %s is damaged", s.format)
+		}
+	}()
+	switch err = decode(); {
+	case err == nil:
+		return nil
+	case s.input.err != nil:
+		return s.input.err
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return io.EOF
+	case fault.KindOf(err) != fault.Internal:
+		return err
+	}
+	return fault.Wrap(err, fault.Invalid, "the %s is damaged", s.format)
+}
+
+// input remembers a reader's failure.
+type input struct {
+	r   io.Reader
+	err error
+}
+
+func (in *input) Read(p []byte) (int, error) {
+	if in.err != nil {
+		return 0, in.err
+	}
+	n, err := in.r.Read(p)
+	if err != io.EOF {
+		in.err = err
+	}
+	return n, err
+}
+
+// Clip is a whole recording.
+type Clip struct {
+	Samples    []float32 // mono, at Rate
+	SourceRate int
+}
+
+// Decode is Open and Read for a whole recording. It gives up on one that is
+// longer than maxSeconds as soon as it has decoded that much.
+func Decode(data []byte, raw *Raw, maxSeconds float64) (Clip, error) {
+	s, err := Open(bytes.NewReader(data), raw)
+	if err != nil {
+		return Clip{}, err
+	}
+	var samples []float32
+	for s.err == nil {
+		samples = s.step(slices.Grow(samples, Rate))
+		if float64(len(samples)) > maxSeconds*Rate {
+			return Clip{}, fault.New(fault.TooLarge, "the audio is longer than %g seconds", maxSeconds)
+		}
+	}
+	if s.err != io.EOF {
+		return Clip{}, s.err
+	}
+	if len(samples) == 0 {
+		return Clip{}, fault.Invalidf("the %s holds no samples", s.format)
+	}
+	return Clip{Samples: samples, SourceRate: s.signal.rate}, nil
+}
