@@ -87,3 +87,14 @@ func marginsOf(frames []Frame) []float64 {
 }
 
 func decibels(power float32) float64 { return 10 * math.Log10(float64(power)) }
+
+// Clipped reports whether a recording has been driven past full scale.
+func Clipped(samples []float32) bool {
+	full := 0
+	for _, x := range samples {
+		if x > 0.98 || x < -0.98 {
+			full++
+		}
+	}
+	return full > 16
+}

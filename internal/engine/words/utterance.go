@@ -1,0 +1,152 @@
+package words
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/engram/engram/internal/engine/features"
+	"github.com/engram/engram/internal/fault"
+)
+
+// Settings say what a recogniser hears. The zero value means audio.
+type Settings struct {
+	Channels   int     // of events, or 0 for audio
+	Resolution float64 // seconds within which events count as simultaneous; 0 means DefaultResolution
+}
+
+// DefaultResolution suits the events of speech and of quick gestures.
+const DefaultResolution = features.FrameSeconds
+
+// Audio reports whether the recogniser hears samples rather than events.
+func (s Settings) Audio() bool { return s.Channels == 0 }
+
+// Check refuses an event that the recogniser cannot hear. A strength of 0 is
+// allowed, and counts for nothing.
+func (s Settings) Check(e features.Event) error {
+	switch {
+	case e.Channel < 0 || e.Channel >= s.Channels:
+		return fault.Invalidf("channel: %d is not from 0 to %d", e.Channel, s.Channels-1)
+	case !(math.Abs(e.Time) <= maxMagnitude):
+		return fault.Invalidf("time: %v is not within ±%v", e.Time, maxMagnitude)
+	case !(e.Strength >= 0 && e.Strength <= maxMagnitude):
+		return fault.Invalidf("strength: %v is not from 0 to %v", e.Strength, maxMagnitude)
+	}
+	return nil
+}
+
+// maxMagnitude keeps sums of squares finite, and admits Unix times in nanoseconds.
+const maxMagnitude = 1e19
+
+// Utterance is one clip, of audio or of events, ready to be taught or
+// recognised. It never changes.
+type Utterance struct {
+	// Of audio.
+	frames  []features.Frame
+	word    features.Word
+	layout  features.Layout
+	clipped bool
+
+	// Of events.
+	events []features.Event
+	grid   grid
+}
+
+// FromSamples finds the word in mono samples at features.Rate.
+func FromSamples(samples []float32) *Utterance {
+	u := FromFrames(features.Frames(samples))
+	u.clipped = features.Clipped(samples)
+	return u
+}
+
+// FromFrames is FromSamples for audio that is already analysed. It keeps frames.
+func FromFrames(frames []features.Frame) *Utterance {
+	word := features.FindWord(frames)
+	return &Utterance{frames: frames, word: word, layout: features.LayoutOf(frames[word.Start:word.End])}
+}
+
+// FromEvents takes events in any order and on any clock.
+func FromEvents(events []features.Event, s Settings) (*Utterance, error) {
+	u := &Utterance{events: make([]features.Event, 0, len(events))}
+	for i, e := range events {
+		if err := s.Check(e); err != nil {
+			return nil, fault.At(err, "events[%d]", i)
+		}
+		if e.Strength > 0 {
+			u.events = append(u.events, e)
+		}
+	}
+	slices.SortFunc(u.events, func(a, b features.Event) int {
+		return cmp.Or(cmp.Compare(a.Time, b.Time), a.Channel-b.Channel, cmp.Compare(a.Strength, b.Strength))
+	})
+	u.grid = newGrid(u.events, cmp.Or(s.Resolution, DefaultResolution))
+	return u, nil
+}
+
+func (u *Utterance) audio() bool { return u.events == nil }
+
+// Empty reports whether there is nothing to hear: silence, or no events.
+func (u *Utterance) Empty() bool { return u.length() == 0 }
+
+// length returns the number of frames that are compared.
+func (u *Utterance) length() int {
+	if u.audio() {
+		return u.word.End - u.word.Start
+	}
+	return len(u.grid.times)
+}
+
+// Span returns the start and the end of the part that is compared, in seconds
+// from the start of the audio or on the events' own clock.
+func (u *Utterance) Span() (start, end float64) {
+	switch {
+	case u.Empty():
+		return 0, 0
+	case u.audio():
+		return features.Time(u.word.Start), features.Time(u.word.End)
+	}
+	return u.events[0].Time, u.events[len(u.events)-1].Time
+}
+
+// timeOf returns the time of one of the compared frames.
+func (u *Utterance) timeOf(frame int) float64 {
+	frame = min(max(frame, 0), u.length()-1)
+	if u.audio() {
+		return features.Time(u.word.Start + frame)
+	}
+	return u.grid.times[frame]
+}
+
+// Frames returns the whole of an audio clip, which the caller must not change,
+// and the place of the word in it.
+func (u *Utterance) Frames() ([]features.Frame, features.Word) { return u.frames, u.word }
+
+// Layout returns the bands that an audio clip covers.
+func (u *Utterance) Layout() features.Layout { return u.layout }
+
+// Events returns the utterance's events in order of time: those that it was
+// made from, which the caller must not change, or those of its word. Audio
+// gives events on features.Channels channels.
+func (u *Utterance) Events() []features.Event {
+	if !u.audio() || u.Empty() {
+		return u.events
+	}
+	return u.sequence(features.Narrow).Events(u.word.Start)
+}
+
+func (u *Utterance) sequence(layout features.Layout) features.Sequence {
+	return features.Encode(u.frames[u.word.Start:u.word.End], layout)
+}
+
+// peaks returns the events of each compared frame.
+func (u *Utterance) peaks(layout features.Layout) [][]features.Peak {
+	if u.audio() {
+		return u.sequence(layout).Peaks()
+	}
+	return u.grid.peaks
+}
+
+// Bytes estimates the memory that the utterance holds once it is taught.
+func (u *Utterance) Bytes() int {
+	return 512 + 4*features.Bands*cap(u.frames) + 48*len(u.events) + 640*min(u.length(), maxFrames)
+}
