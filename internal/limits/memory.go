@@ -1,0 +1,39 @@
+package limits
+
+// Answers to recalls.
+const (
+	AnswerBytes = 256 << 20 // of the answer to a recall or a batch
+	Spectrum    = 65_536    // codes whose overlaps one trace line lists
+)
+
+// The dynamics of a recall.
+const (
+	Iterations = 100_000
+	Gain       = 1e6   // also of start_gain
+	Beta       = 1e15  // of dense
+	Gate       = 2_048 // channels that drive the centre of three_layer
+)
+
+// The models that iterate over all the codes: hopfield, projection and dense.
+const (
+	IteratedCodes  = 1 << 20
+	IteratedBits   = 1 << 28 // codes × length, of a binary network
+	IteratedValues = 1 << 24 // codes × length, of an analogue network
+	Magnitude      = 1e30    // of a pattern's largest value; its inverse is the least
+
+	ProjectionValues = 1 << 23 // codes × length
+	ProjectionWork   = 1 << 31 // codes × length × the lesser of the two
+
+	// PassWork bounds probes × the connections that one iteration uses, in a
+	// batch or a simulation.
+	PassWork = 1 << 37
+	// ModelCacheBytes bounds the working copies of codes kept between requests.
+	ModelCacheBytes = 256 << 20
+)
+
+// Simulations and codebooks.
+const (
+	SimulationLevels = 100
+	SimulationTrials = 100_000 // at one level
+	CodebookBits     = 1 << 28 // count × length
+)
