@@ -19,8 +19,41 @@ type format struct {
 	open func(*bufio.Reader) (decoder, signal, error)
 }
 
+// signature names the data that have some bytes at some offset.
+type signature struct {
+	offset      int
+	magic, name string
+}
+
+// foreign is what people send that cannot be read.
+var foreign = []signature{
+	{4, "ftyp", "MP4 (M4A, AAC, 3GP or MOV)"}, {4, "moof", "MP4 (M4A, AAC, 3GP or MOV)"},
+	{0, "\xff\xf0", "AAC"}, {0, "\xff\xf1", "AAC"}, {0, "\xff\xf8", "AAC"}, {0, "\xff\xf9", "AAC"}, {0, "ADIF", "AAC"},
+	{0, "\xff\xf4", "MP2"}, {0, "\xff\xf5", "MP2"}, {0, "\xff\xfc", "MP2"}, {0, "\xff\xfd", "MP2"},
+	{8, "AIFF", "AIFF"}, {8, "AIFC", "AIFF"}, {0, "#!AMR", "AMR"}, {0, "caff", "CAF"}, {0, ".snd", "Sun AU"},
+	{0, "\x30\x26\xb2\x75", "WMA"}, {0, "wvpk", "WavPack"}, {0, "MAC ", "Monkey's Audio"}, {0, "riff", "Wave64"},
+	{0, "NIST_1A", "NIST SPHERE"}, {0, "\x0b\x77", "AC-3"}, {0, "MThd", "MIDI"}, {8, "AVI ", "AVI"}, {0, "FLV\x01", "FLV"},
+	{0, "PK\x03\x04", "a ZIP archive"}, {0, "\x1f\x8b\x08", "gzip"},
+	{0, "UklGR", "WAV in base64"}, {0, "data:", "a data URL"}, {0, "------", "a multipart form"},
+}
+
+func nameOf(head []byte, signatures []signature, otherwise string) string {
+	for _, s := range signatures {
+		if bytes.HasPrefix(head[min(s.offset, len(head)):], []byte(s.magic)) {
+			return s.name
+		}
+	}
+	return otherwise
+}
+
 // identify tells the format from the first bytes, and leaves r at its start.
+// Raw samples yield only to signatures too long to turn up in them by chance.
 func identify(r *bufio.Reader, raw *Raw) (format, error) {
+	if raw == nil {
+		if err := skipID3(r); err != nil {
+			return format{}, err
+		}
+	}
 	head, err := r.Peek(headBytes)
 	if err != nil && err != io.EOF {
 		return format{}, err
@@ -30,10 +63,22 @@ func identify(r *bufio.Reader, raw *Raw) (format, error) {
 		return format{"WAV file", openWAV}, nil
 	case bytes.HasPrefix(head, []byte("fLaC")):
 		return format{"FLAC file", openFLAC}, nil
+	case bytes.HasPrefix(head, []byte("OggS\x00")):
+		return format{"Ogg file", openOgg}, nil
+	case bytes.HasPrefix(head, []byte("\x1a\x45\xdf\xa3")):
+		return format{"WebM file", openWebM}, nil
+	case raw != nil && isID3(head):
+		return identify(r, nil)
 	case raw != nil:
 		return format{"raw audio", raw.open}, nil
 	case len(head) == 0:
 		return format{}, fault.Invalidf("there is no audio: send %s", readable)
+	}
+	if name := nameOf(head, foreign, ""); name != "" {
+		return format{}, unsupported(name)
+	}
+	if holdsMP3(r) {
+		return format{"MP3 file", openMP3}, nil
 	}
 	return format{}, fault.New(fault.Unsupported, "the audio's format is unknown: send %s", readable)
 }

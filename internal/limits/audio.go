@@ -2,8 +2,8 @@ package limits
 
 // Audio.
 const (
-	MinSampleRate   = 1_000
-	MaxSampleRate   = 768_000
-	AudioChannels   = 256
-	AudioPacketSize = 1 << 20 // bytes of one compressed packet
+	MinSampleRate    = 1_000
+	MaxSampleRate    = 768_000
+	AudioChannels    = 256
+	AudioPacketBytes = 4 << 20 // of one packet in Ogg or WebM, which may be cover art
 )

@@ -1,0 +1,83 @@
+package audio
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/pion/opus"
+)
+
+const (
+	opusClock         = 48_000 // the rate that Opus counts time in
+	longestOpusPacket = Rate * 120 / 1000
+)
+
+// packets returns a container's Opus packets one by one, starting with the
+// identification header. Each is good until the next call.
+type packets func() ([]byte, error)
+
+// opusDecoder decodes Opus, which it can do straight to Rate.
+type opusDecoder struct {
+	packets  packets
+	codec    opus.Decoder
+	channels int
+	gain     float32
+	preSkip  leadIn
+}
+
+func openOpus(p packets) (decoder, signal, error) {
+	d := &opusDecoder{packets: p}
+	head, err := p()
+	if err == nil {
+		err = d.start(head)
+	}
+	return d, signal{rate: Rate, channels: d.channels}, err
+}
+
+// start reads an identification header (RFC 7845, section 5.1). Joined files
+// have several, and all are decoded to the first one's channels.
+func (d *opusDecoder) start(head []byte) (err error) {
+	if len(head) < 19 || !isOpusHead(head) || head[9] == 0 {
+		return errors.New("no Opus header")
+	}
+	if family := head[18]; head[9] > 2 || family != 0 && (len(head) < 20 || head[19] != 1) {
+		return unsupported("multistream (surround) Opus")
+	}
+	if d.channels == 0 {
+		d.channels = int(head[9])
+	}
+	d.preSkip = leadIn(int(binary.LittleEndian.Uint16(head[10:])) * Rate / opusClock * d.channels)
+	decibels := float64(int16(binary.LittleEndian.Uint16(head[16:]))) / 256
+	d.gain = float32(math.Pow(10, decibels/20))
+	d.codec, err = opus.NewDecoderWithOutput(Rate, d.channels)
+	return err
+}
+
+func isOpusHead(packet []byte) bool { return bytes.HasPrefix(packet, []byte("OpusHead")) }
+
+func (d *opusDecoder) next(dst []float32) ([]float32, error) {
+	packet, err := d.packets()
+	switch {
+	case err != nil:
+		return dst, err
+	case isOpusHead(packet):
+		return dst, d.start(packet)
+	case len(packet) == 0, bytes.HasPrefix(packet, []byte("OpusTags")):
+		return dst, nil
+	}
+	room := longestOpusPacket * d.channels
+	dst = slices.Grow(dst, room)
+	out := dst[len(dst) : len(dst)+room]
+	frames, err := d.codec.DecodeToFloat32(packet, out)
+	if err != nil {
+		return dst, err
+	}
+	out = out[:frames*d.channels]
+	for i, sample := range out {
+		out[i] = finite(float64(sample * d.gain))
+	}
+	return d.preSkip.drop(dst[:len(dst)+len(out)], len(dst)), nil
+}

@@ -1,0 +1,180 @@
+package audio
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+)
+
+// Matroska's element IDs (RFC 9559), without their length markers.
+const (
+	idHeader       = 0x0a45dfa3
+	idSegment      = 0x08538067
+	idTracks       = 0x0654ae6b
+	idTrackEntry   = 0x2e
+	idTrackNumber  = 0x57
+	idCodecID      = 0x06
+	idCodecPrivate = 0x23a2
+	idCluster      = 0x0f43b675
+	idBlockGroup   = 0x20
+	idBlock        = 0x21
+	idSimpleBlock  = 0x23
+)
+
+var errEBML = errors.New("malformed EBML")
+
+// webm takes the first Opus track out of WebM or Matroska.
+//
+// It reads the tree of elements as a flat list, stepping into those that hold
+// what it needs. So it never wants their sizes, which a browser leaves unknown.
+type webm struct {
+	r     *bufio.Reader
+	entry track    // being read
+	opus  *track   // chosen
+	other string   // the codec of an audio track that is not Opus
+	queue [][]byte // packets not yet given out
+	body  []byte
+}
+
+type track struct {
+	number int64
+	codec  string
+	header []byte
+}
+
+func openWebM(r *bufio.Reader) (decoder, signal, error) {
+	w := &webm{r: r}
+	return openOpus(w.packet)
+}
+
+func (w *webm) packet() ([]byte, error) {
+	for len(w.queue) == 0 {
+		if err := w.readElement(); err != nil {
+			return nil, err
+		}
+	}
+	packet := w.queue[0]
+	w.queue = w.queue[1:]
+	return packet, nil
+}
+
+func (w *webm) readElement() error {
+	id, _, err := readVarint(w.r)
+	if err != nil {
+		return err
+	}
+	size, _, err := readVarint(w.r)
+	if err != nil {
+		return err
+	}
+	switch id {
+	case idSegment, idTracks, idBlockGroup:
+		return nil
+	case idTrackEntry:
+		w.endTrack()
+		return nil
+	case idCluster:
+		return w.startCluster()
+	case idHeader: // another recording follows
+		w.opus = nil
+	case idTrackNumber, idCodecID, idCodecPrivate:
+		return w.readTrackField(id, size)
+	case idSimpleBlock, idBlock:
+		return w.readBlock(size)
+	}
+	return skip(w.r, size)
+}
+
+func (w *webm) readTrackField(id, size int64) error {
+	if err := w.readBody(size); err != nil {
+		return err
+	}
+	switch id {
+	case idTrackNumber:
+		for _, b := range w.body {
+			w.entry.number = w.entry.number<<8 | int64(b)
+		}
+	case idCodecID:
+		w.entry.codec = strings.TrimRight(string(w.body), "\x00")
+	case idCodecPrivate:
+		w.entry.header = bytes.Clone(w.body)
+	}
+	return nil
+}
+
+func (w *webm) endTrack() {
+	entry := w.entry
+	w.entry = track{}
+	if entry.codec == "A_OPUS" && w.opus == nil {
+		w.opus, w.queue = &entry, append(w.queue, entry.header)
+	} else if name, ok := strings.CutPrefix(entry.codec, "A_"); ok {
+		w.other = cmp.Or(w.other, name[:min(len(name), 32)])
+	}
+}
+
+func (w *webm) startCluster() error {
+	switch w.endTrack(); {
+	case w.opus != nil:
+		return nil
+	case w.other != "":
+		return unsupported(strings.ToValidUTF8(w.other, "?") + " in WebM")
+	}
+	return fault.Invalidf("the WebM file has no audio track")
+}
+
+func (w *webm) readBlock(size int64) error {
+	const timeAndFlags = 3
+	number, width, err := readVarint(w.r)
+	if err != nil {
+		return err
+	}
+	size -= int64(width)
+	if size < timeAndFlags {
+		return errEBML
+	}
+	if w.opus == nil || number != w.opus.number {
+		return skip(w.r, size)
+	}
+	if err := w.readBody(size); err != nil {
+		return err
+	}
+	w.queue, err = unlace(w.body[timeAndFlags:], lacing(w.body[timeAndFlags-1]>>1&3))
+	return err
+}
+
+func (w *webm) readBody(size int64) error {
+	if size > limits.AudioPacketBytes {
+		return errHugePacket
+	}
+	w.body = slices.Grow(w.body[:0], int(size))[:size]
+	_, err := io.ReadFull(w.r, w.body)
+	return err
+}
+
+// readVarint reads a number whose leading zeros tell its width in bytes.
+func readVarint(r io.ByteReader) (value int64, width int, err error) {
+	b, err := r.ReadByte()
+	if err != nil {
+		return 0, 0, err
+	}
+	if b == 0 {
+		return 0, 0, errEBML
+	}
+	width = bits.LeadingZeros8(b) + 1
+	value = int64(b) & (0xff >> width)
+	for range width - 1 {
+		if b, err = r.ReadByte(); err != nil {
+			return 0, 0, err
+		}
+		value = value<<8 | int64(b)
+	}
+	return value, width, nil
+}
