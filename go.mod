@@ -2,6 +2,8 @@ module github.com/engram/engram
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/alecthomas/kong v1.17.0

@@ -20,6 +20,7 @@ const (
 	Unauthorised             // the key is missing or wrong
 	Forbidden                // the caller may not do this
 	NotFound                 // the named thing does not exist
+	WrongMethod              // the thing exists, but this cannot be done to it
 	Conflict                 // the request contradicts what is stored
 	TooLarge                 // the input is past a stated limit
 	Unsupported              // the input is in a format that is not read

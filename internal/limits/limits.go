@@ -1,10 +1,24 @@
 // Package limits holds the bounds that the service states in docs/limits.md.
 package limits
 
+import "time"
+
 // Requests.
 const (
 	NameBytes     = 128       // of a network's, a recogniser's or a word's name
 	JSONBodyBytes = 256 << 20 // of a request that is one JSON document
+	HeaderBytes   = 64 << 10
+)
+
+// Load, and slow clients.
+const (
+	RequestsInFlight     = 4_096
+	QueuedPerCore        = 32 // big jobs of one size that wait their turn
+	QueueWait            = 30 * time.Second
+	HeaderWait           = 10 * time.Second
+	Patience             = 30 * time.Second // with a client that neither sends nor takes anything
+	UploadBytesPerSecond = 4 << 10          // the least, on average, once Patience is used up
+	DrainWait            = 25 * time.Second // for requests under way at shutdown
 )
 
 // Networks and their codes.
@@ -14,8 +28,9 @@ const (
 	IDBytes       = 1_024
 	MetadataBytes = 64 << 10 // of one code, as JSON
 	CodeFileBytes = 16 << 30
-	LineBytes     = 8 << 20 // of a line in a code file or an NDJSON stream
-	PageSize      = 10_000  // codes in one page of a listing
+	LineBytes     = 8 << 20  // of a line in a code file or an NDJSON stream
+	PageSize      = 10_000   // codes in one page of a listing
+	PageBytes     = 16 << 20 // after which a page ends early
 )
 
 // Recall.

@@ -48,3 +48,15 @@ func (p Probe) At(t int) float64 {
 	}
 	return 0
 }
+
+// Numbers returns the probe as a real vector.
+func (p Probe) Numbers(length int) []float64 {
+	if p.Values != nil {
+		return p.Values
+	}
+	values := make([]float64, length)
+	for t := range values {
+		values[t] = p.At(t)
+	}
+	return values
+}

@@ -46,7 +46,7 @@ func (s Spelling) Code(shape Shape) (Bits, []float64, error) {
 	case shape.Kind == Analogue && isZero(p.Values):
 		err = errZeroNorm
 	case shape.Kind == Analogue:
-		return nil, p.numbers(shape.Length), nil
+		return nil, p.Numbers(shape.Length), nil
 	case !allAmong(p.Values, -1, 1) && !allAmong(p.Values, 0, 1):
 		err = errNotBipolar
 	default:
@@ -67,7 +67,7 @@ func (s Spelling) Probe(shape Shape) (Probe, error) {
 	case isZero(p.Values):
 		err = errZeroNorm
 	case shape.Kind == Analogue:
-		p.Values = p.numbers(shape.Length)
+		p.Values = p.Numbers(shape.Length)
 	case p.Values != nil:
 		// Confidences: a 0 says nothing, and ±1 alone are plain bits.
 		p.Known = knownWhere(shape.Length, func(t int) bool { return p.Values[t] != 0 })
@@ -157,18 +157,6 @@ func (s Spelling) inField(err error) error {
 		return err
 	}
 	return fault.At(err, "%s", s.field())
-}
-
-// numbers returns the probe as a real vector.
-func (p Probe) numbers(length int) []float64 {
-	if p.Values != nil {
-		return p.Values
-	}
-	values := make([]float64, length)
-	for t := range values {
-		values[t] = p.At(t)
-	}
-	return values
 }
 
 // knownWhere returns a Probe's Known mask, which is nil if nothing is unknown.

@@ -65,7 +65,7 @@ func (m *Mixer) Mix(dst, src Rows, width int) {
 	if m.Len() == 0 {
 		return
 	}
-	_ = dst.Data[:(m.Len()-1)*dst.Stride+width : len(dst.Data)]
+	_ = dst.Data[: (m.Len()-1)*dst.Stride+width : len(dst.Data)]
 	for at := 0; at < width; at += mixBlock {
 		m.mix(dst.From(0, at), src.From(0, at), min(mixBlock, width-at))
 	}
