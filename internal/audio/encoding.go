@@ -89,6 +89,13 @@ func finite(x float64) float32 {
 	return 0
 }
 
+// amplify scales a lossy codec's output, which damage can make any size.
+func amplify(samples []float32, gain float32) {
+	for i, sample := range samples {
+		samples[i] = finite(float64(sample * gain))
+	}
+}
+
 func expandMuLaw(b byte) int {
 	const bias = 0x84
 	b = ^b

@@ -2,9 +2,9 @@ package audio
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/mewkiz/flac"
@@ -19,26 +19,37 @@ type flacDecoder struct {
 	bits   uint8
 }
 
+const flacMagic = "fLaC"
+
 func openFLAC(r *bufio.Reader) (decoder, signal, error) {
+	d := &flacDecoder{r: r}
+	s, err := d.readHeader()
+	d.signal = s
+	return d, s, err
+}
+
+func (d *flacDecoder) readHeader() (signal, error) {
 	// The library would load a first block of any kind, at any size it claims.
-	if head, err := r.Peek(5); err == nil && meta.Type(head[4]&0x7f) != meta.TypeStreamInfo {
-		return nil, signal{}, errors.New("the first block is not STREAMINFO")
+	if head, err := d.r.Peek(len(flacMagic) + 1); err == nil && meta.Type(head[len(flacMagic)]&0x7f) != meta.TypeStreamInfo {
+		return signal{}, errors.New("the first block is not STREAMINFO")
 	}
-	stream, err := flac.New(r) // reads through r itself, which is buffered already
+	stream, err := flac.New(d.r) // reads through d.r itself, which is buffered already
 	if err != nil {
-		return nil, signal{}, err
+		return signal{}, err
 	}
-	info := stream.Info
-	if info.BitsPerSample > 24 {
-		return nil, signal{}, unsupported("FLAC of more than 24 bits")
+	if d.bits = stream.Info.BitsPerSample; d.bits > 24 {
+		return signal{}, unsupported("FLAC of more than 24 bits")
 	}
-	s := signal{rate: int(info.SampleRate), channels: int(info.NChannels)}
-	return &flacDecoder{r: r, signal: s, bits: info.BitsPerSample}, s, nil
+	return signal{rate: int(stream.Info.SampleRate), channels: int(stream.Info.NChannels)}, nil
 }
 
 func (d *flacDecoder) next(dst []float32) ([]float32, error) {
-	if head, _ := d.r.Peek(3); string(head) == "TAG" { // ID3v1, which ends a file
-		return dst, io.EOF
+	switch head, _ := d.r.Peek(len(flacMagic)); { // the next read meets the same error
+	case bytes.HasPrefix(head, []byte("TAG")): // ID3v1
+		return dst, skip(d.r, 128)
+	case string(head) == flacMagic: // another file
+		_, err := d.readHeader()
+		return dst, err
 	}
 	f, err := frame.New(d.r)
 	if err != nil {

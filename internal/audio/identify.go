@@ -61,7 +61,7 @@ func identify(r *bufio.Reader, raw *Raw) (format, error) {
 	switch {
 	case isWAV(head):
 		return format{"WAV file", openWAV}, nil
-	case bytes.HasPrefix(head, []byte("fLaC")):
+	case bytes.HasPrefix(head, []byte(flacMagic)):
 		return format{"FLAC file", openFLAC}, nil
 	case bytes.HasPrefix(head, []byte("OggS\x00")):
 		return format{"Ogg file", openOgg}, nil

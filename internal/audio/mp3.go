@@ -89,7 +89,9 @@ func (d *mp3Decoder) next(dst []float32) ([]float32, error) {
 	if delay, ok := h.EncoderInfo(frame); ok {
 		d.delay = leadIn(delay * h.Channels)
 	} else {
-		dst = d.delay.drop(d.frames.Decode(dst, h, frame), len(dst))
+		from := len(dst)
+		dst = d.delay.drop(d.frames.Decode(dst, h, frame), from)
+		amplify(dst[from:], 1)
 	}
 	return dst, skip(d.r, int64(h.FrameBytes))
 }

@@ -76,8 +76,6 @@ func (d *opusDecoder) next(dst []float32) ([]float32, error) {
 		return dst, err
 	}
 	out = out[:frames*d.channels]
-	for i, sample := range out {
-		out[i] = finite(float64(sample * d.gain))
-	}
+	amplify(out, d.gain)
 	return d.preSkip.drop(dst[:len(dst)+len(out)], len(dst)), nil
 }

@@ -12,6 +12,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -133,12 +134,14 @@ func (s *Stream) step(dst []float32) []float32 {
 	return dst
 }
 
-// guard runs decode, and puts its failure in the package's terms. The codec
-// libraries panic on some damaged input and disguise the reader's errors.
+var errPanic = errors.New("the decoder panicked")
+
+// guard runs decode, and puts its failure in the package's terms. A codec
+// library may panic on damaged input, or disguise the reader's error.
 func (s *Stream) guard(decode func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fault.Invalidf("the %s is damaged", s.format)
+			err = fault.Wrap(fmt.Errorf("%w: %v", errPanic, cause), fault.Invalid, "the %s is damaged", s.format)
 		}
 	}()
 	switch err = decode(); {

@@ -52,7 +52,7 @@ func parseWAVFormat(chunk []byte, order binary.ByteOrder) (wavFormat, error) {
 	}
 	if tag == tagExtensible {
 		f.padded24 = width == 4 && order.Uint16(chunk[18:]) == 24
-		// The tag opens the GUID, which SoX writes in parts of 16 bits even in RIFX.
+		// The tag opens the GUID: in RIFX as 32 bits or, from SoX, as 16.
 		tag = cmp.Or(order.Uint16(chunk[24:]), order.Uint16(chunk[26:]))
 	}
 	coding, err := wavCoding(tag, bits, width)
