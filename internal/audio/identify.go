@@ -15,8 +15,9 @@ const readable = "WAV, FLAC, MP3, Opus in Ogg or WebM, or raw samples with their
 
 // format is a kind of file that can be decoded.
 type format struct {
-	name string
-	open func(*bufio.Reader) (decoder, signal, error)
+	name      string
+	mediaType string
+	open      func(*bufio.Reader) (decoder, signal, error)
 }
 
 // signature names the data that have some bytes at some offset.
@@ -60,17 +61,17 @@ func identify(r *bufio.Reader, raw *Raw) (format, error) {
 	}
 	switch {
 	case isWAV(head):
-		return format{"WAV file", openWAV}, nil
+		return format{"WAV file", "audio/wav", openWAV}, nil
 	case bytes.HasPrefix(head, []byte(flacMagic)):
-		return format{"FLAC file", openFLAC}, nil
+		return format{"FLAC file", "audio/flac", openFLAC}, nil
 	case bytes.HasPrefix(head, []byte("OggS\x00")):
-		return format{"Ogg file", openOgg}, nil
+		return format{"Ogg file", "audio/ogg", openOgg}, nil
 	case bytes.HasPrefix(head, []byte("\x1a\x45\xdf\xa3")):
-		return format{"WebM file", openWebM}, nil
+		return format{"WebM file", "audio/webm", openWebM}, nil
 	case raw != nil && isID3(head):
 		return identify(r, nil)
 	case raw != nil:
-		return format{"raw audio", raw.open}, nil
+		return format{"raw audio", "", raw.open}, nil
 	case len(head) == 0:
 		return format{}, fault.Invalidf("there is no audio: send %s", readable)
 	}
@@ -78,7 +79,7 @@ func identify(r *bufio.Reader, raw *Raw) (format, error) {
 		return format{}, unsupported(name)
 	}
 	if holdsMP3(r) {
-		return format{"MP3 file", openMP3}, nil
+		return format{"MP3 file", "audio/mpeg", openMP3}, nil
 	}
 	return format{}, fault.New(fault.Unsupported, "the audio's format is unknown: send %s", readable)
 }

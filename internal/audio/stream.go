@@ -58,7 +58,7 @@ func (s signal) mustEqual(later signal) error {
 // Stream is audio being decoded. It is not safe for concurrent use.
 type Stream struct {
 	input     *input
-	format    string
+	format    format
 	decoder   decoder
 	signal    signal
 	converter converter
@@ -78,19 +78,19 @@ func Open(r io.Reader, raw *Raw) (*Stream, error) {
 			return nil, err
 		}
 	}
-	s := &Stream{input: &input{r: r}, format: "audio"}
+	s := &Stream{input: &input{r: r}, format: format{name: "audio"}}
 	err := s.guard(func() error {
 		buffered := bufio.NewReaderSize(s.input, bufferBytes)
 		format, err := identify(buffered, raw)
 		if err != nil {
 			return err
 		}
-		s.format = format.name
+		s.format = format
 		s.decoder, s.signal, err = format.open(buffered)
 		return err
 	})
 	if err == io.EOF {
-		return nil, fault.Invalidf("the %s ends within its header", s.format)
+		return nil, fault.Invalidf("the %s ends within its header", s.format.name)
 	}
 	if err != nil {
 		return nil, err
@@ -104,6 +104,9 @@ func Open(r io.Reader, raw *Raw) (*Stream, error) {
 
 // SourceRate returns the sample rate that the audio was decoded at.
 func (s *Stream) SourceRate() int { return s.signal.rate }
+
+// MediaType returns the format's, such as audio/wav, or "" for raw samples.
+func (s *Stream) MediaType() string { return s.format.mediaType }
 
 // Read fills the start of dst with mono samples at Rate, waiting only until it
 // has some. After the last of them it returns io.EOF.
@@ -141,7 +144,7 @@ var errPanic = errors.New("the decoder panicked")
 func (s *Stream) guard(decode func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fault.Wrap(fmt.Errorf("%w: %v", errPanic, cause), fault.Invalid, "the %s is damaged", s.format)
+			err = fault.Wrap(fmt.Errorf("%w: %v", errPanic, cause), fault.Invalid, "the %s is damaged", s.format.name)
 		}
 	}()
 	switch err = decode(); {
@@ -154,7 +157,7 @@ func (s *Stream) guard(decode func() error) (err error) {
 	case fault.KindOf(err) != fault.Internal:
 		return err
 	}
-	return fault.Wrap(err, fault.Invalid, "the %s is damaged", s.format)
+	return fault.Wrap(err, fault.Invalid, "the %s is damaged", s.format.name)
 }
 
 // input remembers a reader's failure.
@@ -198,7 +201,7 @@ func Decode(data []byte, raw *Raw, maxSeconds float64) (Clip, error) {
 		return Clip{}, s.err
 	}
 	if len(samples) == 0 {
-		return Clip{}, fault.Invalidf("the %s holds no samples", s.format)
+		return Clip{}, fault.Invalidf("the %s holds no samples", s.format.name)
 	}
 	return Clip{Samples: samples, SourceRate: s.signal.rate}, nil
 }

@@ -149,3 +149,14 @@ func BenchmarkDecodeOneSecond(b *testing.B) {
 		})
 	}
 }
+
+func TestMediaTypes(t *testing.T) {
+	files := sampleFiles(t)
+	for name, want := range map[string]string{
+		"stereo.wav": "audio/wav", "tone.flac": "audio/flac", "tone.mp3": "audio/mpeg", "tone.ogg": "audio/ogg", "chromium.webm": "audio/webm",
+	} {
+		if s, err := Open(bytes.NewReader(files[name]), nil); err != nil || s.MediaType() != want {
+			t.Errorf("%s is not %s: %v", name, want, err)
+		}
+	}
+}
