@@ -5,7 +5,7 @@ const (
 	Examples          = 10_000    // in a recogniser, counter-examples included
 	ExamplesAtOnce    = 1_000     // in one request
 	ClipSeconds       = 60        // of audio to teach or recognise
-	BackgroundSeconds = 1_800     // of audio in one counter-example
+	BackgroundSeconds = 3_600     // of audio in one counter-example
 	ClipEvents        = 1_000_000 // in a clip or a counter-example
 	ClipBytes         = 128 << 20 // of a request that teaches or recognises
 
