@@ -1,0 +1,223 @@
+package journal
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+const (
+	// sqliteWriting holds the file's lock for as long as the connection lives,
+	// which is what keeps a second process out.
+	sqliteWriting = "mode=rw&_pragma=locking_mode(exclusive)&_pragma=synchronous(full)&_pragma=fullfsync(on)" +
+		"&_pragma=wal_autocheckpoint(512)&_pragma=journal_size_limit(8388608)"
+
+	// sqliteLayout applies to a new file only, and must come before its first table.
+	sqliteLayout = `PRAGMA page_size = 8192; PRAGMA auto_vacuum = incremental`
+
+	smallestSQLiteFile = 512
+)
+
+var sqliteDialect = dialect{
+	begin: `BEGIN IMMEDIATE`,
+	schema: `
+		CREATE TABLE engram_head (id INTEGER PRIMARY KEY, format INTEGER NOT NULL, head BLOB NOT NULL);
+		CREATE TABLE engram_rows (stream INTEGER NOT NULL, number INTEGER NOT NULL,
+			checksum INTEGER NOT NULL, chunk BLOB NOT NULL, PRIMARY KEY (stream, number))`,
+	shrink:  shrinkSQLite,
+	trim:    `PRAGMA wal_checkpoint(TRUNCATE)`,
+	explain: explainSQLite,
+}
+
+// openSQLite reads the file through a connection that cannot write, since
+// merely closing one that can would move the write-ahead log into the file.
+func openSQLite(ctx context.Context, path string, load Loader) (*Journal, error) {
+	path, err := ensureFile(path)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := inspectSQLite(ctx, path, load)
+	if err != nil {
+		return nil, err
+	}
+	j, err := connectSQLite(path, sqliteWriting)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.takeSQLite(ctx, loaded); err != nil {
+		return nil, errors.Join(err, j.Close())
+	}
+	if j.file, err = os.Stat(path); err != nil {
+		return nil, errors.Join(err, j.Close())
+	}
+	_ = os.Remove(path + "-shm") // left by reading a write-ahead log; unused under an exclusive lock
+	return j, nil
+}
+
+// CheckFile returns an error if the journal's SQLite file is no longer at its
+// path. Writes to it would succeed, and be gone at the next start.
+func (j *Journal) CheckFile() error {
+	if j.file == nil {
+		return nil
+	}
+	if now, err := os.Stat(j.name); err != nil || !os.SameFile(now, j.file) {
+		return fmt.Errorf("%s was removed or replaced while in use", j.name)
+	}
+	return nil
+}
+
+// ensureFile makes a missing file, for its owner alone, and returns its real
+// path. SQLite gives the write-ahead log the same permissions.
+func ensureFile(path string) (string, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		var file *os.File
+		if file, err = os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
+			err = file.Close()
+		}
+	case err != nil:
+	case !info.Mode().IsRegular():
+		err = fmt.Errorf("%w: it is not a file", ErrForeign)
+	case info.Size() == 0:
+		_ = os.Chmod(path, 0o600) // fails if someone else owns it, and so chose who may read
+	case info.Size() < smallestSQLiteFile:
+		err = fmt.Errorf("%w: it is too short for a SQLite file", ErrForeign)
+	}
+	if err != nil {
+		return "", err
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+func connectSQLite(path, options string) (*Journal, error) {
+	rooted := "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	uri := url.URL{Scheme: "file", Path: rooted, RawQuery: options + "&_pragma=busy_timeout(250)"}
+	db, err := sql.Open("sqlite", uri.String())
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1)
+	return &Journal{db: db, dialect: &sqliteDialect, name: path}, nil
+}
+
+// inspectSQLite checks and loads the file, and returns the head that it had.
+func inspectSQLite(ctx context.Context, path string, load Loader) (Head, error) {
+	options := "mode=ro"
+	if _, err := os.Stat(path + "-wal"); err != nil {
+		options += "&immutable=1" // or SQLite would make one, and leave it
+	}
+	j, err := connectSQLite(path, options)
+	if err != nil {
+		return Head{}, err
+	}
+	defer j.Close()
+
+	view := View{session: session{ctx, j.db, j.dialect}}
+	found, err := hasSQLiteTables(view.session)
+	if found {
+		view, err = j.View(ctx)
+	}
+	if err == nil {
+		err = checkSQLitePages(view.session)
+	}
+	if err != nil {
+		return Head{}, err
+	}
+	return view.Head, load(j, view)
+}
+
+// takeSQLite locks the file, and makes the tables if it is new.
+func (j *Journal) takeSQLite(ctx context.Context, loaded Head) error {
+	s := session{ctx, j.db, j.dialect}
+	pages, err := s.number(`PRAGMA page_count`)
+	if err == nil && pages <= 1 {
+		err = s.exec(sqliteLayout)
+	}
+	if err != nil {
+		return err
+	}
+	if err := s.exec(`PRAGMA journal_mode = wal`); err != nil {
+		return err
+	}
+	if err := j.create(ctx, hasSQLiteTables); err != nil {
+		return err
+	}
+	view, err := j.View(ctx)
+	if err == nil && view.Tip != loaded.Tip {
+		return ErrInUse
+	}
+	return err
+}
+
+func hasSQLiteTables(s session) (bool, error) {
+	all, err := s.number(`SELECT count(*) FROM sqlite_schema`)
+	if all == 0 || err != nil {
+		return false, err
+	}
+	ours, err := s.number(`SELECT count(*) FROM sqlite_schema WHERE name IN ('engram_head', 'engram_rows')`)
+	switch {
+	case err != nil:
+	case ours == 0:
+		err = fmt.Errorf("%w: it is some other program's SQLite database", ErrForeign)
+	case ours == 1:
+		err = errTableMissing
+	}
+	return err == nil, err
+}
+
+// checkSQLitePages finds damage that the rows' checksums cannot, such as a
+// free list that would hand out a page in use.
+func checkSQLitePages(s session) error {
+	return s.each(func(rows *sql.Rows) error {
+		var verdict string
+		if err := rows.Scan(&verdict); err != nil || verdict == "ok" {
+			return err
+		}
+		return fmt.Errorf("SQLite reports %q", verdict)
+	}, `PRAGMA quick_check(1)`)
+}
+
+// shrinkSQLite moves some pages from the end of the file into free ones.
+func shrinkSQLite(tx *Tx) (more bool, err error) {
+	before, err := tx.number(`PRAGMA freelist_count`)
+	if before == 0 || err != nil {
+		return false, err
+	}
+	if err := tx.each(func(*sql.Rows) error { return nil }, `PRAGMA incremental_vacuum(64)`); err != nil {
+		return false, err
+	}
+	after, err := tx.number(`PRAGMA freelist_count`)
+	return after < before, err
+}
+
+func explainSQLite(err error) error {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return err
+	}
+	const primary = 0xff // the part of a result code that is not detail
+	switch code := failure.Code(); {
+	case code&primary == sqlite3.SQLITE_FULL, code == sqlite3.SQLITE_IOERR_WRITE:
+		return fmt.Errorf("%w: %w", ErrFull, err)
+	case code&primary == sqlite3.SQLITE_BUSY:
+		return ErrInUse
+	case code&primary == sqlite3.SQLITE_NOTADB:
+		return fmt.Errorf("%w: it is not a SQLite file", ErrForeign)
+	case code&primary == sqlite3.SQLITE_CORRUPT:
+		return fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return err
+}

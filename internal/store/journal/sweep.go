@@ -1,0 +1,58 @@
+package journal
+
+import (
+	"context"
+	"database/sql"
+	"math"
+)
+
+// sweepRows is how many rows one statement deletes.
+const sweepRows = 16
+
+// Sweep deletes the rows that the head no longer names, and gives their space
+// back to the file system where the database allows it.
+func (j *Journal) Sweep(ctx context.Context) error {
+	var swept rowKey
+	t := turns{journal: j, ctx: ctx}
+	if err := t.repeat(swept.sweepOn); err != nil {
+		return err
+	}
+	if j.dialect.shrink != nil {
+		if err := t.repeat(j.dialect.shrink); err != nil {
+			return err
+		}
+	}
+	return j.Trim(ctx)
+}
+
+type rowKey struct{ stream, number int64 }
+
+// sweepOn deals with the rows just after k, and moves k past them.
+func (k *rowKey) sweepOn(tx *Tx) (more bool, err error) {
+	err = tx.each(func(rows *sql.Rows) error {
+		more = true
+		return rows.Scan(&k.stream, &k.number)
+	}, `SELECT stream, number FROM engram_rows WHERE (stream, number) > ($1, $2) ORDER BY stream, number LIMIT 1`,
+		k.stream, k.number)
+	if err != nil || !more {
+		return false, err
+	}
+	first, last := k.number, min(k.number+sweepRows-1, tx.lastNeedless(k.stream))
+	if last < first {
+		k.number = math.MaxInt64
+		return true, nil
+	}
+	k.number = last
+	return true, tx.exec(`DELETE FROM engram_rows WHERE stream = $1 AND number BETWEEN $2 AND $3`, k.stream, first, last)
+}
+
+// lastNeedless returns the number up to which a stream's rows may go.
+func (h Head) lastNeedless(stream int64) int64 {
+	switch stream {
+	case logStream:
+		return h.Base.Row
+	case h.Snapshot, h.Draft:
+		return 0
+	}
+	return math.MaxInt64
+}
