@@ -1,0 +1,166 @@
+// Package pgtest runs throwaway PostgreSQL clusters for tests and benchmarks,
+// and a proxy that makes the network to them fail.
+package pgtest
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
+)
+
+// ErrNotInstalled occurs when PostgreSQL's server programs cannot be found.
+var ErrNotInstalled = errors.New("needs PostgreSQL's initdb on PATH or under /usr/lib/postgresql")
+
+// Cluster is a PostgreSQL server with default settings on a loopback port.
+type Cluster struct {
+	Password string
+
+	programs, dir string
+	port          int
+	account       *syscall.SysProcAttr
+	server        *exec.Cmd
+	databases     atomic.Int64
+}
+
+// New makes a cluster and starts it. The caller must Close it.
+func New() (*Cluster, error) {
+	programs, err := findPrograms()
+	if err != nil {
+		return nil, err
+	}
+	c := &Cluster{Password: rand.Text(), programs: programs}
+	if c.dir, err = os.MkdirTemp("", "engram-postgres-"); err != nil {
+		return nil, err
+	}
+	if err = c.initialise(); err == nil {
+		err = c.Start()
+	}
+	if err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return c, nil
+}
+
+// Require skips or fails a test if err, from New, is not nil.
+func Require(tb testing.TB, err error) {
+	tb.Helper()
+	if errors.Is(err, ErrNotInstalled) {
+		tb.Skip(err)
+	} else if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func findPrograms() (string, error) {
+	if initdb, err := exec.LookPath("initdb"); err == nil {
+		return filepath.Dir(initdb), nil
+	}
+	debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
+	if len(debian) == 0 {
+		return "", ErrNotInstalled
+	}
+	return filepath.Dir(debian[len(debian)-1]), nil
+}
+
+func (c *Cluster) initialise() (err error) {
+	if c.account, err = unprivileged(c.dir); err != nil {
+		return err
+	}
+	// Only the cluster's account can enter the folder.
+	if err := os.WriteFile(filepath.Join(c.dir, "password"), []byte(c.Password), 0o644); err != nil {
+		return err
+	}
+	initdb := c.command("initdb", "-D", "data", "-U", "engram", "--pwfile=password", "--auth=scram-sha-256", "--no-sync", "--no-locale")
+	if output, err := initdb.CombinedOutput(); err != nil {
+		return fmt.Errorf("initdb: %w\n%s", err, output)
+	}
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	c.port = free.Addr().(*net.TCPAddr).Port
+	return free.Close()
+}
+
+func (c *Cluster) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(filepath.Join(c.programs, program), args...)
+	cmd.Dir, cmd.SysProcAttr = c.dir, c.account
+	return cmd
+}
+
+// Start starts the server, and waits until it answers.
+func (c *Cluster) Start() error {
+	log, err := os.Create(filepath.Join(c.dir, "log"))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	server := c.command("postgres", "-D", "data", "-h", "127.0.0.1", "-p", strconv.Itoa(c.port), "-k", "")
+	server.Stderr = log
+	if err := server.Start(); err != nil {
+		return err
+	}
+	c.server = server
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if err = Exec(c.URL("postgres"), "SELECT 1"); err == nil {
+			return nil
+		}
+	}
+	output, _ := os.ReadFile(log.Name())
+	return fmt.Errorf("PostgreSQL did not start: %w\n%s", err, output)
+}
+
+// Crash stops the server at once, so that its next start has to recover.
+func (c *Cluster) Crash() {
+	if c.server != nil {
+		_ = c.server.Process.Signal(syscall.SIGQUIT) // fails only if it has already gone
+		_ = c.server.Wait()
+		c.server = nil
+	}
+}
+
+// Close stops the server and deletes its data.
+func (c *Cluster) Close() error {
+	c.Crash()
+	return os.RemoveAll(c.dir)
+}
+
+// Address returns the server's host and port.
+func (c *Cluster) Address() string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(c.port)) }
+
+// URL returns the URL of a database, with the password.
+func (c *Cluster) URL(database string) string {
+	return fmt.Sprintf("postgres://engram:%s@%s/%s?sslmode=disable", c.Password, c.Address(), database)
+}
+
+// NewDatabase makes an empty database and returns its URL.
+func (c *Cluster) NewDatabase() (string, error) {
+	name := fmt.Sprint("engram", c.databases.Add(1))
+	return c.URL(name), Exec(c.URL("postgres"), "CREATE DATABASE "+name)
+}
+
+// Exec runs statements on a connection of their own.
+func Exec(url, statements string) error {
+	db, err := sql.Open("pgx", url)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	_, err = db.ExecContext(ctx, statements)
+	return err
+}
