@@ -1,0 +1,86 @@
+package simd
+
+// PanelCodes is how many quantised codes a panel interleaves.
+const PanelCodes = 64
+
+// PanelTerms is how many numbers a panel keeps for each code.
+const PanelTerms = 4
+
+// MaxPanelWeight bounds the magnitude of a weight, so that the sum of two
+// products fits the 16 bits that AVX2 gives it.
+const MaxPanelWeight = 63
+
+// Panels holds codes of one byte a position, laid out so that a vector
+// instruction takes four positions of each of several codes.
+type Panels struct {
+	levels []uint8   // [panel][quad][code][4]
+	terms  []float32 // [panel][term][code]
+	quads  int
+}
+
+// NewPanels returns room for so many codes, in whole panels.
+func NewPanels(codes, length int) Panels {
+	codes = (codes + PanelCodes - 1) / PanelCodes * PanelCodes
+	quads := (length + 3) / 4
+	return Panels{levels: make([]uint8, codes*quads*4), terms: make([]float32, codes*PanelTerms), quads: quads}
+}
+
+// Len returns the number of codes there is room for.
+func (p *Panels) Len() int { return len(p.terms) / PanelTerms }
+
+// Set stores code i. Its levels are padded to a multiple of four.
+func (p *Panels) Set(i int, levels []uint8, terms [PanelTerms]float32) {
+	panel, lane := i/PanelCodes, i%PanelCodes
+	for quad := range p.quads {
+		*(*[4]uint8)(p.levels[((panel*p.quads+quad)*PanelCodes+lane)*4:]) = [4]uint8(levels[4*quad:])
+	}
+	for j, term := range terms {
+		p.terms[(panel*PanelTerms+j)*PanelCodes+lane] = term
+	}
+}
+
+// PanelProbe is a function of a code's levels and terms:
+//
+//	(Start + Σ Weights[t]·levels[t]) · terms[0]·Factors[0] + Σ_{j>0} terms[j]·Factors[j]
+type PanelProbe struct {
+	Weights []int8 // padded to a multiple of four
+	Start   int32
+	Factors [PanelTerms]float32
+}
+
+// ScorePanels sets scores to the probe's value for each code, to the rounding
+// of float32, and the bits of reached to whether it is at least floor.
+func ScorePanels(scores []float32, reached []uint64, p *Panels, probe *PanelProbe, floor float32) {
+	if len(scores) != p.Len() || len(reached)*PanelCodes != p.Len() || len(probe.Weights) != 4*p.quads || len(p.levels) == 0 {
+		panic("simd: ScorePanels of unfit sizes")
+	}
+	scorePanels(scores, reached, p, probe, floor)
+}
+
+func scorePanelsGo(scores []float32, reached []uint64, p *Panels, probe *PanelProbe, floor float32) {
+	f := probe.Factors
+	for panel := range reached {
+		dots := panelDotsGo(p.levels[panel*p.quads*4*PanelCodes:], probe.Weights)
+		terms := (*[PanelTerms * PanelCodes]float32)(p.terms[panel*PanelTerms*PanelCodes:])
+		reached[panel] = 0
+		for i, dot := range &dots {
+			score := float32(probe.Start+dot)*terms[i]*f[0] +
+				terms[PanelCodes+i]*f[1] + terms[2*PanelCodes+i]*f[2] + terms[3*PanelCodes+i]*f[3]
+			scores[panel*PanelCodes+i] = score
+			if score >= floor {
+				reached[panel] |= 1 << i
+			}
+		}
+	}
+}
+
+func panelDotsGo(levels []uint8, weights []int8) (dots [PanelCodes]int32) {
+	for ; len(weights) >= 4; levels, weights = levels[4*PanelCodes:], weights[4:] {
+		quad := (*[4 * PanelCodes]uint8)(levels)
+		a, b, c, d := int32(weights[0]), int32(weights[1]), int32(weights[2]), int32(weights[3])
+		for i := range dots {
+			dots[i] += a*int32(quad[4*i]) + b*int32(quad[4*i+1]) + c*int32(quad[4*i+2]) + d*int32(quad[4*i+3])
+		}
+	}
+	return dots
+}
