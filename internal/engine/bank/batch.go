@@ -1,0 +1,183 @@
+package bank
+
+import (
+	"hash/maphash"
+	"iter"
+	"math/bits"
+
+	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+)
+
+// A batch grows a page at a time, so that it never copies what it holds.
+const (
+	maxPageCodes        = 1024
+	maxPagePatternBytes = 1 << 20
+)
+
+// Batch gathers the codes of one write. Its ids are distinct.
+type Batch struct {
+	shape     pattern.Shape
+	pages     []table
+	pageShift int
+	tally     tally
+	seen      *idSet // nil while the ids have come in ascending order
+}
+
+// NewBatch returns an empty batch for a network of this shape.
+func NewBatch(shape pattern.Shape) *Batch {
+	pageCodes := min(maxPageCodes, max(1, maxPagePatternBytes/max(1, patternBytes(shape))))
+	return &Batch{shape: shape, pageShift: bits.Len(uint(pageCodes)) - 1}
+}
+
+// Add copies a code into the batch. A repeat of an earlier code is dropped,
+// and an earlier id with other content is refused.
+func (b *Batch) Add(c Code) error {
+	if err := c.validate(b.shape); err != nil {
+		return err
+	}
+	if b.Len() == limits.Codes {
+		return fault.New(fault.TooLarge, "a network holds at most %d codes", limits.Codes)
+	}
+	if earlier, repeated := b.note(c.ID); repeated {
+		var first Code
+		if b.read(&first, earlier); !first.sameContent(&c) {
+			return fault.Invalidf("id %q is given twice, with different content", c.ID)
+		}
+		return nil
+	}
+	if b.Len() == len(b.pages)<<b.pageShift {
+		b.addPage()
+	}
+	b.pages[len(b.pages)-1].append(&c)
+	b.tally = b.tally.plus(tally{1, len(c.ID), len(c.Output), len(c.Metadata)})
+	return nil
+}
+
+// Shape returns the shape of the codes.
+func (b *Batch) Shape() pattern.Shape { return b.shape }
+
+// Len returns the number of codes.
+func (b *Batch) Len() int { return b.tally.codes }
+
+// Bytes estimates what the batch adds to [Snapshot.Bytes] if its ids are new.
+func (b *Batch) Bytes() int64 { return footprint(b.shape, b.tally) }
+
+// TextBytes returns the total length of the codes' ids, outputs and metadata.
+func (b *Batch) TextBytes() int64 { return b.tally.textBytes() }
+
+// All yields the codes in the order in which they were added.
+func (b *Batch) All() iter.Seq[Code] {
+	return func(yield func(Code) bool) {
+		var c Code
+		for i := range b.Len() {
+			if b.read(&c, i); !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// sorted returns the codes in order of id. Each lasts until the next.
+func (b *Batch) sorted() iter.Seq[*Code] {
+	var order []uint32
+	if b.seen != nil {
+		order = sortTexts(b.Len(), b.id)
+	}
+	return func(yield func(*Code) bool) {
+		var c Code
+		for i := range b.Len() {
+			if order != nil {
+				i = int(order[i])
+			}
+			if b.read(&c, i); !yield(&c) {
+				return
+			}
+		}
+	}
+}
+
+// addPage expects the next page to be like the last, give or take longer ids.
+func (b *Batch) addPage() {
+	var room tally
+	if len(b.pages) > 0 {
+		room = b.pages[len(b.pages)-1].tally()
+		room.idBytes += room.idBytes / 32
+	}
+	b.pages = append(b.pages, newTable(b.shape, room, room.codes))
+}
+
+func (b *Batch) locate(i int) (*table, int) {
+	return &b.pages[i>>b.pageShift], i & (1<<b.pageShift - 1)
+}
+
+func (b *Batch) read(c *Code, i int) {
+	page, i := b.locate(i)
+	page.read(c, i)
+}
+
+func (b *Batch) id(i int) string {
+	page, i := b.locate(i)
+	return page.ids.text(i)
+}
+
+// note records the next code's id, unless an earlier code has it.
+func (b *Batch) note(id string) (earlier int, repeated bool) {
+	n := b.Len()
+	if b.seen == nil {
+		if n == 0 || b.id(n-1) < id {
+			return 0, false
+		}
+		b.seen = &idSet{id: b.id}
+		for i := range n {
+			b.seen.insert(b.id(i), i)
+		}
+	}
+	return b.seen.insert(id, n)
+}
+
+var idSeed = maphash.MakeSeed()
+
+func hashID(id string) uint64 { return maphash.String(idSeed, id) }
+
+// idSet finds a code's number from its id, in a quarter of a map's memory and
+// with no pointers for the collector to follow.
+type idSet struct {
+	id    func(int) string
+	slots []uint64 // the top half of the id's hash, then the code's number + 1
+}
+
+// insert adds the id of code n, the set's size, unless it is there already.
+func (s *idSet) insert(id string, n int) (earlier int, found bool) {
+	if 4*n >= 3*len(s.slots) {
+		s.grow()
+	}
+	hash := hashID(id) >> 32
+	i := s.home(hash)
+	for ; s.slots[i] != 0; i = (i + 1) & (len(s.slots) - 1) {
+		if earlier := int(uint32(s.slots[i])) - 1; s.slots[i]>>32 == hash && s.id(earlier) == id {
+			return earlier, true
+		}
+	}
+	s.slots[i] = hash<<32 | uint64(n+1)
+	return 0, false
+}
+
+// home rises with the hash, so that growing walks both tables in order.
+func (s *idSet) home(hash uint64) int { return int(hash * uint64(len(s.slots)) >> 32) }
+
+func (s *idSet) grow() {
+	old := s.slots
+	s.slots = make([]uint64, max(16, 2*len(old)))
+	for _, slot := range old {
+		if slot == 0 {
+			continue
+		}
+		i := s.home(slot >> 32)
+		for s.slots[i] != 0 {
+			i = (i + 1) & (len(s.slots) - 1)
+		}
+		s.slots[i] = slot
+	}
+}

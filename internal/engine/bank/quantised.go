@@ -1,0 +1,128 @@
+package bank
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/engram/engram/internal/engine/simd"
+)
+
+// A code's levels run from −maxLevel to maxLevel, and are stored plus levelBias.
+const (
+	maxLevel  = 127
+	levelBias = 128
+)
+
+// quantised is a segment's analogue codes at unit length, in a byte a position.
+//
+// Real codes often crowd round one direction, the axis. A code's part along it
+// is kept apart, so that the bytes are spent on what tells codes from each other.
+type quantised struct {
+	axis       []float64 // of unit length, or all 0
+	blocks     []panels
+	peakedness float64
+}
+
+type panels struct {
+	// across has the levels of each code's part across the axis. Its terms are
+	// the step, the part along the axis, and the norms of the error and the levels.
+	across simd.Panels
+	// squares has each value's square, rounded down, and their step. It bounds
+	// a code's norm over a probe's known positions.
+	squares simd.Panels
+}
+
+func panelsBytes(length, codes int) int64 {
+	return 2 * int64(ceilDiv(codes, simd.PanelCodes)) * simd.PanelCodes * int64(padToQuads(length)+4*simd.PanelTerms)
+}
+
+func padToQuads(length int) int { return ceilDiv(length, 4) * 4 }
+
+func quantise(values []float64, length int, l layout) quantised {
+	var q quantised
+	codes := len(values) / length
+	unit, levels := make([]float64, length), make([]uint8, padToQuads(length))
+	if l.packed {
+		q.axis = meanDirection(values, unit)
+	}
+	for position := range codes {
+		normalise(unit, record(values, length, position))
+		q.peakedness = max(q.peakedness, fourthPowers(unit))
+		if !l.packed {
+			continue
+		}
+		block, i := l.locate(position)
+		if i == 0 {
+			n := min(l.blockCodes(), codes-position)
+			q.blocks = append(q.blocks, panels{simd.NewPanels(n, length), simd.NewPanels(n, length)})
+		}
+		step := roundSquares(levels, unit)
+		q.blocks[block].squares.Set(i, levels, [...]float32{float32(step), 0, 0, 0})
+		r := roundAcross(levels, unit, q.axis, maxLevel, levelBias)
+		q.blocks[block].across.Set(i, levels, [...]float32{float32(r.step), float32(r.along), float32(r.lost), float32(r.norm + r.lost)})
+	}
+	return q
+}
+
+// meanDirection needs only a sample: any axis gives exact results.
+func meanDirection(values, unit []float64) []float64 {
+	const samples = 256
+	axis, codes := make([]float64, len(unit)), len(values)/len(unit)
+	for i := 0; i < codes; i += ceilDiv(codes, samples) {
+		normalise(unit, record(values, len(unit), i))
+		floats.Add(axis, unit)
+	}
+	normalise(axis, axis)
+	return axis
+}
+
+// normalise sets dst to values at unit length, unless they are all 0.
+func normalise(dst, values []float64) {
+	scaleInto(dst, values)
+	if squares := floats.Dot(dst, dst); squares > 0 {
+		floats.Scale(1/math.Sqrt(squares), dst)
+	}
+}
+
+func fourthPowers(values []float64) float64 {
+	var total float64
+	for _, v := range values {
+		total += (v * v) * (v * v)
+	}
+	return total
+}
+
+func roundSquares(levels []uint8, unit []float64) (step float64) {
+	peak := peakOf(unit)
+	perStep := math.MaxUint8 / (peak * peak)
+	for t, v := range unit {
+		levels[t] = uint8(int(v * v * perStep))
+	}
+	return 1 / perStep
+}
+
+// rounding describes a unit vector as along·axis + step·levels + an error.
+type rounding struct {
+	along, step float64
+	norm        float64 // of the part across the axis
+	lost        float64 // the norm of the error
+}
+
+// roundAcross rounds the part of unit across the axis to levels of magnitude
+// at most most, and stores them plus bias. It overwrites unit.
+func roundAcross[Level uint8 | int8](levels []Level, unit, axis []float64, most, bias int) rounding {
+	const negligible = 1e-12
+	r := rounding{along: floats.Dot(unit, axis)}
+	floats.AddScaled(unit, -r.along, axis)
+	r.norm = math.Sqrt(floats.Dot(unit, unit))
+	r.step = max(peakOf(unit), negligible) / float64(most)
+	perStep, half := 1/r.step, float64(most)+0.5
+	for t, v := range unit {
+		level := int(v*perStep+half) - most
+		levels[t] = Level(level + bias)
+		unit[t] = v - float64(level)*r.step
+	}
+	r.lost = math.Sqrt(floats.Dot(unit, unit))
+	return r
+}

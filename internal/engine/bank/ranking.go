@@ -1,0 +1,114 @@
+package bank
+
+import "slices"
+
+// Hit is a code that a search found.
+type Hit struct {
+	// Correlation is the cosine between the probe and the code over the probe's
+	// known positions, or 0 if the code is 0 at all of them.
+	Correlation float64
+	// Distance counts the known positions whose signs differ. It is 0 in an
+	// analogue network.
+	Distance int
+
+	segment  *segment
+	position int
+}
+
+// ID returns the code's id.
+func (h Hit) ID() string { return h.segment.ids.text(h.position) }
+
+// Output returns the code's output.
+func (h Hit) Output() []byte { return h.segment.outputs.at(h.position) }
+
+// Metadata returns the code's metadata.
+func (h Hit) Metadata() []byte { return h.segment.metadata.at(h.position) }
+
+// Code returns the whole code. Unlike the other methods it may cost a cache
+// miss for every position.
+func (h Hit) Code() Code { return h.segment.code(h.position) }
+
+// compareHits puts the better of two different codes first.
+func compareHits(a, b Hit) int {
+	switch {
+	case a.Correlation > b.Correlation:
+		return -1
+	case a.Correlation < b.Correlation:
+		return 1
+	case a.precedes(b.segment, b.position):
+		return -1
+	}
+	return 1
+}
+
+// precedes reports whether h's id is less than that of another code.
+func (h *Hit) precedes(s *segment, position int) bool {
+	if h.segment == s {
+		return h.position < position
+	}
+	return h.ID() < s.ids.text(position)
+}
+
+// ranking keeps the best hits that lie within a query's bounds.
+type ranking struct {
+	size        int
+	maxDistance int
+	floor       float64 // a hit that correlates less is of no use
+	hits        []Hit   // once there are size of them, a heap with the worst on top
+}
+
+func (r *ranking) reset(q Query, length int) {
+	*r = ranking{size: q.TopK, maxDistance: length, floor: -1, hits: r.hits[:0]}
+	if q.MaxDistance != nil {
+		r.maxDistance = min(length, *q.MaxDistance)
+	}
+	if q.MinCorrelation != nil {
+		r.floor = min(max(*q.MinCorrelation-roundingSlack, -1), 2)
+	}
+}
+
+func (r *ranking) full() bool { return len(r.hits) == r.size }
+
+// offer keeps a hit if it is among the best so far.
+func (r *ranking) offer(h Hit) {
+	switch {
+	case h.Correlation < r.floor || h.Distance > r.maxDistance:
+		return
+	case !r.full():
+		if r.hits = append(r.hits, h); !r.full() {
+			return
+		}
+		for i := r.size/2 - 1; i >= 0; i-- {
+			r.sink(i, r.hits[i])
+		}
+	case compareHits(h, r.hits[0]) < 0:
+		r.sink(0, h)
+	}
+	r.floor = r.hits[0].Correlation
+}
+
+// sink puts h into the heap at i or below.
+func (r *ranking) sink(i int, h Hit) {
+	for child := 2*i + 1; child < len(r.hits); i, child = child, 2*child+1 {
+		if child+1 < len(r.hits) && compareHits(r.hits[child], r.hits[child+1]) < 0 {
+			child++
+		}
+		if compareHits(h, r.hits[child]) > 0 {
+			break
+		}
+		r.hits[i] = r.hits[child]
+	}
+	r.hits[i] = h
+}
+
+// sorted returns a copy of the hits, best first.
+func (r *ranking) sorted() []Hit {
+	hits := append([]Hit(nil), r.hits...)
+	slices.SortFunc(hits, compareHits)
+	return hits
+}
+
+func (r *ranking) results() *ranking { return r }
+
+// finish lets go of the segments, which a pooled ranking would keep alive.
+func (r *ranking) finish() { clear(r.hits) }
