@@ -91,6 +91,7 @@ func (tx *Tx) Rollback() {
 	if tx.conn == nil {
 		return
 	}
+	tx.ctx = context.WithoutCancel(tx.ctx) // or the connection would keep the lock
 	// This fails if the database has already rolled back, or if the connection
 	// is lost, which the pool then discards. Either way the transaction is over.
 	_ = tx.exec(`ROLLBACK`)

@@ -1,0 +1,112 @@
+package store
+
+import (
+	"runtime/debug"
+	"sync/atomic"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/engram/engram/internal/fault"
+)
+
+// budget bounds the RAM that data takes. Stored things may fill it. Indexes
+// get what the things leave. Uploads get that too, and up to half as much again
+// beyond it, so that what fills the budget can still be replaced.
+type budget struct {
+	limit   int64
+	uploads atomic.Int64
+	indexes atomic.Int64
+	stored  func() int64 // the RAM of the things being served
+}
+
+func (b *budget) used() int64 { return b.stored() + b.indexes.Load() + b.uploads.Load() }
+
+// Take grants an index the room that it asks for, if that is free.
+func (b *budget) Take(bytes int64) bool {
+	if b.indexes.Add(bytes); b.used() > b.limit {
+		b.Give(bytes)
+		return false
+	}
+	return true
+}
+
+// Give takes back an index's room.
+func (b *budget) Give(bytes int64) { b.indexes.Add(-bytes) }
+
+// makeRoom drops the indexes if they stand in the way of something that is
+// about to grow. They are only a cache, and come back if they fit.
+func (st *state) makeRoom(growth int64) {
+	if b := st.budget; b.indexes.Load() > 0 && growth > b.limit-b.used() {
+		for _, t := range st.all() {
+			release(t)
+		}
+	}
+}
+
+func (st *state) fits(growth int64) bool { return growth <= st.budget.limit-st.ram.Load() }
+
+// admit decides whether the things may grow, beyond what other writes have
+// been promised. Uploads are left out, since the write is one of them.
+func (st *state) admit(growth, promised int64) error {
+	if growth <= 0 {
+		return nil
+	}
+	free := st.budget.limit - st.ram.Load() - promised
+	if growth > free {
+		return fault.New(fault.NoSpace, "the write needs %s of memory, and %s of the budget of %s is free; delete something or raise --memory-budget",
+			byteCount(growth), byteCount(max(free, 0)), byteCount(st.budget.limit))
+	}
+	st.makeRoom(growth)
+	return nil
+}
+
+// Reservation is the share of the memory budget that one upload holds while it
+// is decoded and committed. It is not safe for concurrent use.
+type Reservation struct {
+	store *Store
+	held  int64
+}
+
+// Reserve returns an empty Reservation, which the caller must release.
+func (s *Store) Reserve() *Reservation { return &Reservation{store: s} }
+
+// Grow raises the reservation to total bytes, or refuses with fault.NoSpace.
+func (r *Reservation) Grow(total int64) error {
+	more := total - r.held
+	if more <= 0 {
+		return nil
+	}
+	st := r.store.state.Load()
+	half := st.budget.limit / 2
+	room := half + min(half, max(st.budget.limit-st.ram.Load(), 0))
+	if all := st.budget.uploads.Add(more); all > room {
+		st.budget.uploads.Add(-more)
+		return fault.New(fault.NoSpace, "the upload needs more than the %s of memory that the budget of %s has for it; send less at a time, delete something or raise --memory-budget",
+			byteCount(max(room-(all-total), 0)), byteCount(st.budget.limit))
+	}
+	r.held = total
+	st.makeRoom(0)
+	return nil
+}
+
+// Release gives back all that the reservation holds.
+func (r *Reservation) Release() {
+	r.store.budget.uploads.Add(-r.held)
+	r.held = 0
+}
+
+// returnMemory hands garbage back to the operating system after a big change,
+// until Close. The collector would let it grow to the size of the data, and
+// then take minutes to return it.
+func (s *Store) returnMemory() {
+	const worthwhile = 16 << 20
+	for s.sleep(upkeepInterval) {
+		st := s.state.Load()
+		if churn := st.churn.Load(); churn > max(worthwhile, st.ram.Load()/4) && s.budget.uploads.Load() == 0 {
+			st.churn.Add(-churn)
+			debug.FreeOSMemory()
+		}
+	}
+}
+
+func byteCount(n int64) string { return humanize.IBytes(uint64(n)) }

@@ -1,0 +1,100 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/engram/engram/internal/store/journal"
+)
+
+// progress is how much of the log the state reflects.
+type progress struct {
+	at    journal.Position
+	moved chan struct{} // closed when this is no longer the latest
+}
+
+func (s *Store) advance(to journal.Position) {
+	if old := s.progress.Swap(&progress{at: to, moved: make(chan struct{})}); old != nil {
+		close(old.moved)
+	}
+}
+
+// refusal remembers a log that could not be loaded, so that it is not read
+// from end to end again for every request.
+type refusal struct {
+	head  journal.Head
+	err   error
+	until time.Time
+}
+
+// catchUp brings the state to the view's tip. The caller holds s.applying, and
+// nothing has been applied since the view was taken.
+func (s *Store) catchUp(ctx context.Context, view journal.View) error {
+	const refusalLasts = 10 * time.Second
+	s.upkeep.see(view.Head)
+	if s.refusal.head == view.Head && time.Now().Before(s.refusal.until) {
+		return s.refusal.err
+	}
+	log := view.ReadLog(s.progress.Load().at)
+	err := replay(s.state.Load(), log.Next, func() { s.advance(log.Position()) })
+	if errors.Is(err, journal.ErrDamaged) {
+		s.config.Logger.Warn("reloading the store, which was compacted or restored under this replica", "cause", err)
+		err = s.load(ctx, s.journal, view)
+	}
+	if unreadable(err) {
+		s.refusal = refusal{head: view.Head, err: err, until: time.Now().Add(refusalLasts)}
+	}
+	return err
+}
+
+// unreadable reports whether the log was reached but cannot be followed.
+func unreadable(err error) bool {
+	return errors.Is(err, journal.ErrDamaged) || errors.Is(err, journal.ErrNewer)
+}
+
+// load builds the state afresh. Readers keep the old one until it is complete.
+func (s *Store) load(ctx context.Context, j *journal.Journal, view journal.View) (err error) {
+	defer func(start time.Time) { s.observe("load", start, err) }(time.Now())
+	for {
+		st := newState(&s.budget)
+		if err = replay(st, view.ReadSnapshot().Next, func() {}); err == nil {
+			err = replay(st, view.ReadLog(view.Base).Next, func() {})
+		}
+		if err == nil {
+			s.install(st, view.Tip)
+			s.upkeep.see(view.Head)
+			return nil
+		}
+		if !j.Shared() || !errors.Is(err, journal.ErrDamaged) {
+			return err
+		}
+		// Another replica's compaction may have swept the rows away.
+		latest, viewErr := j.View(ctx)
+		if viewErr != nil {
+			return viewErr
+		}
+		if latest.Snapshot == view.Snapshot {
+			return err
+		}
+		view = latest
+	}
+}
+
+// install makes st the state, and tells the observer what has gone.
+func (s *Store) install(st *state, at journal.Position) {
+	st.deleted = s.tellDeleted
+	old := s.state.Swap(st)
+	s.advance(at)
+	if old == nil {
+		return
+	}
+	for family := range familyCount {
+		for name, t := range old.named(family) {
+			release(t)
+			if !st.has(family, name) {
+				s.tellDeleted(family, name)
+			}
+		}
+	}
+}

@@ -1,0 +1,215 @@
+package store
+
+import (
+	"bytes"
+	"context"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/engram/engram/internal/engine/bank"
+	"github.com/engram/engram/internal/engine/memory"
+	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/store/journal"
+	"github.com/engram/engram/internal/store/record"
+)
+
+// networkOverhead is about the RAM that an empty network takes, with its metrics.
+const networkOverhead = 4 << 10
+
+var networks = family[*Network]{networkFamily}
+
+// Network is an immutable view of a memory network.
+type Network struct {
+	Name     string
+	Shape    pattern.Shape
+	Defaults memory.Options
+	Codes    *bank.Snapshot
+
+	defaultsJSON []byte
+	bank         *bank.Bank // shared with other views, and written only by apply
+}
+
+// NetworkSettings are what PutNetwork sets. A nil field is left as it is.
+type NetworkSettings struct {
+	Length   *int            // required for a new network
+	Kind     *pattern.Kind   // binary for a new network
+	Defaults *memory.Options // replace the old ones as a whole
+}
+
+// Network returns the named network, or fault.NotFound.
+func (s *Store) Network(ctx context.Context, name string) (*Network, error) {
+	st, err := s.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return networks.get(st, name)
+}
+
+// Networks returns all networks, in the order of their names.
+func (s *Store) Networks(ctx context.Context) ([]*Network, error) {
+	st, err := s.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return networks.list(st), nil
+}
+
+// PutNetwork makes a network or updates its defaults. It refuses another shape
+// for one that exists with fault.Conflict.
+func (s *Store) PutNetwork(ctx context.Context, name string, settings NetworkSettings) (network *Network, created bool, err error) {
+	if err := settings.check(); err != nil {
+		return nil, false, err
+	}
+	c := &networkChange{name: name}
+	err = s.commit(ctx, write{plan: func(st *state) (proposal, error) {
+		c.result, _ = networks.get(st, name)
+		created = c.result == nil
+		return c.plan(c.result, settings)
+	}})
+	if err != nil {
+		return nil, false, err
+	}
+	return c.result, created, nil
+}
+
+// DeleteNetwork removes a network and its codes.
+func (s *Store) DeleteNetwork(ctx context.Context, name string) error {
+	return s.deleteThing(ctx, networkFamily, name)
+}
+
+func (s NetworkSettings) check() error {
+	switch {
+	case s.Length != nil && (*s.Length < 1 || *s.Length > limits.Length):
+		return fault.Invalidf("length: must be from 1 to %d, not %d", limits.Length, *s.Length)
+	case s.Kind != nil && *s.Kind != pattern.Binary && *s.Kind != pattern.Analogue:
+		return fault.Invalidf("kind: must be %q or %q, not %q", pattern.Binary, pattern.Analogue, *s.Kind)
+	}
+	return nil
+}
+
+// over returns shape with the settings that are given.
+func (s NetworkSettings) over(shape pattern.Shape) pattern.Shape {
+	if s.Length != nil {
+		shape.Length = *s.Length
+	}
+	if s.Kind != nil {
+		shape.Kind = *s.Kind
+	}
+	return shape
+}
+
+func (n *Network) size() size {
+	own := int64(len(n.Name) + len(n.defaultsJSON))
+	return size{
+		ram:   networkOverhead + own + n.Codes.LiveBytes(),
+		saved: journal.RowOverhead + own + savedBytes(n.Codes),
+		items: n.Codes.Len(),
+	}
+}
+
+func (n *Network) save(w *record.Writer) {
+	(&networkChange{name: n.Name, shape: n.Shape, defaultsJSON: n.defaultsJSON}).encode(w)
+	saveCodes(w, n.Name, n.Codes)
+}
+
+func (n *Network) release() { n.bank.DropIndexes() }
+
+// emptied returns a copy of n with a new bank.
+func (n Network) emptied(st *state) Network {
+	n.bank = bank.New(n.Shape, st.budget)
+	return n
+}
+
+// publish shows readers a copy of n with the codes now in its bank.
+func (n Network) publish(st *state) *Network {
+	n.Codes = n.bank.Snapshot()
+	networks.put(st, n.Name, &n)
+	return &n
+}
+
+// networkChange makes a network, or sets the defaults of one that exists.
+type networkChange struct {
+	name         string
+	shape        pattern.Shape
+	defaultsJSON []byte
+	result       *Network
+}
+
+// plan fills in the change. The old network is nil if there is none.
+func (c *networkChange) plan(old *Network, settings NetworkSettings) (p proposal, err error) {
+	if old == nil {
+		if settings.Length == nil {
+			return p, fault.Invalidf("length: is required for a new network")
+		}
+		c.shape, c.defaultsJSON = settings.over(pattern.Shape{Kind: pattern.Binary}), []byte("{}")
+		p.growth = networkOverhead
+	} else if c.shape, c.defaultsJSON = settings.over(old.Shape), old.defaultsJSON; c.shape != old.Shape {
+		return p, fault.New(fault.Conflict, "network %q exists with length %d and kind %s; delete it to change those",
+			c.name, old.Shape.Length, old.Shape.Kind)
+	}
+	if settings.Defaults != nil {
+		if err := settings.Defaults.Validate(c.shape); err != nil {
+			return p, fault.At(err, "defaults")
+		}
+		p.growth -= int64(len(c.defaultsJSON))
+		if c.defaultsJSON, err = json.Marshal(settings.Defaults, json.Deterministic(true)); err != nil {
+			return p, err
+		}
+		// What is committed must be certain to apply.
+		if _, err := c.defaults(); err != nil {
+			return p, err
+		}
+		p.growth += int64(len(c.defaultsJSON))
+	}
+	if old == nil || !bytes.Equal(c.defaultsJSON, old.defaultsJSON) {
+		p.change = c
+	}
+	return p, nil
+}
+
+func (c *networkChange) defaults() (options memory.Options, err error) {
+	err = json.Unmarshal(c.defaultsJSON, &options)
+	return options, err
+}
+
+func (c *networkChange) encode(w *record.Writer) {
+	kindNetwork.write(w)
+	w.Text(c.name)
+	writeShape(w, c.shape)
+	w.Bytes(c.defaultsJSON)
+}
+
+func decodeNetworkChange(r *record.Reader) (_ change, err error) {
+	c := &networkChange{name: r.Text()}
+	c.shape, err = readShape(r)
+	c.defaultsJSON = r.Bytes()
+	return c, err
+}
+
+func (c *networkChange) apply(st *state) error {
+	defaults, err := c.defaults()
+	if err != nil {
+		return err
+	}
+	var n Network
+	if old, err := networks.get(st, c.name); err == nil {
+		n = *old
+	} else {
+		n = Network{Name: c.name, Shape: c.shape}.emptied(st)
+	}
+	n.Defaults, n.defaultsJSON = defaults, c.defaultsJSON
+	c.result = n.publish(st)
+	return nil
+}
+
+func writeShape(w *record.Writer, shape pattern.Shape) {
+	w.Int(shape.Length)
+	w.Text(string(shape.Kind))
+}
+
+func readShape(r *record.Reader) (pattern.Shape, error) {
+	shape := pattern.Shape{Length: r.Int(limits.Length), Kind: pattern.Kind(r.Text())}
+	return shape, NetworkSettings{Length: &shape.Length, Kind: &shape.Kind}.check()
+}

@@ -1,0 +1,163 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/engram/engram/internal/store/journal"
+)
+
+const (
+	upkeepInterval = 100 * time.Millisecond
+	longestBackOff = time.Minute
+
+	// The log is compacted when it exceeds the live data by half, plus this.
+	// Each compaction is thus paid for by garbage in proportion to its cost.
+	toleratedGarbage = 256 << 10
+
+	// trimBytes is how much is written between trims of the database's scratch space.
+	trimBytes = 4 << 20
+)
+
+// upkeep is what the store knows about the chores that its log needs.
+type upkeep struct {
+	head      atomic.Pointer[journal.Head] // as lately seen
+	unsettled atomic.Bool                  // a commit to SQLite failed, and could come back after a crash
+
+	// The rest belongs to maintain.
+	swept     bool    // no needless rows are known of
+	trimmedAt int64   // the log's length at the last trim
+	overrun   float64 // by what share the last snapshot exceeded the things' estimate
+}
+
+func (u *upkeep) see(head journal.Head) { u.head.Store(&head) }
+
+// due reports whether enough of the log is garbage.
+func (u *upkeep) due(head journal.Head, st *state) bool {
+	live := float64(st.saved.Load()) * (1 + u.overrun)
+	return head.Tip != head.Base && float64(head.Bytes()) > 1.5*live+toleratedGarbage
+}
+
+// maintain does chores until Close.
+func (s *Store) maintain() {
+	for pause := upkeepInterval; s.sleep(pause); {
+		if err := s.doChores(); err != nil && s.running.Err() == nil {
+			pause = min(4*pause, longestBackOff)
+			s.config.Logger.Warn("upkeep of the store failed", "error", err, "retry_in", pause)
+		} else {
+			pause = upkeepInterval
+		}
+	}
+}
+
+// sleep reports whether the store is still open after d.
+func (s *Store) sleep(d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-s.running.Done():
+		return false
+	}
+}
+
+func (s *Store) doChores() error {
+	u := &s.upkeep
+	if u.unsettled.Load() {
+		if err := s.settle(); err != nil {
+			return err
+		}
+	}
+	if err := s.sweep(); err != nil {
+		return err
+	}
+	head := *u.head.Load()
+	if u.due(head, s.state.Load()) && !s.journal.Drafting(head) {
+		return errors.Join(s.compact(), s.sweep())
+	}
+	if head.Tip.Bytes-u.trimmedAt < trimBytes {
+		return nil
+	}
+	u.trimmedAt = head.Tip.Bytes
+	return s.journal.Trim(s.running)
+}
+
+// settle decides the fate of a failed commit by committing after it: either
+// catching up finds it, or this overwrites what it left in the file.
+func (s *Store) settle() error {
+	tx, err := s.lock(s.running)
+	if err != nil {
+		return err
+	}
+	defer s.unlock(tx)
+	err = tx.Commit()
+	s.upkeep.unsettled.Store(err != nil)
+	return err
+}
+
+func (s *Store) sweep() error {
+	if s.upkeep.swept {
+		return nil
+	}
+	err := s.journal.Sweep(s.running)
+	s.upkeep.swept = err == nil
+	return err
+}
+
+// compact writes the state as a snapshot, while reads and writes go on.
+func (s *Store) compact() (err error) {
+	start := time.Now()
+	draft, things, err := s.beginDraft(s.running)
+	if draft == nil {
+		return err
+	}
+	s.upkeep.swept = false
+	if err == nil {
+		// A crash may have left an earlier draft, in space that this one needs.
+		err = s.journal.Sweep(s.running)
+	}
+	if err == nil {
+		err = save(things, draft.Append)
+	}
+	if err == nil {
+		err = draft.Publish()
+	}
+	s.observe("compact", start, err)
+	if err != nil {
+		return errors.Join(err, draft.Discard())
+	}
+
+	took := time.Since(start)
+	s.config.Logger.Info("store compacted", "bytes", draft.Bytes(), "duration", took)
+	s.upkeep.calibrate(things, draft.Bytes())
+	if s.follower != nil {
+		// Spare a reload to the replicas that are still reading the old rows.
+		s.sleep(5*followInterval + 2*took)
+	}
+	return nil
+}
+
+// beginDraft returns no draft if, on a closer look, none is needed.
+func (s *Store) beginDraft(ctx context.Context) (*journal.Draft, []thing, error) {
+	tx, err := s.lock(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer s.unlock(tx)
+	st := s.state.Load()
+	if !s.upkeep.due(tx.Head, st) || s.journal.Drafting(tx.Head) {
+		return nil, nil, nil
+	}
+	draft, err := s.journal.BeginDraft(ctx, tx)
+	return draft, st.all(), err
+}
+
+// calibrate keeps an estimate that is too low from causing endless compactions.
+func (u *upkeep) calibrate(things []thing, written int64) {
+	estimate := int64(1)
+	for _, t := range things {
+		estimate += t.size().saved
+	}
+	u.overrun = max(0, float64(written-estimate)/float64(estimate+toleratedGarbage))
+}
