@@ -44,6 +44,10 @@ var decoders = map[kind]decoder{
 	kindUpsertCodes:  decodeUpsert,
 	kindReplaceCodes: decodeReplacement,
 	kindDeleteCodes:  decodeCodeDeletion,
+
+	kindRecogniser:     decodeRecogniserChange,
+	kindLesson:         decodeLesson,
+	kindDeleteExamples: decodeExampleDeletion,
 }
 
 func decodeChange(r *record.Reader) (change, error) {

@@ -1,0 +1,220 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/engram/engram/internal/engine/words"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/store/journal"
+)
+
+// recogniserOverhead is about the RAM that an empty recogniser takes, with its metrics.
+const recogniserOverhead = 4 << 10
+
+var recognisers = family[*Recogniser]{recogniserFamily}
+
+// Input is what a recogniser hears.
+type Input string
+
+// The inputs.
+const (
+	AudioInput  Input = "audio"
+	EventsInput Input = "events"
+)
+
+// Recogniser is an immutable view of a word recogniser.
+type Recogniser struct {
+	Name      string
+	Settings  words.Settings
+	Threshold *float64   // nil for the default
+	Examples  []*Example // with the counter-examples, in the order taught
+
+	totals size
+	models *lazyModels
+}
+
+// RecogniserSettings are what PutRecogniser sets. A nil field is left as it is.
+type RecogniserSettings struct {
+	Input      *Input   // for a new recogniser, events if Channels is given and audio if not
+	Channels   *int     // of events
+	Resolution *float64 // of events, in seconds
+	Threshold  *float64
+}
+
+// Recogniser returns the named recogniser, or fault.NotFound.
+func (s *Store) Recogniser(ctx context.Context, name string) (*Recogniser, error) {
+	st, err := s.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return recognisers.get(st, name)
+}
+
+// LocalRecogniser is Recogniser as this replica knows it. It never waits for
+// the database, so an open stream can call it for every chunk.
+func (s *Store) LocalRecogniser(name string) (*Recogniser, error) {
+	return recognisers.get(s.state.Load(), name)
+}
+
+// Recognisers returns all recognisers, in the order of their names.
+func (s *Store) Recognisers(ctx context.Context) ([]*Recogniser, error) {
+	st, err := s.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return recognisers.list(st), nil
+}
+
+// PutRecogniser makes a recogniser or updates its threshold and resolution. It
+// refuses another input or channel count for one that exists with fault.Conflict.
+func (s *Store) PutRecogniser(ctx context.Context, name string, settings RecogniserSettings) (recogniser *Recogniser, created bool, err error) {
+	if err := settings.check(); err != nil {
+		return nil, false, err
+	}
+	c := &recogniserChange{name: name}
+	err = s.commit(ctx, write{plan: func(st *state) (proposal, error) {
+		c.result, _ = recognisers.get(st, name)
+		created = c.result == nil
+		return c.plan(c.result, settings)
+	}})
+	if err != nil {
+		return nil, false, err
+	}
+	return c.result, created, nil
+}
+
+// DeleteRecogniser removes a recogniser and its examples.
+func (s *Store) DeleteRecogniser(ctx context.Context, name string) error {
+	return s.deleteThing(ctx, recogniserFamily, name)
+}
+
+// CheckThreshold refuses a threshold that is not on the scale of scores.
+func CheckThreshold(threshold *float64) error {
+	if threshold != nil && !(0 <= *threshold && *threshold <= 1) {
+		return fault.Invalidf("threshold: must be from 0 to 1, not %v", *threshold)
+	}
+	return nil
+}
+
+func (s RecogniserSettings) check() error {
+	switch {
+	case s.Input != nil && *s.Input != AudioInput && *s.Input != EventsInput:
+		return fault.Invalidf("input: must be %q or %q, not %.64q", AudioInput, EventsInput, *s.Input)
+	case s.Channels != nil && s.asks(AudioInput):
+		return fault.Invalidf("channels: is for events, and audio of any channel count is taken as it is")
+	case s.Channels != nil && (*s.Channels < 1 || *s.Channels > limits.EventChannels):
+		return fault.Invalidf("channels: must be from 1 to %d, not %d", limits.EventChannels, *s.Channels)
+	case s.Resolution != nil && !(limits.MinResolution <= *s.Resolution && *s.Resolution <= limits.MaxResolution):
+		return fault.Invalidf("resolution: must be from %v to %v seconds, not %v", limits.MinResolution, limits.MaxResolution, *s.Resolution)
+	}
+	return CheckThreshold(s.Threshold)
+}
+
+func (s RecogniserSettings) asks(input Input) bool { return s.Input != nil && *s.Input == input }
+
+// Input returns what the recogniser hears.
+func (r *Recogniser) Input() Input {
+	if r.Settings.Audio() {
+		return AudioInput
+	}
+	return EventsInput
+}
+
+// ExamplesOf returns the examples of a word, or the counter-examples if that is empty.
+func (r *Recogniser) ExamplesOf(word string) []*Example {
+	return slices.DeleteFunc(slices.Clone(r.Examples), func(e *Example) bool { return e.Word != word })
+}
+
+// Example returns one of ExamplesOf(word), or fault.NotFound.
+func (r *Recogniser) Example(word, id string) (*Example, error) {
+	if i := slices.IndexFunc(r.Examples, func(e *Example) bool { return e.ID == id && e.Word == word }); i >= 0 {
+		return r.Examples[i], nil
+	}
+	if word == "" {
+		return nil, fault.New(fault.NotFound, "recogniser %q has no counter-example %.200q", r.Name, id)
+	}
+	return nil, fault.New(fault.NotFound, "recogniser %q has no example %.200q of the word %q", r.Name, id, word)
+}
+
+// Word is ExamplesOf for a word that must have been taught, or else is fault.NotFound.
+func (r *Recogniser) Word(word string) ([]*Example, error) {
+	examples := r.ExamplesOf(word)
+	if len(examples) == 0 && word != "" {
+		return nil, fault.New(fault.NotFound, "recogniser %q has no word %q", r.Name, word)
+	}
+	return examples, nil
+}
+
+func (r *Recogniser) size() size { return r.totals }
+
+// publish shows readers a copy of r, whose models will be derived from base.
+func (r Recogniser) publish(st *state, base *words.Vocabulary) *Recogniser {
+	r.totals = size{ram: recogniserOverhead, saved: journal.RowOverhead + int64(len(r.Name)), items: len(r.Examples)}
+	for _, e := range r.Examples {
+		r.totals.ram += e.Bytes()
+		r.totals.saved += e.savedBytes()
+	}
+	r.models = newLazyModels(base, r.Examples)
+	recognisers.put(st, r.Name, &r)
+	return &r
+}
+
+// recogniserChange makes a recogniser, or changes the settings of one that exists.
+type recogniserChange struct {
+	name      string
+	settings  words.Settings
+	threshold *float64
+	result    *Recogniser
+}
+
+// plan fills in the change. The old recogniser is nil if there is none.
+func (c *recogniserChange) plan(old *Recogniser, given RecogniserSettings) (p proposal, err error) {
+	switch {
+	case old == nil && given.Channels != nil:
+		c.settings = words.Settings{Channels: *given.Channels, Resolution: words.DefaultResolution}
+	case old == nil && given.asks(EventsInput):
+		return p, fault.Invalidf("channels: is required for a new recogniser of events")
+	case old == nil: // hears audio, as the zero settings say
+	case given.Input != nil && *given.Input != old.Input(), given.Channels != nil && *given.Channels != old.Settings.Channels:
+		return p, fault.New(fault.Conflict, "recogniser %q exists and takes %s; delete it to change that", c.name, describeInput(old.Settings))
+	default:
+		c.settings, c.threshold = old.Settings, old.Threshold
+	}
+	if given.Resolution != nil {
+		if c.settings.Audio() {
+			return p, fault.Invalidf("resolution: is for a recogniser of events")
+		}
+		c.settings.Resolution = *given.Resolution
+	}
+	c.threshold = cmp.Or(given.Threshold, c.threshold)
+	switch {
+	case old == nil:
+		return proposal{change: c, growth: recogniserOverhead}, nil
+	case given.Threshold != nil || c.settings != old.Settings:
+		return proposal{change: c}, nil
+	}
+	return proposal{}, nil
+}
+
+func describeInput(s words.Settings) string {
+	if s.Audio() {
+		return string(AudioInput)
+	}
+	return fmt.Sprintf("events on %d channels", s.Channels)
+}
+
+func (c *recogniserChange) apply(st *state) error {
+	r, base := Recogniser{Name: c.name, Settings: c.settings, Threshold: c.threshold}, words.New(c.settings)
+	if old, err := recognisers.get(st, c.name); err == nil {
+		r.Examples = heardWith(c.settings, old.Examples)
+		if old.Settings == c.settings {
+			base = old.models.nearest()
+		}
+	}
+	c.result = r.publish(st, base)
+	return nil
+}

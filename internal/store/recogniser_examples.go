@@ -1,0 +1,209 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
+
+	"github.com/engram/engram/internal/clip"
+	"github.com/engram/engram/internal/engine/words"
+	"github.com/engram/engram/internal/eventfile"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+)
+
+var exampleNamespace = uuid.NewSHA1(uuid.NameSpaceURL, []byte("https://github.com/engram/engram/example"))
+
+// Example is a clip that teaches a word. It never changes.
+type Example struct {
+	ID         string
+	Word       string    // empty for a counter-example
+	Clip       clip.Clip // audio as it was sent, or events as one JSON document in order of time
+	Start, End float64   // of the word in the clip, as it was found when taught
+
+	derivedBytes int // the RAM that the engines take for it
+	settings     words.Settings
+	utterance    func() (*words.Utterance, error) // as heard with settings
+}
+
+// NewExample decodes a clip, which it copies, for a recogniser with these
+// settings. It refuses one from which nothing can be learnt.
+func NewExample(s words.Settings, word string, c clip.Clip) (*Example, error) {
+	e := &Example{Word: word, Clip: c, settings: s}
+	u, err := e.decode()
+	if err != nil {
+		return nil, err
+	}
+	if err := (words.Example{Word: word, Utterance: u}).Check(); err != nil {
+		return nil, err
+	}
+	if !s.Audio() {
+		if c.Data, err = json.Marshal(eventfile.NewDocument(s.Channels, u.Events())); err != nil {
+			return nil, err
+		}
+	}
+	e.Clip.Data = bytes.Clone(c.Data)
+	e.ID, e.derivedBytes = e.contentID(), u.Bytes()
+	e.Start, e.End = u.Span()
+	e.utterance = func() (*words.Utterance, error) { return u, nil }
+	return e, nil
+}
+
+func (e *Example) decode() (*words.Utterance, error) {
+	if e.Word == "" {
+		return e.Clip.Background(e.settings)
+	}
+	return e.Clip.Utterance(e.settings)
+}
+
+func (e *Example) contentID() string {
+	content := fmt.Appendf(nil, "%q %x", e.Word, sha256.Sum256(e.Clip.Data))
+	if raw := e.Clip.Raw; raw != nil {
+		content = fmt.Appendf(content, " %s %d %d", raw.Encoding, raw.Rate, max(raw.Channels, 1))
+	}
+	return uuid.NewSHA1(exampleNamespace, content).String()
+}
+
+// Decoded returns the example as the engines take it.
+func (e *Example) Decoded() (words.Example, error) {
+	u, err := e.utterance()
+	return words.Example{ID: e.ID, Word: e.Word, Utterance: u}, fault.At(err, "the stored example %s", e.ID)
+}
+
+// Bytes returns about the RAM that the example takes once it is in use.
+func (e *Example) Bytes() int64 { return e.savedBytes() + int64(e.derivedBytes) }
+
+func (e *Example) savedBytes() int64 {
+	const numbers = 32
+	return int64(len(e.ID) + len(e.Word) + len(e.Clip.Data) + numbers)
+}
+
+// heardWith returns the examples for a recogniser with these settings. Those
+// that were not decoded with them will be when they are first needed.
+func heardWith(s words.Settings, examples []*Example) []*Example {
+	heard := slices.Clone(examples)
+	for i, e := range heard {
+		if e.utterance == nil || e.settings != s {
+			heard[i] = new(*e)
+			heard[i].settings, heard[i].utterance = s, sync.OnceValues(heard[i].decode)
+		}
+	}
+	return heard
+}
+
+// Teach adds examples to a recogniser, all or none, and returns it with them.
+// It counts those that were new: the others change nothing.
+func (s *Store) Teach(ctx context.Context, name string, examples []*Example) (recogniser *Recogniser, created int, err error) {
+	c := &lesson{name: name}
+	err = s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
+		if c.result, err = recognisers.get(st, name); err != nil {
+			return p, err
+		}
+		return c.plan(c.result, examples)
+	}})
+	if err != nil {
+		return nil, 0, err
+	}
+	return c.result, len(c.examples), nil
+}
+
+// lesson adds examples that a recogniser does not have.
+type lesson struct {
+	name     string
+	examples []*Example
+	result   *Recogniser
+}
+
+func (c *lesson) plan(old *Recogniser, examples []*Example) (p proposal, err error) {
+	known := idsOf(old.Examples)
+	for _, e := range examples {
+		if e.settings.Channels != old.Settings.Channels {
+			return proposal{}, fault.New(fault.Conflict, "recogniser %q was replaced meanwhile, and now takes %s", c.name, describeInput(old.Settings))
+		}
+		if !known[e.ID] {
+			known[e.ID] = true
+			c.examples = append(c.examples, e)
+			p.change, p.growth = c, p.growth+e.Bytes()
+		}
+	}
+	if p.change != nil && len(known) > limits.Examples {
+		return proposal{}, fault.New(fault.TooLarge, "a recogniser may hold at most %d examples, and this one has %d", limits.Examples, len(old.Examples))
+	}
+	return p, nil
+}
+
+func (c *lesson) apply(st *state) error {
+	old, err := recognisers.get(st, c.name)
+	if err != nil {
+		return err
+	}
+	r := *old
+	r.Examples = slices.Concat(old.Examples, heardWith(old.Settings, c.examples))
+	c.result = r.publish(st, old.models.nearest())
+	return nil
+}
+
+// DeleteWord removes a word's examples, or all counter-examples if word is empty.
+func (s *Store) DeleteWord(ctx context.Context, name, word string) error {
+	return s.forget(ctx, name, func(r *Recogniser) ([]*Example, error) { return r.Word(word) })
+}
+
+// DeleteExample removes one example of a word, or a counter-example if word is empty.
+func (s *Store) DeleteExample(ctx context.Context, name, word, id string) error {
+	return s.forget(ctx, name, func(r *Recogniser) ([]*Example, error) {
+		e, err := r.Example(word, id)
+		return []*Example{e}, err
+	})
+}
+
+func (s *Store) forget(ctx context.Context, name string, choose func(*Recogniser) ([]*Example, error)) error {
+	return s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
+		r, err := recognisers.get(st, name)
+		if err != nil {
+			return p, err
+		}
+		chosen, err := choose(r)
+		if err != nil || len(chosen) == 0 {
+			return p, err
+		}
+		c := &exampleDeletion{name: name}
+		for _, e := range chosen {
+			c.ids = append(c.ids, e.ID)
+		}
+		return proposal{change: c}, nil
+	}})
+}
+
+// exampleDeletion removes examples from a recogniser.
+type exampleDeletion struct {
+	name string
+	ids  []string
+}
+
+func (c *exampleDeletion) apply(st *state) error {
+	old, err := recognisers.get(st, c.name)
+	if err != nil {
+		return err
+	}
+	r, ids := *old, slices.Sorted(slices.Values(c.ids))
+	r.Examples = slices.DeleteFunc(slices.Clone(old.Examples), func(e *Example) bool {
+		_, gone := slices.BinarySearch(ids, e.ID)
+		return gone
+	})
+	r.publish(st, old.models.nearest().Without(ids...))
+	return nil
+}
+
+func idsOf(examples []*Example) map[string]bool {
+	ids := make(map[string]bool, len(examples))
+	for _, e := range examples {
+		ids[e.ID] = true
+	}
+	return ids
+}
