@@ -1,0 +1,5 @@
+openapi: 3.1.0
+info:
+  title: Engram
+  version: "1"
+paths: {}

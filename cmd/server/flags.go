@@ -1,0 +1,66 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/engram/engram/internal/handlers"
+)
+
+// addressFlags say where a server listens, to itself and to its health check.
+type addressFlags struct {
+	Listen  string `env:"ENGRAM_LISTEN" default:"127.0.0.1:8080" placeholder:"ADDRESS" help:"Address to listen on (default: ${default})."`
+	TLSCert string `env:"ENGRAM_TLS_CERT" name:"tls-cert" placeholder:"FILE" help:"PEM certificate chain. Serves HTTPS instead of HTTP."`
+}
+
+// storeFlag says where everything is kept.
+type storeFlag struct {
+	Store string `env:"ENGRAM_STORE" default:"engram.db" placeholder:"WHERE" help:"A SQLite file, a postgres:// URL, or memory to keep nothing (default: ${default})."`
+}
+
+type serveCommand struct {
+	Address addressFlags `embed:""`
+	TLSKey  string       `env:"ENGRAM_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"PEM private key of --tls-cert."`
+
+	Where        storeFlag `embed:""`
+	LocalReads   bool      `env:"ENGRAM_LOCAL_READS" help:"Read without asking PostgreSQL first: quicker, and goes on while it is away, but may miss another replica's latest writes."`
+	MemoryBudget byteSize  `env:"ENGRAM_MEMORY_BUDGET" placeholder:"SIZE" help:"Memory for stored data, such as 4GiB (default: half of the container's or machine's)."`
+
+	APIKey  string `env:"ENGRAM_API_KEY" name:"api-key" placeholder:"KEY" help:"Bearer token that may do everything."`
+	ReadKey string `env:"ENGRAM_READ_KEY" placeholder:"KEY" help:"Bearer token that may recall, recognise and scrape."`
+	NoAuth  bool   `env:"ENGRAM_NO_AUTH" help:"Listen beyond loopback with no key, because a mesh or a proxy checks callers."`
+
+	LogLevel slog.Level `env:"ENGRAM_LOG_LEVEL" default:"info" placeholder:"LEVEL" help:"debug, info, warn or error (default: ${default})."`
+}
+
+// check refuses flags that contradict each other or would leave the data open.
+func (c *serveCommand) check() error {
+	host, _, err := net.SplitHostPort(c.Address.Listen)
+	keyed := c.APIKey != "" || c.ReadKey != ""
+	switch {
+	case err != nil:
+		return fmt.Errorf("--listen must be like 127.0.0.1:8080 or :8080: %w", err)
+	case !keyed && !c.NoAuth && !handlers.IsLoopback(host):
+		return fmt.Errorf("anyone who can reach %s could read and change everything: set --api-key, or --no-auth if a mesh checks callers", c.Address.Listen)
+	case keyed && c.NoAuth:
+		return errors.New("--no-auth cannot go with --api-key or --read-key")
+	case keyed && c.APIKey == c.ReadKey:
+		return errors.New("--read-key must differ from --api-key, or it could do everything")
+	case (c.Address.TLSCert == "") != (c.TLSKey == ""):
+		return errors.New("--tls-cert and --tls-key go together")
+	}
+	return nil
+}
+
+type byteSize int64
+
+// UnmarshalText reads sizes such as 512MB and 4GiB.
+func (b *byteSize) UnmarshalText(text []byte) error {
+	size, err := humanize.ParseBytes(string(text))
+	*b = byteSize(min(size, 1<<60))
+	return err
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+
+	"github.com/engram/engram/internal/engine/simd"
+	"github.com/engram/engram/internal/handlers"
+	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/metrics"
+	"github.com/engram/engram/internal/store"
+)
+
+// Run serves until ctx ends, and then drains.
+func (c *serveCommand) Run(ctx context.Context) (err error) {
+	// A key that came from a file often ends in a newline, which no header can carry.
+	c.APIKey, c.ReadKey = strings.TrimSpace(c.APIKey), strings.TrimSpace(c.ReadKey)
+	if err := c.check(); err != nil {
+		return err
+	}
+	logs := &logBuffer{out: os.Stderr}
+	defer logs.flush()
+	logger := slog.New(slog.NewJSONHandler(logs, &slog.HandlerOptions{Level: c.LogLevel}))
+	log.SetOutput(io.Discard) // the FLAC library writes a line there for every frame at some rates
+
+	memory, err := claimResources(int64(c.MemoryBudget))
+	if err != nil {
+		return err
+	}
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	measures := metrics.New(registry)
+
+	things, err := store.Open(ctx, store.Config{
+		Location: c.Where.Store, MemoryBudget: memory.data, LocalReads: c.LocalReads, Logger: logger, Observer: measures,
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, things.Close()) }()
+
+	api := handlers.New(handlers.Config{
+		Store: things, Metrics: measures, Logger: logger, Version: buildVersion(),
+		Access:     handlers.Access{APIKey: c.APIKey, ReadKey: c.ReadKey, AnyHost: c.NoAuth},
+		BodyMemory: memory.bodies, Patience: limits.Patience,
+	})
+	listener, url, err := c.listen(ctx)
+	if err != nil {
+		return err
+	}
+	logger.Info("listening", "url", url, "version", buildVersion(), "kernels", simd.Level(), "memory_budget", memory.data)
+	return serveUntil(ctx, listener, api, logger)
+}
+
+func (c *serveCommand) listen(ctx context.Context) (listener net.Listener, url string, err error) {
+	secure := &tls.Config{NextProtos: []string{"h2", "http/1.1"}}
+	if c.TLSKey != "" {
+		certificate, err := tls.LoadX509KeyPair(c.Address.TLSCert, c.TLSKey)
+		if err != nil {
+			return nil, "", fmt.Errorf("loading --tls-cert and --tls-key: %w", err)
+		}
+		secure.Certificates = []tls.Certificate{certificate}
+	}
+	if listener, err = new(net.ListenConfig).Listen(ctx, "tcp", c.Address.Listen); err != nil {
+		return nil, "", err
+	}
+	if c.TLSKey == "" {
+		return listener, "http://" + listener.Addr().String(), nil
+	}
+	return tls.NewListener(listener, secure), "https://" + listener.Addr().String(), nil
+}
+
+func serveUntil(ctx context.Context, listener net.Listener, api *handlers.Server, logger *slog.Logger) error {
+	server := &http.Server{
+		Handler:           api,
+		MaxHeaderBytes:    limits.HeaderBytes,
+		ReadHeaderTimeout: limits.HeaderWait,
+		ReadTimeout:       limits.Patience, // for a body that nobody reads: handlers extend it as they read
+		IdleTimeout:       2 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+
+	logger.Info("draining")
+	api.Drain()
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), limits.DrainWait)
+	defer cancel()
+	if err := server.Shutdown(grace); err != nil {
+		logger.Warn("cutting off the requests that are still under way")
+		return server.Close()
+	}
+	return nil
+}

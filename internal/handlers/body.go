@@ -1,0 +1,144 @@
+package handlers
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/jsonio"
+	"github.com/engram/engram/internal/limits"
+)
+
+// smallBody is the size up to which a body is held without being accounted for.
+const smallBody = 64 << 10
+
+// body returns the request's body. Reading fails past limit bytes, and when
+// the client falls silent or trickles.
+func (r *request) body(limit int64) io.Reader {
+	r.reader.limit = limit
+	if r.ContentLength > limit {
+		r.reader.err = errBodyTooLarge(limit)
+	}
+	return &r.reader
+}
+
+// liveBody returns a body of any length and pace. Only silence fails it.
+func (r *request) liveBody() io.Reader {
+	r.reader.live = true
+	return &r.reader
+}
+
+// heldBody is body for a caller that keeps what it reads. The bytes count
+// against the memory that all requests share until the response is written.
+func (r *request) heldBody(limit int64) io.Reader {
+	held := &heldReader{Reader: r.body(min(limit, r.server.bodyLimit)), server: r.server}
+	r.atEnd(func() { r.server.bodyMemory.Release(held.acquired) })
+	return held
+}
+
+// readBody returns the whole body.
+func (r *request) readBody(limit int64) ([]byte, error) {
+	if 0 <= r.ContentLength && r.ContentLength <= min(limit, smallBody) {
+		data := make([]byte, r.ContentLength)
+		_, err := io.ReadFull(r.body(limit), data)
+		return data, err
+	}
+	var data bytes.Buffer
+	_, err := data.ReadFrom(r.heldBody(limit))
+	return data.Bytes(), err
+}
+
+// readJSON decodes the body, whatever its Content-Type says.
+func readJSON[T any](r *request) (value T, err error) {
+	data, err := r.readBody(limits.JSONBodyBytes)
+	if err == nil {
+		err = jsonio.Unmarshal(data, &value)
+	}
+	return value, err
+}
+
+func errBodyTooLarge(limit int64) error {
+	return fault.New(fault.TooLarge, "the body is larger than the limit of %d bytes", limit)
+}
+
+type heldReader struct {
+	io.Reader
+	server         *Server
+	read, acquired int64
+}
+
+func (h *heldReader) Read(p []byte) (int, error) {
+	n, err := h.Reader.Read(p)
+	h.read += int64(n)
+	if more := h.read - smallBody - h.acquired; more > 0 {
+		if !h.server.bodyMemory.TryAcquire(more) {
+			return 0, fault.New(fault.Overloaded, "too many big requests are under way")
+		}
+		h.acquired += more
+	}
+	return n, err
+}
+
+var errInterrupted = errors.New("reading was interrupted")
+
+// clientReader reads a body, and turns the ways in which that fails into faults.
+type clientReader struct {
+	body     io.Reader
+	control  *http.ResponseController
+	patience time.Duration
+	limit    int64
+	live     bool
+
+	read        int64
+	waited      time.Duration
+	err         error // kept, because a deadline set after the body's end would cancel the request
+	interrupted atomic.Bool
+}
+
+func (c *clientReader) Read(p []byte) (int, error) {
+	if c.err != nil {
+		return 0, c.err
+	}
+	wait := c.patience
+	if !c.live {
+		earned := time.Duration(c.read/limits.UploadBytesPerSecond) * time.Second
+		wait += min(0, earned-c.waited)
+	}
+	began := time.Now()
+	_ = c.control.SetReadDeadline(began.Add(wait)) // fails only on a closed connection, as the read then does
+	if c.interrupted.Load() {
+		return 0, errInterrupted
+	}
+	n, err := c.body.Read(p)
+	c.read += int64(n)
+	c.waited += time.Since(began)
+	if c.live && err == nil {
+		_ = c.control.SetReadDeadline(time.Time{}) // HTTP/2's deadline runs between reads too
+	}
+
+	switch {
+	case !c.live && c.read > c.limit:
+		n, c.err = 0, errBodyTooLarge(c.limit)
+	case err == nil || err == io.EOF:
+		c.err = err
+	case c.interrupted.Load():
+		c.err = errInterrupted
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		c.err = fault.New(fault.Timeout, "the body stopped arriving, or came too slowly")
+	default:
+		// Not wrapped, so that no decoder takes it for the input's own end.
+		c.err = fault.Invalidf("the body broke off: %v", err)
+	}
+	return n, c.err
+}
+
+// interrupt makes a Read on another goroutine, now or later, return errInterrupted.
+func (c *clientReader) interrupt() {
+	c.interrupted.Store(true)
+	_ = c.control.SetReadDeadline(time.Now())
+}

@@ -1,0 +1,95 @@
+package handlers
+
+import (
+	"net/http"
+
+	"github.com/engram/engram/internal/engine/memory"
+	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/store"
+)
+
+const networkPath = "/v1/networks/{name}"
+
+func (s *Server) networkRoutes() []route {
+	return []route{
+		{method: http.MethodGet, pattern: "/v1/networks", access: reader, handle: s.listNetworks},
+		{method: http.MethodGet, pattern: networkPath, access: reader, handle: s.getNetwork},
+		{method: http.MethodPut, pattern: networkPath, handle: s.putNetwork},
+		{method: http.MethodDelete, pattern: networkPath, handle: s.deleteNetwork},
+	}
+}
+
+type networkSettings struct {
+	Length   *int            `json:"length"`
+	Kind     *pattern.Kind   `json:"kind"`
+	Defaults *memory.Options `json:"defaults"`
+}
+
+type networkView struct {
+	Name     string         `json:"name"`
+	Length   int            `json:"length"`
+	Kind     pattern.Kind   `json:"kind"`
+	Count    int            `json:"count"`
+	Defaults memory.Options `json:"defaults"`
+}
+
+type networkList struct {
+	Networks []networkView `json:"networks"`
+}
+
+func viewNetwork(n *store.Network) networkView {
+	return networkView{Name: n.Name, Length: n.Shape.Length, Kind: n.Shape.Kind, Count: n.Codes.Len(), Defaults: n.Defaults}
+}
+
+// network returns the network that the path names.
+func (s *Server) network(r *request) (*store.Network, error) {
+	name, err := r.name("name")
+	if err != nil {
+		return nil, err
+	}
+	return s.store.Network(r.Context(), name)
+}
+
+func (s *Server) listNetworks(r *request) (response, error) {
+	networks, err := s.store.Networks(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	var list networkList
+	for _, network := range networks {
+		list.Networks = append(list.Networks, viewNetwork(network))
+	}
+	return ok(list), nil
+}
+
+func (s *Server) getNetwork(r *request) (response, error) {
+	network, err := s.network(r)
+	if err != nil {
+		return nil, err
+	}
+	return ok(viewNetwork(network)), nil
+}
+
+func (s *Server) putNetwork(r *request) (response, error) {
+	name, err := r.name("name")
+	if err != nil {
+		return nil, err
+	}
+	settings, err := readJSON[networkSettings](r)
+	if err != nil {
+		return nil, err
+	}
+	network, created, err := s.store.PutNetwork(r.Context(), name, store.NetworkSettings(settings))
+	if err != nil {
+		return nil, err
+	}
+	return okOrCreated(created, viewNetwork(network)), nil
+}
+
+func (s *Server) deleteNetwork(r *request) (response, error) {
+	name, err := r.name("name")
+	if err != nil {
+		return nil, err
+	}
+	return noContent, s.store.DeleteNetwork(r.Context(), name)
+}

@@ -1,0 +1,159 @@
+// Package handlers is the service's HTTP face: it decodes a request, calls the
+// store or the engine, and encodes the answer.
+//
+// A handler returns a response or an error, and Server.serve writes either.
+// That one wrapper also checks the key and the query, times out slow clients,
+// logs and counts, so a file here holds only what is particular to its resource.
+package handlers
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/metrics"
+	"github.com/engram/engram/internal/store"
+)
+
+// Config is what a Server is made from.
+type Config struct {
+	Store   *store.Store
+	Metrics *metrics.Metrics
+	Logger  *slog.Logger
+	Version string
+	Access  Access
+	// BodyMemory bounds the bytes of big request bodies that are held at once.
+	BodyMemory int64
+	// Patience is how long a client may neither send nor take anything.
+	Patience time.Duration
+}
+
+// Server answers the API's requests.
+type Server struct {
+	store    *store.Store
+	metrics  *metrics.Metrics
+	log      *slog.Logger
+	version  string
+	guard    guard
+	patience time.Duration
+	router   http.Handler
+	scrape   http.Handler
+
+	inFlight   atomic.Int64
+	lanes      lanes
+	bodyMemory *semaphore.Weighted
+	bodyLimit  int64
+
+	// draining ends when the server begins to shut down.
+	draining context.Context
+	drain    context.CancelFunc
+}
+
+// New returns a server for the given store.
+func New(config Config) *Server {
+	s := &Server{
+		store:      config.Store,
+		metrics:    config.Metrics,
+		log:        config.Logger,
+		version:    config.Version,
+		guard:      newGuard(config.Access),
+		patience:   config.Patience,
+		lanes:      newLanes(),
+		bodyMemory: semaphore.NewWeighted(config.BodyMemory),
+		bodyLimit:  config.BodyMemory,
+	}
+	s.draining, s.drain = context.WithCancel(context.Background())
+	s.scrape = s.metrics.Handler(s.state)
+	s.router = s.newRouter()
+	return s
+}
+
+// ServeHTTP implements http.Handler.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+
+// Drain makes /readyz fail and ends open streams. Other requests are still served.
+func (s *Server) Drain() { s.drain() }
+
+// statusHungUp is logged and counted, as nginx does, for a client that left.
+const statusHungUp = 499
+
+func (s *Server) serve(rt route) http.HandlerFunc {
+	return func(w http.ResponseWriter, raw *http.Request) {
+		r := s.newRequest(w, raw)
+		err := s.answer(rt, r)
+		r.finish()
+
+		torn := err != nil && r.writer.status != 0 && !r.failureSent
+		switch {
+		case err == nil || r.writer.status != 0:
+		case r.hungUp(err):
+			r.writer.status = statusHungUp
+		default:
+			r.writeProblem(err)
+		}
+		s.record(rt, r, err)
+		if torn {
+			// Cutting the connection is all that keeps half an answer from passing for a whole one.
+			panic(http.ErrAbortHandler)
+		}
+	}
+}
+
+func (s *Server) answer(rt route, r *request) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if rt.access != anyone {
+		if err := s.guard.check(r.Request, rt.access); err != nil {
+			return err
+		}
+		if err := r.parseQuery(rt.query); err != nil {
+			return err
+		}
+		defer s.inFlight.Add(-1)
+		if s.inFlight.Add(1) > limits.RequestsInFlight {
+			return fault.New(fault.Overloaded, "%d requests are already under way", limits.RequestsInFlight)
+		}
+	}
+	respond, err := rt.handle(r)
+	if err != nil {
+		return err
+	}
+	return respond(r)
+}
+
+func (s *Server) record(rt route, r *request, err error) {
+	took, status := time.Since(r.began), r.writer.status
+	s.metrics.Request(rt.pattern, rt.method, status, took)
+
+	level := slog.LevelInfo
+	switch {
+	case err != nil && !r.hungUp(err) && statusOf(err) >= http.StatusInternalServerError:
+		level = slog.LevelError
+	case rt.quiet && err == nil:
+		level = slog.LevelDebug
+	}
+	if !s.log.Enabled(r.Context(), level) {
+		return
+	}
+	// Logger.LogAttrs would look up its caller, which costs as much as a small recall.
+	entry := slog.NewRecord(r.began.Add(took), level, "request", 0)
+	entry.AddAttrs(
+		slog.String("request_id", r.id), slog.String("method", r.Method), slog.String("path", r.URL.Path),
+		slog.Int("status", status), slog.Int64("micros", took.Microseconds()),
+	)
+	if err != nil {
+		entry.AddAttrs(slog.String("error", err.Error()))
+	}
+	_ = s.log.Handler().Handle(r.Context(), entry) // a log that cannot be written has nowhere to say so
+}

@@ -1,0 +1,210 @@
+package handlers
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+)
+
+func TestMistakesInTheURLAreNamed(t *testing.T) {
+	s := newTestServer(t)
+	s.do("GET", "/v1/network", "").wantProblem(http.StatusNotFound, "/v1/network")
+	s.do("POST", "/v1/networks/n", "").wantProblem(http.StatusMethodNotAllowed, "GET, PUT, DELETE")
+	s.do("GET", "/v1/networks?limt=1", "").wantProblem(http.StatusBadRequest, "limt")
+	s.do("GET", codesPath+"?limit=1&limit=2", "").wantProblem(http.StatusBadRequest, "limit", "twice")
+}
+
+func TestRequestIDsReachTheAnswerAndTheLog(t *testing.T) {
+	s := newTestServer(t)
+	given := s.do("GET", "/v1/networks", "", "X-Request-Id: trace-7").header.Get(requestIDHeader)
+	made := decode[problem](s.do("GET", "/v1/networks/n", "", "X-Request-Id: not tidy")).RequestID
+	if given != "trace-7" || len(made) != 36 {
+		t.Errorf("ids %q and %q", given, made)
+	}
+	for _, id := range []string{given, made} {
+		if !strings.Contains(s.logs.String(), `"request_id":"`+id+`"`) {
+			t.Errorf("the log lacks %s: %s", id, s.logs)
+		}
+	}
+}
+
+func TestPagesAndProbes(t *testing.T) {
+	s := newTestServer(t)
+	for path, want := range map[string]string{
+		"/healthz": "ok", "/readyz": "ready", "/openapi.yaml": "openapi: 3.1", "/": "Engram",
+		"/docs": "/openapi.yaml", "/docs/swagger-ui-bundle.js": "SwaggerUIBundle",
+	} {
+		if body := s.do("GET", path, "").want(http.StatusOK).body; !strings.Contains(string(body), want) {
+			t.Errorf("%s lacks %q", path, want)
+		}
+	}
+	s.Drain()
+	s.do("GET", "/readyz", "").wantProblem(http.StatusServiceUnavailable, "shutting down")
+	s.do("GET", "/healthz", "").want(http.StatusOK)
+}
+
+func TestADeletedNetworkTakesItsSeries(t *testing.T) {
+	s := serverWithNetwork(t, `{"length":8}`)
+	s.do("POST", codesPath, "a,b4\n", asCSV).want(http.StatusOK)
+	scrape := string(s.do("GET", "/metrics", "").body)
+	for _, series := range []string{
+		`engram_codes{network="n"} 1`,
+		`engram_http_requests_total{code="201",method="PUT",route="/v1/networks/{name}"} 1`,
+	} {
+		if !strings.Contains(scrape, series) {
+			t.Errorf("no %s", series)
+		}
+	}
+	s.do("DELETE", "/v1/networks/n", "").want(http.StatusNoContent)
+	s.metrics.Recall("n", "three_layer", "matched", 1) // as a recall does that outlives its network
+	if scrape := string(s.do("GET", "/metrics", "").body); strings.Contains(scrape, `network="n"`) {
+		t.Error("series are left")
+	}
+}
+
+// withHandler returns a client for a server whose only route is handle.
+func withHandler(t *testing.T, handle handler) *testServer {
+	s := newTestServer(t)
+	only := httptest.NewServer(s.serve(route{handle: handle}))
+	t.Cleanup(only.Close)
+	s.url = only.URL
+	return s
+}
+
+func TestAnInternalCauseGoesOnlyToTheLog(t *testing.T) {
+	s := withHandler(t, func(*request) (response, error) { panic("a secret") })
+	got := s.do("GET", "/", "").want(http.StatusInternalServerError)
+	if strings.Contains(string(got.body), "a secret") || !strings.Contains(s.logs.String(), "a secret") {
+		t.Errorf("answered %s, logged %s", got.body, s.logs)
+	}
+}
+
+func TestAFailedStreamEndsWithAnError(t *testing.T) {
+	s := withHandler(t, func(*request) (response, error) {
+		return streamed(func(lines *lineWriter) error {
+			return errors.Join(sendLine(lines, status{"first"}), fault.Invalidf("no more"))
+		}), nil
+	})
+	const first, last = `{"status":"first"}`, `{"type":"error","status":400,"title":"Bad Request","detail":"no more"}`
+	for accept, want := range map[string]string{
+		"*/*":    first + "\n" + last + "\n",
+		mediaSSE: "data: " + first + "\n\ndata: " + last + "\n\n",
+	} {
+		if got := string(s.do("GET", "/", "", "Accept: "+accept).body); got != want {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestHalfAnAnswerCannotPassForAWholeOne(t *testing.T) {
+	s := withHandler(t, func(*request) (response, error) {
+		return func(r *request) error {
+			_, _ = r.writer.Write(make([]byte, 1<<20))
+			return errors.New("broken")
+		}, nil
+	})
+	answer, err := http.Get(s.url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer answer.Body.Close()
+	if _, err := io.ReadAll(answer.Body); !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("reading gave %v", err)
+	}
+}
+
+// promise sends an upload that is shorter than it says, and returns the status.
+func (s *testServer) promise(length int64, hangUp bool) int {
+	s.t.Helper()
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	defer conn.Close()
+	fmt.Fprintf(conn, "PUT %s HTTP/1.1\r\nHost: localhost\r\n%s\r\nContent-Length: %d\r\n\r\na,b4\n", codesPath, asCSV, length)
+	if hangUp {
+		_ = conn.(*net.TCPConn).CloseWrite()
+	}
+	answer, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	defer answer.Body.Close()
+	return answer.StatusCode
+}
+
+func TestUnfinishedUploadsStoreNothing(t *testing.T) {
+	s := newTestServer(t, func(s *setup) { s.Patience = 500 * time.Millisecond })
+	s.do("PUT", "/v1/networks/n", `{"length":8}`).want(http.StatusCreated)
+	for want, got := range map[int]int{
+		http.StatusRequestTimeout:        s.promise(100, false),
+		http.StatusBadRequest:            s.promise(100, true),
+		http.StatusRequestEntityTooLarge: s.promise(limits.CodeFileBytes+1, false),
+	} {
+		if got != want {
+			t.Errorf("status %d, want %d", got, want)
+		}
+	}
+	if codes := s.exported(); codes != "" {
+		t.Errorf("stored %s", codes)
+	}
+}
+
+func TestBigBodiesShareBoundedMemory(t *testing.T) {
+	s := serverWithNetwork(t, `{"length":8}`, func(s *setup) { s.BodyMemory = 200 << 10 })
+	big := `{"ids":[]}` + strings.Repeat(" ", 150<<10)
+	for range 5 {
+		s.do("POST", codesPath+"/delete", big).want(http.StatusOK)
+	}
+	s.do("POST", codesPath+"/delete", big+strings.Repeat(" ", 60<<10)).wantProblem(http.StatusRequestEntityTooLarge, "limit")
+
+	if err := s.bodyMemory.Acquire(t.Context(), s.bodyLimit); err != nil {
+		t.Fatal(err)
+	}
+	if refused := s.do("POST", codesPath+"/delete", big).want(http.StatusTooManyRequests); refused.header.Get("Retry-After") == "" {
+		t.Error("no Retry-After")
+	}
+	s.do("POST", codesPath+"/delete", `{"ids":[]}`).want(http.StatusOK)
+}
+
+func TestWorkWaitsOnlyBehindItsOwnSize(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &Server{lanes: newLanes()}
+		ask := func(ctx context.Context) *request {
+			return &request{Request: httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil), server: s}
+		}
+		holder := ask(t.Context())
+		for range cap(s.lanes.long.running) {
+			if err := holder.admit(time.Minute); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := errors.Join(ask(t.Context()).admit(smallWork), ask(t.Context()).admit(longWork)); err != nil {
+			t.Errorf("smaller work: %v", err)
+		}
+		if err := ask(t.Context()).admit(time.Minute); fault.KindOf(err) != fault.Overloaded {
+			t.Errorf("after the longest wait: %v", err)
+		}
+		impatient, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		if err := ask(impatient).admit(time.Minute); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("after hanging up: %v", err)
+		}
+		time.AfterFunc(time.Second, holder.finish)
+		if err := ask(t.Context()).admit(time.Minute); err != nil {
+			t.Errorf("after the others finished: %v", err)
+		}
+	})
+}

@@ -1,0 +1,68 @@
+package handlers
+
+import (
+	"context"
+
+	"github.com/engram/engram/internal/codefile"
+	"github.com/engram/engram/internal/engine/bank"
+	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/store"
+)
+
+type codesStored struct {
+	Created  int      `json:"created"`
+	Replaced int      `json:"replaced"`
+	Deleted  int      `json:"deleted"`
+	IDs      []string `json:"ids,omitzero"` // for a JSON document, in its order
+}
+
+// uploadCodes decodes a whole body before it lets write store any of it.
+func (s *Server) uploadCodes(write func(context.Context, string, *bank.Batch) (store.Counts, error)) handler {
+	return func(r *request) (response, error) {
+		network, err := s.network(r)
+		if err != nil {
+			return nil, err
+		}
+		batch, room := bank.NewBatch(network.Shape), s.store.Reserve()
+		defer room.Release()
+		ids, err := readCodes(r, network.Shape, func(code bank.Code) error {
+			if err := batch.Add(code); err != nil {
+				return err
+			}
+			return room.Grow(batch.Bytes())
+		})
+		if err != nil {
+			return nil, err
+		}
+		counts, err := write(r.Context(), network.Name, batch)
+		return ok(codesStored{Created: counts.Created, Replaced: counts.Replaced, Deleted: counts.Deleted, IDs: ids}), err
+	}
+}
+
+// readCodes reads the body in the format that its type names. Only a JSON
+// document's ids are returned, since a file's may be many millions.
+func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []string, err error) {
+	if r.isNDJSON() {
+		return nil, codefile.ReadLines(r.body(limits.CodeFileBytes), shape, sink)
+	}
+	switch r.mediaType() {
+	// Browsers on Windows call a .csv file application/vnd.ms-excel.
+	case "text/csv", "text/plain", "text/tab-separated-values", "application/csv", "application/vnd.ms-excel":
+		return nil, codefile.ReadTable(r.body(limits.CodeFileBytes), shape, sink)
+	case "multipart/form-data":
+		return nil, fault.New(fault.Unsupported, "send the file itself as the body, not a form: %s", fileAdvice)
+	}
+	ids = []string{}
+	err = codefile.ReadDocument(r.heldBody(limits.JSONBodyBytes), shape, func(code bank.Code) error {
+		ids = append(ids, code.ID)
+		return sink(code)
+	})
+	if len(ids) == 0 && r.mediaType() != mediaJSON && fault.KindOf(err) == fault.Invalid {
+		err = fault.Invalidf("%v (read as JSON; %s)", err, fileAdvice)
+	}
+	return ids, err
+}
+
+const fileAdvice = "a file needs the Content-Type text/csv or application/x-ndjson"
