@@ -29,6 +29,10 @@ func (s *Server) routes() []route {
 
 		s.networkRoutes(),
 		s.codeRoutes(),
+
+		s.recogniserRoutes(),
+		s.exampleRoutes(),
+		s.recogniseRoutes(),
 	)
 }
 

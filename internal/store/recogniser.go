@@ -124,12 +124,7 @@ func (r *Recogniser) Input() Input {
 	return EventsInput
 }
 
-// ExamplesOf returns the examples of a word, or the counter-examples if that is empty.
-func (r *Recogniser) ExamplesOf(word string) []*Example {
-	return slices.DeleteFunc(slices.Clone(r.Examples), func(e *Example) bool { return e.Word != word })
-}
-
-// Example returns one of ExamplesOf(word), or fault.NotFound.
+// Example returns an example of a word, or a counter-example if word is empty.
 func (r *Recogniser) Example(word, id string) (*Example, error) {
 	if i := slices.IndexFunc(r.Examples, func(e *Example) bool { return e.ID == id && e.Word == word }); i >= 0 {
 		return r.Examples[i], nil
@@ -140,9 +135,9 @@ func (r *Recogniser) Example(word, id string) (*Example, error) {
 	return nil, fault.New(fault.NotFound, "recogniser %q has no example %.200q of the word %q", r.Name, id, word)
 }
 
-// Word is ExamplesOf for a word that must have been taught, or else is fault.NotFound.
-func (r *Recogniser) Word(word string) ([]*Example, error) {
-	examples := r.ExamplesOf(word)
+// examplesOf returns those of a taught word, or the counter-examples if word is empty.
+func (r *Recogniser) examplesOf(word string) ([]*Example, error) {
+	examples := slices.DeleteFunc(slices.Clone(r.Examples), func(e *Example) bool { return e.Word != word })
 	if len(examples) == 0 && word != "" {
 		return nil, fault.New(fault.NotFound, "recogniser %q has no word %q", r.Name, word)
 	}

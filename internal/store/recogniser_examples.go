@@ -151,7 +151,7 @@ func (c *lesson) apply(st *state) error {
 
 // DeleteWord removes a word's examples, or all counter-examples if word is empty.
 func (s *Store) DeleteWord(ctx context.Context, name, word string) error {
-	return s.forget(ctx, name, func(r *Recogniser) ([]*Example, error) { return r.Word(word) })
+	return s.forget(ctx, name, func(r *Recogniser) ([]*Example, error) { return r.examplesOf(word) })
 }
 
 // DeleteExample removes one example of a word, or a counter-example if word is empty.

@@ -23,8 +23,8 @@ type response struct {
 func (h *hearing) respond(ctx context.Context, r *response) {
 	for _, ep := range r.column.episodes(h.events) {
 		h.simulate(ctx, r.column, &ep, func(step int, s *cells) {
-			if s.gamma > r.peak {
-				r.peak, r.episode, r.step = s.gamma, ep, step
+			if s.gamma > r.peak || r.episode.steps == 0 {
+				r.peak, r.episode, r.step = max(s.gamma, 0), ep, step
 			}
 		})
 	}

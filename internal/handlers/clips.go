@@ -1,0 +1,137 @@
+package handlers
+
+import (
+	"io"
+	"mime"
+	"mime/multipart"
+	"strings"
+	"time"
+
+	"github.com/engram/engram/internal/audio"
+	"github.com/engram/engram/internal/clip"
+	"github.com/engram/engram/internal/engine/words"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+)
+
+// What work on clips roughly takes, for admission.
+const (
+	decodeTimePerByte = 30 * time.Nanosecond
+	timePerComparison = 50 * time.Microsecond
+)
+
+// rawQuery names the query parameters that describe raw samples.
+var rawQuery = []string{"encoding", "rate", "channels"}
+
+// rawFormat returns what the query says of raw samples, or nil if it says nothing.
+func rawFormat(r *request) (*audio.Raw, error) {
+	if !r.query.Has("encoding") {
+		if r.query.Has("rate") || r.query.Has("channels") {
+			return nil, fault.Invalidf("query parameter encoding: raw samples need it, such as encoding=s16le, and a file needs no rate or channels")
+		}
+		return nil, nil
+	}
+	rate, err := r.queryInt("rate", 0, limits.MinSampleRate, limits.MaxSampleRate)
+	if err != nil {
+		return nil, err
+	}
+	channels, err := r.queryInt("channels", 1, 1, limits.AudioChannels)
+	if err != nil {
+		return nil, err
+	}
+	raw := &audio.Raw{Encoding: r.query.Get("encoding"), Rate: rate, Channels: channels}
+	return raw, raw.Validate()
+}
+
+// sentClip is a request's body, or one part of its form.
+type sentClip struct {
+	clip.Clip
+	part        int // from 1, or 0 for a whole body
+	field, file string
+}
+
+// place names the clip's part in a fault about it.
+func (c sentClip) place(err error) error {
+	switch {
+	case c.part == 0:
+		return err
+	case c.file == "":
+		return fault.At(err, "part %d (the field %.100q, which is not a file)", c.part, c.field)
+	}
+	return fault.At(err, "part %d (%.200q)", c.part, c.file)
+}
+
+func decodeTime(clips ...sentClip) (cost time.Duration) {
+	for _, c := range clips {
+		cost += time.Duration(len(c.Data)) * decodeTimePerByte
+	}
+	return cost
+}
+
+// readClips returns the parts of a form, or else the body, whatever its type is said to be.
+func readClips(r *request, most int) ([]sentClip, error) {
+	raw, err := rawFormat(r)
+	if err != nil {
+		return nil, err
+	}
+	if r.mediaType() == "multipart/form-data" {
+		return readForm(r, raw, most)
+	}
+	data, err := r.readBody(limits.ClipBytes)
+	return []sentClip{{Clip: clip.Clip{Data: data, Raw: raw}}}, err
+}
+
+func readForm(r *request, raw *audio.Raw, most int) (clips []sentClip, err error) {
+	_, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // a missing boundary fails below
+	// The multipart package takes an end within a part's header for the form's
+	// own end, so the body must never give io.EOF.
+	body := io.MultiReader(r.heldBody(limits.ClipBytes), strings.NewReader("\r\n"), cutShort{})
+	form := multipart.NewReader(body, parameters["boundary"])
+	for {
+		part, err := form.NextPart()
+		switch {
+		case err == io.EOF && len(clips) == 0:
+			return nil, fault.Invalidf("the form holds no file")
+		case err == io.EOF:
+			return clips, nil
+		case err != nil:
+			return nil, formFault(err)
+		case len(clips) == most && most == 1:
+			return nil, fault.Invalidf("the form must hold one clip and nothing else; options go in the query")
+		case len(clips) == most:
+			return nil, fault.New(fault.TooLarge, "a form may hold at most %d clips", most)
+		}
+		data, err := io.ReadAll(part)
+		if err != nil {
+			return nil, formFault(err)
+		}
+		clips = append(clips, sentClip{Clip: clip.Clip{Data: data, Raw: raw}, part: len(clips) + 1, field: part.FormName(), file: part.FileName()})
+	}
+}
+
+type cutShort struct{}
+
+func (cutShort) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
+
+// formFault blames the form for any error but the body's own.
+func formFault(err error) error {
+	if fault.KindOf(err) != fault.Internal {
+		return err
+	}
+	return fault.Invalidf("the form is malformed or cut short: %.200v", err)
+}
+
+// readUtterance reads a request's one clip, and decodes it once it is the
+// request's turn to do that and to make so many comparisons.
+func readUtterance(r *request, s words.Settings, comparisons int) (u *words.Utterance, began time.Time, err error) {
+	clips, err := readClips(r, 1)
+	if err == nil {
+		err = r.admit(decodeTime(clips...) + time.Duration(comparisons)*timePerComparison)
+	}
+	if err != nil {
+		return nil, began, err
+	}
+	began = time.Now()
+	u, err = clips[0].Utterance(s)
+	return u, began, clips[0].place(err)
+}

@@ -1,0 +1,156 @@
+package handlers
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/store"
+)
+
+func (s *Server) exampleRoutes() []route {
+	const (
+		word     = recogniserPath + "/words/{word}"
+		examples = word + "/examples"
+		counter  = recogniserPath + "/counter-examples"
+	)
+	return []route{
+		{method: http.MethodDelete, pattern: word, handle: s.withWord(s.deleteWord)},
+		{method: http.MethodPost, pattern: examples, query: rawQuery, handle: s.withWord(s.teach)},
+		{method: http.MethodGet, pattern: examples + "/{id}", handle: s.withWord(s.getExample)},
+		{method: http.MethodDelete, pattern: examples + "/{id}", handle: s.withWord(s.deleteExample)},
+
+		{method: http.MethodPost, pattern: counter, query: rawQuery, handle: s.withNoWord(s.teach)},
+		{method: http.MethodDelete, pattern: counter, handle: s.withNoWord(s.deleteWord)},
+		{method: http.MethodGet, pattern: counter + "/{id}", handle: s.withNoWord(s.getExample)},
+		{method: http.MethodDelete, pattern: counter + "/{id}", handle: s.withNoWord(s.deleteExample)},
+	}
+}
+
+// wordHandler serves the examples of a word, or the counter-examples if that is empty.
+type wordHandler func(r *request, recogniser *store.Recogniser, word string) (response, error)
+
+func (s *Server) withWord(handle wordHandler) handler {
+	return func(r *request) (response, error) {
+		word, err := r.name("word")
+		if err != nil {
+			return nil, err
+		}
+		return s.handleWord(r, word, handle)
+	}
+}
+
+func (s *Server) withNoWord(handle wordHandler) handler {
+	return func(r *request) (response, error) { return s.handleWord(r, "", handle) }
+}
+
+func (s *Server) handleWord(r *request, word string, handle wordHandler) (response, error) {
+	recogniser, err := s.recogniser(r)
+	if err != nil {
+		return nil, err
+	}
+	return handle(r, recogniser, word)
+}
+
+type examplesTaught struct {
+	Word     string          `json:"word,omitzero"` // absent for counter-examples
+	Created  int             `json:"created"`       // how many the recogniser did not have
+	Examples []exampleTaught `json:"examples"`      // one for each clip, in the order sent
+}
+
+type exampleTaught struct {
+	exampleView
+	Warnings []warningView `json:"warnings"`
+}
+
+type warningView struct {
+	Code    string `json:"code"` // clipped, several_utterances, unlike_fellows or confusable
+	Message string `json:"message"`
+}
+
+func (s *Server) teach(r *request, recogniser *store.Recogniser, word string) (response, error) {
+	clips, err := readClips(r, limits.ExamplesAtOnce)
+	if err != nil {
+		return nil, err
+	}
+	comparisons := len(clips) * (len(recogniser.Examples) + len(clips))
+	if err := r.admit(decodeTime(clips...) + time.Duration(comparisons)*timePerComparison); err != nil {
+		return nil, err
+	}
+	room := s.store.Reserve()
+	defer room.Release()
+	examples, err := decodeExamples(r.Context(), recogniser, word, clips, room)
+	if err != nil {
+		return nil, err
+	}
+	taught := examplesTaught{Word: word}
+	if recogniser, taught.Created, err = s.store.Teach(r.Context(), recogniser.Name, examples); err != nil {
+		return nil, err
+	}
+	taught.Examples, err = review(r.Context(), recogniser, examples)
+	return okOrCreated(taught.Created > 0, taught), err
+}
+
+func decodeExamples(ctx context.Context, recogniser *store.Recogniser, word string, clips []sentClip, room *store.Reservation) ([]*store.Example, error) {
+	examples, bytes := make([]*store.Example, len(clips)), int64(0)
+	for i, c := range clips {
+		var err error
+		if examples[i], err = store.NewExample(recogniser.Settings, word, c.Clip); err != nil {
+			return nil, c.place(err)
+		}
+		bytes += examples[i].Bytes()
+		if err := room.Grow(bytes); err != nil {
+			return nil, err
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return examples, nil
+}
+
+// review describes examples that have been taught, with their flaws.
+func review(ctx context.Context, recogniser *store.Recogniser, examples []*store.Example) ([]exampleTaught, error) {
+	models, err := recogniser.Models()
+	if err != nil {
+		return nil, err
+	}
+	views := make([]exampleTaught, len(examples))
+	for i, e := range examples {
+		decoded, err := e.Decoded()
+		if err != nil {
+			return nil, err
+		}
+		warnings, err := models.Vocabulary.Review(ctx, decoded)
+		if err != nil {
+			return nil, err
+		}
+		views[i].exampleView = viewExample(e)
+		for _, w := range warnings {
+			views[i].Warnings = append(views[i].Warnings, warningView(w))
+		}
+	}
+	return views, nil
+}
+
+func (s *Server) deleteWord(r *request, recogniser *store.Recogniser, word string) (response, error) {
+	return noContent, s.store.DeleteWord(r.Context(), recogniser.Name, word)
+}
+
+// getExample answers with the clip in a form that teaches the same example again.
+func (s *Server) getExample(r *request, recogniser *store.Recogniser, word string) (response, error) {
+	e, err := recogniser.Example(word, exampleID(r))
+	if err != nil {
+		return nil, err
+	}
+	return func(r *request) error { return r.write(http.StatusOK, e.Clip.MediaType(), e.Clip.Data) }, nil
+}
+
+func (s *Server) deleteExample(r *request, recogniser *store.Recogniser, word string) (response, error) {
+	return noContent, s.store.DeleteExample(r.Context(), recogniser.Name, word, exampleID(r))
+}
+
+// exampleID returns the path's id. A UUID is the same in either case.
+func exampleID(r *request) string { return strings.ToLower(r.param("id")) }

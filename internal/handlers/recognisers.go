@@ -1,0 +1,136 @@
+package handlers
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/engram/engram/internal/engine/words"
+	"github.com/engram/engram/internal/jsonio"
+	"github.com/engram/engram/internal/store"
+)
+
+const recogniserPath = "/v1/recognisers/{name}"
+
+func (s *Server) recogniserRoutes() []route {
+	return []route{
+		{method: http.MethodGet, pattern: "/v1/recognisers", access: reader, handle: s.listRecognisers},
+		{method: http.MethodGet, pattern: recogniserPath, access: reader, handle: s.getRecogniser},
+		{method: http.MethodPut, pattern: recogniserPath, handle: s.putRecogniser},
+		{method: http.MethodDelete, pattern: recogniserPath, handle: s.deleteRecogniser},
+	}
+}
+
+type recogniserSettings struct {
+	Input      *store.Input `json:"input"`      // audio (the default) or events
+	Channels   *int         `json:"channels"`   // of events; required for them
+	Resolution *float64     `json:"resolution"` // seconds within which events count as simultaneous
+	Threshold  *float64     `json:"threshold"`  // the least score that matches, from 0 to 1
+}
+
+type recogniserView struct {
+	Name            string        `json:"name"`
+	Input           store.Input   `json:"input"`
+	Channels        int           `json:"channels,omitzero"`   // only for events
+	Resolution      float64       `json:"resolution,omitzero"` // only for events
+	Threshold       float64       `json:"threshold"`
+	Words           []wordView    `json:"words"` // in the order of their bytes
+	CounterExamples []exampleView `json:"counter_examples"`
+}
+
+type wordView struct {
+	Word     string        `json:"word"`
+	Examples []exampleView `json:"examples"` // in the order taught
+}
+
+type exampleView struct {
+	ID    string  `json:"id"`
+	Start float64 `json:"start"` // of the part kept, in seconds on the clip's clock
+	End   float64 `json:"end"`
+}
+
+type recogniserList struct {
+	Recognisers []recogniserView `json:"recognisers"`
+}
+
+func viewRecogniser(r *store.Recogniser) recogniserView {
+	byWord := map[string][]exampleView{}
+	for _, e := range r.Examples {
+		byWord[e.Word] = append(byWord[e.Word], viewExample(e))
+	}
+	view := recogniserView{
+		Name: r.Name, Input: r.Input(), Channels: r.Settings.Channels, Resolution: r.Settings.Resolution,
+		Threshold: effective(r.Threshold), CounterExamples: byWord[""],
+	}
+	delete(byWord, "")
+	for _, word := range slices.Sorted(maps.Keys(byWord)) {
+		view.Words = append(view.Words, wordView{Word: word, Examples: byWord[word]})
+	}
+	return view
+}
+
+func viewExample(e *store.Example) exampleView {
+	return exampleView{ID: e.ID, Start: e.Start, End: e.End}
+}
+
+// effective returns the threshold that is in force.
+func effective(threshold *float64) float64 { return *cmp.Or(threshold, new(words.DefaultThreshold)) }
+
+// recogniser returns the recogniser that the path names.
+func (s *Server) recogniser(r *request) (*store.Recogniser, error) {
+	name, err := r.name("name")
+	if err != nil {
+		return nil, err
+	}
+	return s.store.Recogniser(r.Context(), name)
+}
+
+func (s *Server) listRecognisers(r *request) (response, error) {
+	recognisers, err := s.store.Recognisers(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	var list recogniserList
+	for _, recogniser := range recognisers {
+		list.Recognisers = append(list.Recognisers, viewRecogniser(recogniser))
+	}
+	return ok(list), nil
+}
+
+func (s *Server) getRecogniser(r *request) (response, error) {
+	recogniser, err := s.recogniser(r)
+	if err != nil {
+		return nil, err
+	}
+	return ok(viewRecogniser(recogniser)), nil
+}
+
+func (s *Server) putRecogniser(r *request) (response, error) {
+	name, err := r.name("name")
+	if err != nil {
+		return nil, err
+	}
+	var settings recogniserSettings
+	body, err := r.readBody(smallBody)
+	if err == nil && len(bytes.TrimSpace(body)) > 0 { // every setting is optional, and so is the body
+		err = jsonio.Unmarshal(body, &settings)
+	}
+	if err != nil {
+		return nil, err
+	}
+	recogniser, created, err := s.store.PutRecogniser(r.Context(), name, store.RecogniserSettings(settings))
+	if err != nil {
+		return nil, err
+	}
+	return okOrCreated(created, viewRecogniser(recogniser)), nil
+}
+
+func (s *Server) deleteRecogniser(r *request) (response, error) {
+	name, err := r.name("name")
+	if err != nil {
+		return nil, err
+	}
+	return noContent, s.store.DeleteRecogniser(r.Context(), name)
+}
