@@ -45,7 +45,15 @@ func openSQLite(ctx context.Context, path string, load Loader) (*Journal, error)
 	if err != nil {
 		return nil, err
 	}
-	loaded, err := inspectSQLite(ctx, path, load)
+	reading := "mode=ro"
+	if _, err := os.Stat(path + "-wal"); err != nil {
+		reading += "&immutable=1" // or SQLite would make one, and leave it
+	}
+	loaded, err := inspectSQLite(ctx, path, reading, load)
+	if errors.Is(err, ErrFull) {
+		// A reader needs a scratch file for the write-ahead log; a writer does not.
+		loaded, err = inspectSQLite(ctx, path, sqliteWriting, load)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -114,11 +122,7 @@ func connectSQLite(path, options string) (*Journal, error) {
 }
 
 // inspectSQLite checks and loads the file, and returns the head that it had.
-func inspectSQLite(ctx context.Context, path string, load Loader) (Head, error) {
-	options := "mode=ro"
-	if _, err := os.Stat(path + "-wal"); err != nil {
-		options += "&immutable=1" // or SQLite would make one, and leave it
-	}
+func inspectSQLite(ctx context.Context, path, options string, load Loader) (Head, error) {
 	j, err := connectSQLite(path, options)
 	if err != nil {
 		return Head{}, err
@@ -210,7 +214,8 @@ func explainSQLite(err error) error {
 	}
 	const primary = 0xff // the part of a result code that is not detail
 	switch code := failure.Code(); {
-	case code&primary == sqlite3.SQLITE_FULL, code == sqlite3.SQLITE_IOERR_WRITE:
+	case code&primary == sqlite3.SQLITE_FULL, code == sqlite3.SQLITE_IOERR_WRITE,
+		code == sqlite3.SQLITE_IOERR_SHMOPEN, code == sqlite3.SQLITE_IOERR_SHMSIZE:
 		return fmt.Errorf("%w: %w", ErrFull, err)
 	case code&primary == sqlite3.SQLITE_BUSY:
 		return ErrInUse
