@@ -18,6 +18,7 @@ var version string
 type commands struct {
 	Serve       serveCommand       `cmd:"" default:"withargs" help:"Serve the API. This is the default command."`
 	Healthcheck healthcheckCommand `cmd:"" help:"Exit with 0 if the server at --listen is ready."`
+	Restore     restoreCommand     `cmd:"" help:"Fill a new store from a backup."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

@@ -33,6 +33,7 @@ func (s *Server) routes() []route {
 		s.recogniserRoutes(),
 		s.exampleRoutes(),
 		s.recogniseRoutes(),
+		s.backupRoutes(),
 	)
 }
 
