@@ -1,0 +1,3 @@
+// Package e2e tests the real server binary through HTTP while things fail: the
+// process is killed, its disk fills, or PostgreSQL restarts under its replicas.
+package e2e
