@@ -58,44 +58,60 @@ func Lines(r io.Reader, s words.Settings, use func(Line) error) error {
 	})
 }
 
-// Read returns the events of a clip, in the order given.
-func Read(data []byte, s words.Settings) ([]features.Event, error) {
-	var events []features.Event
-	collect := func(line Line) error {
-		events = append(events, line.Events...)
-		return checkCount(len(events))
-	}
+// Read returns the events of a clip, in the order given. Its values need not
+// be one to a line, since curl -d drops the line ends and jq adds more.
+func Read(data []byte, s words.Settings) (events []features.Event, _ error) {
 	text, err := io.ReadAll(jsonio.Text(bytes.NewReader(data)))
 	if err != nil {
 		return nil, fault.Invalidf("not valid text: %v", err)
 	}
-	if first, _, more := bytes.Cut(bytes.TrimSpace(text), []byte("\n")); more && jsontext.Value(first).IsValid() {
-		err := Lines(bytes.NewReader(text), s, collect)
-		return events, err
+	// An event has a brace and at most three commas, so a huge clip is refused before it is decoded.
+	if max(bytes.Count(text, []byte("{"))-1, bytes.Count(text, []byte(","))/3) > limits.ClipEvents {
+		return nil, fault.New(fault.TooLarge, "a clip may hold at most %d events", limits.ClipEvents)
 	}
-	// Counting braces refuses a huge document before it is decoded.
-	if err := checkCount(bytes.Count(text, []byte("{")) - 1); err != nil {
-		return nil, err
+	values := jsontext.NewDecoder(bytes.NewBuffer(text))
+	for first := true; ; first = false {
+		rest := bytes.TrimLeft(text[values.InputOffset():], " \t\r\n")
+		if len(rest) == 0 && !first {
+			return events, nil
+		}
+		raw, malformed := values.ReadValue()
+		if malformed != nil {
+			raw = rest // decoding it gives the cause in the caller's terms
+		}
+		line, err := decode(raw, s)
+		if err == nil && malformed != nil {
+			err = fault.Invalidf("not valid JSON: it has a stray byte-order mark or separator")
+		}
+		switch {
+		case err == nil:
+			events = append(events, line.Events...)
+		case first && len(bytes.TrimSpace(rest[len(raw):])) == 0:
+			return nil, err
+		default:
+			return nil, fault.At(err, "line %d", 1+bytes.Count(text[:len(text)-len(rest)], []byte("\n")))
+		}
 	}
-	var v value
-	if err := jsonio.Unmarshal(text, &v); err != nil {
-		return nil, err
-	}
-	line, err := v.line(s)
-	return line.Events, err
 }
 
-func checkCount(events int) error {
-	if events > limits.ClipEvents {
-		return fault.New(fault.TooLarge, "a clip may hold at most %d events", limits.ClipEvents)
+// decode reads one value of a clip, which may also be a bare array of events.
+func decode(raw jsontext.Value, s words.Settings) (_ Line, err error) {
+	var v value
+	if raw.Kind() == '[' {
+		err = jsonio.Unmarshal(raw, &v.Events)
+	} else {
+		err = jsonio.Unmarshal(raw, &v)
 	}
-	return nil
+	if err != nil {
+		return Line{}, err
+	}
+	return v.line(s)
 }
 
 // value is any of the three things that a line may be.
 type value struct {
 	spelling
-	Channels *int       `json:"channels"`
+	Channels *float64   `json:"channels"`
 	Events   []spelling `json:"events"`
 }
 
@@ -108,8 +124,8 @@ type spelling struct {
 
 func (v value) line(s words.Settings) (Line, error) {
 	switch {
-	case v.Channels != nil && *v.Channels > s.Channels:
-		return Line{}, fault.Invalidf("channels: the events are on %d channels, but the recogniser has %d", *v.Channels, s.Channels)
+	case v.Channels != nil && *v.Channels > float64(s.Channels):
+		return Line{}, fault.Invalidf("channels: the events are on %v channels, but the recogniser has %d", *v.Channels, s.Channels)
 	case v.Events != nil && v.spelling != spelling{}:
 		return Line{}, fault.Invalidf("events: cannot stand beside channel, time or strength")
 	case v.Events != nil:

@@ -25,14 +25,16 @@ const (
 func spellings() map[string]string {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(first + "\r\n" + second)
 	return map[string]string{
-		"document":           `{"events":[` + first + "," + second + `]}`,
-		"with channels":      `{"channels":8,"events":[` + first + "," + second + "]}\n",
-		"indented":           "{\n  \"events\": [\n" + first + ",\n" + second + "\n]\n}\n",
-		"lines":              first + "\n" + second + "\n",
-		"lines from Windows": "\ufeff\r\n" + first + "\r\n\r\n" + second,
-		"UTF-16":             utf16,
-		"lines of all kinds": `{"events":[` + first + "]}\n" + `{"time":7}` + "\n" + second,
-		"from a data frame":  `{"channel":3.0,"time":5e-1,"strength":null}` + "\n" + second,
+		"document":              `{"events":[` + first + "," + second + `]}`,
+		"with channels":         `{"channels":8.0,"events":[` + first + "," + second + "]}\n",
+		"indented":              "{\n  \"events\": [\n" + first + ",\n" + second + "\n]\n}\n",
+		"lines":                 first + "\n" + second + "\n",
+		"lines from Windows":    "\ufeff\r\n" + first + "\r\n\r\n" + second,
+		"lines through curl -d": first + second,
+		"bare array":            "[" + first + "," + second + "]",
+		"UTF-16":                utf16,
+		"lines of all kinds":    `{"events":[` + first + "]}\n" + `{"time":7}` + "\n" + second,
+		"from a data frame":     `{"channel":3.0,"time":5e-1,"strength":null}` + "\n" + second,
 	}
 }
 
@@ -49,7 +51,9 @@ func TestBadInputIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		``:                                       "the body is empty",
 		`{}`:                                     "events: is missing",
-		`[` + first + `]`:                        "must be an object",
+		`7`:                                      "must be an object",
+		first + "," + second:                     "line 1: not valid JSON",
+		first + "\n\ufeff" + second:              "line 2: not valid JSON",
 		`{"events":[` + first + `,{"time":1}]}`:  "events[1]: channel: is missing",
 		`{"events":[{"channel":1}]}`:             "events[0]: time: is missing",
 		`{"events":[{"channel":8,"time":1}]}`:    "events[0]: channel: 8 is not from 0 to 7",
@@ -72,9 +76,11 @@ func TestBadInputIsNamed(t *testing.T) {
 }
 
 func TestAHugeDocumentIsRefused(t *testing.T) {
-	text := `{"events":[` + strings.Repeat(`{},`, limits.ClipEvents) + `{}]}`
-	if _, err := Read([]byte(text), settings); fault.KindOf(err) != fault.TooLarge {
-		t.Errorf("got %v", err)
+	for _, filling := range []string{`{},`, `null,null,null,null,`} {
+		text := `{"events":[` + strings.Repeat(filling, limits.ClipEvents) + `{}]}`
+		if _, err := Read([]byte(text), settings); fault.KindOf(err) != fault.TooLarge {
+			t.Errorf("%s: got %v", filling, err)
+		}
 	}
 }
 
