@@ -1,7 +1,10 @@
 package limits
 
-// Answers to recalls.
+import "time"
+
+// Recalls and their answers.
 const (
+	BatchValues = 1 << 25   // numbers in all the probes of a batch
 	AnswerBytes = 256 << 20 // of the answer to a recall or a batch
 	Spectrum    = 65_536    // codes whose overlaps one trace line lists
 )
@@ -19,10 +22,10 @@ const (
 	IteratedCodes  = 1 << 20
 	IteratedBits   = 1 << 28 // codes × length, of a binary network
 	IteratedValues = 1 << 24 // codes × length, of an analogue network
-	Magnitude      = 1e30    // of a pattern's largest value; its inverse is the least
+	Magnitude      = 1e15    // of a pattern's largest value; its inverse is the least
 
-	ProjectionValues = 1 << 23 // codes × length
-	ProjectionWork   = 1 << 31 // codes × length × the lesser of the two
+	ProjectionCodes  = 4_096
+	ProjectionValues = 1 << 22 // codes × length
 
 	// PassWork bounds probes × the connections that one iteration uses, in a
 	// batch or a simulation.
@@ -35,5 +38,8 @@ const (
 const (
 	SimulationLevels = 100
 	SimulationTrials = 100_000 // at one level
-	CodebookBits     = 1 << 28 // count × length
+	SimulationNoise  = 100     // Gaussian, in units of a code's RMS
+	// SimulationTime bounds the estimate of the time that one core would take.
+	SimulationTime = 30 * time.Minute
+	CodebookBits   = 1 << 28 // count × length
 )

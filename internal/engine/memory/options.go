@@ -1,6 +1,10 @@
 package memory
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/engram/engram/internal/engine/bank"
+)
 
 // Model names a way of recalling.
 type Model string
@@ -44,8 +48,8 @@ type Options struct {
 	MaxDistance    *int     `json:"max_distance,omitzero"`
 	MinCorrelation *float64 `json:"min_correlation,omitzero"`
 	// Filter lets only the codes with such metadata take part.
-	Filter   map[string][]string `json:"filter,omitzero"`
-	Dynamics *Dynamics           `json:"dynamics,omitzero"`
+	Filter   bank.Filter `json:"filter,omitzero"`
+	Dynamics *Dynamics   `json:"dynamics,omitzero"`
 }
 
 // Dynamics choose the model and say how it iterates.

@@ -1,0 +1,121 @@
+package memory
+
+import (
+	"time"
+
+	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+)
+
+// checkSize refuses a model that cannot serve so many codes.
+func (r *Recaller) checkSize() error {
+	codes, shape := r.codes.Len(), r.codes.Shape()
+	most := limits.IteratedBits / shape.Length
+	if shape.Kind == pattern.Analogue {
+		most = limits.IteratedValues / shape.Length
+	}
+	switch r.Model() {
+	case ThreeLayer:
+		if r.channels() > limits.Gate {
+			return fault.Invalidf("dynamics.gate: 0 gives every code a label, which serves at most %d codes, and there are %d; set a gate or a filter", limits.Gate, codes)
+		}
+		return nil
+	case Projection:
+		most = min(most, limits.ProjectionValues/shape.Length, limits.ProjectionCodes)
+	case Hopfield, Dense:
+	}
+	if most = min(most, limits.IteratedCodes); codes > most {
+		return fault.Invalidf("dynamics.model: %s serves at most %d codes of this length, and there are %d; use three_layer or a filter", r.Model(), most, codes)
+	}
+	return nil
+}
+
+// CheckProbe refuses a probe that the model cannot take as its state.
+func (r *Recaller) CheckProbe(probe pattern.Probe) error {
+	if r.Model() == ThreeLayer || probe.Values == nil {
+		return nil
+	}
+	return checkMagnitude(probe.Values)
+}
+
+// checkMagnitude keeps the products that a feedback loop forms within float64.
+func checkMagnitude(values []float64) error {
+	if size := peak(values); size > limits.Magnitude || size < 1/limits.Magnitude {
+		return fault.Invalidf("the largest magnitude is %g, and only three_layer takes one outside %g to %g", size, 1/limits.Magnitude, limits.Magnitude)
+	}
+	return nil
+}
+
+// CheckCount refuses more probes than the model iterates in reasonable time.
+func (r *Recaller) CheckCount(probes int) error {
+	if most := limits.PassWork / max(1, r.connections()); probes > most {
+		return fault.New(fault.TooLarge, "%s takes at most %d probes at once on so many codes, not %d", r.Model(), most, probes)
+	}
+	return nil
+}
+
+// connections returns the size of the banks that the model iterates.
+func (r *Recaller) connections() int {
+	if r.Model() == ThreeLayer {
+		return r.channels() * labelLength(r.channels())
+	}
+	return r.codes.Len() * r.codes.Shape().Length
+}
+
+// GroupSize returns the most probes to pass to Recall at once, so that their
+// hits and states take some tens of megabytes at most.
+func (r *Recaller) GroupSize() int {
+	const most, values = 1_024, 1 << 22
+	return min(most, values/r.codes.Shape().Length)
+}
+
+// LeastCandidates returns how many candidates every result is sure to have.
+func (r *Recaller) LeastCandidates() int {
+	if r.options.bounded() {
+		return 0
+	}
+	return min(r.listed(), r.codes.Len())
+}
+
+// Cost is a rough guess at the time that one core takes over so many probes,
+// which have values or are plain bits.
+func (r *Recaller) Cost(probes int, haveValues bool) time.Duration {
+	const (
+		perProbe     = 2_000.0 // all in nanoseconds
+		perCandidate = 150.0
+		perBit       = 0.002
+		perValue     = 0.03
+		perNeuron    = 15.0
+	)
+	codes, length := float64(r.codes.Len()), float64(r.codes.Shape().Length)
+	each := perProbe + perCandidate*float64(max(min(r.listed(), r.codes.Len()), r.channels())) + perBit*codes*length
+	if haveValues {
+		each += perValue * codes * length
+	}
+	once := 0.0
+	if d := r.options.Dynamics; d != nil {
+		neurons, perConnection := length, 0.1
+		if d.model() == ThreeLayer {
+			neurons = float64(labelLength(r.channels()))
+		}
+		if d.update() == Asynchronous {
+			perConnection = 2
+		}
+		each += d.likelyIterations() * (perNeuron*neurons + perConnection*float64(r.connections()))
+		if d.model() == Projection {
+			once = codes * length * min(codes, length)
+		}
+	}
+	return time.Duration(min(once+float64(probes)*each, float64(1000*time.Hour)))
+}
+
+// likelyIterations counts on the worst where the caller has set how fast the
+// net moves, since it may then crawl.
+func (d Dynamics) likelyIterations() float64 {
+	most := given(d.MaxIterations, defaultMaxIterations)
+	if d.Gain != nil || d.AnnealRate != nil {
+		return float64(most)
+	}
+	return float64(min(most, 30))
+}

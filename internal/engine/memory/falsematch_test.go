@@ -1,0 +1,142 @@
+package memory
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/engram/engram/internal/engine/pattern"
+)
+
+func TestBinomialTailIsExactButRoundedUp(t *testing.T) {
+	for _, n := range []int{1, 2, 9, 36, 256, 1000, 4097} {
+		sum, term := new(big.Int), big.NewInt(1)
+		for k := 0; 2*k < n; k++ {
+			sum.Add(sum, term)
+			term.Div(term.Mul(term, big.NewInt(int64(n-k))), big.NewInt(int64(k+1)))
+			want, _ := new(big.Float).SetMantExp(new(big.Float).SetInt(sum), -n).Float64()
+			if got := binomialTail(n, k); got <= want || got > max(want*(1+1e-7), 1e-307) {
+				t.Fatalf("%d of %d: got %v, want just over %v", k, n, got, want)
+			}
+		}
+	}
+	// By symmetry an odd number of coins has exactly half its chance below the middle.
+	if got := binomialTail(65_535, 32_767); got < 0.5 || got > 0.5+1e-7 {
+		t.Errorf("the lower half of 65,535 coins: got %v", got)
+	}
+}
+
+// probeSorts turn a pattern into each sort of probe.
+var probeSorts = map[string]func(rng *rand.Rand, value float64) float64{
+	"plain":   func(_ *rand.Rand, value float64) float64 { return value },
+	"partial": func(rng *rand.Rand, value float64) float64 { return []float64{value, value, unknown}[rng.IntN(3)] },
+	"weighted": func(rng *rand.Rand, value float64) float64 {
+		return value * rng.ExpFloat64()
+	},
+	"lopsided": func(rng *rand.Rand, value float64) float64 { return value * math.Exp(3*rng.NormFloat64()) },
+}
+
+func forEachSortOfProbe(t *testing.T, count, length int, test func(t *testing.T, f *fixture, magnitudes []float64)) {
+	for _, kind := range []pattern.Kind{pattern.Binary, pattern.Analogue} {
+		for name, sort := range probeSorts {
+			t.Run(string(kind)+" "+name, func(t *testing.T) {
+				rng := rand.New(rand.NewPCG(uint64(count), uint64(length)))
+				draw := map[pattern.Kind]func() float64{pattern.Binary: coin(rng), pattern.Analogue: rng.NormFloat64}[kind]
+				f := newFixture(t, kind, drawCodes(count, length, draw))
+				magnitudes := slices.Clone(f.codes[0])
+				for position := 1; position < length; position++ {
+					magnitudes[position] = sort(rng, magnitudes[position])
+				}
+				test(t, f, magnitudes)
+			})
+		}
+	}
+}
+
+// With few positions every pattern of signs can be tried, so the true chance is known.
+func TestFalseMatchProbabilityBoundsTheExactChance(t *testing.T) {
+	const length = 11
+	for _, count := range []int{1, 5} {
+		forEachSortOfProbe(t, count, length, func(t *testing.T, f *fixture, magnitudes []float64) {
+			probes := make([][]float64, 1<<length)
+			for signs := range probes {
+				probes[signs] = slices.Clone(magnitudes)
+				for position := range length {
+					probes[signs][position] *= float64(signs>>position&1*2 - 1)
+				}
+			}
+			results := f.recall(f.recaller(`{'max_false_match':1}`), probes...)
+			fits := make([]float64, len(results))
+			for i, result := range results {
+				fits[i] = result.Candidates[0].Correlation
+			}
+			for i, result := range results {
+				chance := float64(floats.Count(func(fit float64) bool { return fit >= fits[i]-1e-13 }, fits)) / (1 << length)
+				got := result.FalseMatchProbability
+				if _, ok := result.Match(); ok && !(chance <= got && got <= min(1, 30*float64(count)*chance)) {
+					t.Fatalf("probe %v: the bound is %v, and the chance %v", probes[i], got, chance)
+				}
+			}
+		})
+	}
+}
+
+func TestRandomProbesAreAcceptedNoMoreOftenThanTheRuleAllows(t *testing.T) {
+	const trials = 2000
+	forEachSortOfProbe(t, 40, 96, func(t *testing.T, f *fixture, magnitudes []float64) {
+		rng, probes := rand.New(rand.NewPCG(5, 5)), make([][]float64, trials)
+		for i := range probes {
+			probes[i] = floats.MulTo(make([]float64, len(magnitudes)), magnitudes, fill(len(magnitudes), coin(rng)))
+		}
+		results := f.recall(f.recaller(`{'max_false_match':0.3}`), probes...)
+		for _, limit := range []float64{0.01, 0.1, 0.3} {
+			accepted := 0.0
+			for _, result := range results {
+				if _, ok := result.Match(); ok && result.FalseMatchProbability <= limit {
+					accepted++
+				}
+			}
+			if allowed := limit * trials; accepted > allowed+3*math.Sqrt(allowed) {
+				t.Errorf("%v of %d random probes pass %v", accepted, trials, limit)
+			}
+		}
+	})
+}
+
+func TestNoisyAnalogueCopiesPassTheDefaultRule(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	for _, c := range []struct {
+		count, length int
+		noise         float64
+	}{{4, 16, 0.05}, {100, 32, 0.2}, {500, 64, 0.6}, {2000, 256, 1.5}} {
+		f := newFixture(t, pattern.Analogue, drawCodes(c.count, c.length, rng.NormFloat64))
+		for i := range 20 {
+			probe := mix([][]float64{f.codes[i%c.count], fill(c.length, rng.NormFloat64)}, 1, c.noise)
+			if result := f.recall(f.recaller(`{}`), probe)[0]; result.Outcome != Matched {
+				t.Errorf("%+v: %s at a correlation of %v", c, result.Outcome, result.Candidates[0].Correlation)
+			}
+		}
+	}
+}
+
+func TestFalseMatchProbabilityAtTheEndsOfFloat64(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 8))
+	for _, length := range []int{2, 40, 65_536} {
+		for _, kind := range []pattern.Kind{pattern.Binary, pattern.Analogue} {
+			f := newFixture(t, kind, drawCodes(1, length, coin(rng)))
+			weights := fill(length, func() float64 { return 0.5 + rng.Float64() })
+			usual := f.recall(f.recaller(`{'max_false_match':1}`), floats.MulTo(slices.Clone(weights), weights, f.codes[0]))[0]
+			for _, scale := range []float64{1e-300, 1e300} {
+				probe := mix([][]float64{floats.MulTo(slices.Clone(weights), weights, f.codes[0])}, scale)
+				got := f.recall(f.recaller(`{'max_false_match':1}`), probe)[0].FalseMatchProbability
+				if !(got > 0 && math.Abs(got/usual.FalseMatchProbability-1) < 1e-6) {
+					t.Errorf("%s, length %d, scale %v: got %v, want %v", kind, length, scale, got, usual.FalseMatchProbability)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,175 @@
+package memory
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/engram/engram/internal/engine/pattern"
+)
+
+// realNet runs any circuit, on a state of real numbers.
+type realNet struct {
+	*circuit
+	state, previous, before []float64
+	inputs                  []float64 // of the thresholds
+	overlaps, weights       []float64 // the same slice, unless there is a softmax
+	order                   *rand.Rand
+	faded                   float64 // the peak below which the state has died away
+}
+
+// A linear net's state may grow or shrink without end. Within these bounds its
+// energy stays a finite number.
+const (
+	linearCeiling = 1e60
+	linearFloor   = 1e-100
+)
+
+// newRealNet returns a net whose state is all 0, for the caller to set.
+func newRealNet(c *circuit) *realNet {
+	codes, length := c.filters.size()
+	slab := make([]float64, 4*length+codes)
+	n := &realNet{
+		circuit: c, state: slab[:length], previous: slab[length : 2*length], before: slab[2*length : 3*length],
+		inputs: slab[3*length : 4*length], overlaps: slab[4*length:], weights: slab[4*length:],
+	}
+	if c.beta != 0 {
+		n.weights = make([]float64, codes)
+	}
+	if c.update == Asynchronous {
+		n.order = rand.New(rand.NewPCG(uint64(c.seed), 0))
+	}
+	return n
+}
+
+func (n *realNet) values() []float64 { return n.state }
+
+func (n *realNet) spell() *pattern.Spelling { return spell(n.state) }
+
+func (n *realNet) find(among filters) (code, sign int) { return among.find(n.state) }
+
+func (n *realNet) step(ctx context.Context, gain float64) (motion, error) {
+	if n.faded == 0 {
+		n.faded = 1e-9 * min(1, peak(n.state))
+	}
+	n.state, n.previous, n.before = n.before, n.state, n.previous
+	if n.update == Asynchronous {
+		copy(n.state, n.previous)
+		if err := n.sweep(ctx, gain); err != nil {
+			return moving, err
+		}
+	} else {
+		n.pass(n.previous)
+		for t, input := range n.inputs {
+			n.state[t] = n.respond(input, n.previous[t], gain)
+		}
+	}
+	return n.motion(), nil
+}
+
+// pass sends a state through both banks, and leaves the sums in inputs.
+func (n *realNet) pass(state []float64) {
+	n.filters.correlate(n.overlaps, state)
+	n.weigh(state)
+	n.filters.superpose(n.inputs, n.weights)
+	noise := n.noise(state)
+	for t, sum := range n.inputs {
+		n.inputs[t] = n.input(t, sum, state[t], noise)
+	}
+}
+
+// sweep updates each neuron once, in a random order. Each sees what the ones
+// before it did.
+func (n *realNet) sweep(ctx context.Context, gain float64) error {
+	n.filters.correlate(n.overlaps, n.state)
+	n.weigh(n.state)
+	column, noise := make([]float64, len(n.overlaps)), n.noise(n.state)
+	for _, t := range n.order.Perm(len(n.state)) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		n.filters.column(column, t)
+		was := n.state[t]
+		n.state[t] = n.respond(n.input(t, floats.Dot(column, n.weights), was, noise), was, gain)
+		if math.Abs(n.state[t]) > linearCeiling {
+			break // it would overflow within the sweep
+		}
+		if n.state[t] != was {
+			floats.AddScaled(n.overlaps, n.state[t]-was, column)
+			n.weigh(n.state)
+		}
+	}
+	return nil
+}
+
+// input returns what reaches neuron t's threshold from the sum of the channels.
+func (n *realNet) input(t int, sum, state, noise float64) float64 {
+	if !n.selfConnections {
+		sum -= n.filters.diagonal(t) * state
+	}
+	if math.Abs(sum) <= noise {
+		return 0
+	}
+	return sum * n.scale
+}
+
+func (n *realNet) noise(state []float64) float64 {
+	if n.roundoff == 0 {
+		return 0
+	}
+	return n.roundoff * peak(state)
+}
+
+// weigh sets the weights to softmax(β · N · correlation), if there is a beta.
+func (n *realNet) weigh(state []float64) {
+	if n.beta == 0 {
+		return
+	}
+	copy(n.weights, n.overlaps)
+	toCosines(n.weights, n.filters, state)
+	best, sharpness := floats.Max(n.weights), n.beta*float64(len(state))
+	for i, correlation := range n.weights {
+		n.weights[i] = 0
+		if exponent := sharpness * (correlation - best); exponent > -200 { // less would only breed slow denormals
+			n.weights[i] = math.Exp(exponent)
+		}
+	}
+	floats.Scale(1/floats.Sum(n.weights), n.weights)
+}
+
+func (n *realNet) motion() motion {
+	size, tolerance, floor := peak(n.state), n.tolerance, n.faded
+	if n.threshold == Linear {
+		tolerance, floor = defaultTolerance, linearFloor
+	}
+	if size <= floor || size > linearCeiling {
+		return lost
+	}
+	change := n.distanceFrom(n.previous, size)
+	switch {
+	case change <= tolerance*size:
+		return still
+	case n.update == Asynchronous || n.distanceFrom(n.before, size) > defaultTolerance*change:
+		return moving
+	case change <= defaultTolerance*size:
+		return still // only the rounding alternates
+	}
+	return alternating
+}
+
+// distanceFrom returns the greatest difference between the state, whose peak
+// is size, and an earlier one. A linear net has no size to settle at, so there
+// only the direction counts.
+func (n *realNet) distanceFrom(earlier []float64, size float64) float64 {
+	scale := 1.0
+	if n.threshold == Linear {
+		scale = size / max(peak(earlier), linearFloor)
+	}
+	var greatest uint64
+	for t, value := range n.state {
+		greatest = max(greatest, math.Float64bits(math.Abs(value-scale*earlier[t])))
+	}
+	return math.Float64frombits(greatest)
+}

@@ -1,0 +1,157 @@
+package memory
+
+import (
+	"context"
+	"slices"
+
+	"github.com/engram/engram/internal/engine/bank"
+	"github.com/engram/engram/internal/engine/parallel"
+	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/limits"
+)
+
+// tie is the gap in correlation below which two codes fit equally well.
+const tie = 1e-12
+
+// Recaller answers probes to one set of codes with one set of options. It is
+// for one goroutine at a time.
+type Recaller struct {
+	all, codes *bank.Snapshot // before and after the filter
+	options    Options
+	cache      *Cache
+	model      model // made when first needed, because that may be slow
+}
+
+// model takes a probe, and the hits that the bank found for it, to an outcome.
+// It reports to t, unless that is nil.
+type model interface {
+	recall(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error
+}
+
+// New checks the options, and that their model can serve so many codes. It is quick.
+func New(codes *bank.Snapshot, options Options, cache *Cache) (*Recaller, error) {
+	if err := options.Validate(codes.Shape()); err != nil {
+		return nil, err
+	}
+	r := &Recaller{all: codes, codes: codes.Where(options.Filter), options: options, cache: cache}
+	if err := r.checkSize(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Codes returns the codes that take part.
+func (r *Recaller) Codes() *bank.Snapshot { return r.codes }
+
+// Model returns the model that recalls.
+func (r *Recaller) Model() Model { return r.options.Model() }
+
+// Recall answers the probes, in order. A caller with more than GroupSize
+// sends them in groups.
+func (r *Recaller) Recall(ctx context.Context, probes []pattern.Probe) ([]Result, error) {
+	return r.recall(ctx, probes, nil)
+}
+
+// probesPerTask keeps quick recalls on the caller's core.
+const probesPerTask = 128
+
+func (r *Recaller) recall(ctx context.Context, probes []pattern.Probe, t *tracer) ([]Result, error) {
+	if err := r.prepare(ctx); err != nil {
+		return nil, err
+	}
+	hits, err := r.codes.Search(ctx, probes, r.query())
+	if err != nil {
+		return nil, err
+	}
+	results := make([]Result, len(probes))
+	if len(probes) == 1 {
+		return results, r.answer(ctx, &results[0], probes[0], hits[0], t)
+	}
+
+	size := probesPerTask
+	if r.options.Dynamics != nil {
+		size = 1
+	}
+	errs := make([]error, (len(probes)+size-1)/size)
+	err = parallel.Do(ctx, len(errs), func(_, task int) {
+		for i := task * size; i < min((task+1)*size, len(probes)) && errs[task] == nil; i++ {
+			errs[task] = r.answer(ctx, &results[i], probes[i], hits[i], t)
+		}
+	})
+	if failed := slices.IndexFunc(errs, func(err error) bool { return err != nil }); failed >= 0 {
+		return nil, errs[failed]
+	}
+	return results, err
+}
+
+func (r *Recaller) prepare(ctx context.Context) (err error) {
+	switch {
+	case r.model != nil:
+	case r.Model() == ThreeLayer || r.codes.Len() == 0: // with no codes, every model is the same
+		r.model, err = newThreeLayer(ctx, r)
+	default:
+		r.model, err = newFeedback(ctx, r)
+	}
+	return err
+}
+
+func (r *Recaller) answer(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error {
+	result.Candidates = hits[:min(len(hits), r.listed())]
+	result.Truncated = r.listsAll() && len(hits) > limits.TopK
+	return r.model.recall(ctx, result, probe, hits, t)
+}
+
+// listsAll reports whether the candidates are all the codes within the bounds.
+func (r *Recaller) listsAll() bool { return r.options.TopK == nil && r.options.bounded() }
+
+// listed returns the most candidates that a result has.
+func (r *Recaller) listed() int {
+	if r.listsAll() {
+		return limits.TopK
+	}
+	return given(r.options.TopK, defaultTopK)
+}
+
+// query asks for enough hits to list, to show a tie or a truncation, and to fill the gate.
+func (r *Recaller) query() bank.Query {
+	size := max(r.listed(), 2, r.channels())
+	if r.listsAll() {
+		size = max(size, limits.TopK+1)
+	}
+	return bank.Query{TopK: size, MaxDistance: r.options.MaxDistance, MinCorrelation: r.options.MinCorrelation}
+}
+
+// channels returns the number of channels that pass the gate, if there is one.
+func (r *Recaller) channels() int {
+	d := r.options.dynamics()
+	switch gate := given(d.Gate, defaultGate); {
+	case d.model() != ThreeLayer:
+		return 0
+	case gate > 0:
+		return min(gate, r.codes.Len())
+	}
+	return r.codes.Len()
+}
+
+// judge applies the rule to the best of the hits, which makes the outcome
+// Matched, Ambiguous or NoMatch. usualLimit stands in for max_false_match when
+// the caller set no rule at all.
+func (r *Recaller) judge(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, usualLimit float64) (err error) {
+	if r.options.bounded() {
+		usualLimit = 1
+	}
+	limit := given(r.options.MaxFalseMatch, usualLimit)
+	if probe.Known == nil && hits[0].Correlation >= 1-tie {
+		limit = 1 // a complete, exact copy
+	}
+	result.FalseMatchProbability, err = falseMatchProbability(ctx, r.codes, probe, hits[0], limit)
+	switch {
+	case result.FalseMatchProbability > limit:
+		result.Outcome = NoMatch
+	case len(hits) > 1 && hits[0].Correlation-hits[1].Correlation < tie:
+		result.Outcome = Ambiguous
+	default:
+		result.Outcome = Matched
+	}
+	return err
+}

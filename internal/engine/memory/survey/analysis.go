@@ -1,0 +1,166 @@
+package survey
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/engram/engram/internal/engine/bank"
+	"github.com/engram/engram/internal/engine/pattern"
+)
+
+// Analysis says how well a network's codes are set apart. A figure that needs
+// more codes than there are, or binary ones, is nil.
+type Analysis struct {
+	Count int `json:"count"`
+	// Load is M/N.
+	Load float64 `json:"load"`
+	// ProcessingGainDB is 10·log10(N/M): the noise that one pass removes if the
+	// codes are orthogonal (section 4.4).
+	ProcessingGainDB *float64 `json:"processing_gain_db"`
+	Orthogonal       bool     `json:"orthogonal"`
+	// Exact is false if only Sampled of the codes were compared with all the
+	// others. Then a closer pair may exist, and every figure but the first three
+	// is an estimate.
+	Exact   bool `json:"exact"`
+	Sampled int  `json:"sampled"`
+	// ClosestPair holds the ids of the two codes that correlate best.
+	ClosestPair *[2]string `json:"closest_pair"`
+	MinDistance *int       `json:"min_distance"`
+	// CorrectableBits is the most flips that leave every code nearest to itself.
+	CorrectableBits  *int              `json:"correctable_bits"`
+	CrossCorrelation *CrossCorrelation `json:"cross_correlation"`
+	Skew             *Skew             `json:"skew"`
+}
+
+// CrossCorrelation sums up the correlations between different codes.
+type CrossCorrelation struct {
+	Max  float64 `json:"max"`
+	Mean float64 `json:"mean"`
+	// RMS is taken over a sample of at most 256 codes. Random codes have 1/√N.
+	RMS float64 `json:"rms"`
+}
+
+// Skew says how far the codes are from fair coin tosses. A position's bias is
+// the magnitude of its mean sign: 0 if it is balanced, 1 if it never changes.
+type Skew struct {
+	// Ones is the share of all positions that are above 0.
+	Ones     float64 `json:"ones"`
+	MeanBias float64 `json:"mean_bias"`
+	MaxBias  float64 `json:"max_bias"`
+}
+
+// Work is counted in bits compared. A value costs as much as valueBits of them.
+const (
+	analysisWork = 1 << 42
+	valueBits    = 64
+	bitsPerNano  = 1 << 10
+	// A short code's search costs as much as one of leastLength.
+	leastLength = 256
+	leastSample = 16
+	// summedPositions bounds the pass that adds up the sampled codes.
+	summedPositions = 1 << 28
+	rmsSample       = 256
+	// negligible is the correlation that is put down to rounding.
+	negligible = 1e-9
+)
+
+// sampleSize returns how many codes there is time to compare with all the
+// others, and the work that each takes.
+func sampleSize(codes *bank.Snapshot) (size, each int) {
+	shape := codes.Shape()
+	each = max(1, codes.Len()) * max(shape.Length, leastLength)
+	if shape.Kind == pattern.Analogue {
+		each *= valueBits
+	}
+	return min(codes.Len(), max(leastSample, min(analysisWork/each, summedPositions/shape.Length))), each
+}
+
+// AnalysisCost is a rough guess at the time that Analyse takes on one core.
+func AnalysisCost(codes *bank.Snapshot) time.Duration {
+	size, each := sampleSize(codes)
+	return time.Duration(size*(each/bitsPerNano+20*codes.Shape().Length) + 50*codes.Len())
+}
+
+// Analyse takes a few seconds at most, and so is exact only up to some size.
+func Analyse(ctx context.Context, codes *bank.Snapshot) (Analysis, error) {
+	size, _ := sampleSize(codes)
+	return analyse(ctx, codes, size)
+}
+
+func analyse(ctx context.Context, codes *bank.Snapshot, size int) (Analysis, error) {
+	count, shape := codes.Len(), codes.Shape()
+	a := Analysis{Count: count, Load: float64(count) / float64(shape.Length), Orthogonal: true, Exact: size == count, Sampled: size}
+	if count == 0 {
+		return a, nil
+	}
+	a.ProcessingGainDB = new(10 * math.Log10(float64(shape.Length)/float64(count)))
+	ids, err := sample(ctx, codes, size, 0)
+	if err != nil {
+		return a, err
+	}
+
+	sums, closest := newSums(shape.Length), pair{correlation: math.Inf(-1)}
+	for group := range slices.Chunk(ids, groupSize(shape.Length)) {
+		probes := probesOf(codes, group)
+		for _, probe := range probes {
+			sums.add(probe)
+		}
+		if err := closest.improve(ctx, codes, group, probes); err != nil {
+			return a, err
+		}
+	}
+	if a.Skew = sums.skew(); count == 1 {
+		return a, nil
+	}
+
+	a.ClosestPair = &closest.ids
+	if shape.Kind == pattern.Binary {
+		a.MinDistance, a.CorrectableBits = &closest.distance, new(max(0, closest.distance-1)/2)
+	}
+	few := probesOf(codes, ids[:min(size, rmsSample, groupSize(shape.Length))])
+	a.CrossCorrelation = &CrossCorrelation{Max: closest.correlation, Mean: sums.meanCorrelation(), RMS: rmsCorrelation(few, shape.Length)}
+	// If no correlation is above 0 and they add up to 0, then all are 0.
+	pairs := float64(size) * float64(size-1)
+	a.Orthogonal = count <= shape.Length && closest.correlation < negligible && a.CrossCorrelation.Mean*pairs > -1e-5
+	if a.Orthogonal {
+		a.CrossCorrelation = &CrossCorrelation{}
+	}
+	return a, nil
+}
+
+func probesOf(codes *bank.Snapshot, ids []string) []pattern.Probe {
+	probes := make([]pattern.Probe, len(ids))
+	for i, id := range ids {
+		code, _ := codes.Get(id)
+		probes[i] = asProbe(code)
+	}
+	return probes
+}
+
+// pair is the closest two codes so far. Of equals it is the first by id.
+type pair struct {
+	ids         [2]string
+	correlation float64
+	distance    int
+}
+
+// improve looks for a closer pair that has one of the given codes in it.
+func (p *pair) improve(ctx context.Context, codes *bank.Snapshot, ids []string, probes []pattern.Probe) error {
+	query := bank.Query{TopK: 2} // one of which may be the code itself
+	if p.correlation > -1 {
+		query.MinCorrelation = &p.correlation
+	}
+	found, err := codes.Search(ctx, probes, query)
+	for i, hits := range found {
+		for _, hit := range hits {
+			both := [2]string{min(ids[i], hit.ID()), max(ids[i], hit.ID())}
+			closer := hit.Correlation > p.correlation || hit.Correlation == p.correlation && slices.Compare(both[:], p.ids[:]) < 0
+			if closer && both[0] != both[1] {
+				*p = pair{ids: both, correlation: hit.Correlation, distance: hit.Distance}
+			}
+		}
+	}
+	return err
+}

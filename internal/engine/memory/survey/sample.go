@@ -1,0 +1,81 @@
+// Package survey measures a network as a whole: how well its codes are set
+// apart, and how often it recalls them through noise.
+//
+// What it finds depends on the codes and their ids alone, so it is the same on
+// every replica and after a restart.
+package survey
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/engram/engram/internal/engine/bank"
+	"github.com/engram/engram/internal/engine/pattern"
+)
+
+// sample returns the ids of up to size codes, in an order that the seed shuffles.
+func sample(ctx context.Context, codes *bank.Snapshot, size int, seed uint64) ([]string, error) {
+	type ticket struct {
+		number uint64
+		id     string
+	}
+	var drawn []ticket
+	highest := ^uint64(0)
+	keepLowest := func() {
+		slices.SortFunc(drawn, func(a, b ticket) int { return cmp.Compare(a.number, b.number) })
+		if len(drawn) >= size {
+			drawn, highest = drawn[:size], drawn[size-1].number
+		}
+	}
+	rng := newRandom(seed, sampleStream)
+	for code := range codes.All() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if number := rng.Uint64(); number <= highest {
+			if drawn = append(drawn, ticket{number, code.ID}); len(drawn) == 2*size {
+				keepLowest()
+			}
+		}
+	}
+	keepLowest()
+	ids := make([]string, len(drawn))
+	for i, t := range drawn {
+		ids[i] = t.id
+	}
+	return ids, nil
+}
+
+// sampleStream is a stream that no trial has.
+const sampleStream = ^uint64(0)
+
+// newRandom returns one of a seed's independent streams.
+func newRandom(seed, stream uint64) *rand.Rand {
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[:], seed)
+	binary.LittleEndian.PutUint64(key[8:], stream)
+	return rand.New(rand.NewChaCha8(key))
+}
+
+func asProbe(code bank.Code) pattern.Probe {
+	if code.Values == nil {
+		return pattern.Probe{Signs: code.Bits}
+	}
+	return pattern.Probe{Signs: signsOf(code.Values), Values: code.Values}
+}
+
+func signsOf(values []float64) pattern.Bits {
+	signs := pattern.NewBits(len(values))
+	for t, value := range values {
+		if value > 0 {
+			signs.Set(t)
+		}
+	}
+	return signs
+}
+
+// groupSize returns how many probes of this length to hold and search for at once.
+func groupSize(length int) int { return min(512, 1<<22/length) }

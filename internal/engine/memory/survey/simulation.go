@@ -1,0 +1,161 @@
+package survey
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/engram/engram/internal/engine/memory"
+	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+)
+
+// Plan says which trials a simulation makes. Every field may be left out.
+type Plan struct {
+	// Noise is flip unless it is given.
+	Noise Noise `json:"noise,omitzero"`
+	// Levels run from no noise to more than most networks bear, unless they are given.
+	Levels []float64 `json:"levels,omitzero"`
+	// Trials at each level are 100 unless they are given.
+	Trials *int  `json:"trials,omitzero"`
+	Seed   int64 `json:"seed,omitzero"`
+}
+
+const defaultTrials = 100
+
+// Level sums up the trials at one level of noise.
+type Level struct {
+	Level  float64 `json:"level"`
+	Trials int     `json:"trials"`
+	// Recalled is the share of the trials whose match was the code sent.
+	Recalled float64 `json:"recalled"`
+	// Outcomes counts the trials, for each outcome that occurred.
+	Outcomes map[memory.Outcome]int `json:"outcomes"`
+	// Iterations is nil if no trial iterated.
+	Iterations *Iterations `json:"iterations"`
+}
+
+// Iterations sums up the iteration counts of the trials that iterated.
+type Iterations struct {
+	Min    int     `json:"min"`
+	Median int     `json:"median"`
+	Mean   float64 `json:"mean"`
+	Max    int     `json:"max"`
+}
+
+// Simulation sends stored codes through noise and recalls them. The codes take
+// turns, in a seeded order. A trial has the same code and the same random
+// numbers at every level and under every model, so curves can be compared.
+type Simulation struct {
+	recaller *memory.Recaller
+	noise    Noise
+	levels   []float64
+	trials   int
+	seed     uint64
+}
+
+// NewSimulation checks a plan. It is quick.
+func NewSimulation(recaller *memory.Recaller, plan Plan) (*Simulation, error) {
+	s := &Simulation{recaller: recaller, noise: plan.Noise, levels: plan.Levels, trials: defaultTrials, seed: uint64(plan.Seed)}
+	if s.noise == "" {
+		s.noise = Flip
+	}
+	if s.levels == nil {
+		s.levels = s.noise.usualLevels()
+	}
+	if plan.Trials != nil {
+		s.trials = *plan.Trials
+	}
+	return s, s.check()
+}
+
+func (s *Simulation) check() error {
+	highest := s.noise.highestLevel()
+	switch {
+	case highest == 0:
+		return fault.Invalidf("noise: must be one of %q, not %.40q", []Noise{Flip, Erase, Gaussian}, s.noise)
+	case len(s.levels) == 0 || len(s.levels) > limits.SimulationLevels:
+		return fault.Invalidf("levels: must be 1 to %d numbers, not %d", limits.SimulationLevels, len(s.levels))
+	case slices.Min(s.levels) < 0 || slices.Max(s.levels) > highest:
+		return fault.Invalidf("levels: of %s noise must be from 0 to %v", s.noise, highest)
+	case s.trials < 1 || s.trials > limits.SimulationTrials:
+		return fault.Invalidf("trials: must be from 1 to %d, not %d", limits.SimulationTrials, s.trials)
+	case s.recaller.Codes().Len() == 0:
+		return fault.Invalidf("there is no code to send: the network is empty, or the filter passes none")
+	case s.Cost() > limits.SimulationTime:
+		return fault.New(fault.TooLarge, "trials: would take about %v, which is past the limit of %v", s.Cost().Round(time.Minute), limits.SimulationTime)
+	}
+	return fault.At(s.recaller.CheckCount(s.trials*len(s.levels)), "trials")
+}
+
+// Cost is a rough guess at the time that Run takes on one core.
+func (s *Simulation) Cost() time.Duration {
+	codes, probes := s.recaller.Codes(), s.trials*len(s.levels)
+	haveValues := s.noise == Gaussian || codes.Shape().Kind == pattern.Analogue
+	return s.recaller.Cost(probes, haveValues) + time.Duration(10*probes*codes.Shape().Length+50*codes.Len())
+}
+
+// Run calls report as each level is finished, and stops at its first error.
+func (s *Simulation) Run(ctx context.Context, report func(Level) error) error {
+	ids, err := sample(ctx, s.recaller.Codes(), s.trials, s.seed)
+	if err != nil {
+		return err
+	}
+	for _, noise := range s.levels {
+		level, err := s.runLevel(ctx, ids, noise)
+		if err == nil {
+			err = report(level)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Simulation) runLevel(ctx context.Context, ids []string, noise float64) (Level, error) {
+	level := Level{Level: noise, Trials: s.trials, Outcomes: map[memory.Outcome]int{}}
+	codes := s.recaller.Codes()
+	length, recalled := codes.Shape().Length, 0
+	var iterations []int
+	for trial := 0; trial < s.trials; {
+		var sent []string
+		var probes []pattern.Probe
+		for end := min(trial+s.recaller.GroupSize(), s.trials); trial < end; trial++ {
+			code, _ := codes.Get(ids[trial%len(ids)])
+			if probe, ok := s.noise.damage(asProbe(code), length, noise, newRandom(s.seed, uint64(trial))); ok {
+				sent, probes = append(sent, code.ID), append(probes, probe)
+			} else {
+				level.Outcomes[memory.NoMatch]++
+			}
+		}
+		results, err := s.recaller.Recall(ctx, probes)
+		if err != nil {
+			return level, err
+		}
+		for i, result := range results {
+			level.Outcomes[result.Outcome]++
+			if match, ok := result.Match(); ok && match.ID() == sent[i] {
+				recalled++
+			}
+			if result.Iterations > 0 {
+				iterations = append(iterations, result.Iterations)
+			}
+		}
+	}
+	level.Recalled, level.Iterations = float64(recalled)/float64(s.trials), sumUp(iterations)
+	return level, nil
+}
+
+func sumUp(counts []int) *Iterations {
+	if len(counts) == 0 {
+		return nil
+	}
+	slices.Sort(counts)
+	total := 0
+	for _, count := range counts {
+		total += count
+	}
+	return &Iterations{Min: counts[0], Median: counts[len(counts)/2], Mean: float64(total) / float64(len(counts)), Max: counts[len(counts)-1]}
+}

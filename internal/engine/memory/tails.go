@@ -1,0 +1,73 @@
+package memory
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// The functions here are upper bounds on the chance that a sum of terms with
+// random signs reaches some level.
+
+// bound makes a computed chance safe from rounding, and from underflowing to 0.
+func bound(chance float64) float64 {
+	const leastNormal = 0x1p-1022
+	return max(chance*(1+1e-8), leastNormal)
+}
+
+// binomialTail is the chance that at most k of n fair coins fall heads. For
+// k below n/2 it is exact but for rounding up.
+func binomialTail(n, k int) float64 {
+	if 2*k >= n {
+		return 1
+	}
+	// The sum is taken in units of its greatest term, the last.
+	sum, term := 1.0, 1.0
+	for i := k; i > 0 && term > 1e-12; i-- {
+		term *= float64(i) / float64(n-i+1)
+		sum += term
+	}
+	return bound(math.Exp(logFactorial(n) - logFactorial(k) - logFactorial(n-k) - float64(n)*math.Ln2 + math.Log(sum)))
+}
+
+func logFactorial(n int) float64 {
+	value, _ := math.Lgamma(float64(n + 1))
+	return value
+}
+
+// gaussianTail bounds the chance of exceeding the mean by so many standard
+// deviations. Whatever the terms are, that is at most 3.18 times a normal
+// variable's chance (Bentkus and Dzindzalieva, 2015).
+func gaussianTail(deviations float64) float64 {
+	return bound(3.18 * math.Erfc(deviations/math.Sqrt2) / 2)
+}
+
+// chernoffTail bounds the chance that Σ ±magnitudes[t] reaches level. It is
+// the tighter bound when nearly all the signs have to be right.
+//
+// The terms that go wrong may add up to slack at most, and for any θ ≥ 0 the
+// chance of that is at most e^(θ·slack) · Πₜ (1 + e^(−θ·mₜ))/2. Newton's method
+// climbs to the best θ from below.
+func chernoffTail(magnitudes []float64, level float64) float64 {
+	slack := max(0, floats.Sum(magnitudes)-level) / 2
+	theta, logChance := 0.0, 0.0
+	for range 50 {
+		slope, curvature, product := slack, 0.0, 1.0
+		logChance = theta * slack
+		for _, m := range magnitudes {
+			odds := math.Exp(-theta * m)
+			wrong := odds / (1 + odds)
+			slope -= m * wrong
+			curvature += m * m * wrong * (1 - wrong)
+			if product *= (1 + odds) / 2; product < 1e-200 {
+				logChance, product = logChance+math.Log(product), 1
+			}
+		}
+		logChance += math.Log(product)
+		if slope >= 0 || slope*slope <= 0.01*curvature || curvature == 0 {
+			break
+		}
+		theta -= slope / curvature
+	}
+	return bound(math.Exp(logChance))
+}
