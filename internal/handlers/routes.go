@@ -34,6 +34,8 @@ func (s *Server) routes() []route {
 		s.exampleRoutes(),
 		s.recogniseRoutes(),
 		s.backupRoutes(),
+		s.recallRoutes(),
+		s.surveyRoutes(),
 	)
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/metrics"
@@ -46,6 +47,7 @@ type Server struct {
 	patience time.Duration
 	router   http.Handler
 	scrape   http.Handler
+	models   memory.Cache
 
 	inFlight   atomic.Int64
 	lanes      lanes
