@@ -1,0 +1,42 @@
+// Short recordings, as WAV files.
+
+/** @import { Microphone } from "./microphone.js" */
+
+const longestSeconds = 3;
+
+/**
+ * Records until the microphone is stopped or the time is up.
+ * @param {Microphone} microphone
+ */
+export async function record(microphone) {
+  /** @type {Int16Array<ArrayBuffer>[]} */
+  const blocks = [];
+  let samples = 0;
+  microphone.onBlock = (block) => {
+    blocks.push(block);
+    samples += block.length;
+    if (samples >= longestSeconds * microphone.rate) microphone.stop();
+  };
+  await microphone.stopped;
+  return new File([...header(microphone.rate, 2 * samples), ...blocks], "recording.wav", { type: "audio/wav" });
+}
+
+/**
+ * Returns what comes before 16-bit mono samples in a WAV file.
+ * @param {number} rate
+ * @param {number} dataBytes
+ */
+function header(rate, dataBytes) {
+  const [pcm, channels, frameBytes, bits] = [1, 1, 2, 16];
+  return [
+    "RIFF",
+    Uint32Array.of(36 + dataBytes),
+    "WAVEfmt ",
+    Uint32Array.of(16),
+    Uint16Array.of(pcm, channels),
+    Uint32Array.of(rate, rate * frameBytes),
+    Uint16Array.of(frameBytes, bits),
+    "data",
+    Uint32Array.of(dataBytes),
+  ];
+}
