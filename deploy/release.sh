@@ -25,7 +25,7 @@ for platform; do
   name=engram_${version#v}_${GOOS}_$GOARCH
   go build -C "$root" -trimpath -ldflags "-s -w -X main.version=$version" \
     -o "$stage/$name/engram$(go env GOEXE)" ./cmd/server
-  git -C "$root" archive HEAD LICENSE README.md docs samples | tar -C "$stage/$name" -xf -
+  cp -R "$root"/{LICENSE,README.md,docs,samples} "$stage/$name"
   if [[ $GOOS == windows ]]; then
     archives+=("$name.zip")
     (cd "$stage" && zip -qr - "$name") >"$name.zip"

@@ -5,6 +5,7 @@ rule_files:
 
 tests:
   - name: a target that stays down, but not one that restarts
+    interval: 1m
     input_series:
       - { series: 'up{job="engram", instance="a"}', values: "1 0x5" }
       - { series: 'up{job="engram", instance="b"}', values: "1 1 1 0 0 1" }
@@ -16,6 +17,7 @@ tests:
             exp_annotations: { summary: Prometheus cannot scrape Engram. }
 
   - name: no target at all
+    interval: 1m
     input_series:
       - { series: 'up{job="other", instance="a"}', values: "1x5" }
     alert_rule_test:
@@ -26,6 +28,7 @@ tests:
             exp_annotations: { summary: Prometheus cannot scrape Engram. }
 
   - name: a new store error, but not an old one
+    interval: 1m
     input_series:
       - { series: 'engram_store_errors_total{instance="a", operation="append"}', values: "0x8 1 1" }
       - { series: 'engram_store_errors_total{instance="b", operation="append"}', values: "0 3x9" }
@@ -37,6 +40,7 @@ tests:
             exp_annotations: { summary: a cannot read or write its store. }
 
   - name: failures and refusals of the API, but not callers' mistakes or probes
+    interval: 1m
     input_series:
       - { series: 'engram_http_requests_total{instance="a", route="/v1/networks", code="200"}', values: "0+70x15" }
       - { series: 'engram_http_requests_total{instance="a", route="/v1/networks", code="500"}', values: "0+10x15" }
@@ -56,6 +60,7 @@ tests:
             exp_annotations: { summary: a turns away 20% of its requests. }
 
   - name: slow single recalls, but not slow batches
+    interval: 1m
     input_series:
       - { series: 'engram_recall_duration_seconds_bucket{network="a", model="dense", operation="single", le="0.25"}', values: "0+90x20" }
       - { series: 'engram_recall_duration_seconds_bucket{network="a", model="dense", operation="single", le="1"}', values: "0+100x20" }
@@ -71,6 +76,7 @@ tests:
             exp_annotations: { summary: One recall in a hundred on a takes over 250 ms. }
 
   - name: an overloaded classic net, but not a blocklist that seldom matches
+    interval: 1m
     input_series:
       - { series: 'engram_recalls_total{network="a", model="hopfield", outcome="matched"}', values: "0+75x40" }
       - { series: 'engram_recalls_total{network="a", model="hopfield", outcome="spurious"}', values: "0+25x40" }
@@ -83,6 +89,7 @@ tests:
             exp_annotations: { summary: hopfield misses the nearest code in 25% of recalls on a. }
 
   - name: a nearly full budget, but not a half-full one
+    interval: 1m
     input_series:
       - { series: 'engram_memory_used_bytes{instance="a"}', values: "900x15" }
       - { series: 'engram_memory_budget_bytes{instance="a"}', values: "1000x15" }
@@ -96,6 +103,7 @@ tests:
             exp_annotations: { summary: a has used 90% of its memory budget. }
 
   - name: a replica that falls ever further behind, but not one that catches up
+    interval: 1m
     input_series:
       - { series: 'engram_replica_lag_seconds{instance="a"}', values: "0+60x5" }
       - { series: 'engram_replica_lag_seconds{instance="b"}', values: "0 0 0 40 40 0" }
