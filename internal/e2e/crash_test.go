@@ -70,6 +70,7 @@ func TestKill(t *testing.T) {
 		{subject: newNetwork(1, 20)},
 		{subject: newNetwork(2, 5_000)}, // several rows a write, and much garbage
 		{subject: newNetwork(3, 10_000)},
+		{subject: newRecogniser(t)},
 	}
 	var (
 		file                                   = filepath.Join(t.TempDir(), "engram.db")

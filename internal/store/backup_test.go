@@ -74,6 +74,11 @@ func TestAnyDamageToABackupIsFoundBeforeAStoreIsMade(t *testing.T) {
 // FuzzReplay feeds the decoders what a checksum would otherwise keep from them.
 // Whatever they take must be saved and replayed to the same effect.
 func FuzzReplay(f *testing.F) {
+	seeds, err := journal.NewBackupReader(bytes.NewReader(readFixture(f, journal.Format, "backup")))
+	succeed(f, err)
+	for chunk, err := seeds.Next(); err == nil; chunk, err = seeds.Next() {
+		f.Add(chunk)
+	}
 	rebuild := func(stream []byte) (saved []byte, err error) {
 		st, chunks := newState(nil), [][]byte{stream}
 		err = replay(st, func() ([]byte, error) {
