@@ -56,12 +56,16 @@ func TestNoisyShapeConverges(t *testing.T) {
 	p.wait("#recall-candidates tr:first-child", "heart0.500144") // a quarter of 576 bits
 	p.wait("#energy-plot .series", "")
 	p.wait("#overlaps-plot .legend", "heart")
-	p.inspect("console")
+	p.inspect("shapes")
 
 	p.press("#iteration", kb.Home)
 	if p.lit("#state") != p.lit("#probe-picture") {
 		t.Error("iteration 0 does not show the probe")
 	}
+	p.press("#model", "p")
+	p.wait("#curl", "projection")
+	p.waitForRecall("heart")
+	p.inspect("console")
 	p.press("#noise", kb.Home)
 	p.wait("#recall-candidates tr:first-child", "heart1.0000")
 }
@@ -72,7 +76,8 @@ func TestDrawingByPointerAndByKeyboard(t *testing.T) {
 	p.press("#noise", kb.Home)
 	p.wait("#recall-candidates tr:first-child", "ring1.0000")
 
-	p.press("#probe", " "+kb.ArrowRight+kb.Enter)
+	p.press("#probe", kb.Enter+kb.ArrowDown+kb.ArrowDown)
+	p.do(chromedp.KeyEvent(kb.ArrowRight, chromedp.KeyModifiers(chromedp.ModifierShift)))
 	p.wait("#recall-candidates tr:first-child", "ring0.9932")
 
 	x, y := p.centre("#probe")

@@ -20,7 +20,7 @@ export function clearComparison() {
  */
 export async function compare(network, probe, signal) {
   const tiles = [];
-  for (const { label, dynamics } of models) {
+  for (const { label, dynamics } of models[network.kind]) {
     // One model may refuse a network, as too large, that the others serve.
     const parts = await answer(network, probe, dynamics, signal).catch((error) => [caption(messageOf(error))]);
     signal.throwIfAborted();

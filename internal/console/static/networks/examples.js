@@ -1,6 +1,6 @@
 // The built-in networks.
 
-/** @import { Code } from "../../api" */
+/** @import { Code, Pattern } from "../../api" */
 import { json, path, send } from "../lib/api.js";
 import { encode } from "./pattern.js";
 
@@ -38,9 +38,13 @@ export function loadShapes() {
 /** Stores an orthogonal codebook, on which the paper's thresholds differ most. */
 export async function loadCodebook() {
   const length = 252;
-  /** @type {{codes: Code[]}} */
+  /** @type {{codes: Pattern[]}} */
   const { codes } = await json({ method: "POST", path: path("codebooks"), json: { length, count: 64 } });
-  return store("example-codebook", length, codes);
+  return store(
+    "example-codebook",
+    length,
+    codes.map((code, i) => ({ id: `c${String(i).padStart(2, "0")}`, ...code })),
+  );
 }
 
 /**

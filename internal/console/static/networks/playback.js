@@ -59,8 +59,10 @@ export class Playback {
     const x = { label: "Iteration", whole: true };
     /** @type {Point[]} */
     const energies = iterations.map((line) => [line.iteration, line.energy]);
-    const energy = { label: now?.centre ? "Energy of the centre net" : "Energy" };
-    this.#energy.show(now && { x, y: energy, cursor, series: [{ style: "line", colour: 0, runs: [energies] }] });
+    byId("centre-note", HTMLElement).hidden = !now?.centre;
+    this.#energy.show(
+      now && { x, y: { label: "Energy" }, cursor, series: [{ style: "line", colour: 0, runs: [energies] }] },
+    );
     this.#overlaps.show(
       now && { x, y: { label: "Overlap with each code" }, cursor, series: overlapSeries(iterations) },
     );

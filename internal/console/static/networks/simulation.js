@@ -34,7 +34,7 @@ export async function simulate(network, signal) {
   const notes = [`${trials} trials at each level, the same for every model. Curves that agree hide each other.`];
   plot.show();
   box.hidden = false;
-  for (const [colour, { label, dynamics }] of models.entries()) {
+  for (const [colour, { label, dynamics }] of models[network.kind].entries()) {
     status.textContent = `Running ${label}…`;
     /** @type {Point[]} */
     const points = [];
@@ -43,7 +43,8 @@ export async function simulate(network, signal) {
     const levels = lines({
       method: "POST",
       path: path("networks", network.name, "simulations"),
-      json: { noise, trials, dynamics },
+      // Only the default model would otherwise refuse a right answer as too doubtful.
+      json: { noise, trials, dynamics, max_false_match: 1 },
       signal,
     });
     try {

@@ -43,6 +43,7 @@ async function open(opened, signal) {
   for (const job of Object.values(jobs)) job.next();
   if (!opened) return;
   network = opened;
+  model.replaceChildren(...models[network.kind].map(({ label }) => new Option(label)));
   showResult();
   clearComparison();
   clearSimulation();
@@ -57,7 +58,10 @@ async function open(opened, signal) {
 
 async function recall() {
   const signal = jobs.recall.next();
-  const json = { probe: encode(probe.cells, network.kind), dynamics: models[model.selectedIndex].dynamics };
+  const json = {
+    probe: encode(probe.cells, network.kind),
+    dynamics: models[network.kind][model.selectedIndex].dynamics,
+  };
   /** @type {Iteration[]} */
   const iterations = [];
   /** @type {AsyncGenerator<RecallLine>} */
@@ -85,7 +89,6 @@ onButtons({
   simulate: () => simulate(network, jobs.simulate.next()),
 });
 
-model.append(...models.map(({ label }) => new Option(label)));
 model.onchange = () => act(recall);
 onFiles("upload", async (files) => {
   const target = network; // the user may open another meanwhile

@@ -17,9 +17,6 @@ const plots = {
 };
 const timeLabel = "Seconds from the first event";
 
-/** Samples of gamma's potential on each side of its peak: few enough to tell single spikes apart. */
-const closeUp = { before: 350, after: 200 };
-
 /**
  * @param {Heard} heard
  * @param {ColumnTrace[]} columns Best first.
@@ -71,14 +68,12 @@ function showSpikes(column, origin, threshold) {
   workings.classList.toggle("spiking", column?.spikes !== undefined);
   if (!column?.spikes) return;
   const { alpha, gamma_potential: potential } = column.spikes;
-  const peak = column.meeting_time - origin;
-  const [from, to] = [peak - closeUp.before * potential.interval, peak + closeUp.after * potential.interval];
-  const inView = (/** @type {Point} */ [time]) => time >= from && time <= to;
+  const gamma = timed(potential, origin);
+  const range = extent(gamma.map(([time]) => time));
   /** @type {Axis} */
-  const x = { label: timeLabel, range: [from, to] };
-  const spikes = alpha.map((times, cell) =>
-    times.map((time) => /** @type {Point} */ ([time - origin, cell])).filter(inView),
-  );
+  const x = { label: timeLabel, range };
+  /** @type {Point[][]} */
+  const spikes = alpha.map((times, cell) => times.map((time) => [time - origin, cell]));
   plots.raster.show({
     x,
     y: { label: "Spikes of each alpha cell", range: [0, alpha.length], whole: true },
@@ -88,8 +83,8 @@ function showSpikes(column, origin, threshold) {
     x,
     y: { label: "Gamma cell" },
     series: [
-      { name: "potential", style: "line", colour: 2, runs: [timed(potential, origin).filter(inView)] },
-      { name: "threshold", style: "dashed", colour: 3, runs: [[from, to].map((time) => [time, threshold])] },
+      { name: "potential", style: "line", colour: 2, runs: [gamma] },
+      { name: "threshold", style: "dashed", colour: 3, runs: [range.map((time) => [time, threshold])] },
     ],
   });
 }
