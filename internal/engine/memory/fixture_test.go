@@ -111,24 +111,6 @@ func (f *fixture) trace(r *Recaller, input []float64) (steps []Step, result Resu
 	return steps, result
 }
 
-// shares recalls each code in turn with a share of its signs flipped, and
-// returns the share of each outcome.
-func (f *fixture) shares(r *Recaller, flips float64, trials int) map[Outcome]float64 {
-	f.t.Helper()
-	rng, inputs := rand.New(rand.NewPCG(7, 7)), make([][]float64, trials)
-	for i := range inputs {
-		inputs[i] = flipped(rng, f.codes[i%len(f.codes)], flips)
-	}
-	shares := map[Outcome]float64{}
-	for _, result := range f.recall(r, inputs...) {
-		shares[result.Outcome]++
-	}
-	for outcome := range shares {
-		shares[outcome] /= float64(trials)
-	}
-	return shares
-}
-
 // numbers returns a state as numbers.
 func numbers(t testing.TB, state pattern.Spelling, length int) []float64 {
 	t.Helper()

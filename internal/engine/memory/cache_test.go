@@ -1,0 +1,65 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/limits"
+)
+
+func (c *Cache) size() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.bytes
+}
+
+func TestTheCacheBuildsOnceAndKeepsToItsLimit(t *testing.T) {
+	var cache Cache
+	builds := 0
+	for labels := range 20 {
+		for range 2 {
+			_, err := cache.get(cacheKey{labels: labels}, func() (*codeSet, error) {
+				builds++
+				return &codeSet{bytes: limits.ModelCacheBytes / 5}, nil
+			})
+			if err != nil || builds != labels+1 || cache.size() > limits.ModelCacheBytes {
+				t.Fatalf("%d builds of %d sets, in %d bytes: %v", builds, labels+1, cache.size(), err)
+			}
+		}
+	}
+}
+
+func TestTheCacheLetsGoOfCodesThatAreGone(t *testing.T) {
+	f := newFixture(t, pattern.Binary, orthogonalCodes(t, 4, 16))
+	if f.recall(f.recaller(`{'dynamics':{'model':'hopfield'}}`), f.codes[0]); f.cache.size() == 0 {
+		t.Fatal("nothing was cached")
+	}
+	for f.bank = nil; f.cache.size() > 0; runtime.GC() {
+		time.Sleep(time.Millisecond)
+	}
+}
+
+func TestACancelledRecallStopsAndSpoilsNothing(t *testing.T) {
+	f := newFixture(t, pattern.Binary, drawCodes(8, 64, coin(rand.New(rand.NewPCG(1, 1)))))
+	for _, model := range []Model{ThreeLayer, Hopfield, Projection, Dense} {
+		stopped, stop := context.WithCancel(t.Context())
+		r := f.recaller(`{'dynamics':{'model':'%s'}}`, model)
+		_, midway := r.Trace(stopped, f.probe(f.codes[0]), nil, func(Step) error {
+			stop()
+			return nil
+		})
+		f.cache = Cache{}
+		_, atOnce := f.recaller(`{'dynamics':{'model':'%s'}}`, model).Recall(stopped, []pattern.Probe{f.probe(f.codes[0])})
+		if !errors.Is(midway, context.Canceled) || !errors.Is(atOnce, context.Canceled) {
+			t.Errorf("%s: got %v and %v", model, midway, atOnce)
+		}
+		if got := f.recall(f.recaller(`{'dynamics':{'model':'%s'}}`, model), f.codes[0])[0]; got.Outcome != Matched {
+			t.Errorf("%s afterwards: %s", model, got.Outcome)
+		}
+	}
+}
