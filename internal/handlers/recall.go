@@ -215,7 +215,7 @@ func (l *probeList) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 		}
 		probe, err := spelling.Probe(l.shape)
 		if err != nil {
-			return err
+			return &json.SemanticError{JSONPointer: dec.StackPointer(), Err: err}
 		}
 		l.probes, l.values = append(l.probes, probe), l.values+len(probe.Values)
 		if len(l.probes) > limits.BatchProbes || l.values > limits.BatchValues {
