@@ -101,10 +101,11 @@ func (b buildah) start(t *testing.T, volume string) rig.Client {
 	config := func(field string) []string {
 		return strings.Fields(b.run(t, "inspect", "--type", "image", "--format", "{{range .Docker.Config."+field+"}}{{.}} {{end}}", "engram"))
 	}
-	address := rig.FreeAddress(t)
+	address, container := rig.FreeAddress(t), b.run(t, "from", "engram")
+	b.run(t, "config", "--volume", "/data-", container) // or buildah lays a volume of its own over ours
 	run := []string{
 		"run", "--volume", volume + ":/data", "--env", "ENGRAM_LISTEN=" + address, "--env", "ENGRAM_API_KEY=" + rig.APIKey,
-		b.run(t, "from", "engram"), "--",
+		container, "--",
 	}
 	rig.Serve(t, "http://"+address+"/readyz", exec.Command("buildah", slices.Concat(b.flags, run, config("Entrypoint"))...))
 	b.run(t, slices.Concat(run, config("Healthcheck.Test")[1:])...)

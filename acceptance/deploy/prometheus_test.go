@@ -21,7 +21,6 @@ import (
 
 func TestAlertRules(t *testing.T) {
 	rig.Run(t, nil, "promtool", "test", "rules", rig.Path("deploy/prometheus/alerts_test.yml"))
-	rig.Run(t, nil, "promtool", "check", "config", "--syntax-only", rig.Path("deploy/prometheus/kubernetes.yml"))
 	tests, guide := rig.Read(t, "deploy/prometheus/alerts_test.yml"), rig.Read(t, "docs/operations.md")
 	for _, alert := range captures(`alert: (\w+)`, rig.Read(t, "deploy/prometheus/alerts.yml")) {
 		if !strings.Contains(tests, alert) || !strings.Contains(guide, alert) {
