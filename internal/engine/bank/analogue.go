@@ -55,7 +55,7 @@ func (m *analogueMatcher) aim(s *segment) {
 }
 
 func (m *analogueMatcher) scan(w *workspace, p *part, block int) {
-	live, first := p.live[block], block<<p.blockShift
+	live, first := p.live[block], block*p.blockCodes
 	if !p.packed {
 		for i := range live.all() {
 			m.offerCode(p.segment, first+i)

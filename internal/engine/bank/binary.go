@@ -80,7 +80,7 @@ func (m *binaryMatcher) scan(w *workspace, p *part, block int) {
 
 // scanPlain has the planes give each code's distance, which is its cost too.
 func (m *binaryMatcher) scanPlain(w *workspace, p *part, block int) {
-	first := block << p.blockShift
+	first := block * p.blockCodes
 	limit := min(m.costLimit(m.floor), int64(m.maxDistance))
 	if m.full() && m.hits[0].precedes(p.segment, first) {
 		limit-- // every code here would lose a tie
@@ -119,7 +119,7 @@ func (m *binaryMatcher) scanWeighted(w *workspace, p *part, block int) {
 // offerRows scores some codes of a block one by one.
 func (m *binaryMatcher) offerRows(w *workspace, p *part, block int, codes mask) {
 	const worthTransposing = 4 // of the 64 codes in a word
-	words, first := pattern.Words(m.length), block<<p.blockShift
+	words, first := pattern.Words(m.length), block*p.blockCodes
 	if p.keepsRows {
 		for i := range codes.all() {
 			m.offerRow(record(p.rows, words, first+i), p.segment, first+i)

@@ -1,8 +1,6 @@
 package bank
 
 import (
-	"math/bits"
-
 	"github.com/engram/engram/internal/engine/pattern"
 	"github.com/engram/engram/internal/engine/simd"
 )
@@ -23,7 +21,7 @@ const (
 
 // layout says in which forms a segment holds its patterns.
 type layout struct {
-	blockShift int  // a block has 1<<blockShift codes
+	blockCodes int
 	packed     bool // it has blocks of planes or panels, for the kernels
 	keepsRows  bool // it has the patterns as they were given
 }
@@ -39,15 +37,14 @@ func layoutFor(shape pattern.Shape, codes int) layout {
 		l.packed = codes >= unit/2 || codes >= unit/16 && shape.Length <= 1024
 		l.keepsRows = !l.packed || codes*codeBytes <= maxKeptRowBytes
 	}
-	l.blockShift = bits.Len(uint(min(maxBlockCodes, max(unit, blockBytes/codeBytes)))) - 1
+	// An odd width spreads a column of the planes over all the cache's sets.
+	l.blockCodes = (min(maxBlockCodes, blockBytes/codeBytes)/unit | 1) * unit
 	return l
 }
 
-func (l layout) blockCodes() int { return 1 << l.blockShift }
-
 // locate splits a position in a segment into a block and a position in that.
 func (l layout) locate(position int) (block, i int) {
-	return position >> l.blockShift, position & (l.blockCodes() - 1)
+	return position / l.blockCodes, position % l.blockCodes
 }
 
 // footprint is the memory in bytes that one segment with these codes takes.
@@ -73,7 +70,7 @@ func footprint(shape pattern.Shape, t tally) int64 {
 	}
 	if l.packed {
 		full, rest := l.locate(t.codes)
-		total += int64(full)*packedBytes(shape, l.blockCodes()) + packedBytes(shape, rest)
+		total += int64(full)*packedBytes(shape, l.blockCodes) + packedBytes(shape, rest)
 	}
 	return total
 }

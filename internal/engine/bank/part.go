@@ -32,7 +32,7 @@ func (s *segment) newMask() mask {
 }
 
 func (s *segment) splitMask(whole mask) []mask {
-	return slices.Collect(slices.Chunk(whole, s.blockCodes()/64))
+	return slices.Collect(slices.Chunk(whole, s.blockCodes/64))
 }
 
 func (p *part) has(position int) bool {

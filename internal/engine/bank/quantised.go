@@ -54,7 +54,7 @@ func quantise(values []float64, length int, l layout) quantised {
 		}
 		block, i := l.locate(position)
 		if i == 0 {
-			n := min(l.blockCodes(), codes-position)
+			n := min(l.blockCodes, codes-position)
 			q.blocks = append(q.blocks, panels{simd.NewPanels(n, length), simd.NewPanels(n, length)})
 		}
 		step := roundSquares(levels, unit)

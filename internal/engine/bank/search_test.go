@@ -61,7 +61,7 @@ func TestSearchOfTheLongestCodes(t *testing.T) {
 func TestSearchAtBlockBoundaries(t *testing.T) {
 	rng := seeded(3)
 	for _, shape := range []pattern.Shape{binaryShape(24), analogueShape(20)} {
-		block := layoutFor(shape, 1).blockCodes()
+		block := layoutFor(shape, 1).blockCodes
 		for _, count := range []int{31, 32, 63, 64, 65, 255, 256, 511, 512, 513, block, block + 1} {
 			t.Run(fmt.Sprint(shape, count), func(t *testing.T) { checkNetwork(t, shape, uniformSource(rng, shape), count) })
 		}

@@ -52,7 +52,7 @@ func newSegment(shape pattern.Shape, room tally) *segment {
 	l := layoutFor(shape, room.codes)
 	patterns := room.codes
 	if !l.keepsRows {
-		patterns = min(patterns, l.blockCodes())
+		patterns = min(patterns, l.blockCodes)
 	}
 	return &segment{table: newTable(shape, room, patterns), layout: l, bloom: newBloom(room.codes)}
 }
@@ -61,7 +61,7 @@ func (s *segment) add(c *Code) {
 	s.append(c)
 	s.bloom.add(hashID(c.ID))
 	if _, i := s.locate(s.count); i == 0 {
-		s.slice(s.blockCodes())
+		s.slice(s.blockCodes)
 	}
 }
 
@@ -93,7 +93,7 @@ func (s *segment) seal() {
 	s.bytes = footprint(s.shape, s.tally())
 }
 
-func (s *segment) blocks() int { return ceilDiv(s.count, s.blockCodes()) }
+func (s *segment) blocks() int { return ceilDiv(s.count, s.blockCodes) }
 
 // after returns the first position whose id is greater than id.
 func (s *segment) after(id string) int {

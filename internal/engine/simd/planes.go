@@ -77,7 +77,7 @@ const (
 )
 
 // ahead is how many bytes along a plane the kernels prefetch.
-const ahead = 128
+const ahead = 64
 
 // AddPlanes adds to each code's number in sum how many of the listed planes of
 // src have its bit set, or subtracts that, modulo 2^sum.Len(). The list is
