@@ -52,7 +52,7 @@ func validateValues(values []float64, length int) error {
 	if len(values) != length {
 		return fault.Invalidf("the pattern has %d values, and the network's length is %d", len(values), length)
 	}
-	switch peak := peakOf(values); {
+	switch peak := Peak(values); {
 	case peak == 0:
 		return fault.Invalidf("the pattern has zero norm")
 	case math.IsNaN(peak) || math.IsInf(peak, 0):
@@ -61,8 +61,8 @@ func validateValues(values []float64, length int) error {
 	return nil
 }
 
-// peakOf returns the greatest magnitude among values, or NaN if they hold one.
-func peakOf(values []float64) float64 {
+// Peak returns the greatest magnitude among values, or NaN if they hold one.
+func Peak(values []float64) float64 {
 	var peak uint64 // magnitudes order as their bits do, with NaN above all
 	for _, v := range values {
 		peak = max(peak, math.Float64bits(v)&^(1<<63))

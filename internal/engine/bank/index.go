@@ -175,6 +175,14 @@ func (l *lookup) open(x *index) (entries int) {
 
 // sift keeps the positions of the entries that pass the second test.
 func (l *lookup) sift(x *index) {
+	var touched uint32
+	for i := range l.buckets {
+		b := &l.buckets[i]
+		entries := x.tables[b.chunk].entries
+		last := uint32(len(entries) - 1)
+		touched += entries[min(b.start, last)] + entries[min(b.start+16, last)] + entries[min(b.end, last)]
+	}
+	l.touched = touched
 	l.positions = l.positions[:0]
 	for _, b := range l.buckets {
 		for _, entry := range x.tables[b.chunk].entries[b.start:b.end] {

@@ -45,7 +45,7 @@ func (p *planes) setRows(rows []uint64, group int) {
 			zeros[i] += uint64(bits.OnesCount64(square[i]))
 		}
 		clear(square[codes:])
-		transpose(&square)
+		simd.Transpose(&square)
 		for t := 64 * w; t < min(p.length, 64*w+64); t++ {
 			*p.bits.Word(t, group) = square[63-t&63]
 		}
@@ -53,7 +53,7 @@ func (p *planes) setRows(rows []uint64, group int) {
 	for i := range codes {
 		zeros[i] = uint64(p.length) - zeros[i]
 	}
-	transpose(&zeros)
+	simd.Transpose(&zeros)
 	for level := range p.zeros.Len() {
 		*p.zeros.Word(level, group) = zeros[level]
 	}
@@ -67,7 +67,7 @@ func (p *planes) rows(dst []uint64, group int) {
 		for t := 64 * w; t < min(p.length, 64*w+64); t++ {
 			square[63-t&63] = *p.bits.Word(t, group)
 		}
-		transpose(&square)
+		simd.Transpose(&square)
 		for i, word := range &square {
 			dst[i*words+w] = word
 		}
@@ -78,25 +78,5 @@ func (p *planes) rows(dst []uint64, group int) {
 func (p *planes) row(dst pattern.Bits, i int) {
 	for w := range dst {
 		dst[w] = bits.Reverse64(p.bits.Number(64*w, min(p.length, 64*w+64), i))
-	}
-}
-
-// transpose swaps bit j of word i with bit i of word j, by swapping the
-// off-diagonal quarters of ever smaller squares.
-func transpose(square *[64]uint64) {
-	swapQuarters(square, 32, 0x00000000ffffffff)
-	swapQuarters(square, 16, 0x0000ffff0000ffff)
-	swapQuarters(square, 8, 0x00ff00ff00ff00ff)
-	swapQuarters(square, 4, 0x0f0f0f0f0f0f0f0f)
-	swapQuarters(square, 2, 0x3333333333333333)
-	swapQuarters(square, 1, 0x5555555555555555)
-}
-
-func swapQuarters(square *[64]uint64, side uint, low uint64) {
-	for i := uint(0); i < 64; i = (i + side + 1) &^ side {
-		a, b := &square[i], &square[(i+side)&63]
-		differ := (*a>>side ^ *b) & low
-		*a ^= differ << side
-		*b ^= differ
 	}
 }

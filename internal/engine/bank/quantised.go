@@ -94,7 +94,7 @@ func fourthPowers(values []float64) float64 {
 }
 
 func roundSquares(levels []uint8, unit []float64) (step float64) {
-	peak := peakOf(unit)
+	peak := Peak(unit)
 	perStep := math.MaxUint8 / (peak * peak)
 	for t, v := range unit {
 		levels[t] = uint8(int(v * v * perStep))
@@ -116,7 +116,7 @@ func roundAcross[Level uint8 | int8](levels []Level, unit, axis []float64, most,
 	r := rounding{along: floats.Dot(unit, axis)}
 	floats.AddScaled(unit, -r.along, axis)
 	r.norm = math.Sqrt(floats.Dot(unit, unit))
-	r.step = max(peakOf(unit), negligible) / float64(most)
+	r.step = max(Peak(unit), negligible) / float64(most)
 	perStep, half := 1/r.step, float64(most)+0.5
 	for t, v := range unit {
 		level := int(v*perStep+half) - most

@@ -37,11 +37,11 @@ type bitScorer struct {
 func (s *bitScorer) reset(probe pattern.Probe, length int) {
 	known := probe.KnownCount(length)
 	*s = bitScorer{signs: probe.Signs, known: probe.Known, weights: s.weights[:0], total: int64(known), norm: float64(known)}
-	if probe.Values == nil || weighTheSame(probe.Values) {
+	if probe.Values == nil || WeighTheSame(probe.Values) {
 		return
 	}
 	s.weights, s.total = resize(s.weights, length), 0
-	scale, full := scaleFor(peakOf(probe.Values)), math.Ldexp(1, 60-bits.Len(uint(length)))
+	scale, full := scaleFor(Peak(probe.Values)), math.Ldexp(1, 60-bits.Len(uint(length)))
 	var squares float64
 	for t, v := range probe.Values {
 		s.weights[t] = int64(scale.apply(math.Abs(v)) * full)
@@ -51,7 +51,8 @@ func (s *bitScorer) reset(probe pattern.Probe, length int) {
 	s.norm = math.Sqrt(squares * float64(known))
 }
 
-func weighTheSame(values []float64) bool {
+// WeighTheSame reports whether the values that are not 0 have one magnitude.
+func WeighTheSame(values []float64) bool {
 	var first float64
 	for _, v := range values {
 		if first == 0 {
@@ -161,7 +162,7 @@ func (s scale) apply(v float64) float64 { return v * s[0] * s[1] }
 
 // scaleInto brings values to where their squares neither overflow nor vanish.
 func scaleInto(dst, values []float64) {
-	scale := scaleFor(peakOf(values))
+	scale := scaleFor(Peak(values))
 	for t, v := range values {
 		dst[t] = scale.apply(v)
 	}
