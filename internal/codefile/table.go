@@ -88,10 +88,13 @@ func (t *table) checkRow(cells []string) error {
 			return fault.Invalidf("has %.40q in column %d, which the header does not name", cell, column+1)
 		}
 	}
-	if t.code >= len(cells) || cells[t.code] == "" {
-		return fault.Invalidf("has no code in column %d", t.code+1)
+	switch {
+	case t.code < len(cells) && cells[t.code] != "":
+		return nil
+	case t.header == nil:
+		return fault.Invalidf("has no code in column %d; a title needs a header below it, and %s", t.code+1, headerAdvice)
 	}
-	return nil
+	return fault.Invalidf("has no code in column %d", t.code+1)
 }
 
 func (t *table) metadataOf(cells []string) []byte {
