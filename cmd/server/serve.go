@@ -83,7 +83,13 @@ func (c *serveCommand) listen(ctx context.Context) (listener net.Listener, url s
 	return tls.NewListener(listener, secure), "https://" + listener.Addr().String(), nil
 }
 
-func serveUntil(ctx context.Context, listener net.Listener, api *handlers.Server, logger *slog.Logger) error {
+// drainable is a handler that can be told to end its open-ended requests.
+type drainable interface {
+	http.Handler
+	Drain()
+}
+
+func serveUntil(ctx context.Context, listener net.Listener, api drainable, logger *slog.Logger) error {
 	server := &http.Server{
 		Handler:           api,
 		MaxHeaderBytes:    limits.HeaderBytes,
