@@ -2,4 +2,1239 @@ openapi: 3.1.0
 info:
   title: Engram
   version: "1"
-paths: {}
+  summary: Recognises noisy codes and spoken words from very few examples.
+  description: |
+    Engram holds two kinds of named thing. A **memory network** stores codes and gives back the one
+    nearest to a noisy or partial probe. A **word recogniser** learns words from a few recordings or
+    event streams, and recognises them at any tempo, in clips or live.
+
+    - A JSON route reads its body as JSON whatever the `Content-Type` says. An unknown field or
+      query parameter is an error that names it.
+    - Errors are RFC 9457 problems. A refused write changes nothing, and every write is safe to repeat.
+    - A stream is NDJSON: one object with a `type` a line. `Accept: text/event-stream` gives the same
+      objects as server-sent events. A stream that fails ends with an `error` line.
+    - Every answer has an `X-Request-Id`, which is the request's own if it had one.
+    - An operation whose security names the role `read` also takes the read key.
+  license: {name: MIT, identifier: MIT}
+servers:
+  - url: /
+security:
+  - {}
+  - key: []
+tags:
+  - {name: Networks}
+  - {name: Codes}
+  - {name: Recall}
+  - {name: Study, description: "How well a network's codes are set apart, and codes that are."}
+  - {name: Recognisers}
+  - {name: Examples}
+  - {name: Recognition}
+  - {name: Service}
+
+paths:
+  /v1/networks:
+    get:
+      tags: [Networks]
+      operationId: listNetworks
+      summary: List the networks
+      security: &read [{}, {key: [read]}]
+      responses:
+        "200":
+          description: The networks, by name.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [networks]
+                properties:
+                  networks: {type: array, items: {$ref: "#/components/schemas/Network"}}
+        default: &problem {$ref: "#/components/responses/Problem"}
+
+  /v1/networks/{name}:
+    parameters: &network [{$ref: "#/components/parameters/NetworkName"}]
+    put:
+      tags: [Networks]
+      operationId: putNetwork
+      summary: Make a network, or change its defaults
+      description: Settings that are given are updated, and the others kept. Another length or kind is a 409.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NetworkSettings"}
+            example: {length: 64}
+      responses:
+        "200": {$ref: "#/components/responses/Network"}
+        "201": {$ref: "#/components/responses/Network"}
+        default: *problem
+    get:
+      tags: [Networks]
+      operationId: getNetwork
+      summary: Show a network
+      security: *read
+      responses:
+        "200": {$ref: "#/components/responses/Network"}
+        default: *problem
+    delete:
+      tags: [Networks]
+      operationId: deleteNetwork
+      summary: Delete a network, with its codes and its metrics
+      responses: &deleted
+        "204": {description: It is gone.}
+        default: *problem
+
+  /v1/networks/{name}/codes:
+    parameters: *network
+    post:
+      tags: [Codes]
+      operationId: upsertCodes
+      summary: Store codes
+      description: Adds or replaces codes by `id`, all or nothing. One `id` with two contents is refused.
+      requestBody: {$ref: "#/components/requestBodies/Codes"}
+      responses: &stored
+        "200":
+          description: The codes are stored.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/CodesStored"}
+        default: *problem
+    put:
+      tags: [Codes]
+      operationId: replaceCodes
+      summary: Replace all the codes in one step
+      description: 'An empty file is refused. To empty a network, send `{"codes":[]}`.'
+      requestBody: {$ref: "#/components/requestBodies/Codes"}
+      responses: *stored
+    get:
+      tags: [Codes]
+      operationId: listCodes
+      summary: Page through the codes, or export them
+      description: "In order of id. With `Accept: application/x-ndjson`, all of them, in the form that `POST` takes."
+      parameters:
+        - {name: cursor, in: query, description: The `next_cursor` of the page before., schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 100}}
+      responses:
+        "200":
+          description: A page, or the export.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [codes]
+                properties:
+                  codes: {type: array, items: {$ref: "#/components/schemas/Code"}}
+                  next_cursor: {type: string, description: Absent on the last page.}
+            application/x-ndjson:
+              schema: {$ref: "#/components/schemas/Code"}
+        default: *problem
+
+  /v1/networks/{name}/codes/delete:
+    parameters: *network
+    post:
+      tags: [Codes]
+      operationId: deleteCodes
+      summary: Delete codes
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [ids]
+              properties:
+                ids: {type: array, items: {type: string}, description: Those that are not stored are passed over.}
+            example: {ids: [owl]}
+      responses:
+        "200":
+          description: The codes are gone.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [deleted]
+                properties:
+                  deleted: {type: integer}
+        default: *problem
+
+  /v1/networks/{name}/codes/{id}:
+    parameters:
+      - $ref: "#/components/parameters/NetworkName"
+      - {name: id, in: path, required: true, schema: {type: string}, example: cat}
+    get:
+      tags: [Codes]
+      operationId: getCode
+      summary: Fetch a code
+      responses:
+        "200":
+          description: The code, as `hex` or, from an analogue network, as `values`.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Code"}
+        default: *problem
+    delete:
+      tags: [Codes]
+      operationId: deleteCode
+      summary: Delete a code
+      responses: *deleted
+
+  /v1/networks/{name}/recall:
+    parameters: *network
+    post:
+      tags: [Recall]
+      operationId: recall
+      summary: Recall the code nearest to a probe
+      security: *read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RecallRequest"}
+            examples:
+              damaged: {value: {probe: {hex: c3a5f00f96693c00}}}
+              partial: {value: {probe: {bits: "11000011101001011111000000001111????????????????????????????????"}}}
+              radius: {value: {probe: {hex: c3a5f00f96693c00}, max_distance: 10, filter: {legs: [4]}}}
+              hopfield: {value: {probe: {hex: c3a5f00f96693c00}, dynamics: {model: hopfield, threshold: annealed}}}
+      responses:
+        "200":
+          description: The result. No match is an outcome, not an error.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RecallResult"}
+        default: *problem
+
+  /v1/networks/{name}/recall/batch:
+    parameters: *network
+    post:
+      tags: [Recall]
+      operationId: recallBatch
+      summary: Recall many probes at once
+      security: *read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - type: object
+                  required: [probes]
+                  properties:
+                    probes: {type: array, maxItems: 10000, items: {$ref: "#/components/schemas/Pattern"}}
+                - $ref: "#/components/schemas/RecallOptions"
+            example: {probes: [{hex: c3a5f00f96693c00}, {hex: 0f1e2d3c4b5a69ff}], top_k: 1}
+      responses:
+        "200":
+          description: A result for each probe, in order, all from the same moment's codes.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [results]
+                properties:
+                  results: {type: array, items: {$ref: "#/components/schemas/RecallResult"}}
+        default: *problem
+
+  /v1/networks/{name}/recall/trace:
+    parameters: *network
+    post:
+      tags: [Recall]
+      operationId: traceRecall
+      summary: Watch a recall, iteration by iteration
+      security: *read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/RecallRequest"
+                - type: object
+                  properties:
+                    include: {type: array, items: {enum: [sum, spectrum]}, description: What each iteration line also has.}
+            example: {probe: {hex: c3a5f00f96693c00}, include: [sum, spectrum]}
+      responses:
+        "200":
+          description: "`iteration` lines from 0, the input, and then a `result` line."
+          content:
+            application/x-ndjson: &recallLines
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/IterationLine"
+                  - $ref: "#/components/schemas/RecallResultLine"
+                  - $ref: "#/components/schemas/ErrorLine"
+            text/event-stream: *recallLines
+        default: *problem
+
+  /v1/networks/{name}/analysis:
+    parameters: *network
+    get:
+      tags: [Study]
+      operationId: analyseNetwork
+      summary: Measure how well the codes are set apart
+      security: *read
+      responses:
+        "200":
+          description: The analysis.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Analysis"}
+        default: *problem
+
+  /v1/networks/{name}/simulations:
+    parameters: *network
+    post:
+      tags: [Study]
+      operationId: simulate
+      summary: Send the stored codes through noise, and recall them
+      security: *read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - type: object
+                  properties:
+                    noise: {enum: [flip, erase, gaussian], default: flip}
+                    levels:
+                      type: array
+                      maxItems: 100
+                      items: {type: number, minimum: 0}
+                      description: The share of positions flipped or erased, or the noise's deviation over the code's RMS.
+                    trials: {type: integer, minimum: 1, maximum: 100000, default: 100, description: At each level.}
+                    seed: {type: integer, default: 0}
+                - $ref: "#/components/schemas/RecallOptions"
+            example: {noise: flip, levels: [0.1, 0.2, 0.3], trials: 200, seed: 1}
+      responses:
+        "200":
+          description: A `level` line for each level, and then an `end` line.
+          content:
+            application/x-ndjson: &simulationLines
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/LevelLine"
+                  - {type: object, required: [type], properties: {type: {enum: [end]}}}
+                  - $ref: "#/components/schemas/ErrorLine"
+            text/event-stream: *simulationLines
+        default: *problem
+
+  /v1/codebooks:
+    post:
+      tags: [Study]
+      operationId: makeCodebook
+      summary: Make mutually orthogonal codes
+      description: For a length that no construction reaches, the error names the nearest that work.
+      security: *read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [length, count]
+              properties:
+                length: {type: integer, minimum: 1, maximum: 65536}
+                count: {type: integer, minimum: 1, description: At most `length`.}
+            example: {length: 252, count: 64}
+      responses:
+        "200":
+          description: The codes, ready to post to a network.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/CodeList"}
+        default: *problem
+
+  /v1/recognisers:
+    get:
+      tags: [Recognisers]
+      operationId: listRecognisers
+      summary: List the recognisers
+      security: *read
+      responses:
+        "200":
+          description: The recognisers, by name.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [recognisers]
+                properties:
+                  recognisers: {type: array, items: {$ref: "#/components/schemas/Recogniser"}}
+        default: *problem
+
+  /v1/recognisers/{name}:
+    parameters: &recogniser [{$ref: "#/components/parameters/RecogniserName"}]
+    put:
+      tags: [Recognisers]
+      operationId: putRecogniser
+      summary: Make a recogniser, or change its settings
+      description: Settings that are given are updated, and the others kept. Another input or number of channels is a 409.
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RecogniserSettings"}
+            examples:
+              events: {value: {input: events, channels: 3}}
+              audio: {value: {}}
+      responses:
+        "200": {$ref: "#/components/responses/Recogniser"}
+        "201": {$ref: "#/components/responses/Recogniser"}
+        default: *problem
+    get:
+      tags: [Recognisers]
+      operationId: getRecogniser
+      summary: Show a recogniser, with its words and their examples
+      security: *read
+      responses:
+        "200": {$ref: "#/components/responses/Recogniser"}
+        default: *problem
+    delete:
+      tags: [Recognisers]
+      operationId: deleteRecogniser
+      summary: Delete a recogniser, with its examples and its metrics
+      responses: *deleted
+
+  /v1/recognisers/{name}/words/{word}:
+    parameters: &word
+      - $ref: "#/components/parameters/RecogniserName"
+      - $ref: "#/components/parameters/Word"
+    delete:
+      tags: [Examples]
+      operationId: deleteWord
+      summary: Delete a word and its examples
+      responses: *deleted
+
+  /v1/recognisers/{name}/words/{word}/examples:
+    parameters: *word
+    post:
+      tags: [Examples]
+      operationId: teach
+      summary: Teach examples of a word
+      description: One clip, or several as a form, all or nothing. They are usable at once. A clip that holds no word is refused.
+      parameters: &raw
+        - $ref: "#/components/parameters/Encoding"
+        - $ref: "#/components/parameters/Rate"
+        - $ref: "#/components/parameters/Channels"
+      requestBody: {$ref: "#/components/requestBodies/Clip"}
+      responses: &taught
+        "200": {$ref: "#/components/responses/Taught"}
+        "201": {$ref: "#/components/responses/Taught"}
+        default: *problem
+
+  /v1/recognisers/{name}/words/{word}/examples/{id}:
+    parameters:
+      - $ref: "#/components/parameters/RecogniserName"
+      - $ref: "#/components/parameters/Word"
+      - $ref: "#/components/parameters/ExampleID"
+    get:
+      tags: [Examples]
+      operationId: getExample
+      summary: Fetch an example
+      responses: &clip
+        "200":
+          description: The audio as it was sent, or the events.
+          content:
+            audio/*: {}
+            application/octet-stream: {}
+            application/json:
+              schema: {$ref: "#/components/schemas/Events"}
+        default: *problem
+    delete:
+      tags: [Examples]
+      operationId: deleteExample
+      summary: Delete an example
+      responses: *deleted
+
+  /v1/recognisers/{name}/counter-examples:
+    parameters: *recogniser
+    post:
+      tags: [Examples]
+      operationId: teachCounterExamples
+      summary: Teach what is not a word
+      description: Background sound, or a clip that matched wrongly. It lowers false alarms.
+      parameters: *raw
+      requestBody: {$ref: "#/components/requestBodies/Clip"}
+      responses: *taught
+    delete:
+      tags: [Examples]
+      operationId: deleteCounterExamples
+      summary: Delete all the counter-examples
+      responses: *deleted
+
+  /v1/recognisers/{name}/counter-examples/{id}:
+    parameters:
+      - $ref: "#/components/parameters/RecogniserName"
+      - $ref: "#/components/parameters/ExampleID"
+    get:
+      tags: [Examples]
+      operationId: getCounterExample
+      summary: Fetch a counter-example
+      responses: *clip
+    delete:
+      tags: [Examples]
+      operationId: deleteCounterExample
+      summary: Delete a counter-example
+      responses: *deleted
+
+  /v1/recognisers/{name}/recognise:
+    parameters: *recogniser
+    post:
+      tags: [Recognition]
+      operationId: recognise
+      summary: Recognise the word in a clip
+      security: *read
+      parameters: &recognition
+        - {name: model, in: query, schema: {enum: [coincidence, spiking], default: coincidence}}
+        - $ref: "#/components/parameters/Threshold"
+        - $ref: "#/components/parameters/Words"
+        - {name: seed, in: query, description: Of the noise in `spiking`., schema: {type: integer, minimum: 0}}
+        - {name: lateral, in: query, description: "`false` cuts the lateral connections of `spiking`.", schema: {type: boolean}}
+        - $ref: "#/components/parameters/Encoding"
+        - $ref: "#/components/parameters/Rate"
+        - $ref: "#/components/parameters/Channels"
+      requestBody: {$ref: "#/components/requestBodies/Clip"}
+      responses:
+        "200":
+          description: The result. No match is an outcome, not an error.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Recognition"}
+        default: *problem
+
+  /v1/recognisers/{name}/recognise/trace:
+    parameters: *recogniser
+    post:
+      tags: [Recognition]
+      operationId: traceRecognition
+      summary: Watch a recognition
+      security: *read
+      parameters: *recognition
+      requestBody: {$ref: "#/components/requestBodies/Clip"}
+      responses:
+        "200":
+          description: The `events` heard; for the best columns their `column`, `currents` and `spikes`; then a `result` line.
+          content:
+            application/x-ndjson: &recognitionLines
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/EventsLine"
+                  - $ref: "#/components/schemas/ColumnLine"
+                  - $ref: "#/components/schemas/CurrentsLine"
+                  - $ref: "#/components/schemas/SpikesLine"
+                  - $ref: "#/components/schemas/RecognitionLine"
+                  - $ref: "#/components/schemas/ErrorLine"
+            text/event-stream: *recognitionLines
+        default: *problem
+
+  /v1/recognisers/{name}/stream:
+    parameters:
+      - $ref: "#/components/parameters/RecogniserName"
+      - $ref: "#/components/parameters/Threshold"
+      - $ref: "#/components/parameters/Words"
+      - $ref: "#/components/parameters/Encoding"
+      - $ref: "#/components/parameters/Rate"
+      - $ref: "#/components/parameters/Channels"
+    post:
+      tags: [Recognition]
+      operationId: stream
+      summary: Spot words in live audio or events
+      description: Full duplex. Detections come while the body is still being sent.
+      security: *read
+      requestBody: &live
+        required: true
+        content:
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/Audio"}
+          application/x-ndjson:
+            schema: {type: string, description: "An event a line. A line with only a `time` moves the clock on."}
+            example: |
+              {"channel":0,"time":10}
+              {"channel":1,"time":10.2}
+              {"channel":2,"time":10.3}
+              {"channel":0,"time":10.6}
+              {"time":12}
+      responses: &detections
+        "200":
+          description: A `detection` line for each utterance, and then an `end` line.
+          content:
+            application/x-ndjson: &streamLines
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/DetectionLine"
+                  - $ref: "#/components/schemas/StreamEndLine"
+                  - $ref: "#/components/schemas/ErrorLine"
+            text/event-stream: *streamLines
+        default: *problem
+    put:
+      tags: [Recognition]
+      operationId: streamByPut
+      summary: The same, for `curl -T`
+      security: *read
+      requestBody: *live
+      responses: *detections
+    get:
+      tags: [Recognition]
+      operationId: streamBySocket
+      summary: The same, over a WebSocket
+      description: |
+        Send audio as binary messages or events as text, and then `{"type":"end"}`. Each message from
+        the server is one of the lines of `POST`. A browser sends its key by offering the
+        subprotocols `engram` and `engram.key.` followed by the key in unpadded base64url.
+      security: *read
+      responses:
+        "101": {description: The socket is open.}
+        default: *problem
+
+  /v1/features:
+    post:
+      tags: [Recognition]
+      operationId: extractFeatures
+      summary: Turn audio into events
+      security: *read
+      parameters:
+        - name: front_end
+          in: query
+          description: "`peaks` is that of `coincidence`, and `bands` is Wills's 40 channels."
+          schema: {enum: [peaks, bands], default: peaks}
+        - $ref: "#/components/parameters/Encoding"
+        - $ref: "#/components/parameters/Rate"
+        - $ref: "#/components/parameters/Channels"
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema: {$ref: "#/components/schemas/Audio"}
+      responses:
+        "200":
+          description: Events, as a recogniser of events takes them.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Events"}
+        default: *problem
+
+  /v1/backup:
+    get:
+      tags: [Service]
+      operationId: backUp
+      summary: Download everything, as of one moment
+      description: "`engram restore` reads it into a new store of either kind."
+      responses:
+        "200":
+          description: The backup.
+          content:
+            application/octet-stream: {}
+        default: *problem
+
+  /healthz:
+    get:
+      tags: [Service]
+      operationId: checkHealth
+      summary: Is the process alive?
+      security: []
+      responses: &status
+        "200":
+          description: It is.
+          content:
+            application/json:
+              schema: {type: object, required: [status], properties: {status: {type: string}}}
+        default: *problem
+
+  /readyz:
+    get:
+      tags: [Service]
+      operationId: checkReadiness
+      summary: Is it ready for requests?
+      description: 503 while it shuts down, or cannot keep its promises about the store.
+      security: []
+      responses: *status
+
+  /metrics:
+    get:
+      tags: [Service]
+      operationId: scrape
+      summary: Scrape the Prometheus metrics
+      security: *read
+      responses:
+        "200":
+          description: The metrics.
+          content:
+            text/plain: {}
+        default: *problem
+
+  /openapi.yaml:
+    get:
+      tags: [Service]
+      operationId: describe
+      summary: Fetch this description
+      security: []
+      responses:
+        "200":
+          description: OpenAPI 3.1.
+          content:
+            application/yaml: {}
+
+  /docs:
+    get:
+      tags: [Service]
+      operationId: showReference
+      summary: Read this description in a browser
+      security: []
+      responses: &page
+        "200":
+          description: The page. It needs no other host.
+          content:
+            text/html: {}
+
+  /:
+    get:
+      tags: [Service]
+      operationId: showConsole
+      summary: Try everything in a browser
+      security: []
+      responses: *page
+
+components:
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+      description: The server's `--api-key` or `--read-key`. A server that has neither asks for none.
+
+  parameters:
+    NetworkName: {name: name, in: path, required: true, schema: {$ref: "#/components/schemas/Name"}, example: animals}
+    RecogniserName: {name: name, in: path, required: true, schema: {$ref: "#/components/schemas/Name"}, example: door}
+    Word: {name: word, in: path, required: true, schema: {$ref: "#/components/schemas/Name"}, example: enter}
+    ExampleID: {name: id, in: path, required: true, schema: {type: string, format: uuid}}
+    Threshold:
+      {name: threshold, in: query, description: Overrides the recogniser's own., schema: {type: number, minimum: 0, maximum: 1}}
+    Words:
+      {name: words, in: query, description: "Listen only for these, with commas between.", schema: {type: string}}
+    Encoding:
+      {name: encoding, in: query, description: "Says that the body is raw samples, such as `s16le` or `f32le`.", schema: {type: string}}
+    Rate:
+      {name: rate, in: query, description: "Of raw samples, in hertz.", schema: {type: integer}}
+    Channels:
+      {name: channels, in: query, description: Of interleaved raw samples. 1 unless it is given., schema: {type: integer}}
+
+  requestBodies:
+    Codes:
+      required: true
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/CodeList"}
+          example:
+            codes:
+              - {id: cat, hex: c3a5f00f96693cc3, output: {values: [0.5, 1]}, metadata: {legs: 4}}
+              - {id: owl, hex: 0f1e2d3c4b5a6978, metadata: {legs: 2}}
+        application/x-ndjson:
+          schema: {type: string, description: A `Code` a line.}
+          example: |
+            {"id":"cat","hex":"c3a5f00f96693cc3"}
+            {"id":"owl","hex":"0f1e2d3c4b5a6978"}
+        text/csv: &table
+          schema:
+            type: string
+            description: >-
+              `code` or `id,code` a line, in hex or bits; or a header that names `id` and one of `hex`,
+              `bits` and `base64`, with other columns becoming metadata.
+          example: |
+            id,hex,legs
+            cat,c3a5f00f96693cc3,4
+            owl,0f1e2d3c4b5a6978,2
+        text/plain: *table
+    Clip:
+      required: true
+      content:
+        application/octet-stream:
+          schema: {$ref: "#/components/schemas/Audio"}
+        multipart/form-data:
+          schema:
+            type: object
+            properties:
+              file: {type: array, items: {$ref: "#/components/schemas/Audio"}, description: Only teaching takes more than one.}
+        application/json:
+          schema: {$ref: "#/components/schemas/Events"}
+          example:
+            events: [{channel: 0, time: 0}, {channel: 1, time: 0.2}, {channel: 2, time: 0.3}, {channel: 0, time: 0.6}]
+        application/x-ndjson:
+          schema: {type: string, description: An `Event` a line.}
+
+  responses:
+    Problem:
+      description: |
+        400 bad input; 401 no key or a wrong one; 403 not for this key or this site; 404 no such thing;
+        408 the body stopped arriving; 409 it exists with another shape; 413 past a limit;
+        415 a format that is not read; 429 overloaded; 503 the store is away, or a commit's fate is
+        unknown; 507 the memory budget or the disk is used up.
+      headers:
+        Retry-After: {description: "Seconds, with 429 and 503.", schema: {type: integer}}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    Network:
+      description: The network. 201 if this request made it.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Network"}
+    Recogniser:
+      description: The recogniser. 201 if this request made it.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Recogniser"}
+    Taught:
+      description: The clips are taught. 201 if any was new.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Taught"}
+
+  schemas:
+    Name:
+      type: string
+      description: Text of 1 to 128 bytes in any script. Case matters, and the way accents are composed does not.
+
+    Problem:
+      type: object
+      required: [type, title, status, detail, request_id]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string, description: Names the field or the line and the cause.}
+        request_id: {type: string}
+      examples:
+        - type: about:blank
+          title: Bad Request
+          status: 400
+          detail: "probe: bits: has 4 bits, but the network's length is 64"
+          request_id: 0b9c1f6e-5d0a-4c57-9a43-7f1e2b8d6c30
+
+    ErrorLine:
+      type: object
+      required: [type, status, title, detail]
+      properties:
+        type: {enum: [error]}
+        status: {type: integer}
+        title: {type: string}
+        detail: {type: string}
+
+    Pattern:
+      type: object
+      description: A code, a probe or an output, in exactly one spelling. Only a probe may have unknown positions.
+      oneOf: [{required: [bits]}, {required: [hex]}, {required: [base64]}, {required: [values]}]
+      properties:
+        bits:
+          description: 1 is +1, 0 is −1, and `?` or `null` is unknown.
+          oneOf:
+            - {type: string, pattern: "^[01?]+$"}
+            - {type: array, items: {type: [number, boolean, "null"]}}
+        hex:
+          type: string
+          pattern: "^(0[xX])?[0-9a-fA-F]+$"
+          description: A number whose most significant of N bits is position 0. Fewer than ⌈N/4⌉ digits only after `0x`.
+        base64: {type: string, description: "Bytes as `numpy.packbits` makes them: position 0 first, padding at the end."}
+        values:
+          type: array
+          items: {type: [number, "null"]}
+          description: >-
+            `null` is unknown. To a binary network a probe's numbers are signed confidences, so 0 is
+            unknown too and a probe of only 0s and 1s is refused; a code is all ±1, or all 0 and 1.
+
+    Metadata: {type: object, additionalProperties: true}
+
+    Code:
+      allOf:
+        - type: object
+          properties:
+            id: {type: string, description: "If it is left out, a UUID of the pattern, the output and the metadata."}
+            output: {$ref: "#/components/schemas/Pattern"}
+            metadata: {$ref: "#/components/schemas/Metadata"}
+        - $ref: "#/components/schemas/Pattern"
+
+    CodeList:
+      type: object
+      required: [codes]
+      properties:
+        codes: {type: array, items: {$ref: "#/components/schemas/Code"}}
+
+    CodesStored:
+      type: object
+      required: [created, replaced, deleted]
+      properties:
+        created: {type: integer}
+        replaced: {type: integer}
+        deleted: {type: integer, description: The codes that a `PUT` left out.}
+        ids: {type: array, items: {type: string}, description: In the order sent. Not for a file.}
+
+    NetworkSettings:
+      type: object
+      properties:
+        length: {type: integer, minimum: 1, maximum: 65536, description: A new network needs it.}
+        kind: {enum: [binary, analogue], description: A new network is binary unless this is given.}
+        defaults: {$ref: "#/components/schemas/RecallOptions"}
+
+    Network:
+      allOf:
+        - $ref: "#/components/schemas/NetworkSettings"
+        - type: object
+          required: [name, length, kind, count, defaults]
+          properties:
+            name: {type: string}
+            count: {type: integer}
+
+    RecallOptions:
+      type: object
+      description: What a request leaves out comes from its network's `defaults`.
+      properties:
+        top_k:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          description: How many candidates. It is 3, or with a bound all within it, up to 1,000.
+        max_false_match:
+          type: number
+          minimum: 0
+          maximum: 1
+          description: Reject when `false_match_probability` is greater. It is 0.01 unless a bound is given. A complete, exact copy always passes.
+        max_distance: {type: integer, minimum: 0, description: An inclusive bound on the candidates of a binary network.}
+        min_correlation: {type: number, minimum: -1, maximum: 1, description: An inclusive bound on the candidates.}
+        filter:
+          type: object
+          description: Only codes whose metadata has, under every key, one of the values take part. Values compare as text.
+          additionalProperties: {type: [array, string, number, boolean], items: {type: [string, number, boolean]}}
+        dynamics: {$ref: "#/components/schemas/Dynamics"}
+
+    Dynamics:
+      type: object
+      description: The model, and how it iterates. An option that does not apply to it is an error.
+      properties:
+        model: {enum: [three_layer, hopfield, projection, dense], description: It is `three_layer` unless it is given.}
+        threshold:
+          enum: [hard, soft, annealed, linear]
+          description: "`three_layer` is annealed, `hopfield` and `projection` are hard, and `dense` is linear."
+        gain: {type: number, description: "The slope of a soft or linear threshold, and an annealed one's last. The default follows the codes."}
+        start_gain: {type: number, description: An annealed threshold's first slope.}
+        anneal_rate: {type: number, maximum: 1, description: The share of the way to `gain` that each iteration goes.}
+        self_connections: {type: boolean, description: "The diagonal is M, or with `false` 0."}
+        update: {enum: [synchronous, asynchronous]}
+        seed: {type: integer, description: Fixes the order of asynchronous updates.}
+        gate: {type: integer, minimum: 0, description: "The channels that `three_layer` passes: 4, or with 0 all."}
+        beta: {type: number, description: The sharpness of `dense`. The default follows the codes.}
+        max_iterations: {type: integer, minimum: 1, maximum: 100000, description: "It is 1,000 unless it is given."}
+
+    RecallRequest:
+      allOf:
+        - type: object
+          required: [probe]
+          properties:
+            probe: {$ref: "#/components/schemas/Pattern"}
+        - $ref: "#/components/schemas/RecallOptions"
+
+    Outcome:
+      enum: [matched, ambiguous, no_match, other_code, inverted, spurious, oscillating, max_iterations]
+      description: |
+        The last five cannot happen with default options.
+
+        - `matched`: settled on the one nearest code.
+        - `ambiguous`: two or more codes tie for best and pass the rule.
+        - `no_match`: nothing passes the rule, nothing correlates above 0, or the network is empty.
+        - `other_code`: settled on a stored code that is not the nearest.
+        - `inverted`, `spurious`: settled on a code's negative, or on a state that is not stored.
+        - `oscillating`, `max_iterations`: entered a cycle, or ran out.
+
+    Candidate:
+      type: object
+      required: [id, correlation]
+      properties:
+        id: {type: string}
+        correlation: {type: number, description: The cosine over the probe's known positions.}
+        distance: {type: integer, description: The known positions whose sign differs. Only from a binary network.}
+        metadata: {$ref: "#/components/schemas/Metadata"}
+
+    RecallResult:
+      type: object
+      required: [outcome, iterations, candidates]
+      properties:
+        outcome: {$ref: "#/components/schemas/Outcome"}
+        iterations: {type: integer}
+        match:
+          description: Present only when the outcome is `matched`, or `ambiguous` (the first of the tied).
+          allOf:
+            - $ref: "#/components/schemas/Candidate"
+            - type: object
+              required: [false_match_probability, code]
+              properties:
+                false_match_probability:
+                  type: number
+                  description: An upper bound on the chance that the probe, with its signs drawn at random, fits some stored code this well.
+                code: {$ref: "#/components/schemas/Pattern"}
+                output: {$ref: "#/components/schemas/Pattern"}
+        candidates:
+          type: array
+          items: {$ref: "#/components/schemas/Candidate"}
+          description: The exact best, by correlation and then by id.
+        truncated: {enum: [true], description: More codes lie within the bounds.}
+        period: {type: integer, description: Of the cycle that `oscillating` entered.}
+        settled_on: {type: string, description: The id of the code in `other_code` or `inverted`.}
+        state: {$ref: "#/components/schemas/Pattern", description: "The final state, when `dynamics` is given."}
+
+    RecallResultLine:
+      allOf:
+        - &resultType {type: object, required: [type], properties: {type: {enum: [result]}}}
+        - $ref: "#/components/schemas/RecallResult"
+
+    Overlaps:
+      type: array
+      items:
+        type: object
+        required: [id, overlap]
+        properties:
+          id: {type: string}
+          overlap: {type: number}
+
+    IterationLine:
+      type: object
+      description: >-
+        Equations are those of Selviah et al. (1989). In `three_layer`, `state` and `flips` are of
+        what the last bank gives out, and the rest is of the centre net.
+      required: [type, iteration, state, gain, flips, energy, io_correlation, overlaps]
+      properties:
+        type: {enum: [iteration]}
+        iteration: {type: integer}
+        state: {$ref: "#/components/schemas/Pattern"}
+        centre: {$ref: "#/components/schemas/Pattern"}
+        gain: {type: [number, "null"], description: A hard threshold has none.}
+        beta: {type: number}
+        flips: {type: integer, description: The positions whose sign has changed.}
+        energy: {type: number, description: "Equation 11, always with a zero diagonal."}
+        io_correlation: {type: number, description: Equation 12.}
+        overlaps: {$ref: "#/components/schemas/Overlaps", description: The strongest few.}
+        sum: {type: array, items: {type: number}, description: "Equation 8: the sum before the threshold."}
+        spectrum: {$ref: "#/components/schemas/Overlaps", description: "Equation 13: every overlap."}
+
+    Analysis:
+      type: object
+      description: A figure that needs more codes than there are, or binary ones, is `null`.
+      required: [count, load, processing_gain_db, orthogonal, exact, closest_pair, min_distance, correctable_bits]
+      properties:
+        count: {type: integer}
+        load: {type: number, description: M/N.}
+        processing_gain_db: {type: [number, "null"], description: 10·log10(N/M).}
+        orthogonal: {type: boolean}
+        exact: {type: boolean, description: "If false, only `sampled` codes were compared with all the others, and a closer pair may exist."}
+        sampled: {type: integer}
+        closest_pair: {type: [array, "null"], items: {type: string}, minItems: 2, maxItems: 2}
+        min_distance: {type: [integer, "null"]}
+        correctable_bits: {type: [integer, "null"], description: The most flips that leave every code nearest to itself.}
+        cross_correlation:
+          type: [object, "null"]
+          properties:
+            max: {type: number}
+            mean: {type: number}
+            rms: {type: number, description: Over a sample. Random codes have 1/√N.}
+        skew:
+          type: [object, "null"]
+          description: A position's bias is 0 if it is balanced, and 1 if it never changes.
+          properties:
+            ones: {type: number, description: The share of all positions that are above 0.}
+            mean_bias: {type: number}
+            max_bias: {type: number}
+
+    LevelLine:
+      type: object
+      required: [type, level, trials, recalled, outcomes, iterations]
+      properties:
+        type: {enum: [level]}
+        level: {type: number}
+        trials: {type: integer}
+        recalled: {type: number, description: The share of the trials that gave back the code sent.}
+        outcomes: {type: object, additionalProperties: {type: integer}, description: The trials by outcome.}
+        iterations:
+          type: [object, "null"]
+          description: Of the trials that iterated.
+          properties:
+            min: {type: integer}
+            median: {type: integer}
+            mean: {type: number}
+            max: {type: integer}
+
+    Audio:
+      type: string
+      format: binary
+      description: WAV, FLAC, MP3, or Opus in Ogg or WebM; or raw samples, with `encoding` and `rate`.
+
+    Event:
+      type: object
+      required: [channel, time]
+      properties:
+        channel: {type: integer, minimum: 0}
+        time: {type: number, description: "Seconds on any clock, Unix time included."}
+        strength: {type: number, minimum: 0, description: It is 1 unless it is given.}
+
+    Events:
+      type: object
+      required: [events]
+      properties:
+        channels: {type: integer}
+        events: {type: array, items: {$ref: "#/components/schemas/Event"}, description: In any order.}
+
+    RecogniserSettings:
+      type: object
+      properties:
+        input: {enum: [audio, events], description: A new recogniser hears audio unless `channels` is given.}
+        channels: {type: integer, minimum: 1, description: Of events.}
+        resolution: {type: number, description: Seconds within which events count as simultaneous. It starts at 0.01.}
+        threshold: {type: number, minimum: 0, maximum: 1, description: The least score that matches. The default needs no tuning.}
+
+    Recogniser:
+      allOf:
+        - $ref: "#/components/schemas/RecogniserSettings"
+        - type: object
+          required: [name, input, threshold, words, counter_examples]
+          properties:
+            name: {type: string}
+            words:
+              type: array
+              items:
+                type: object
+                required: [word, examples]
+                properties:
+                  word: {type: string}
+                  examples: {type: array, items: {$ref: "#/components/schemas/Example"}}
+            counter_examples: {type: array, items: {$ref: "#/components/schemas/Example"}}
+
+    Example:
+      type: object
+      required: [id, start, end]
+      properties:
+        id: {type: string, format: uuid, description: A UUID of its word and its content.}
+        start: {type: number, description: "Of the part kept, in seconds on the clip's clock."}
+        end: {type: number}
+
+    Taught:
+      type: object
+      required: [created, examples]
+      properties:
+        word: {type: string, description: Absent for counter-examples.}
+        created: {type: integer, description: How many of the clips were new.}
+        examples:
+          type: array
+          description: One for each clip, in the order sent.
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Example"
+              - type: object
+                required: [warnings]
+                properties:
+                  warnings:
+                    type: array
+                    items:
+                      type: object
+                      required: [code, message]
+                      properties:
+                        code: {enum: [clipped, several_utterances, unlike_fellows, confusable]}
+                        message: {type: string}
+
+    WordScore:
+      type: object
+      required: [word, score]
+      properties:
+        word: {type: string}
+        score: {type: number, minimum: 0, maximum: 1}
+
+    WordMatch:
+      allOf:
+        - $ref: "#/components/schemas/WordScore"
+        - type: object
+          required: [start, end, tempo]
+          properties:
+            start: {type: number, description: "Seconds from the start of the audio, or on the events' own clock."}
+            end: {type: number}
+            tempo: {type: number, description: Above 1 is faster than taught.}
+
+    Recognition:
+      type: object
+      required: [outcome, candidates]
+      properties:
+        outcome: {enum: [matched, no_match]}
+        match: {$ref: "#/components/schemas/WordMatch", description: Present only when the outcome is `matched`.}
+        candidates: {type: array, items: {$ref: "#/components/schemas/WordScore"}, description: Best first.}
+
+    RecognitionLine:
+      allOf:
+        - *resultType
+        - $ref: "#/components/schemas/Recognition"
+
+    EventsLine:
+      allOf:
+        - type: object
+          required: [type, model, threshold]
+          properties:
+            type: {enum: [events]}
+            model: {enum: [coincidence, spiking]}
+            threshold: {type: number}
+        - $ref: "#/components/schemas/Events"
+
+    ColumnLine:
+      type: object
+      description: The part of a model that has learnt one example.
+      required: [type, column, word, example, score, meeting_time, cells]
+      properties:
+        type: {enum: [column]}
+        column: {type: integer, description: "Its rank from 0, which its other lines repeat."}
+        word: {type: string}
+        example: {type: string}
+        score: {type: number, description: Before words compete.}
+        coincidence: {type: number, description: The share of events that coincide. Only from that model.}
+        meeting_time: {type: number, description: When the currents come closest.}
+        cells:
+          type: array
+          items:
+            type: object
+            required: [channel, decay_rate, onsets]
+            properties:
+              channel: {type: integer}
+              decay_rate: {type: number, description: How far its current falls in a second.}
+              onsets: {type: array, items: {type: number}, description: When its current is set to 1.}
+
+    CurrentsLine:
+      type: object
+      required: [type, column, start, interval, values]
+      properties:
+        type: {enum: [currents]}
+        column: {type: integer}
+        start: {type: number, description: The time of the first sample.}
+        interval: {type: number}
+        values: {$ref: "#/components/schemas/ForEachCell"}
+
+    SpikesLine:
+      type: object
+      description: The times of spikes. Only from `spiking`.
+      required: [type, column, alpha, beta, gamma, gamma_potential]
+      properties:
+        type: {enum: [spikes]}
+        column: {type: integer}
+        alpha: {$ref: "#/components/schemas/ForEachCell"}
+        beta: {$ref: "#/components/schemas/ForEachCell"}
+        gamma: {type: array, items: {type: number}}
+        gamma_potential:
+          type: object
+          description: On the scale of scores.
+          properties:
+            start: {type: number}
+            interval: {type: number}
+            values: {type: array, items: {type: number}}
+
+    ForEachCell: {type: array, items: {type: array, items: {type: number}}}
+
+    DetectionLine:
+      allOf:
+        - {type: object, required: [type], properties: {type: {enum: [detection]}}}
+        - $ref: "#/components/schemas/WordMatch"
+
+    StreamEndLine:
+      type: object
+      required: [type, reason, seconds, detections]
+      properties:
+        type: {enum: [end]}
+        reason: {enum: [input_ended, shutdown], description: "After `shutdown`, connect again."}
+        seconds: {type: number, description: "Of audio, or of the events' time, that were heard."}
+        detections: {type: integer}

@@ -90,6 +90,7 @@ func (s *testServer) do(method, path, body string, headers ...string) reply {
 	if r.body, err = io.ReadAll(response.Body); err != nil {
 		s.t.Fatal(err)
 	}
+	s.holdAgainstSpec(request, r)
 	return r
 }
 

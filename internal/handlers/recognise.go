@@ -38,8 +38,8 @@ func (s *Server) recogniseRoutes() []route {
 }
 
 type recognitionResult struct {
-	Outcome    string          `json:"outcome"`    // matched or no_match
-	Match      *matchView      `json:"match"`      // null unless matched
+	Outcome    string          `json:"outcome"` // matched or no_match
+	Match      *matchView      `json:"match,omitzero"`
 	Candidates []wordCandidate `json:"candidates"` // every word listened for, best first
 }
 

@@ -60,11 +60,7 @@ var encoding = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowD
 
 func writeJSON[T any](r *request, status int, mediaType string, value *T) error {
 	buffer := buffers.Get().(*bytes.Buffer)
-	defer func() {
-		if buffer.Reset(); buffer.Cap() <= 4<<20 {
-			buffers.Put(buffer)
-		}
-	}()
+	defer recycle(buffer)
 	if err := json.MarshalWrite(buffer, value, encoding); err != nil {
 		return err
 	}

@@ -79,7 +79,7 @@ func withHandler(t *testing.T, handle handler) *testServer {
 	s := newTestServer(t)
 	only := httptest.NewServer(s.serve(route{handle: handle}))
 	t.Cleanup(only.Close)
-	s.url = only.URL
+	s.url = only.URL + "/undescribed"
 	return s
 }
 
