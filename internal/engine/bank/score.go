@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/engram/engram/internal/engine/pattern"
 )
 
@@ -115,16 +117,19 @@ func (s *cosineScorer) reset(probe pattern.Probe) {
 func (s *cosineScorer) score(code []float64) float64 {
 	dot, squares := s.sums(code)
 	if !(1e-200 < squares && squares < 1e200) {
-		s.spare = resize(s.spare, len(code))
-		for t, v := range code {
-			s.spare[t] = v * s.known[t]
-		}
-		scaleInto(s.spare, s.spare)
-		if dot, squares = s.sums(s.spare); squares == 0 {
+		known := s.knownPart(code)
+		scaleInto(known, known)
+		if dot, squares = s.sums(known); squares == 0 {
 			return 0
 		}
 	}
 	return clampCosine(dot / math.Sqrt(squares*s.squares))
+}
+
+// knownPart returns a code with 0 at the probe's unknown positions, in s.spare.
+func (s *cosineScorer) knownPart(code []float64) []float64 {
+	s.spare = resize(s.spare, len(code))
+	return floats.MulTo(s.spare, code, s.known)
 }
 
 // sums returns Σ probe·code and Σ code² over the known positions.
