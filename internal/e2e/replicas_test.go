@@ -126,7 +126,7 @@ func (f *fleet) await(t *testing.T, replicas ...int) {
 
 func TestReplicasAreLinearizableThroughFailures(t *testing.T) {
 	t.Parallel()
-	cluster, err := pgtest.New()
+	cluster, err := pgtest.New(pgtest.NoSync)
 	pgtest.Require(t, err)
 	t.Cleanup(func() { succeed(t, cluster.Close()) })
 	url := cluster.URL("postgres")

@@ -1,9 +1,7 @@
 package store
 
 import (
-	"bytes"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/engram/engram/internal/engine/bank"
@@ -23,6 +21,9 @@ type Counts struct{ Created, Replaced, Deleted int }
 // UpsertCodes stores a batch's codes, each in place of any with its id.
 func (s *Store) UpsertCodes(ctx context.Context, name string, batch *bank.Batch) (Counts, error) {
 	c := &upsert{name: name, batch: batch, holder: s.holderOf(name, batch)}
+	if n, err := destination(s.state.Load(), name, batch); err == nil && !c.surelyFits(s.state.Load(), n) {
+		c.overlap = overlapOf(n.Codes, batch) // slow for a big batch, so best done before the write
+	}
 	if err := s.commit(ctx, write{plan: c.plan, sociable: batch.Bytes() <= sociableBytes}); err != nil {
 		return Counts{}, err
 	}
@@ -35,7 +36,13 @@ func (s *Store) ReplaceCodes(ctx context.Context, name string, batch *bank.Batch
 	if err := s.commit(ctx, write{plan: c.plan}); err != nil {
 		return Counts{}, err
 	}
-	return c.counts, nil
+	replaced := 0
+	for code := range batch.All() {
+		if c.old.Has(code.ID) {
+			replaced++
+		}
+	}
+	return Counts{Created: batch.Len() - replaced, Replaced: replaced, Deleted: c.old.Len() - replaced}, nil
 }
 
 // DeleteCodes removes the codes with these ids, and returns how many there were.
@@ -49,10 +56,17 @@ func (s *Store) DeleteCodes(ctx context.Context, name string, ids []string) (int
 
 // upsert adds or replaces some codes of a network.
 type upsert struct {
-	name   string
-	batch  *bank.Batch
-	holder *bank.Snapshot // a state of the network that has the batch already
-	counts Counts
+	name    string
+	batch   *bank.Batch
+	holder  *bank.Snapshot // a state of the network that has the batch already
+	overlap *overlap       // nil unless it decides whether the batch fits
+	counts  Counts
+}
+
+// surelyFits reports whether there is room to spare even if every code is new.
+func (c *upsert) surelyFits(st *state, n *Network) bool {
+	const others = groupSize * sociableBytes
+	return st.fits(c.batch.Bytes()+others) && n.Codes.Len()+c.batch.Len() <= limits.Codes
 }
 
 func (c *upsert) plan(st *state) (proposal, error) {
@@ -64,10 +78,14 @@ func (c *upsert) plan(st *state) (proposal, error) {
 		c.counts.Replaced = c.batch.Len()
 		return proposal{}, nil
 	}
-	// Most writes fit even if every code is new, and need no closer look.
+	if c.overlap == nil && !c.surelyFits(st, n) {
+		c.overlap = overlapOf(n.Codes, c.batch)
+	}
 	created, growth := c.batch.Len(), c.batch.Bytes()
-	if c.batch.Bytes() <= sociableBytes || !st.fits(growth) || n.Codes.Len()+created > limits.Codes {
-		created, growth = upsertGrowth(n.Codes, c.batch)
+	if o := c.overlap; o != nil {
+		// Whatever has been deleted since may be what the batch was to replace.
+		created -= max(0, o.codes-max(0, o.with.Len()-n.Codes.Len()))
+		growth -= max(0, o.bytes-max(0, o.with.LiveBytes()-n.Codes.LiveBytes()))
 	}
 	if total := n.Codes.Len() + created; total > limits.Codes {
 		return proposal{}, fault.New(fault.TooLarge, "a network holds at most %d codes, and this write would make %d", limits.Codes, total)
@@ -90,8 +108,8 @@ func (c *upsert) apply(st *state) error {
 type replacement struct {
 	name   string
 	batch  *bank.Batch
-	holder *bank.Snapshot // a state of the network that has the batch already
-	counts Counts
+	holder *bank.Snapshot // as for an upsert
+	old    *bank.Snapshot
 }
 
 func (c *replacement) plan(st *state) (proposal, error) {
@@ -99,18 +117,10 @@ func (c *replacement) plan(st *state) (proposal, error) {
 	if err != nil {
 		return proposal{}, err
 	}
-	old, count := n.Codes, c.batch.Len()
-	if old == c.holder && old.Len() == count {
-		c.counts.Replaced = count
+	if c.old = n.Codes; c.old == c.holder && c.old.Len() == c.batch.Len() {
 		return proposal{}, nil
 	}
-	for code := range c.batch.All() {
-		if old.Has(code.ID) {
-			c.counts.Replaced++
-		}
-	}
-	c.counts.Created, c.counts.Deleted = count-c.counts.Replaced, old.Len()-c.counts.Replaced
-	return proposal{change: c, growth: c.batch.Bytes() - old.LiveBytes()}, nil
+	return proposal{change: c, growth: c.batch.Bytes() - c.old.LiveBytes()}, nil
 }
 
 func (c *replacement) apply(st *state) error {
@@ -161,40 +171,4 @@ func destination(st *state, name string, batch *bank.Batch) (*Network, error) {
 		return nil, fault.New(fault.Conflict, "network %q was made anew, with another shape, during the request", name)
 	}
 	return n, err
-}
-
-// holderOf returns the network's codes if they include all of the batch just as
-// it is, or else nil. That may be slow to find, so it is done before the write.
-func (s *Store) holderOf(name string, batch *bank.Batch) *bank.Snapshot {
-	n, err := destination(s.state.Load(), name, batch)
-	if err != nil || n.Codes.Len() < batch.Len() {
-		return nil
-	}
-	identical := func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
-	for code := range batch.All() {
-		old, found := n.Codes.Get(code.ID)
-		if !found || !slices.Equal(old.Bits, code.Bits) || !slices.EqualFunc(old.Values, code.Values, identical) ||
-			!bytes.Equal(old.Output, code.Output) || !bytes.Equal(old.Metadata, code.Metadata) {
-			return nil
-		}
-	}
-	return n.Codes
-}
-
-// upsertGrowth returns how many codes of the batch are new, and by how much the
-// batch grows the network. A code that replaces another counts only for the
-// difference in their text, so a full store takes one of the same size.
-func upsertGrowth(codes *bank.Snapshot, batch *bank.Batch) (created int, growth int64) {
-	growth = batch.TextBytes()
-	for code := range batch.All() {
-		if old, found := codes.Get(code.ID); found {
-			growth -= int64(len(old.ID) + len(old.Output) + len(old.Metadata))
-		} else {
-			created++
-		}
-	}
-	if created > 0 {
-		growth += (batch.Bytes() - batch.TextBytes()) / int64(batch.Len()) * int64(created)
-	}
-	return created, growth
 }

@@ -154,6 +154,14 @@ func TestWriteAheadLogOfACrashIsReadButLeftAloneIfRefused(t *testing.T) {
 	putCodes(t, s, 0, 10, 1)
 	wantContents(t, openAt(t, crashed(t, s)), contentsOf(t, s))
 
+	emptied := crashed(t, s)
+	succeed(t, os.Truncate(emptied, 0))
+	wantRefusalUntouched(t, emptied, journal.ErrDamaged)
+
+	deleted := crashed(t, s)
+	succeed(t, os.Remove(deleted))
+	wantContents(t, openAt(t, deleted), contents{})
+
 	succeed(t, s.commit(t.Context(), write{plan: func(*state) (proposal, error) { return proposal{change: futureChange{}}, nil }}))
 	wantRefusalUntouched(t, crashed(t, s), journal.ErrNewer)
 }

@@ -23,7 +23,7 @@ import (
 var (
 	stopCluster   = func() error { return nil }
 	sharedCluster = sync.OnceValues(func() (*pgtest.Cluster, error) {
-		cluster, err := pgtest.New()
+		cluster, err := pgtest.New(pgtest.NoSync)
 		if err == nil {
 			stopCluster = cluster.Close
 		}

@@ -159,7 +159,7 @@ func TestReplicaThatHangsWithTheLockIsThrownOut(t *testing.T) {
 	url := newDatabase(t)
 	proxy := newProxy(t, url)
 	hung := openWith(t, Config{Location: proxy.URL, Timeout: time.Second})
-	healthy := openAt(t, url)
+	healthy := openWith(t, Config{Location: url, Timeout: 2 * time.Second})
 	putCodes(t, healthy, 0, 1, 1)
 
 	proxy.Fail(pgtest.BlackHole, "COMMIT\x00")

@@ -46,7 +46,7 @@ func openSQLite(ctx context.Context, path string, load Loader) (*Journal, error)
 		return nil, err
 	}
 	reading := "mode=ro"
-	if _, err := os.Stat(path + "-wal"); err != nil {
+	if !hasWriteAheadLog(path) {
 		reading += "&immutable=1" // or SQLite would make one, and leave it
 	}
 	loaded, err := inspectSQLite(ctx, path, reading, load)
@@ -96,6 +96,8 @@ func ensureFile(path string) (string, error) {
 	case err != nil:
 	case !info.Mode().IsRegular():
 		err = fmt.Errorf("%w: it is not a file", ErrForeign)
+	case info.Size() == 0 && hasWriteAheadLog(path):
+		err = fmt.Errorf("%w: the file is empty, but has a write-ahead log", ErrDamaged)
 	case info.Size() == 0:
 		_ = os.Chmod(path, 0o600) // fails if someone else owns it, and so chose who may read
 	case info.Size() < smallestSQLiteFile:
@@ -108,6 +110,11 @@ func ensureFile(path string) (string, error) {
 		return "", err
 	}
 	return filepath.Abs(path)
+}
+
+func hasWriteAheadLog(path string) bool {
+	_, err := os.Stat(path + "-wal")
+	return err == nil
 }
 
 func connectSQLite(path, options string) (*Journal, error) {

@@ -24,24 +24,29 @@ import (
 // ErrNotInstalled occurs when PostgreSQL's server programs cannot be found.
 var ErrNotInstalled = errors.New("needs PostgreSQL's initdb on PATH or under /usr/lib/postgresql")
 
-// Cluster is a PostgreSQL server with default settings on a loopback port.
+// Cluster is a PostgreSQL server on a loopback port.
 type Cluster struct {
 	Password string
 
 	programs, dir string
+	flags         []string
 	port          int
 	account       *syscall.SysProcAttr
 	server        *exec.Cmd
 	databases     atomic.Int64
 }
 
-// New makes a cluster and starts it. The caller must Close it.
-func New() (*Cluster, error) {
+// NoSync is a flag for New that makes a cluster quick. Its data still survives Crash.
+const NoSync = "--fsync=off"
+
+// New makes a cluster and starts it, with default settings but for the flags.
+// The caller must Close it.
+func New(flags ...string) (*Cluster, error) {
 	programs, err := findPrograms()
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{Password: rand.Text(), programs: programs}
+	c := &Cluster{Password: rand.Text(), programs: programs, flags: flags}
 	if c.dir, err = os.MkdirTemp("", "engram-postgres-"); err != nil {
 		return nil, err
 	}
@@ -109,7 +114,7 @@ func (c *Cluster) Start() error {
 	}
 	defer log.Close()
 	server := c.command("postgres", "-D", "data", "-h", "127.0.0.1", "-p", strconv.Itoa(c.port), "-k", "")
-	server.Stderr = log
+	server.Args, server.Stderr = append(server.Args, c.flags...), log
 	if err := server.Start(); err != nil {
 		return err
 	}
