@@ -1,0 +1,134 @@
+package speech
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"time"
+
+	"github.com/engram/engram/bench/internal/harness"
+)
+
+// Recogniser is one on a server.
+type Recogniser struct {
+	server *harness.Server
+	path   string
+}
+
+// Answer is the result of a recognition.
+type Answer struct {
+	Outcome    string `json:"outcome"`
+	Candidates []struct {
+		Word  string  `json:"word"`
+		Score float64 `json:"score"`
+	} `json:"candidates"`
+	Took time.Duration `json:"-"`
+}
+
+// Matched reports whether the first candidate was accepted.
+func (a Answer) Matched() bool { return a.Outcome == "matched" }
+
+// NewRecogniser makes a recogniser with settings given as JSON. Delete it before making another.
+func NewRecogniser(ctx context.Context, server *harness.Server, settings string) (Recogniser, error) {
+	r := Recogniser{server: server, path: "/v1/recognisers/bench"}
+	_, err := server.JSON(ctx, http.MethodPut, r.path, settings)
+	return r, err
+}
+
+// Delete removes the recogniser.
+func (r Recogniser) Delete(ctx context.Context) error {
+	_, err := r.server.JSON(ctx, http.MethodDelete, r.path, "")
+	return err
+}
+
+// Teach adds an example of a word.
+func (r Recogniser) Teach(ctx context.Context, word string, clip []byte) error {
+	_, err := r.post(ctx, "/words/"+url.PathEscape(word)+"/examples", clip)
+	return err
+}
+
+// Recognise asks about a clip, with a query such as model=spiking.
+func (r Recogniser) Recognise(ctx context.Context, query string, clip []byte) (Answer, error) {
+	began := time.Now()
+	answer, err := harness.Decode[Answer](r.post(ctx, "/recognise?"+query, clip))
+	answer.Took = time.Since(began)
+	return answer, err
+}
+
+func (r Recogniser) post(ctx context.Context, path string, clip []byte) ([]byte, error) {
+	return r.server.Do(ctx, http.MethodPost, r.path+path, "application/octet-stream", bytes.NewReader(clip))
+}
+
+// Tally counts the answers to a protocol.
+type Tally struct {
+	Clips        int
+	Wrong        int // whose first candidate is another word
+	Rejected     int // that are no_match
+	WrongMatches int // that are matched as another word
+	Times        []time.Duration
+}
+
+// Share writes a count as a percentage of the clips.
+func (t Tally) Share(count int) string {
+	return fmt.Sprintf("%.1f%%", 100*float64(count)/float64(t.Clips))
+}
+
+// Count adds the answer to a clip of a word.
+func (t *Tally) Count(word string, a Answer) {
+	t.Clips++
+	t.Times = append(t.Times, a.Took)
+	if !a.Matched() {
+		t.Rejected++
+	}
+	if a.Candidates[0].Word != word {
+		if t.Wrong++; a.Matched() {
+			t.WrongMatches++
+		}
+	}
+}
+
+// Run teaches and tests each trial in turn, recognising with the given query.
+func (p Protocol) Run(ctx context.Context, server *harness.Server, query string) (tally Tally, err error) {
+	for _, trial := range p.Trials {
+		if err := trial.run(ctx, server, query, &tally); err != nil {
+			return tally, err
+		}
+	}
+	return tally, nil
+}
+
+func (t Trial) run(ctx context.Context, server *harness.Server, query string, tally *Tally) error {
+	r, err := NewRecogniser(ctx, server, "{}")
+	if err == nil {
+		err = eachClip(t.Teach, func(word string, clip []byte) error { return r.Teach(ctx, word, clip) })
+	}
+	if err == nil {
+		err = eachClip(t.Test, func(word string, clip []byte) error {
+			answer, err := r.Recognise(ctx, query, clip)
+			if err == nil {
+				tally.Count(word, answer)
+			}
+			return err
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return r.Delete(ctx)
+}
+
+func eachClip(recordings []Recording, use func(word string, clip []byte) error) error {
+	for _, r := range recordings {
+		clip, err := os.ReadFile(r.Path)
+		if err == nil {
+			err = use(r.Word, clip)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.Path, err)
+		}
+	}
+	return nil
+}
