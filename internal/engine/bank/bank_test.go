@@ -39,10 +39,11 @@ func (m *model) check(tb testing.TB) {
 	}
 }
 
+func sameCode(a, b Code) bool { return a.ID == b.ID && a.sameContent(&b) }
+
 func wantCodes(tb testing.TB, s *Snapshot, want []Code) {
 	tb.Helper()
-	same := func(a, b Code) bool { return a.ID == b.ID && a.sameContent(&b) }
-	if got := slices.Collect(s.All()); s.Len() != len(want) || !slices.EqualFunc(got, want, same) {
+	if got := slices.Collect(s.All()); s.Len() != len(want) || !slices.EqualFunc(got, want, sameCode) {
 		tb.Fatalf("the snapshot counts %d codes and lists %d, which are not the %d wanted", s.Len(), len(got), len(want))
 	}
 }

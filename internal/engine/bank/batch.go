@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"iter"
 	"math/bits"
+	"runtime"
 
 	"github.com/engram/engram/internal/engine/pattern"
 	"github.com/engram/engram/internal/fault"
@@ -15,6 +16,9 @@ const (
 	maxPageCodes        = 1024
 	maxPagePatternBytes = 1 << 20
 )
+
+// readAhead is how many codes are fetched together when their order is not that in memory.
+const readAhead = 64
 
 // Batch gathers the codes of one write. Its ids are distinct.
 type Batch struct {
@@ -81,21 +85,39 @@ func (b *Batch) All() iter.Seq[Code] {
 
 // sorted returns the codes in order of id. Each lasts until the next.
 func (b *Batch) sorted() iter.Seq[*Code] {
-	var order []uint32
+	number := func(rank int) int { return rank }
 	if b.seen != nil {
-		order = sortTexts(b.Len(), b.id)
+		order := sortTexts(b.Len(), b.id)
+		number = func(rank int) int { return int(order[rank]) }
 	}
 	return func(yield func(*Code) bool) {
-		var c Code
-		for i := range b.Len() {
-			if order != nil {
-				i = int(order[i])
+		codes := make([]Code, min(b.Len(), readAhead))
+		for first := 0; first < b.Len(); first += len(codes) {
+			codes = codes[:min(len(codes), b.Len()-first)]
+			for i := range codes {
+				b.read(&codes[i], number(first+i))
 			}
-			if b.read(&c, i); !yield(&c) {
-				return
+			fetch(codes)
+			for i := range codes {
+				if !yield(&codes[i]) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// fetch brings scattered codes into the cache. The loop is so short that the
+// misses overlap, which they would not if each code were copied in turn.
+func fetch(codes []Code) {
+	var sum uint64
+	for i := range codes {
+		c := &codes[i]
+		if sum += uint64(c.ID[0]); c.Bits != nil {
+			sum += c.Bits[0]
+		}
+	}
+	runtime.KeepAlive(sum)
 }
 
 // addPage expects the next page to be like the last, give or take longer ids.

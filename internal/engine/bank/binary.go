@@ -155,7 +155,7 @@ func (m *binaryMatcher) lookUp(w *workspace, p *part, x *index) bool {
 	if len(m.weights) == 0 {
 		radius = min(radius, int(m.costLimit(m.floor)))
 	}
-	near, ok := x.within(&w.lookup, m.signs, radius)
+	near, ok := w.lookup.within(x, m.signs, radius)
 	slices.Sort(near)
 	for _, position := range slices.Compact(near) {
 		if p.has(int(position)) {

@@ -27,13 +27,14 @@ func (unlimited) Give(int64)      {}
 const (
 	scannedBitCost = 0.0005
 	bucketCost     = 15
-	entryCost      = 0.5
+	entryCost      = 0.4
 	candidateCost  = 10
 	buildCost      = 5 // for each code in each table
 )
 
 const (
 	minIndexedCodes = 1 << 15
+	maxQuota        = 4 // beyond it the buckets are too many
 	// An index is built once it would have saved this share of its cost: a few
 	// such searches are a sure sign of more.
 	buildEagerness = 1.0 / 16
@@ -44,7 +45,6 @@ func (g *geometry) buildCost() float64 { return buildCost * float64(g.codes) * f
 
 // saving estimates how much less than a scan a lookup among random codes costs.
 func (g *geometry) saving(radius int) float64 {
-	const maxQuota = 4
 	if g.chunks < 2 || radius < 0 || radius >= maxQuota*g.chunks {
 		return 0
 	}

@@ -1,7 +1,5 @@
 package bank
 
-import "slices"
-
 // Hit is a code that a search found.
 type Hit struct {
 	// Correlation is the cosine between the probe and the code over the probe's
@@ -28,17 +26,21 @@ func (h Hit) Metadata() []byte { return h.segment.metadata.at(h.position) }
 // miss for every position.
 func (h Hit) Code() Code { return h.segment.code(h.position) }
 
-// compareHits puts the better of two different codes first.
-func compareHits(a, b Hit) int {
-	switch {
-	case a.Correlation > b.Correlation:
-		return -1
-	case a.Correlation < b.Correlation:
-		return 1
-	case a.precedes(b.segment, b.position):
-		return -1
+// worse returns 1 if h ranks below a hit on another code, and 0 if above. Which
+// it is cannot be predicted, so the usual case has no branch.
+func (h *Hit) worse(other *Hit) int {
+	later := bit(h.position > other.position)
+	if h.segment != other.segment && h.Correlation == other.Correlation {
+		later = bit(other.precedes(h.segment, h.position))
 	}
-	return 1
+	return bit(h.Correlation < other.Correlation) | bit(h.Correlation <= other.Correlation)&later
+}
+
+func bit(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
 }
 
 // precedes reports whether h's id is less than that of another code.
@@ -78,33 +80,42 @@ func (r *ranking) offer(h Hit) {
 		if r.hits = append(r.hits, h); !r.full() {
 			return
 		}
-		for i := r.size/2 - 1; i >= 0; i-- {
-			r.sink(i, r.hits[i])
-		}
-	case compareHits(h, r.hits[0]) < 0:
-		r.sink(0, h)
+		heapify(r.hits)
+	case r.hits[0].worse(&h) != 0:
+		sink(r.hits, 0, h)
 	}
 	r.floor = r.hits[0].Correlation
 }
 
+func heapify(hits []Hit) {
+	for i := len(hits)/2 - 1; i >= 0; i-- {
+		sink(hits, i, hits[i])
+	}
+}
+
 // sink puts h into the heap at i or below.
-func (r *ranking) sink(i int, h Hit) {
-	for child := 2*i + 1; child < len(r.hits); i, child = child, 2*child+1 {
-		if child+1 < len(r.hits) && compareHits(r.hits[child], r.hits[child+1]) < 0 {
-			child++
+func sink(heap []Hit, i int, h Hit) {
+	for child := 2*i + 1; child < len(heap); i, child = child, 2*child+1 {
+		if child+1 < len(heap) {
+			child += heap[child+1].worse(&heap[child])
 		}
-		if compareHits(h, r.hits[child]) > 0 {
+		if h.worse(&heap[child]) != 0 {
 			break
 		}
-		r.hits[i] = r.hits[child]
+		heap[i] = heap[child]
 	}
-	r.hits[i] = h
+	heap[i] = h
 }
 
 // sorted returns a copy of the hits, best first.
 func (r *ranking) sorted() []Hit {
 	hits := append([]Hit(nil), r.hits...)
-	slices.SortFunc(hits, compareHits)
+	heapify(hits)
+	for last := len(hits) - 1; last > 0; last-- {
+		h := hits[last]
+		hits[last] = hits[0]
+		sink(hits[:last], 0, h)
+	}
 	return hits
 }
 

@@ -73,7 +73,7 @@ func sortKeys(keys, spare []uint64, shift uint) {
 	for _, key := range keys {
 		next[byte(key>>shift)]++
 	}
-	startsFromCounts(next[:])
+	startsFromCounts(next[:], 0)
 	for _, key := range keys {
 		spare[next[byte(key>>shift)]] = key
 		next[byte(key>>shift)]++
@@ -89,8 +89,7 @@ func sortKeys(keys, spare []uint64, shift uint) {
 }
 
 // startsFromCounts turns the sizes of buckets into where each begins.
-func startsFromCounts(buckets []uint32) {
-	start := uint32(0)
+func startsFromCounts(buckets []uint32, start uint32) {
 	for i, count := range buckets {
 		buckets[i] = start
 		start += count

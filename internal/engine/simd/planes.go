@@ -76,9 +76,6 @@ const (
 	planesPerCall = 1 << MinSumDepth
 )
 
-// ahead is how many bytes along a plane the kernels prefetch.
-const ahead = 64
-
 // AddPlanes adds to each code's number in sum how many of the listed planes of
 // src have its bit set, or subtracts that, modulo 2^sum.Len(). The list is
 // made of whole groups, and an entry past the last plane means the last.

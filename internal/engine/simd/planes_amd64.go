@@ -5,9 +5,9 @@ package simd
 func addPlanes(sum, src *Planes, list []uint32, flip uint64) {
 	switch active {
 	case avx512:
-		addPlanesAVX512(&sum.words[0], sum.count, &src.words[0], src.count-1, 8*src.width, list, flip, ahead)
+		addPlanesAVX512(&sum.words[0], sum.count, &src.words[0], src.count-1, 8*src.width, list, flip)
 	case avx2:
-		addPlanesAVX2(&sum.words[0], sum.count, &src.words[0], src.count-1, 8*src.width, list, flip, ahead)
+		addPlanesAVX2(&sum.words[0], sum.count, &src.words[0], src.count-1, 8*src.width, list, flip)
 	default:
 		addPlanesGo(sum, src, list, flip)
 	}

@@ -7,7 +7,7 @@ package simd
 // addPlanesAVX2 is addPlanesGo for 16 to 256 planes of width bytes.
 //
 //go:noescape
-func addPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead int)
+func addPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64)
 
 // exceedingAVX2 is exceedingGo for 1 to 64 planes of width bytes.
 //
@@ -17,7 +17,7 @@ func exceedingAVX2(dst *uint64, among *uint64, numbers *uint64, depth int, width
 // addPlanesAVX512 is addPlanesGo for 16 to 256 planes of width bytes.
 //
 //go:noescape
-func addPlanesAVX512(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead int)
+func addPlanesAVX512(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64)
 
 // exceedingAVX512 is exceedingGo for 1 to 64 planes of width bytes.
 //

@@ -14,6 +14,7 @@ const (
 	heldDepth  = 8 // planes of the sum that stay in registers
 	maxList    = 1 << heldDepth
 	maxDepth   = 64
+	lookAhead  = 64 // bytes; the hardware does not follow so many planes
 )
 
 func main() {
@@ -26,14 +27,12 @@ func main() {
 }
 
 func (u unit) addPlanes() {
-	TEXT("addPlanes"+u.name, 0, "func(sum *uint64, depth int, src *uint64, last, width int, list []uint32, flip uint64, ahead int)")
+	TEXT("addPlanes"+u.name, 0, "func(sum *uint64, depth int, src *uint64, last, width int, list []uint32, flip uint64)")
 	Pragma("noescape")
 	Doc("addPlanes" + u.name + " is addPlanesGo for 16 to 256 planes of width bytes.")
 	width := Load(Param("width"), GP64())
 	offsets, offsetsEnd := listOffsets(width)
 	sum, src := Load(Param("sum"), GP64()), Load(Param("src"), GP64())
-	ahead := Load(Param("ahead"), GP64())
-	ADDQ(src, ahead)
 	left := Load(Param("width"), GP64())
 	flip := u.broadcast(Load(Param("flip"), GP64()))
 
@@ -52,7 +51,7 @@ func (u unit) addPlanes() {
 	plane := func() Mem {
 		at := GP64()
 		MOVL(Mem{Base: offset, Disp: 4 * next}, at.As32())
-		PREFETCHT0(Mem{Base: ahead, Index: at, Scale: 1})
+		PREFETCHT0(Mem{Base: src, Index: at, Scale: 1, Disp: lookAhead})
 		next++
 		return Mem{Base: src, Index: at, Scale: 1}
 	}
@@ -73,9 +72,8 @@ func (u unit) addPlanes() {
 	}
 	u.ripple(overflow, flip, level, width)
 
-	for _, pointer := range []Register{sum, src, ahead} {
-		ADDQ(U8(u.bytes), pointer)
-	}
+	ADDQ(U8(u.bytes), sum)
+	ADDQ(U8(u.bytes), src)
 	SUBQ(U8(u.bytes), left)
 	JNZ(LabelRef("column"))
 	VZEROUPPER()
