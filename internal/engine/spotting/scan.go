@@ -1,0 +1,126 @@
+package spotting
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/engram/engram/internal/engine/features"
+	"github.com/engram/engram/internal/engine/phones"
+)
+
+var (
+	proposalFit float32 = 0.17 // the least mean fit of a chain that is worth judging
+	chanceFit   float32 = 0.1  // what a step adds to a chain through the wrong word
+)
+
+const (
+	peakSteps     = 6 // that a chain's total must stand unbeaten; by then a pause after the word shows
+	mostProposals = 6 // better ones for the same moment, past which a proposal is dropped
+)
+
+// proposal is where a template's chain did best.
+type proposal struct {
+	template   *template
+	start, end int // in frames
+	fit        float32
+}
+
+// lead returns the evidence that the scan has for the proposal.
+func (p proposal) lead() float32 { return (p.fit - chanceFit) * float32(p.template.states()) }
+
+// track is a template's chain through a stream, and its latest peak.
+type track struct {
+	*chain
+	peak     proposal
+	peakStep int
+	open     bool // whether the peak is yet to be proposed
+}
+
+// scanner proposes spans of a stream. It hears only the telephone's band, which
+// every stream and example has.
+type scanner struct {
+	stream   phones.Stream
+	step     phones.Step
+	tracks   []track
+	proposed []proposal
+	recent   []proposal // that a new one may have to beat
+}
+
+func newScanner(templates []*template) *scanner {
+	s := &scanner{stream: phones.Stream{Layout: features.Narrow}, tracks: make([]track, len(templates))}
+	for i, t := range templates {
+		s.tracks[i] = track{chain: newChain(t.forms[features.Narrow].states), peak: proposal{template: t}}
+	}
+	return s
+}
+
+// push takes a frame, and returns proposals that last until the next call.
+func (s *scanner) push(f *features.Frame) []proposal {
+	if len(s.tracks) == 0 || !s.stream.Push(&s.step, f) {
+		return nil
+	}
+	s.proposed = s.proposed[:0]
+	for i := range s.tracks {
+		if t := &s.tracks[i]; t.follow(&s.step) {
+			s.proposed = append(s.proposed, t.peak)
+		}
+	}
+	return s.proposed
+}
+
+// follow takes a step, and reports whether that confirms the peak.
+func (t *track) follow(step *phones.Step) bool {
+	before := t.whole().total
+	t.push(step)
+	whole := t.whole()
+	fit := whole.total / float32(len(t.states))
+	if fit >= proposalFit && whole.total > before && (!t.open || fit > t.peak.fit) {
+		t.peak.start, t.peak.end, t.peak.fit = whole.start*phones.Stride, t.steps*phones.Stride, fit
+		t.peakStep, t.open = t.steps, true
+	}
+	confirmed := t.open && t.steps-t.peakStep == peakSteps
+	t.open = t.open && !confirmed
+	return confirmed
+}
+
+// shortlist drops the proposals that many better ones have just beaten, so
+// that a big vocabulary does not have every word judged for every sound.
+func (s *scanner) shortlist(proposals []proposal) []proposal {
+	if len(proposals) == 0 {
+		return nil
+	}
+	s.recent = slices.DeleteFunc(s.recent, func(p proposal) bool { return p.end < proposals[0].end-peakSteps*phones.Stride })
+	slices.SortStableFunc(proposals, func(a, b proposal) int { return cmp.Compare(b.lead(), a.lead()) })
+	return slices.DeleteFunc(proposals, func(p proposal) bool {
+		better := 0
+		for _, r := range s.recent {
+			if r.lead() > p.lead() {
+				better++
+			}
+		}
+		if better < mostProposals {
+			s.recent = append(s.recent, p)
+		}
+		return better >= mostProposals
+	})
+}
+
+// contests reports whether a reading that may beat a candidate, which covers
+// some frames and has a lead, is still to be proposed.
+func (s *scanner) contests(frames span, lead float32) bool {
+	for i := range s.tracks {
+		t := &s.tracks[i]
+		if t.open && t.peak.lead() > lead*0.7 && frames.overlaps(span{float64(t.peak.start), float64(t.peak.end)}) {
+			return true
+		}
+		// A longer word that began with the candidate and still fits.
+		for passed := int(frames.length()) / phones.Stride; passed < len(t.states)-2; passed++ {
+			l := t.now[passed]
+			if l.total-chanceFit*float32(max(passed, t.steps-l.start)) > lead*0.6 &&
+				frames.overlaps(span{float64(l.start * phones.Stride), float64(t.steps * phones.Stride)}) {
+				return true
+			}
+		}
+	}
+	return false
+}
