@@ -9,6 +9,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/parallel"
 	"github.com/engram/engram/internal/engine/spiking"
+	"github.com/engram/engram/internal/engine/spotting"
 	"github.com/engram/engram/internal/engine/words"
 )
 
@@ -16,6 +17,7 @@ import (
 type Models struct {
 	Vocabulary *words.Vocabulary
 	Spiking    *spiking.Network
+	Spotting   *spotting.Model
 }
 
 // Models returns the recogniser's engines. The first call on a view decodes
@@ -40,7 +42,7 @@ func newLazyModels(base *words.Vocabulary, examples []*Example) *lazyModels {
 			return nil, err
 		}
 		m.vocabulary.Store(v)
-		return &Models{Vocabulary: v, Spiking: spiking.New(v)}, nil
+		return &Models{Vocabulary: v, Spiking: spiking.New(v), Spotting: spotting.NewModel(v)}, nil
 	})
 	return m
 }

@@ -1,0 +1,12 @@
+package limits
+
+import "time"
+
+// Live streams.
+const (
+	Streams = 1_000 // open at once, over HTTP, WebSocket and Wyoming, unless --max-streams says otherwise
+
+	WyomingConnections = 4_096
+	WyomingJSONBytes   = 16 << 10         // of an event's header, and of its data; audio may be any size
+	WyomingPatience    = 10 * time.Minute // a satellite sends nothing while its assistant listens and answers
+)

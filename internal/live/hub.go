@@ -1,0 +1,105 @@
+// Package live runs the streams in which words are spotted, whatever carries
+// them: HTTP, a WebSocket or Wyoming.
+//
+// A stream is one goroutine that reads, decodes, spots and reports in turn. It
+// has no queue, so a client that is slow to take detections slows its own input.
+package live
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/engram/engram/internal/engine/parallel"
+	"github.com/engram/engram/internal/engine/spotting"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/metrics"
+	"github.com/engram/engram/internal/store"
+)
+
+const closeWait = 3 * time.Second
+
+// ErrShutdown ends the streams of a hub that is drained, and refuses new ones.
+var ErrShutdown = fault.New(fault.Unavailable, "the server is stopping")
+
+// Hub holds what a server's streams share. It is safe for concurrent use.
+type Hub struct {
+	store   *store.Store
+	metrics *metrics.Metrics
+	limit   int
+	turns   chan struct{} // see pacer
+
+	draining context.Context
+	drain    context.CancelFunc
+
+	mu     sync.Mutex
+	open   int
+	closed sync.WaitGroup
+}
+
+// NewHub returns a hub that allows limit streams to be open at once.
+func NewHub(s *store.Store, m *metrics.Metrics, limit int) *Hub {
+	h := &Hub{store: s, metrics: m, limit: limit, turns: make(chan struct{}, max(1, parallel.Cores()-1))}
+	h.draining, h.drain = context.WithCancel(context.Background())
+	return h
+}
+
+// Open starts a stream that each of the recognisers hears. They must all take
+// audio, unless there is only one. The caller closes it.
+func (h *Hub) Open(options spotting.Options, recognisers ...*store.Recogniser) (*Stream, error) {
+	s := &Stream{hub: h, pacer: pacer{turns: h.turns}}
+	for _, recogniser := range recognisers {
+		e, err := newEar(recogniser, options)
+		if err != nil {
+			return nil, err
+		}
+		s.ears = append(s.ears, e)
+	}
+	if err := h.enter(); err != nil {
+		return nil, err
+	}
+	for _, e := range s.ears {
+		e.metrics = h.metrics.OpenStream(e.recogniser.Name)
+	}
+	return s, nil
+}
+
+func (h *Hub) enter() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.draining.Err() != nil {
+		return ErrShutdown
+	}
+	if h.open >= h.limit {
+		return fault.New(fault.Overloaded, "%d streams are open already, which is this server's limit", h.limit)
+	}
+	h.open++
+	h.closed.Add(1)
+	return nil
+}
+
+func (h *Hub) leave() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.open--
+	h.closed.Done()
+}
+
+// Drain ends every stream as if its input had ended.
+func (h *Hub) Drain() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.drain()
+}
+
+// Close drains the hub, and gives its streams a moment to say their last. An
+// http.Server that shuts down does not wait for its WebSockets.
+func (h *Hub) Close() {
+	h.Drain()
+	ctx, done := context.WithTimeout(context.Background(), closeWait)
+	go func() {
+		h.closed.Wait()
+		done()
+	}()
+	<-ctx.Done()
+}

@@ -1,0 +1,40 @@
+package live
+
+import (
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// pace does a thousand pieces of work of a millisecond each, waiting for input
+// before each, and returns how long that took on synctest's clock.
+func pace(turns chan struct{}, wait time.Duration) time.Duration {
+	p, began := pacer{turns: turns}, time.Now()
+	for range 1000 {
+		time.Sleep(wait)
+		p.work()
+		time.Sleep(time.Millisecond)
+		p.wait()
+	}
+	return time.Since(began)
+}
+
+func TestReplaysTakeTurnsAndALiveStreamPassesThem(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const replays = 30
+		turns := make(chan struct{}, 1)
+		var streams sync.WaitGroup
+		for range replays {
+			streams.Go(func() {
+				if took := pace(turns, 0); took < (replays-1)*time.Second {
+					t.Errorf("a replay had more than its share: it took %v", took)
+				}
+			})
+		}
+		if took := pace(turns, 19*time.Millisecond); took != 20*time.Second {
+			t.Errorf("twenty live seconds took %v", took)
+		}
+		streams.Wait()
+	})
+}

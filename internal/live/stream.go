@@ -1,0 +1,173 @@
+package live
+
+import (
+	"cmp"
+	"context"
+
+	"io"
+
+	"github.com/engram/engram/internal/audio"
+	"github.com/engram/engram/internal/engine/spotting"
+	"github.com/engram/engram/internal/eventfile"
+)
+
+// chunkSamples bounds the work between two looks at the store and the turns.
+const chunkSamples = audio.Rate / 4
+
+// Client is the far end of a stream, as a transport presents it.
+type Client interface {
+	// Read gives audio or NDJSON events, and fails if the client stays silent.
+	io.Reader
+	// Interrupt, from another goroutine, makes Read fail now and later.
+	Interrupt()
+	// Begin is called once the input has proved to be of a kind that is read.
+	Begin()
+	// Detect reports a word.
+	Detect(spotting.Detection) error
+}
+
+// Stream is an open stream. It is not safe for concurrent use.
+type Stream struct {
+	hub        *Hub
+	ears       []*ear
+	pacer      pacer
+	client     Client
+	lost       bool // the client cannot be told anything more
+	detections int
+}
+
+// Seconds returns how much audio, or event time, has been heard.
+func (s *Stream) Seconds() float64 { return s.ears[0].spotter.Seconds() }
+
+// Detections returns how many words have been reported.
+func (s *Stream) Detections() int { return s.detections }
+
+// Close gives up the stream's place in the hub.
+func (s *Stream) Close() {
+	for _, e := range s.ears {
+		e.metrics.Close()
+	}
+	s.hub.leave()
+}
+
+// Listen spots words until the input ends, when it returns nil, or fails, or
+// the hub is drained, when it returns ErrShutdown. In each case a word that was
+// still undecided is reported first. Call it once. raw is as for audio.Open.
+func (s *Stream) Listen(ctx context.Context, client Client, raw *audio.Raw) error {
+	s.client = client
+	defer context.AfterFunc(s.hub.draining, client.Interrupt)()
+	s.pacer.work()
+	defer s.pacer.wait()
+
+	var err error
+	if s.ears[0].recogniser.Settings.Audio() {
+		err = s.hearAudio(ctx, raw)
+	} else {
+		err = s.hearEvents(ctx)
+	}
+	for _, e := range s.ears {
+		if !s.lost {
+			err = cmp.Or(err, s.report(e, e.spotter.Flush()))
+		}
+	}
+	if err != nil && s.hub.draining.Err() != nil {
+		return ErrShutdown
+	}
+	return err
+}
+
+func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
+	decoder, err := audio.Open(pacedReader{s}, raw)
+	if err != nil {
+		return err
+	}
+	s.outside(s.client.Begin)
+	samples := make([]float32, chunkSamples)
+	for {
+		n, err := decoder.Read(samples)
+		if err == io.EOF {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if err := s.step(ctx); err != nil {
+			return err
+		}
+		for _, e := range s.ears {
+			if err := s.report(e, e.spotter.Feed(samples[:n])); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (s *Stream) hearEvents(ctx context.Context) error {
+	e := s.ears[0]
+	take := func(detections []spotting.Detection, refusal error) error {
+		return cmp.Or(s.report(e, detections), refusal)
+	}
+	begun := false
+	return eventfile.Lines(pacedReader{s}, e.recogniser.Settings, func(line eventfile.Line) error {
+		if !begun {
+			s.outside(s.client.Begin)
+			begun = true
+		}
+		for _, event := range line.Events {
+			if err := s.step(ctx); err != nil {
+				return err
+			}
+			if err := take(e.spotter.Event(event)); err != nil {
+				return err
+			}
+		}
+		if line.Clock == nil {
+			return nil
+		}
+		if err := s.step(ctx); err != nil {
+			return err
+		}
+		return take(e.spotter.Advance(*line.Clock))
+	})
+}
+
+// step comes before each piece of spotting. A few compressed bytes can hold
+// hours, so reading alone would not be often enough to stop or to yield.
+func (s *Stream) step(ctx context.Context) error {
+	if err := cmp.Or(ctx.Err(), s.hub.draining.Err()); err != nil {
+		return err
+	}
+	s.outside(func() {})
+	for _, e := range s.ears {
+		if err := e.refresh(s.hub.store); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Stream) report(e *ear, detections []spotting.Detection) (err error) {
+	e.count(len(detections))
+	for _, detection := range detections {
+		if s.outside(func() { err = s.client.Detect(detection) }); err != nil {
+			s.lost = true
+			return err
+		}
+		s.detections++
+	}
+	return nil
+}
+
+// outside runs something that may wait for the client.
+func (s *Stream) outside(call func()) {
+	s.pacer.wait()
+	defer s.pacer.work()
+	call()
+}
+
+type pacedReader struct{ *Stream }
+
+func (r pacedReader) Read(p []byte) (n int, err error) {
+	r.outside(func() { n, err = r.client.Read(p) })
+	return n, err
+}
