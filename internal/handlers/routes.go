@@ -29,6 +29,7 @@ func (s *Server) routes() []route {
 
 		s.networkRoutes(),
 		s.codeRoutes(),
+		s.streamRoutes(),
 
 		s.recogniserRoutes(),
 		s.exampleRoutes(),

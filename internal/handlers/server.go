@@ -7,6 +7,7 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -20,6 +21,7 @@ import (
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/live"
 	"github.com/engram/engram/internal/metrics"
 	"github.com/engram/engram/internal/store"
 )
@@ -35,6 +37,8 @@ type Config struct {
 	BodyMemory int64
 	// Patience is how long a client may neither send nor take anything.
 	Patience time.Duration
+	// MaxStreams is how many live streams may be open at once; 0 for the default.
+	MaxStreams int
 }
 
 // Server answers the API's requests.
@@ -46,6 +50,7 @@ type Server struct {
 	guard    guard
 	patience time.Duration
 	router   http.Handler
+	streams  *live.Hub
 	scrape   http.Handler
 	models   memory.Cache
 
@@ -73,6 +78,7 @@ func New(config Config) *Server {
 		bodyLimit:  config.BodyMemory,
 	}
 	s.draining, s.drain = context.WithCancel(context.Background())
+	s.streams = live.NewHub(s.store, s.metrics, cmp.Or(config.MaxStreams, limits.Streams))
 	s.scrape = s.metrics.Handler(s.state)
 	s.router = s.newRouter()
 	return s
@@ -82,7 +88,13 @@ func New(config Config) *Server {
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
 
 // Drain makes /readyz fail and ends open streams. Other requests are still served.
-func (s *Server) Drain() { s.drain() }
+func (s *Server) Drain() {
+	s.drain()
+	s.streams.Drain()
+}
+
+// Streams returns the hub of the server's live streams, for other transports to share.
+func (s *Server) Streams() *live.Hub { return s.streams }
 
 // statusHungUp is logged and counted, as nginx does, for a client that left.
 const statusHungUp = 499
