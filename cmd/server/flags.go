@@ -34,6 +34,9 @@ type serveCommand struct {
 	ReadKey string `env:"ENGRAM_READ_KEY" placeholder:"KEY" help:"Bearer token that may recall, recognise and scrape."`
 	NoAuth  bool   `env:"ENGRAM_NO_AUTH" help:"Listen beyond loopback with no key, because a mesh or a proxy checks callers."`
 
+	MaxStreams int          `env:"ENGRAM_MAX_STREAMS" default:"1000" placeholder:"N" help:"Live streams that may be open at once (default: ${default})."`
+	Wyoming    wyomingFlags `embed:""`
+
 	LogLevel slog.Level `env:"ENGRAM_LOG_LEVEL" default:"info" placeholder:"LEVEL" help:"debug, info, warn or error (default: ${default})."`
 }
 
@@ -52,8 +55,10 @@ func (c *serveCommand) check() error {
 		return errors.New("--read-key must differ from --api-key, or it could do everything")
 	case (c.Address.TLSCert == "") != (c.TLSKey == ""):
 		return errors.New("--tls-cert and --tls-key go together")
+	case c.MaxStreams < 1:
+		return errors.New("--max-streams must be at least 1")
 	}
-	return nil
+	return c.Wyoming.check()
 }
 
 type byteSize int64

@@ -22,6 +22,7 @@ import (
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/metrics"
 	"github.com/engram/engram/internal/store"
+	"github.com/engram/engram/internal/wyoming"
 )
 
 // Run serves until ctx ends, and then drains.
@@ -55,8 +56,14 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	api := handlers.New(handlers.Config{
 		Store: things, Metrics: measures, Logger: logger, Version: buildVersion(),
 		Access:     handlers.Access{APIKey: c.APIKey, ReadKey: c.ReadKey, AnyHost: c.NoAuth},
-		BodyMemory: memory.bodies, Patience: limits.Patience,
+		BodyMemory: memory.bodies, Patience: limits.Patience, MaxStreams: c.MaxStreams,
 	})
+	defer api.Streams().Close()
+	stopWyoming, err := c.Wyoming.start(ctx, wyoming.Server{Store: things, Streams: api.Streams(), Logger: logger})
+	if err != nil {
+		return err
+	}
+	defer stopWyoming()
 	listener, url, err := c.listen(ctx)
 	if err != nil {
 		return err
