@@ -14,7 +14,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
@@ -190,9 +189,9 @@ func Decode(data []byte, raw *Raw, maxSeconds float64) (Clip, error) {
 	if err != nil {
 		return Clip{}, err
 	}
-	var samples []float32
+	samples := make([]float32, 0, 2*Rate) // enough for most words
 	for s.err == nil {
-		samples = s.step(slices.Grow(samples, Rate))
+		samples = s.step(samples)
 		if float64(len(samples)) > maxSeconds*Rate {
 			return Clip{}, fault.New(fault.TooLarge, "the audio is longer than %g seconds", maxSeconds)
 		}
