@@ -12,5 +12,5 @@ const (
 	MinResolution = 1e-9 // seconds
 	MaxResolution = 1e12
 
-	SpikingSteps = 200_000_000 // that one recognition simulates, over all columns; a word costs a column about 2,500
+	SpikingSteps = 100_000_000 // that one recognition simulates, over all columns; a word costs a column about 1,500
 )

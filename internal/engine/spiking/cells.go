@@ -11,7 +11,7 @@ import (
 // Alpha and beta cells. Times are milliseconds on a column's clock, and inputs
 // are in units of the potential at which a cell fires.
 const (
-	stepTime       = 0.5
+	stepTime       = 1.0
 	membraneTime   = 20.0
 	refractoryTime = 2.0
 	noiseDeviation = 0.04 // of an alpha cell's potential
@@ -28,11 +28,11 @@ const (
 )
 
 // The gamma cell. Its weights put its potential on the scale of scores: a
-// column in step brings it to about 0.8, and one out of step to under 0.25.
+// column in step brings it to between 0.6 and 0.8, and one out of step to about 0.2.
 const (
 	gammaTime       = 7.3
-	gammaExcitation = 14.0
-	gammaInhibition = 34.0
+	gammaExcitation = 12.0
+	gammaInhibition = 29.0
 
 	// Gamma is deaf while the mean current is above this, because currents that
 	// have just started are alike whatever the word. Those of a word meet lower

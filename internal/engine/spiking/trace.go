@@ -11,7 +11,7 @@ import (
 const (
 	tracedColumns  = 10                      // the best, as in Wills's network of ten words
 	tracedReach    = slowestDecay / stepTime // steps on each side of gamma's peak
-	stepsPerSample = 4                       // of gamma's potential
+	stepsPerSample = 2                       // of gamma's potential
 )
 
 // Trace shows how a result came about.
