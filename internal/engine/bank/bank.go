@@ -36,18 +36,19 @@ func New(shape pattern.Shape, budget Budget) *Bank {
 func (b *Bank) Snapshot() *Snapshot { return b.current.Load() }
 
 // Upsert stores a batch's codes in place of any that have the same ids. The
-// batch must have the bank's shape, and is left as it was.
+// batch must have the bank's shape, and is left packed.
 func (b *Bank) Upsert(batch *Batch) (created, replaced int) {
 	w := newWrite(b.Snapshot())
 	if batch.shape != w.before.shape {
 		panic("bank: the batch was made for another shape")
 	}
-	for _, s := range pack(batch.shape, batch.sorted(), batch.tally) {
+	batch.Pack()
+	for _, s := range batch.segments {
 		for position := 0; position < s.count && w.removed < w.before.count; position++ {
 			w.remove(s.ids.text(position))
 		}
-		w.parts = append(w.parts, newPart(s))
 	}
+	w.parts = append(w.parts, newParts(batch.segments)...)
 	b.current.Store(w.finish())
 	return batch.Len() - w.removed, w.removed
 }
@@ -118,10 +119,7 @@ func (w *write) finish() *Snapshot {
 }
 
 func rewrite(shape pattern.Shape, old []part, live tally) []part {
-	var parts []part
-	for _, s := range pack(shape, inOrder(old, ""), live) {
-		parts = append(parts, newPart(s))
-	}
+	parts := newParts(pack(shape, inOrder(old, ""), live))
 	for _, p := range old {
 		p.index.drop()
 	}

@@ -152,8 +152,8 @@ func TestBytesIsTheMemoryTaken(t *testing.T) {
 		{analogueShape(256), 2000, 5_400_000},
 		{analogueShape(limits.Length), 3, 1_600_000},
 	} {
-		batch := batchOf(t, tc.shape, draw(uniformSource(seeded(1), tc.shape), tc.count))
 		b, before := New(tc.shape, nil), liveHeap()
+		batch := batchOf(t, tc.shape, draw(uniformSource(seeded(1), tc.shape), tc.count))
 		b.Upsert(batch)
 		taken, told := liveHeap()-before, b.Snapshot().Bytes()
 		if told != batch.Bytes() || told > int64(tc.most) || taken > told*11/10 || taken < told*9/10 {

@@ -26,7 +26,8 @@ type Batch struct {
 	pages     []table
 	pageShift int
 	tally     tally
-	seen      *idSet // nil while the ids have come in ascending order
+	seen      *idSet     // nil while the ids have come in ascending order
+	segments  []*segment // in place of pages and seen, once packed
 }
 
 // NewBatch returns an empty batch for a network of this shape.
@@ -38,6 +39,9 @@ func NewBatch(shape pattern.Shape) *Batch {
 // Add copies a code into the batch. A repeat of an earlier code is dropped,
 // and an earlier id with other content is refused.
 func (b *Batch) Add(c Code) error {
+	if b.segments != nil {
+		panic("bank: Add to a batch that is packed")
+	}
 	if err := c.validate(b.shape); err != nil {
 		return err
 	}
@@ -71,8 +75,21 @@ func (b *Batch) Bytes() int64 { return footprint(b.shape, b.tally) }
 // TextBytes returns the total length of the codes' ids, outputs and metadata.
 func (b *Batch) TextBytes() int64 { return b.tally.textBytes() }
 
-// All yields the codes in the order in which they were added.
+// Pack does the bulk of [Bank.Upsert]'s work, for a caller who would rather do
+// that before taking a lock. Nothing may be added afterwards.
+func (b *Batch) Pack() {
+	if b.segments == nil {
+		b.segments = pack(b.shape, b.sorted(), b.tally)
+		b.pages, b.seen = nil, nil
+	}
+}
+
+// All yields the codes: in order of id if the batch is packed, and otherwise
+// in the order in which they were added.
 func (b *Batch) All() iter.Seq[Code] {
+	if b.segments != nil {
+		return (&Snapshot{parts: newParts(b.segments)}).All()
+	}
 	return func(yield func(Code) bool) {
 		var c Code
 		for i := range b.Len() {

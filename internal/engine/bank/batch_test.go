@@ -56,6 +56,10 @@ func TestBatchDropsRepeatsAndRefusesConflicts(t *testing.T) {
 		if got := slices.Collect(batch.All()); !slices.EqualFunc(got, codes, sameCode) {
 			t.Errorf("the batch has %d codes, which are not the %d added", len(got), count)
 		}
+		batch.Pack()
+		if got := slices.Collect(batch.All()); !slices.EqualFunc(got, newModel(t, shape, codes).sorted(), sameCode) {
+			t.Errorf("the packed batch has %d codes, which are not the %d added in order of id", len(got), count)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/simd"
 )
 
 // binaryMatcher seeks one probe among binary codes.
@@ -88,7 +89,11 @@ func (m *binaryMatcher) scanPlain(w *workspace, p *part, block int) {
 	if limit < 0 {
 		return
 	}
-	w.costs.compute(&m.distance, &p.planes[block])
+	var next *simd.Planes
+	if w.streaming {
+		next = &p.planes[block+1].bits
+	}
+	w.costs.compute(&m.distance, &p.planes[block], next)
 	if !w.costs.chooseBest(p.live[block], limit, m.size, 0) {
 		return
 	}
@@ -102,14 +107,14 @@ func (m *binaryMatcher) scanPlain(w *workspace, p *part, block int) {
 func (m *binaryMatcher) scanWeighted(w *workspace, p *part, block int) {
 	among := p.live[block]
 	if m.maxDistance < m.length {
-		w.costs.compute(&m.distance, &p.planes[block])
+		w.costs.compute(&m.distance, &p.planes[block], nil)
 		if !w.costs.choose(among, int64(m.maxDistance)) {
 			return
 		}
 		w.near = append(w.near[:0], w.costs.chosen...)
 		among = w.near
 	}
-	w.costs.compute(&m.rounded, &p.planes[block])
+	w.costs.compute(&m.rounded, &p.planes[block], nil)
 	limit, slack := (m.costLimit(m.floor)+m.under)>>m.shift, (m.under+m.over)>>m.shift+1
 	if w.costs.chooseBest(among, limit, m.size, slack) {
 		m.offerRows(w, p, block, w.costs.chosen)

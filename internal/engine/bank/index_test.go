@@ -116,14 +116,14 @@ func TestIndexKeepsToItsBudget(t *testing.T) {
 	const count = 70_000
 	shape, budget := binaryShape(256), &meter{limit: 90 * count}
 	codes := draw(uniformSource(seeded(1), shape), count)
-	b, batch, probe := New(shape, budget), batchOf(t, shape, codes), exactProbe(codes[0])
+	b, probe := New(shape, budget), exactProbe(codes[0])
 	want := func(when string, indexed bool) {
 		t.Helper()
 		if taken := budget.taken.Load(); isIndexed(b.Snapshot()) != indexed || (taken != 0) != indexed {
 			t.Fatalf("%s: indexed is %v, with %d bytes taken", when, isIndexed(b.Snapshot()), taken)
 		}
 	}
-	b.Upsert(batch)
+	b.Upsert(batchOf(t, shape, codes))
 	crave(t, b.Snapshot(), probe)
 	want("with too small a budget", false)
 
@@ -138,7 +138,7 @@ func TestIndexKeepsToItsBudget(t *testing.T) {
 
 	crave(t, b.Snapshot(), probe)
 	old := b.Snapshot()
-	b.Upsert(batch)
+	b.Upsert(batchOf(t, shape, codes))
 	want("once the codes are replaced", false)
 
 	crave(t, old, probe)

@@ -11,8 +11,8 @@ const (
 	maxSegmentWeight = 96 << 20
 
 	// A block stays in the second-level cache while a batch of probes visits it.
-	blockBytes    = 256 << 10
-	maxBlockCodes = 16 << 10
+	blockBytes    = 512 << 10
+	maxBlockCodes = 8 << 10
 
 	// Up to this size a binary segment keeps its rows beside its planes, for
 	// the models that read every code.

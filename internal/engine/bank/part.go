@@ -16,10 +16,14 @@ type part struct {
 	dead tally  // the codes that writes have replaced or deleted
 }
 
-func newPart(s *segment) part {
-	all := s.newMask()
-	all.addFirst(s.count)
-	return part{segment: s, live: s.splitMask(all)}
+func newParts(segments []*segment) []part {
+	parts := make([]part, len(segments))
+	for i, s := range segments {
+		all := s.newMask()
+		all.addFirst(s.count)
+		parts[i] = part{segment: s, live: s.splitMask(all)}
+	}
+	return parts
 }
 
 // newMask returns an empty set of positions, padded as the last block is.

@@ -23,8 +23,6 @@ const (
 	minGroupProbes = 16
 	// A search that scans fewer bytes is over before another core has woken.
 	minSharedBytes = 4 << 20
-	// A core claims this many blocks at a time.
-	spanBlocks = 2
 )
 
 // Search returns each probe's best codes, by correlation and then by id. The
@@ -97,17 +95,24 @@ func (j search) shareProbes(ctx context.Context, probes []pattern.Probe, results
 	})
 }
 
-// shareBlocks has the cores take a few blocks at a time, for all the probes.
+// shareBlocks has the cores take a span at a time, for all the probes. Spans
+// start long, which suits prefetching, and end short, so that the cores end together.
 func (j search) shareBlocks(ctx context.Context, probes []pattern.Probe, results [][]Hit) {
 	var spans []span
+	left := 0
+	for i := range j.parts {
+		left += j.parts[i].blocks()
+	}
 	for i := range j.parts {
 		whole := j.whole(i)
 		if whole.index != nil {
-			spans = append(spans, whole)
+			spans, left = append(spans, whole), left-whole.to
 			continue
 		}
-		for from := 0; from < whole.to; from += spanBlocks {
-			spans = append(spans, span{part: whole.part, from: from, to: min(whole.to, from+spanBlocks)})
+		for from := 0; from < whole.to; {
+			n := min(whole.to-from, max(2, left/(2*parallel.Cores())))
+			spans = append(spans, span{part: whole.part, from: from, to: from + n})
+			from, left = from+n, left-n
 		}
 	}
 	workers := make([]*worker, parallel.Cores())

@@ -90,7 +90,8 @@ type costs struct {
 	chosen  mask
 }
 
-func (c *costs) compute(s *sum, block *planes) {
+// compute passes next on to [simd.AddPlanes].
+func (c *costs) compute(s *sum, block *planes, next *simd.Planes) {
 	depth := s.depth
 	if len(s.terms) > 0 {
 		depth = max(depth, s.terms[len(s.terms)-1].level+simd.MinSumDepth)
@@ -104,7 +105,8 @@ func (c *costs) compute(s *sum, block *planes) {
 	}
 	start := 0
 	for _, t := range s.terms {
-		simd.AddPlanes(c.storage.Slice(t.level, max(s.depth, t.level+simd.MinSumDepth)), block.bits, s.lists[start:t.end], t.subtract)
+		upper := c.storage.Slice(t.level, max(s.depth, t.level+simd.MinSumDepth))
+		simd.AddPlanes(upper, block.bits, s.lists[start:t.end], t.subtract, next)
 		start = t.end
 	}
 }

@@ -21,6 +21,7 @@ type matcher interface {
 
 // workspace is the scratch memory that the matchers of one goroutine share.
 type workspace struct {
+	streaming       bool // one probe is scanning, and will go on to the next block
 	costs           costs
 	near            mask
 	rows            []uint64
@@ -81,6 +82,7 @@ func (w *worker) visit(ctx context.Context, s span) {
 		if s.part.live[block].empty() {
 			continue
 		}
+		w.streaming = len(scanning) == 1 && block+1 < s.to && !s.part.live[block+1].empty()
 		for _, m := range scanning {
 			m.scan(&w.workspace, s.part, block)
 		}

@@ -79,14 +79,17 @@ const (
 // AddPlanes adds to each code's number in sum how many of the listed planes of
 // src have its bit set, or subtracts that, modulo 2^sum.Len(). The list is
 // made of whole groups, and an entry past the last plane means the last.
-func AddPlanes(sum, src Planes, list []uint32, subtract bool) {
+//
+// If the planes are not in the cache, next should be those to which the list
+// will be applied next, and otherwise nil.
+func AddPlanes(sum, src Planes, list []uint32, subtract bool, next *Planes) {
 	if sum.width != src.width || sum.width == 0 || sum.count < MinSumDepth || src.count == 0 ||
 		len(list)%PlaneGroup != 0 || len(src.words) >= 1<<29 {
 		panic("simd: AddPlanes of unfit sizes")
 	}
 	for len(list) > 0 {
 		n := min(len(list), planesPerCall)
-		addPlanes(&sum, &src, list[:n], spread(subtract))
+		addPlanes(&sum, &src, next, list[:n], spread(subtract))
 		list = list[n:]
 	}
 }

@@ -2,9 +2,9 @@
 
 //go:build !purego
 
-// func addPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64)
+// func addPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·addPlanesAVX2(SB), $1024-72
+TEXT ·addPlanesAVX2(SB), $1024-80
 	MOVQ         width+32(FP), AX
 	MOVQ         last+24(FP), CX
 	VMOVQ        CX, X0
@@ -25,50 +25,51 @@ offsets:
 	JNZ          offsets
 	MOVQ         sum+0(FP), CX
 	MOVQ         src+16(FP), DX
-	MOVQ         width+32(FP), SI
-	MOVQ         flip+64(FP), DI
-	VMOVQ        DI, X0
+	MOVQ         ahead+72(FP), SI
+	MOVQ         width+32(FP), DI
+	MOVQ         flip+64(FP), R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 
 column:
-	MOVQ  CX, DI
-	VPXOR (DI), Y0, Y1
-	ADDQ  AX, DI
-	VPXOR (DI), Y0, Y2
-	ADDQ  AX, DI
-	VPXOR (DI), Y0, Y3
-	ADDQ  AX, DI
-	VPXOR (DI), Y0, Y4
-	ADDQ  AX, DI
-	VPXOR (DI), Y0, Y5
-	ADDQ  AX, DI
-	VPXOR (DI), Y0, Y6
-	ADDQ  AX, DI
-	VPXOR (DI), Y0, Y7
-	ADDQ  AX, DI
-	VPXOR (DI), Y0, Y8
-	ADDQ  AX, DI
+	MOVQ  CX, R8
+	VPXOR (R8), Y0, Y1
+	ADDQ  AX, R8
+	VPXOR (R8), Y0, Y2
+	ADDQ  AX, R8
+	VPXOR (R8), Y0, Y3
+	ADDQ  AX, R8
+	VPXOR (R8), Y0, Y4
+	ADDQ  AX, R8
+	VPXOR (R8), Y0, Y5
+	ADDQ  AX, R8
+	VPXOR (R8), Y0, Y6
+	ADDQ  AX, R8
+	VPXOR (R8), Y0, Y7
+	ADDQ  AX, R8
+	VPXOR (R8), Y0, Y8
+	ADDQ  AX, R8
 	VPXOR Y9, Y9, Y9
-	LEAQ  (SP), DI
+	LEAQ  (SP), R8
 
 group:
-	MOVL       (DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y10
-	MOVL       4(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y11
+	MOVL       (R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y10
+	MOVL       4(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y11
 	VPAND      Y10, Y11, Y12
 	VPXOR      Y10, Y11, Y10
 	VPAND      Y10, Y1, Y11
 	VPXOR      Y10, Y1, Y1
 	VPOR       Y11, Y12, Y12
-	MOVL       8(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y10
-	MOVL       12(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y11
+	MOVL       8(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y10
+	MOVL       12(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y11
 	VPAND      Y10, Y11, Y13
 	VPXOR      Y10, Y11, Y10
 	VPAND      Y10, Y1, Y11
@@ -79,23 +80,23 @@ group:
 	VPAND      Y12, Y2, Y13
 	VPXOR      Y12, Y2, Y2
 	VPOR       Y13, Y10, Y10
-	MOVL       16(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y11
-	MOVL       20(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y12
+	MOVL       16(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y11
+	MOVL       20(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y12
 	VPAND      Y11, Y12, Y13
 	VPXOR      Y11, Y12, Y11
 	VPAND      Y11, Y1, Y12
 	VPXOR      Y11, Y1, Y1
 	VPOR       Y12, Y13, Y13
-	MOVL       24(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y11
-	MOVL       28(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y12
+	MOVL       24(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y11
+	MOVL       28(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y12
 	VPAND      Y11, Y12, Y14
 	VPXOR      Y11, Y12, Y11
 	VPAND      Y11, Y1, Y12
@@ -111,23 +112,23 @@ group:
 	VPAND      Y10, Y3, Y11
 	VPXOR      Y10, Y3, Y3
 	VPOR       Y11, Y12, Y12
-	MOVL       32(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y10
-	MOVL       36(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y11
+	MOVL       32(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y10
+	MOVL       36(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y11
 	VPAND      Y10, Y11, Y13
 	VPXOR      Y10, Y11, Y10
 	VPAND      Y10, Y1, Y11
 	VPXOR      Y10, Y1, Y1
 	VPOR       Y11, Y13, Y13
-	MOVL       40(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y10
-	MOVL       44(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y11
+	MOVL       40(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y10
+	MOVL       44(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y11
 	VPAND      Y10, Y11, Y14
 	VPXOR      Y10, Y11, Y10
 	VPAND      Y10, Y1, Y11
@@ -138,23 +139,23 @@ group:
 	VPAND      Y13, Y2, Y14
 	VPXOR      Y13, Y2, Y2
 	VPOR       Y14, Y10, Y10
-	MOVL       48(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y11
-	MOVL       52(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y13
+	MOVL       48(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y11
+	MOVL       52(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y13
 	VPAND      Y11, Y13, Y14
 	VPXOR      Y11, Y13, Y11
 	VPAND      Y11, Y1, Y13
 	VPXOR      Y11, Y1, Y1
 	VPOR       Y13, Y14, Y14
-	MOVL       56(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y11
-	MOVL       60(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU    (DX)(R8*1), Y13
+	MOVL       56(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y11
+	MOVL       60(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU    (DX)(R9*1), Y13
 	VPAND      Y11, Y13, Y15
 	VPXOR      Y11, Y13, Y11
 	VPAND      Y11, Y1, Y13
@@ -184,52 +185,53 @@ group:
 	VPAND      Y11, Y8, Y10
 	VPXOR      Y11, Y8, Y8
 	VPOR       Y10, Y9, Y9
-	ADDQ       $0x40, DI
-	CMPQ       DI, BX
+	ADDQ       $0x40, R8
+	CMPQ       R8, BX
 	JB         group
-	MOVQ       CX, DI
+	MOVQ       CX, R8
 	VPXOR      Y0, Y1, Y1
-	VMOVDQU    Y1, (DI)
-	ADDQ       AX, DI
+	VMOVDQU    Y1, (R8)
+	ADDQ       AX, R8
 	VPXOR      Y0, Y2, Y2
-	VMOVDQU    Y2, (DI)
-	ADDQ       AX, DI
+	VMOVDQU    Y2, (R8)
+	ADDQ       AX, R8
 	VPXOR      Y0, Y3, Y3
-	VMOVDQU    Y3, (DI)
-	ADDQ       AX, DI
+	VMOVDQU    Y3, (R8)
+	ADDQ       AX, R8
 	VPXOR      Y0, Y4, Y4
-	VMOVDQU    Y4, (DI)
-	ADDQ       AX, DI
+	VMOVDQU    Y4, (R8)
+	ADDQ       AX, R8
 	VPXOR      Y0, Y5, Y5
-	VMOVDQU    Y5, (DI)
-	ADDQ       AX, DI
+	VMOVDQU    Y5, (R8)
+	ADDQ       AX, R8
 	VPXOR      Y0, Y6, Y6
-	VMOVDQU    Y6, (DI)
-	ADDQ       AX, DI
+	VMOVDQU    Y6, (R8)
+	ADDQ       AX, R8
 	VPXOR      Y0, Y7, Y7
-	VMOVDQU    Y7, (DI)
-	ADDQ       AX, DI
+	VMOVDQU    Y7, (R8)
+	ADDQ       AX, R8
 	VPXOR      Y0, Y8, Y8
-	VMOVDQU    Y8, (DI)
-	ADDQ       AX, DI
-	MOVQ       depth+8(FP), R8
-	SUBQ       $0x08, R8
+	VMOVDQU    Y8, (R8)
+	ADDQ       AX, R8
+	MOVQ       depth+8(FP), R9
+	SUBQ       $0x08, R9
 	JZ         carried
 
 ripple:
-	VMOVDQU (DI), Y1
+	VMOVDQU (R8), Y1
 	VPXOR   Y9, Y1, Y2
-	VMOVDQU Y2, (DI)
+	VMOVDQU Y2, (R8)
 	VPXOR   Y0, Y1, Y1
 	VPAND   Y1, Y9, Y9
-	ADDQ    AX, DI
-	DECQ    R8
+	ADDQ    AX, R8
+	DECQ    R9
 	JNZ     ripple
 
 carried:
 	ADDQ $0x20, CX
 	ADDQ $0x20, DX
-	SUBQ $0x20, SI
+	ADDQ $0x20, SI
+	SUBQ $0x20, DI
 	JNZ  column
 	VZEROUPPER
 	RET
@@ -288,9 +290,9 @@ level:
 	VZEROUPPER
 	RET
 
-// func addPlanesAVX512(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64)
+// func addPlanesAVX512(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
 // Requires: AVX, AVX2, AVX512F, MMX+
-TEXT ·addPlanesAVX512(SB), $1024-72
+TEXT ·addPlanesAVX512(SB), $1024-80
 	MOVQ         width+32(FP), AX
 	MOVQ         last+24(FP), CX
 	VMOVQ        CX, X0
@@ -311,103 +313,104 @@ offsets:
 	JNZ          offsets
 	MOVQ         sum+0(FP), CX
 	MOVQ         src+16(FP), DX
-	MOVQ         width+32(FP), SI
-	MOVQ         flip+64(FP), DI
-	VMOVQ        DI, X0
+	MOVQ         ahead+72(FP), SI
+	MOVQ         width+32(FP), DI
+	MOVQ         flip+64(FP), R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Z0
 
 column:
-	MOVQ   CX, DI
-	VPXORQ (DI), Z0, Z1
-	ADDQ   AX, DI
-	VPXORQ (DI), Z0, Z2
-	ADDQ   AX, DI
-	VPXORQ (DI), Z0, Z4
-	ADDQ   AX, DI
-	VPXORQ (DI), Z0, Z5
-	ADDQ   AX, DI
-	VPXORQ (DI), Z0, Z6
-	ADDQ   AX, DI
-	VPXORQ (DI), Z0, Z7
-	ADDQ   AX, DI
-	VPXORQ (DI), Z0, Z8
-	ADDQ   AX, DI
-	VPXORQ (DI), Z0, Z9
-	ADDQ   AX, DI
+	MOVQ   CX, R8
+	VPXORQ (R8), Z0, Z1
+	ADDQ   AX, R8
+	VPXORQ (R8), Z0, Z2
+	ADDQ   AX, R8
+	VPXORQ (R8), Z0, Z4
+	ADDQ   AX, R8
+	VPXORQ (R8), Z0, Z5
+	ADDQ   AX, R8
+	VPXORQ (R8), Z0, Z6
+	ADDQ   AX, R8
+	VPXORQ (R8), Z0, Z7
+	ADDQ   AX, R8
+	VPXORQ (R8), Z0, Z8
+	ADDQ   AX, R8
+	VPXORQ (R8), Z0, Z9
+	ADDQ   AX, R8
 	VPXORQ Z3, Z3, Z3
-	LEAQ   (SP), DI
+	LEAQ   (SP), R8
 
 group:
-	MOVL       (DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z10
-	MOVL       4(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z11
+	MOVL       (R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z10
+	MOVL       4(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z11
 	VPTERNLOGQ $0x96, Z10, Z11, Z1
 	VPTERNLOGQ $0xd4, Z1, Z11, Z10
-	MOVL       8(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z11
-	MOVL       12(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z12
+	MOVL       8(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z11
+	MOVL       12(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z12
 	VPTERNLOGQ $0x96, Z11, Z12, Z1
 	VPTERNLOGQ $0xd4, Z1, Z12, Z11
 	VPTERNLOGQ $0x96, Z10, Z11, Z2
 	VPTERNLOGQ $0xd4, Z2, Z11, Z10
-	MOVL       16(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z11
-	MOVL       20(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z12
+	MOVL       16(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z11
+	MOVL       20(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z12
 	VPTERNLOGQ $0x96, Z11, Z12, Z1
 	VPTERNLOGQ $0xd4, Z1, Z12, Z11
-	MOVL       24(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z12
-	MOVL       28(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z13
+	MOVL       24(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z12
+	MOVL       28(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z13
 	VPTERNLOGQ $0x96, Z12, Z13, Z1
 	VPTERNLOGQ $0xd4, Z1, Z13, Z12
 	VPTERNLOGQ $0x96, Z11, Z12, Z2
 	VPTERNLOGQ $0xd4, Z2, Z12, Z11
 	VPTERNLOGQ $0x96, Z10, Z11, Z4
 	VPTERNLOGQ $0xd4, Z4, Z11, Z10
-	MOVL       32(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z11
-	MOVL       36(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z12
+	MOVL       32(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z11
+	MOVL       36(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z12
 	VPTERNLOGQ $0x96, Z11, Z12, Z1
 	VPTERNLOGQ $0xd4, Z1, Z12, Z11
-	MOVL       40(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z12
-	MOVL       44(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z13
+	MOVL       40(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z12
+	MOVL       44(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z13
 	VPTERNLOGQ $0x96, Z12, Z13, Z1
 	VPTERNLOGQ $0xd4, Z1, Z13, Z12
 	VPTERNLOGQ $0x96, Z11, Z12, Z2
 	VPTERNLOGQ $0xd4, Z2, Z12, Z11
-	MOVL       48(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z12
-	MOVL       52(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z13
+	MOVL       48(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z12
+	MOVL       52(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z13
 	VPTERNLOGQ $0x96, Z12, Z13, Z1
 	VPTERNLOGQ $0xd4, Z1, Z13, Z12
-	MOVL       56(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z13
-	MOVL       60(DI), R8
-	PREFETCHT0 64(DX)(R8*1)
-	VMOVDQU64  (DX)(R8*1), Z14
+	MOVL       56(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z13
+	MOVL       60(R8), R9
+	PREFETCHT0 (SI)(R9*1)
+	VMOVDQU64  (DX)(R9*1), Z14
 	VPTERNLOGQ $0x96, Z13, Z14, Z1
 	VPTERNLOGQ $0xd4, Z1, Z14, Z13
 	VPTERNLOGQ $0x96, Z12, Z13, Z2
@@ -425,52 +428,53 @@ group:
 	VPANDQ     Z11, Z9, Z10
 	VPXORQ     Z11, Z9, Z9
 	VPORQ      Z10, Z3, Z3
-	ADDQ       $0x40, DI
-	CMPQ       DI, BX
+	ADDQ       $0x40, R8
+	CMPQ       R8, BX
 	JB         group
-	MOVQ       CX, DI
+	MOVQ       CX, R8
 	VPXORQ     Z0, Z1, Z1
-	VMOVDQU64  Z1, (DI)
-	ADDQ       AX, DI
+	VMOVDQU64  Z1, (R8)
+	ADDQ       AX, R8
 	VPXORQ     Z0, Z2, Z2
-	VMOVDQU64  Z2, (DI)
-	ADDQ       AX, DI
+	VMOVDQU64  Z2, (R8)
+	ADDQ       AX, R8
 	VPXORQ     Z0, Z4, Z4
-	VMOVDQU64  Z4, (DI)
-	ADDQ       AX, DI
+	VMOVDQU64  Z4, (R8)
+	ADDQ       AX, R8
 	VPXORQ     Z0, Z5, Z5
-	VMOVDQU64  Z5, (DI)
-	ADDQ       AX, DI
+	VMOVDQU64  Z5, (R8)
+	ADDQ       AX, R8
 	VPXORQ     Z0, Z6, Z6
-	VMOVDQU64  Z6, (DI)
-	ADDQ       AX, DI
+	VMOVDQU64  Z6, (R8)
+	ADDQ       AX, R8
 	VPXORQ     Z0, Z7, Z7
-	VMOVDQU64  Z7, (DI)
-	ADDQ       AX, DI
+	VMOVDQU64  Z7, (R8)
+	ADDQ       AX, R8
 	VPXORQ     Z0, Z8, Z8
-	VMOVDQU64  Z8, (DI)
-	ADDQ       AX, DI
+	VMOVDQU64  Z8, (R8)
+	ADDQ       AX, R8
 	VPXORQ     Z0, Z9, Z9
-	VMOVDQU64  Z9, (DI)
-	ADDQ       AX, DI
-	MOVQ       depth+8(FP), R8
-	SUBQ       $0x08, R8
+	VMOVDQU64  Z9, (R8)
+	ADDQ       AX, R8
+	MOVQ       depth+8(FP), R9
+	SUBQ       $0x08, R9
 	JZ         carried
 
 ripple:
-	VMOVDQU64 (DI), Z1
+	VMOVDQU64 (R8), Z1
 	VPXORQ    Z3, Z1, Z2
-	VMOVDQU64 Z2, (DI)
+	VMOVDQU64 Z2, (R8)
 	VPXORQ    Z0, Z1, Z1
 	VPANDQ    Z1, Z3, Z3
-	ADDQ      AX, DI
-	DECQ      R8
+	ADDQ      AX, R8
+	DECQ      R9
 	JNZ       ripple
 
 carried:
 	ADDQ $0x40, CX
 	ADDQ $0x40, DX
-	SUBQ $0x40, SI
+	ADDQ $0x40, SI
+	SUBQ $0x40, DI
 	JNZ  column
 	VZEROUPPER
 	RET

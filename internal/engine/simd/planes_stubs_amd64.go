@@ -5,9 +5,10 @@
 package simd
 
 // addPlanesAVX2 is addPlanesGo for 16 to 256 planes of width bytes.
+// For each place that it reads in src, it prefetches that place in ahead.
 //
 //go:noescape
-func addPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64)
+func addPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
 
 // exceedingAVX2 is exceedingGo for 1 to 64 planes of width bytes.
 //
@@ -15,9 +16,10 @@ func addPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, lis
 func exceedingAVX2(dst *uint64, among *uint64, numbers *uint64, depth int, width int, limit uint64, flip uint64) bool
 
 // addPlanesAVX512 is addPlanesGo for 16 to 256 planes of width bytes.
+// For each place that it reads in src, it prefetches that place in ahead.
 //
 //go:noescape
-func addPlanesAVX512(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64)
+func addPlanesAVX512(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
 
 // exceedingAVX512 is exceedingGo for 1 to 64 planes of width bytes.
 //

@@ -32,7 +32,7 @@ func TestAddPlanes(t *testing.T) {
 			sum, got := randomPlanes(rng, depth, columns)
 			before := got
 			before.words = slices.Clone(got.words)
-			AddPlanes(sum, src, list, subtract)
+			AddPlanes(sum, src, list, subtract, []*Planes{nil, nil, &src}[trial%3])
 
 			for i := range columns * ColumnCodes {
 				var count uint64

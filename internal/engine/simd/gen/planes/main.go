@@ -14,7 +14,6 @@ const (
 	heldDepth  = 8 // planes of the sum that stay in registers
 	maxList    = 1 << heldDepth
 	maxDepth   = 64
-	lookAhead  = 64 // bytes; the hardware does not follow so many planes
 )
 
 func main() {
@@ -27,13 +26,14 @@ func main() {
 }
 
 func (u unit) addPlanes() {
-	TEXT("addPlanes"+u.name, 0, "func(sum *uint64, depth int, src *uint64, last, width int, list []uint32, flip uint64)")
+	TEXT("addPlanes"+u.name, 0, "func(sum *uint64, depth int, src *uint64, last, width int, list []uint32, flip uint64, ahead *uint64)")
 	Pragma("noescape")
-	Doc("addPlanes" + u.name + " is addPlanesGo for 16 to 256 planes of width bytes.")
+	Doc("addPlanes"+u.name+" is addPlanesGo for 16 to 256 planes of width bytes.",
+		"For each place that it reads in src, it prefetches that place in ahead.")
 	width := Load(Param("width"), GP64())
 	offsets, offsetsEnd := listOffsets(width)
 	sum, src := Load(Param("sum"), GP64()), Load(Param("src"), GP64())
-	left := Load(Param("width"), GP64())
+	ahead, left := Load(Param("ahead"), GP64()), Load(Param("width"), GP64())
 	flip := u.broadcast(Load(Param("flip"), GP64()))
 
 	Label("column")
@@ -51,7 +51,7 @@ func (u unit) addPlanes() {
 	plane := func() Mem {
 		at := GP64()
 		MOVL(Mem{Base: offset, Disp: 4 * next}, at.As32())
-		PREFETCHT0(Mem{Base: src, Index: at, Scale: 1, Disp: lookAhead})
+		PREFETCHT0(Mem{Base: ahead, Index: at, Scale: 1})
 		next++
 		return Mem{Base: src, Index: at, Scale: 1}
 	}
@@ -72,8 +72,9 @@ func (u unit) addPlanes() {
 	}
 	u.ripple(overflow, flip, level, width)
 
-	ADDQ(U8(u.bytes), sum)
-	ADDQ(U8(u.bytes), src)
+	for _, pointer := range []Register{sum, src, ahead} {
+		ADDQ(U8(u.bytes), pointer)
+	}
 	SUBQ(U8(u.bytes), left)
 	JNZ(LabelRef("column"))
 	VZEROUPPER()
