@@ -3,6 +3,7 @@ package clip
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 
@@ -57,7 +58,7 @@ func (c Clip) Background(s words.Settings) (*words.Utterance, error) {
 	)
 	for len(frames) <= limits.BackgroundSeconds*features.Rate/features.Hop {
 		n, err := stream.Read(samples)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return words.FromFrames(frames), nil
 		}
 		if err != nil {

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"errors"
 	"io"
 	"mime"
 	"mime/multipart"
@@ -90,9 +91,9 @@ func readForm(r *request, raw *audio.Raw, most int) (clips []sentClip, err error
 	for {
 		part, err := form.NextPart()
 		switch {
-		case err == io.EOF && len(clips) == 0:
+		case errors.Is(err, io.EOF) && len(clips) == 0:
 			return nil, fault.Invalidf("the form holds no file")
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			return clips, nil
 		case err != nil:
 			return nil, formFault(err)

@@ -72,11 +72,7 @@ func (h *hearing) replay(ctx context.Context, r *response) ColumnTrace {
 	for _, row := range c.rows {
 		t.Rows = append(t.Rows, RowTrace{Channel: row.channel, DecayRate: 1 / (decayTime(row.rate) * c.tick)})
 	}
-	for _, trigger := range ep.triggers {
-		if first-tracedReach <= trigger.step && trigger.step < ep.steps {
-			t.Rows[trigger.row].Onsets = append(t.Rows[trigger.row].Onsets, trigger.time)
-		}
-	}
+	t.addOnsets(ep.triggers, first-tracedReach, ep.steps)
 	wasFiring := false
 	h.simulate(ctx, c, &ep, func(step int, s *cells) {
 		if step < first {
@@ -91,6 +87,18 @@ func (h *hearing) replay(ctx context.Context, r *response) ColumnTrace {
 		wasFiring = firing
 	})
 	return t
+}
+
+// addOnsets records the triggers from one step until another. Those of a row
+// within one step are one onset, so a hail of events makes no huge trace.
+func (t *ColumnTrace) addOnsets(triggers []trigger, from, until int) {
+	var lastStep [Rows]int
+	for _, trigger := range triggers {
+		row := &t.Rows[trigger.row]
+		if from <= trigger.step && trigger.step < until && (row.Onsets == nil || trigger.step > lastStep[trigger.row]) {
+			row.Onsets, lastStep[trigger.row] = append(row.Onsets, trigger.time), trigger.step
+		}
+	}
 }
 
 func (t *ColumnTrace) addSpikes(now float64, s *cells) {
