@@ -2,6 +2,7 @@ package audio
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,6 +67,28 @@ func TestMP3IntensityStereoAgainstFFmpeg(t *testing.T) {
 			assertClose(t, got, floats(pipe(t, file, "ffmpeg", "-f mp3 -i - -f f32le -")), 0, 100)
 		})
 	}
+}
+
+// Nor does one write mixed blocks. Short blocks are marked so where that leaves
+// their bits in place: where the low bands' scale factors take none.
+func TestMP3MixedBlocksAgainstFFmpeg(t *testing.T) {
+	source := music(1, 48000, 48000)
+	file := encodeAll(t, source, source, map[string]string{"a.mp3": "-ac 1 -b:a 256k -write_xing 0 -id3v2_version 0"})["a.mp3"]
+	marked := 0
+	for rest := file; len(rest) > 0; {
+		for _, bit := range []int{79, 138} { // each granule's scalefac_compress, window_switching_flag and block_type
+			if fields := binary.BigEndian.Uint16(rest[bit/8:]) << (bit % 8) >> 9; fields&0b1100_111 == 0b0000_110 {
+				rest[(bit+7)/8] |= 0x80 >> ((bit + 7) % 8)
+				marked++
+			}
+		}
+		h, _ := mp3.ParseHeader(rest)
+		rest = rest[h.FrameBytes:]
+	}
+	if marked == 0 {
+		t.Fatal("the encoder wrote no such block")
+	}
+	assertClose(t, frames(t, file, nil), floats(pipe(t, file, "ffmpeg", "-f mp3 -i - -f f32le -")), 0, 100)
 }
 
 func TestMP3AmongTagsAndDamage(t *testing.T) {

@@ -1,6 +1,9 @@
 package live
 
-import "time"
+import (
+	"runtime"
+	"time"
+)
 
 // A stream is greedy once it has worked for greedyAfter more than its waiting
 // has paid for, at the rate of waitPerWork to one.
@@ -13,8 +16,8 @@ const (
 // its time waiting for input, and runs when it likes. One that never waits must
 // take turns with its like, and there is one turn fewer than there are cores.
 //
-// A goroutine that merely yielded would not do: while every core has work, Go
-// looks at the network only every 10 ms.
+// Unless an idle thread is waiting on the network, Go looks at it only every
+// 10 ms. The spare core makes room for that thread, and yielding wakes it.
 type pacer struct {
 	turns   chan struct{}
 	holding bool
@@ -28,6 +31,7 @@ func (p *pacer) work() {
 	if p.debt > greedyAfter {
 		p.turns <- struct{}{}
 		p.holding = true
+		runtime.Gosched()
 	}
 }
 

@@ -1,0 +1,83 @@
+package live
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/engram/engram/internal/clip"
+	"github.com/engram/engram/internal/engine/spotting"
+	"github.com/engram/engram/internal/metrics"
+	"github.com/engram/engram/internal/store"
+	"github.com/engram/engram/internal/testenv"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// replay is a client whose input is all there from the start.
+type replay struct {
+	*bytes.Reader
+	detect func() error
+}
+
+func (replay) Interrupt()                        {}
+func (replay) Begin()                            {}
+func (r replay) Detect(spotting.Detection) error { return r.detect() }
+
+func TestAClientThatStopsReadingStopsOnlyItsOwnInput(t *testing.T) {
+	const times = 40
+	word := must(os.ReadFile(filepath.Join(testenv.Root(), "samples", "lights-1.wav")))
+	things := must(store.Open(t.Context(), store.Config{Location: store.Memory}))
+	defer things.Close()
+	home, _, err := things.PutRecogniser(t.Context(), "home", store.RecogniserSettings{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	example := must(store.NewExample(home.Settings, "lights", clip.Clip{Data: word}))
+	if home, _, err = things.Teach(t.Context(), "home", []*store.Example{example}); err != nil {
+		t.Fatal(err)
+	}
+	hub := NewHub(things, metrics.New(prometheus.NewRegistry()), 2)
+	hub.turns = make(chan struct{}, 1)
+	listen := func(input *bytes.Reader, detect func() error) (int, error) {
+		stream := must(hub.Open(spotting.Options{}, home))
+		defer stream.Close()
+		stream.pacer.debt, stream.pacer.since = 2*greedyAfter, time.Now() // so that it takes turns from the start
+		err := stream.Listen(t.Context(), replay{input, detect}, nil)
+		return stream.Detections(), err
+	}
+
+	stuck, release, errGone := make(chan struct{}), make(chan struct{}), errors.New("gone")
+	input := bytes.NewReader(bytes.Repeat(word, times))
+	var slow sync.WaitGroup
+	slow.Go(func() {
+		_, err := listen(input, func() error {
+			close(stuck) // panics if it is told anything after it has failed
+			<-release
+			return errGone
+		})
+		if !errors.Is(err, errGone) {
+			t.Errorf("the slow stream ended with %v", err)
+		}
+	})
+	<-stuck
+	if heard, err := listen(bytes.NewReader(bytes.Repeat(word, times)), func() error { return nil }); heard != times || err != nil {
+		t.Errorf("the other stream heard %d of %d words: %v", heard, times, err)
+	}
+	close(release)
+	slow.Wait()
+	if read := int(input.Size()) - input.Len(); read > 3*len(word) {
+		t.Errorf("%d words were read ahead of a client that took none", read/len(word))
+	}
+}
