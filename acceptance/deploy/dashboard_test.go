@@ -15,7 +15,7 @@ const dashboardFile = "deploy/grafana/dashboards/engram.json"
 
 func TestDashboardFitsGrafanasSchema(t *testing.T) {
 	plugins.RegisterDefaultPlugins()
-	var board dashboard.Dashboard
+	var board dashboard.Dashboard //nolint:staticcheck // its successor needs a newer Grafana than many run
 	err := board.UnmarshalJSONStrict([]byte(rig.Read(t, dashboardFile)))
 	// The SDK reports success as an empty list of errors.
 	if list, ok := errors.AsType[cog.BuildErrors](err); err != nil && (!ok || len(list) > 0) {
