@@ -102,16 +102,23 @@ func readRaw(r *record.Reader) *audio.Raw {
 func (c *exampleDeletion) encode(w *record.Writer) {
 	kindDeleteExamples.write(w)
 	w.Text(c.name)
-	w.Int(len(c.ids))
-	for _, id := range c.ids {
+	writeIDs(w, c.ids)
+}
+
+func decodeExampleDeletion(r *record.Reader) (change, error) {
+	return &exampleDeletion{name: r.Text(), ids: readIDs(r)}, nil
+}
+
+func writeIDs(w *record.Writer, ids []string) {
+	w.Int(len(ids))
+	for _, id := range ids {
 		w.Text(id)
 	}
 }
 
-func decodeExampleDeletion(r *record.Reader) (change, error) {
-	c := &exampleDeletion{name: r.Text()}
+func readIDs(r *record.Reader) (ids []string) {
 	for count := r.Int(math.MaxInt32); count > 0 && r.Err() == nil; count-- {
-		c.ids = append(c.ids, r.Text())
+		ids = append(ids, r.Text())
 	}
-	return c, nil
+	return ids
 }
