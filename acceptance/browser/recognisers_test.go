@@ -26,17 +26,24 @@ func microphone(t *testing.T, name string) []chromedp.ExecAllocatorOption {
 	}
 }
 
+// checkStrokes checks that a plot has so many separate lines or marks.
+func (p tab) checkStrokes(plot string, least int) {
+	p.t.Helper()
+	p.wait(plot+" .series", "")
+	outline := call[string](p, `(selector) => document.querySelector(selector).getAttribute("d")`, plot+" .series")
+	if strokes := strings.Count(outline, "M"); strokes < least || strings.Contains(outline, "NaN") {
+		p.t.Errorf("%s has %d strokes, want at least %d: %.200s", plot, strokes, least, outline)
+	}
+}
+
 func TestSweepsFallIntoStep(t *testing.T) {
 	p := openTab(t, rig.Start(t, "").URL+"/#recognisers")
 	p.click("#recognisers-start")
 	p.wait("#word-verdict", "fallmatched")
-	for plot, least := range map[string]int{"events": 40, "currents": 30, "raster": 200, "gamma": 1} {
-		p.wait("#"+plot+"-plot svg", "")
-		strokes := call[int](p, `(selector) => document.querySelector(selector).getAttribute("d").split("M").length - 1`, "#"+plot+"-plot .series")
-		if strokes < least {
-			t.Errorf("the plot of %s has %d strokes, want at least %d", plot, strokes, least)
-		}
-	}
+	p.checkStrokes("#events-plot", 40)
+	p.checkStrokes("#currents-plot", 30)
+	p.checkStrokes("#raster-plot", 200)
+	p.checkStrokes("#gamma-plot", 1)
 	p.inspect("sweeps")
 
 	p.click("#lateral")
@@ -76,7 +83,7 @@ func TestTeachingTryingAndListening(t *testing.T) {
 	}
 	p.click("#try-record")
 	p.wait("#word-verdict", "lightsmatched")
-	p.wait("#currents-plot .series", "")
+	p.checkStrokes("#currents-plot", 10)
 
 	p.click("#live")
 	p.wait("#detections", "lights")

@@ -34,7 +34,7 @@ export type Recogniser = { name: string; input: "audio" | "events"; channels?: n
 export type Taught = { examples: (Example & { warnings: { message: string }[] })[] };
 export type FeatureEvent = { channel: number; time: number; strength?: number };
 export type Detection = { word: string; score: number; start: number; end: number; tempo: number };
-export type Recognition = { outcome: string; match: Detection | null; candidates: { word: string; score: number }[] };
+export type Recognition = { outcome: string; match?: Detection; candidates: { word: string; score: number }[] };
 
 export type Heard = { threshold: number; channels: number; events: FeatureEvent[] };
 export type Column = { column: number; word: string; score: number; meeting_time: number };

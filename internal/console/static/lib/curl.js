@@ -25,7 +25,7 @@ export function startCommands() {
  * @param {string} [source] A command whose output is streamed as the body.
  */
 export function showCommand(call, source) {
-  const words = source ? [source, "| curl -sN -T ."] : [`curl -X ${call.method}`];
+  const words = source ? [source, "| curl -N --no-progress-meter -T ."] : [`curl -X ${call.method}`];
   words.push(quote(new URL(call.path, document.baseURI).href));
   if (currentKey()) words.push('-H "Authorization: Bearer $ENGRAM_API_KEY"');
   if (call.json) words.push("-H", quote("Content-Type: application/json"), "-d", quote(JSON.stringify(call.json)));
