@@ -60,16 +60,21 @@ func (n *bitNet) step(context.Context, float64) (motion, error) {
 
 // correlate finds the state's overlaps, and returns their sum.
 func (n *bitNet) correlate() (total int32) {
-	f := n.filters
-	for i := range n.overlaps {
-		distance := 0
-		for w, word := range n.state {
-			distance += bits.OnesCount64(word ^ f.words[w*f.codes+i])
-		}
-		n.overlaps[i] = int32(f.length - 2*distance)
+	clear(n.overlaps)
+	for w, word := range n.state {
+		addDistances(n.overlaps, n.filters.strip(w), word)
+	}
+	for i, distance := range n.overlaps {
+		n.overlaps[i] = int32(n.filters.length) - 2*distance
 		total += n.overlaps[i]
 	}
 	return total
+}
+
+func addDistances(dst []int32, strip []uint64, word uint64) {
+	for i, other := range strip[:len(dst)] {
+		dst[i] += int32(bits.OnesCount64(word ^ other))
+	}
 }
 
 func (n *bitNet) values() []float64 { return valuesOf(pattern.Probe{Signs: n.state}, n.filters.length) }

@@ -114,8 +114,11 @@ func (r *Recaller) Cost(probes int, haveValues bool) time.Duration {
 // net moves, since it may then crawl.
 func (d Dynamics) likelyIterations() float64 {
 	most := given(d.MaxIterations, defaultMaxIterations)
-	if d.Gain != nil || d.AnnealRate != nil {
+	switch {
+	case d.Gain != nil || d.AnnealRate != nil:
 		return float64(most)
+	case d.threshold() == Hard || d.model() == Dense:
+		return float64(min(most, 10))
 	}
-	return float64(min(most, 30))
+	return float64(min(most, 100))
 }

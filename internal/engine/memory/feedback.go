@@ -107,7 +107,7 @@ func (m *feedback) correlation(probe pattern.Probe, i int, hits []bank.Hit) floa
 var (
 	// orthogonalGains start soft, because a saturated first step forgets which of
 	// several similar components was the strongest.
-	orthogonalGains = gains{start: 2.5, final: 1.3}
+	orthogonalGains = gains{start: 2, final: 1.3}
 	// denseGains are high enough to keep ±1: the softmax has left one code.
 	denseGains = gains{start: 8, final: 4}
 )

@@ -56,7 +56,7 @@ func times(matrix *mat.Dense, state []float64) []float64 {
 	return product
 }
 
-func signOr(input, state float64) float64 {
+func hardSign(input, state float64) float64 {
 	return float64(cmp.Or(cmp.Compare(input, 0), cmp.Compare(state, 0)))
 }
 
@@ -94,7 +94,7 @@ func TestHardHopfieldEqualsTheMatrixFormExactly(t *testing.T) {
 			checkMeasures(t, f, step, history, times(matrix, state))
 			next := times(matrix, state)
 			for position := range next {
-				next[position] = signOr(next[position], state[position])
+				next[position] = hardSign(next[position], state[position])
 			}
 			state = next
 		}
@@ -128,7 +128,7 @@ func checkMeasures(t *testing.T, f *fixture, step Step, history [][]float64, pro
 	}
 	flips := 0
 	for position := range state {
-		if signOr(state[position], 0) != signOr(before[position], 0) {
+		if hardSign(state[position], 0) != hardSign(before[position], 0) {
 			flips++
 		}
 	}
@@ -213,7 +213,7 @@ func TestAsynchronousUpdatesGoDownhillToAFixedPoint(t *testing.T) {
 		}
 		last := numbers(t, *result.State, len(input))
 		for position, sum := range times(withDiagonal(outerProducts(f.codes), self), last) {
-			if signOr(sum, last[position]) != last[position] {
+			if hardSign(sum, last[position]) != last[position] {
 				t.Fatalf("round %d: ended as %s, but neuron %d would still flip", round, result.Outcome, position)
 			}
 		}

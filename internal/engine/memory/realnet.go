@@ -62,9 +62,7 @@ func (n *realNet) step(ctx context.Context, gain float64) (motion, error) {
 		}
 	} else {
 		n.pass(n.previous)
-		for t, input := range n.inputs {
-			n.state[t] = n.respond(input, n.previous[t], gain)
-		}
+		n.respond(n.state, n.inputs, n.previous, gain)
 	}
 	return n.motion(), nil
 }
@@ -74,10 +72,7 @@ func (n *realNet) pass(state []float64) {
 	n.filters.correlate(n.overlaps, state)
 	n.weigh(state)
 	n.filters.superpose(n.inputs, n.weights)
-	noise := n.noise(state)
-	for t, sum := range n.inputs {
-		n.inputs[t] = n.input(t, sum, state[t], noise)
-	}
+	n.finish(n.inputs, state, 0, n.noise(state))
 }
 
 // sweep updates each neuron once, in a random order. Each sees what the ones
@@ -91,8 +86,10 @@ func (n *realNet) sweep(ctx context.Context, gain float64) error {
 			return err
 		}
 		n.filters.column(column, t)
-		was := n.state[t]
-		n.state[t] = n.respond(n.input(t, floats.Dot(column, n.weights), was, noise), was, gain)
+		was, input, state := n.state[t], n.inputs[t:t+1], n.state[t:t+1]
+		input[0] = floats.Dot(column, n.weights)
+		n.finish(input, state, t, noise)
+		n.respond(state, input, state, gain)
 		if math.Abs(n.state[t]) > linearCeiling {
 			break // it would overflow within the sweep
 		}
@@ -104,15 +101,22 @@ func (n *realNet) sweep(ctx context.Context, gain float64) error {
 	return nil
 }
 
-// input returns what reaches neuron t's threshold from the sum of the channels.
-func (n *realNet) input(t int, sum, state, noise float64) float64 {
+// finish turns the sums of the channels into what reaches the thresholds, for
+// the neurons from first on.
+func (n *realNet) finish(sums, states []float64, first int, noise float64) {
 	if !n.selfConnections {
-		sum -= n.filters.diagonal(t) * state
+		for t, state := range states {
+			sums[t] -= n.filters.diagonal(first+t) * state
+		}
 	}
-	if math.Abs(sum) <= noise {
-		return 0
+	if noise > 0 {
+		for t, sum := range sums {
+			if math.Abs(sum) <= noise {
+				sums[t] = 0
+			}
+		}
 	}
-	return sum * n.scale
+	floats.Scale(n.scale, sums)
 }
 
 func (n *realNet) noise(state []float64) float64 {

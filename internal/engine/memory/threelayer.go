@@ -114,10 +114,10 @@ func (m *threeLayer) iterate(ctx context.Context, result *Result, centre *realNe
 // lastBank adds up the channels' codes, each by how much of its label the
 // centre's signs hold. Once they are a label, that is exactly its code.
 func (m *threeLayer) lastBank(centre *realNet, channels []bank.Hit) []float64 {
-	shape, hard := m.codes.Shape(), response{threshold: Hard}
+	shape := m.codes.Shape()
 	signs, shares := make([]float64, len(centre.state)), make([]float64, len(centre.overlaps))
 	for t, value := range centre.state {
-		signs[t] = hard.respond(value, 0, 0)
+		signs[t] = signOr(value, 0)
 	}
 	centre.filters.correlate(shares, signs)
 
@@ -135,7 +135,7 @@ func (m *threeLayer) lastBank(centre *realNet, channels []bank.Hit) []float64 {
 	if shape.Kind == pattern.Binary {
 		strongest := channels[0].Code().Bits
 		for t := range sum {
-			sum[t] = hard.respond(sum[t], strongest.Sign(t), 0)
+			sum[t] = signOr(sum[t], strongest.Sign(t))
 		}
 	}
 	return sum
