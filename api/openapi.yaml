@@ -299,7 +299,7 @@ paths:
                       type: array
                       maxItems: 100
                       items: {type: number, minimum: 0}
-                      description: The share of positions flipped or erased, or the noise's deviation over the code's RMS.
+                      description: Each position's chance of being flipped or erased, or the noise's deviation over the code's RMS.
                     trials: {type: integer, minimum: 1, maximum: 100000, default: 100, description: At each level.}
                     seed: {type: integer, default: 0}
                 - $ref: "#/components/schemas/RecallOptions"

@@ -12,7 +12,7 @@ import (
 	"github.com/engram/engram/internal/engine/pattern"
 )
 
-// noisy is a network, and the share of bits that its probes have flipped.
+// noisy is a network, and the chance that a bit of a probe is flipped.
 type noisy struct {
 	network
 	flips float64

@@ -55,14 +55,14 @@ func (l *lab) glyphs() string {
 	}
 	n := l.store("glyphs", hex)
 
-	t := newTable("Model", "Recall themselves", "Different final states", "Recalled with 2 bits flipped")
+	t := newTable("Model", "Recall themselves", "Different final states", "Recalled with 3% of bits flipped")
 	for _, model := range allModels {
 		results, ends := l.recall(n, glyphs, model[1]), map[string]bool{}
 		for _, r := range results {
 			ends[strings.Join(l.picture(n, r.State), "")] = true
 		}
 		t.row(model[0], fmt.Sprintf("%d of %d", tally(results)[memory.Matched], len(glyphs)), strconv.Itoa(len(ends)),
-			percent(l.flips(n, 2.0/64, 10*len(glyphs), model[1]).Recalled))
+			percent(l.flips(n, 0.03, 10*len(glyphs), model[1]).Recalled))
 	}
 
 	var word []pattern.Spelling

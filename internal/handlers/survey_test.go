@@ -122,8 +122,9 @@ func TestAnalysisFindsTheMinimumDistanceOfRealCodes(t *testing.T) {
 	if a := n.analysis(); *a.MinDistance != 11 || *a.CorrectableBits != 5 || !a.Exact {
 		t.Errorf("got %s", toJSON(t, a))
 	}
-	if got := n.simulate(`{'levels':[%v],'trials':587,'max_distance':5}`, 5.0/36)[0]; got.Recalled != 1 {
-		t.Errorf("with 5 bits flipped: %+v", got)
+	// At most 5 of 36 bits flip in 85.5% of trials, and then the code must come back.
+	if got := n.simulate(`{'levels':[0.1],'trials':5000,'max_distance':5}`)[0]; math.Abs(got.Recalled-0.855) > 0.02 {
+		t.Errorf("with a tenth of the bits flipped: %+v", got)
 	}
 }
 

@@ -86,8 +86,14 @@ func TestFalseMatchProbabilityBoundsTheExactChance(t *testing.T) {
 }
 
 func TestRandomProbesAreAcceptedNoMoreOftenThanTheRuleAllows(t *testing.T) {
-	const trials = 2000
-	forEachSortOfProbe(t, 40, 96, func(t *testing.T, f *fixture, magnitudes []float64) {
+	for _, size := range [][2]int{{40, 96}, {300, 64}} { // on either side of fewValues
+		testRandomProbes(t, size[0], size[1])
+	}
+}
+
+func testRandomProbes(t *testing.T, count, length int) {
+	const trials = 1500
+	forEachSortOfProbe(t, count, length, func(t *testing.T, f *fixture, magnitudes []float64) {
 		rng, probes := rand.New(rand.NewPCG(5, 5)), make([][]float64, trials)
 		for i := range probes {
 			probes[i] = floats.MulTo(make([]float64, len(magnitudes)), magnitudes, fill(len(magnitudes), coin(rng)))
@@ -107,12 +113,24 @@ func TestRandomProbesAreAcceptedNoMoreOftenThanTheRuleAllows(t *testing.T) {
 	})
 }
 
+func TestTheQuickerAnalogueBoundsAreNeverTheTighter(t *testing.T) {
+	forEachSortOfProbe(t, 5000, 48, func(t *testing.T, f *fixture, values []float64) {
+		if probe := f.probe(values); f.bank.Shape().Kind == pattern.Analogue {
+			fit := analogueFit{f.bank, probe, unitMagnitudes(probe.Values), 0.8, math.Inf(1)}
+			read, err := fit.codeByCode(t.Context())
+			if err != nil || read > fit.byVariances(t.Context()) || read > fit.allAtOnce() {
+				t.Errorf("code by code %v, by variances %v, all at once %v: %v", read, fit.byVariances(t.Context()), fit.allAtOnce(), err)
+			}
+		}
+	})
+}
+
 func TestNoisyAnalogueCopiesPassTheDefaultRule(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 6))
 	for _, c := range []struct {
 		count, length int
 		noise         float64
-	}{{4, 16, 0.05}, {100, 32, 0.2}, {500, 64, 0.6}, {2000, 256, 1.5}} {
+	}{{4, 16, 0.05}, {100, 32, 0.2}, {500, 64, 0.6}, {2000, 256, 1.5}, {5000, 32, 0.15}} {
 		f := newFixture(t, pattern.Analogue, drawCodes(c.count, c.length, rng.NormFloat64))
 		for i := range 20 {
 			probe := mix([][]float64{f.codes[i%c.count], fill(c.length, rng.NormFloat64)}, 1, c.noise)

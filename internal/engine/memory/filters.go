@@ -205,12 +205,3 @@ func rowOf(m blas64.General, i int) []float64 { return m.Data[i*m.Stride:][:m.Co
 func vector(values []float64) blas64.Vector {
 	return blas64.Vector{N: len(values), Inc: 1, Data: values}
 }
-
-// peak returns the greatest magnitude among values.
-func peak(values []float64) float64 {
-	var greatest uint64 // magnitudes order as their bits do
-	for _, value := range values {
-		greatest = max(greatest, math.Float64bits(math.Abs(value)))
-	}
-	return math.Float64frombits(greatest)
-}

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/engram/engram/internal/engine/bank"
 	"github.com/engram/engram/internal/engine/pattern"
 )
 
@@ -189,7 +190,7 @@ func TestSmoothThresholdsEqualTheMatrixFormToRounding(t *testing.T) {
 					want[position] = math.Tanh(want[position])
 				}
 			}
-			size := max(1, peak(want))
+			size := max(1, bank.Peak(want))
 			if floats.Distance(got, want, math.Inf(1)) > 1e-8*size {
 				t.Fatalf("round %d, %s, iteration %d: state %v, want %v", round, options, i+1, got, want)
 			}

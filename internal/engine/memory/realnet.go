@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/engram/engram/internal/engine/bank"
 	"github.com/engram/engram/internal/engine/pattern"
 )
 
@@ -52,7 +53,7 @@ func (n *realNet) find(among filters) (code, sign int) { return among.find(n.sta
 
 func (n *realNet) step(ctx context.Context, gain float64) (motion, error) {
 	if n.faded == 0 {
-		n.faded = 1e-9 * min(1, peak(n.state))
+		n.faded = 1e-9 * min(1, bank.Peak(n.state))
 	}
 	n.state, n.previous, n.before = n.before, n.state, n.previous
 	if n.update == Asynchronous {
@@ -123,7 +124,7 @@ func (n *realNet) noise(state []float64) float64 {
 	if n.roundoff == 0 {
 		return 0
 	}
-	return n.roundoff * peak(state)
+	return n.roundoff * bank.Peak(state)
 }
 
 // weigh sets the weights to softmax(β · N · correlation), if there is a beta.
@@ -144,7 +145,7 @@ func (n *realNet) weigh(state []float64) {
 }
 
 func (n *realNet) motion() motion {
-	size, tolerance, floor := peak(n.state), n.tolerance, n.faded
+	size, tolerance, floor := bank.Peak(n.state), n.tolerance, n.faded
 	if n.threshold == Linear {
 		tolerance, floor = defaultTolerance, linearFloor
 	}
@@ -169,7 +170,7 @@ func (n *realNet) motion() motion {
 func (n *realNet) distanceFrom(earlier []float64, size float64) float64 {
 	scale := 1.0
 	if n.threshold == Linear {
-		scale = size / max(peak(earlier), linearFloor)
+		scale = size / max(bank.Peak(earlier), linearFloor)
 	}
 	var greatest uint64
 	for t, value := range n.state {

@@ -101,19 +101,19 @@ func TestAnEstimateIsMarkedAndNamesARealPair(t *testing.T) {
 }
 
 func TestNoiseDoesWhatItsLevelSays(t *testing.T) {
-	const length = 1000
+	const length = 20_000
 	for _, kind := range []pattern.Kind{pattern.Binary, pattern.Analogue} {
 		values := randomCodes(rand.New(rand.NewPCG(3, 3)), kind, 1, length)
 		code := probesOf(snapshotOf(t, kind, values), []string{"0000"})[0]
 		flipped, _ := Flip.damage(code, length, 0.25, newRandom(1, 1))
 		erased, _ := Erase.damage(code, length, 0.25, newRandom(1, 1))
-		if flipped.Signs.Distance(code.Signs) != 250 || erased.KnownCount(length) != 750 {
+		if flips := flipped.Signs.Distance(code.Signs); math.Abs(float64(flips)/length-0.25) > 0.01 || erased.KnownCount(length) != length-flips {
 			t.Errorf("%s: %d flipped, and %d known", kind, flipped.Signs.Distance(code.Signs), erased.KnownCount(length))
 		}
 		noisy, _ := Gaussian.damage(code, length, 0.5, newRandom(1, 1))
 		clean := slices.Clone(values[0])
 		floats.Scale(math.Sqrt(length)/floats.Norm(clean, 2), clean)
-		if deviation := floats.Distance(noisy.Values, clean, 2) / math.Sqrt(length); math.Abs(deviation-0.5) > 0.05 {
+		if deviation := floats.Distance(noisy.Values, clean, 2) / math.Sqrt(length); math.Abs(deviation-0.5) > 0.01 {
 			t.Errorf("%s: the deviation is %v", kind, deviation)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/engram/engram/internal/engine/bank"
 	"github.com/engram/engram/internal/engine/pattern"
 )
 
@@ -80,7 +81,7 @@ func rmsCorrelation(codes []pattern.Probe, length int) float64 {
 
 // unit returns values, which are not all 0, at a norm of 1.
 func unit(values []float64) []float64 {
-	scaled, peak := make([]float64, len(values)), floats.Norm(values, math.Inf(1))
+	scaled, peak := make([]float64, len(values)), bank.Peak(values)
 	for t, value := range values {
 		scaled[t] = value / peak // first, so that no square overflows
 	}

@@ -14,8 +14,8 @@ type Noise string
 
 // The kinds of noise.
 const (
-	Flip     Noise = "flip"     // the level is the share of positions that change sign
-	Erase    Noise = "erase"    // the share that become unknown
+	Flip     Noise = "flip"     // the level is each position's chance of changing sign
+	Erase    Noise = "erase"    // its chance of becoming unknown
 	Gaussian Noise = "gaussian" // the standard deviation, in units of the code's RMS
 )
 
@@ -38,57 +38,46 @@ func (n Noise) usualLevels() []float64 {
 // damage returns a noisy copy of a code, unless nothing at all is left of it.
 func (n Noise) damage(code pattern.Probe, length int, level float64, rng *rand.Rand) (probe pattern.Probe, ok bool) {
 	probe = pattern.Probe{Signs: slices.Clone(code.Signs), Values: slices.Clone(code.Values)}
-	count := int(math.Round(level * float64(length)))
-	switch {
-	case n == Gaussian:
+	switch n {
+	case Flip:
+		flip(&probe, length, level, rng)
+	case Erase:
+		erase(&probe, length, level, rng)
+	case Gaussian:
 		probe.Values = withGaussian(code, length, level, rng)
-	case n == Flip:
-		flip(&probe, choose(rng, length, count))
-	case count == length:
-		return probe, false
-	case count > 0:
-		erase(&probe, length, choose(rng, length, count))
 	}
 	if probe.Values == nil {
-		return probe, true
+		return probe, probe.KnownCount(length) > 0
 	}
 	probe.Signs = signsOf(probe.Values)
 	return probe, slices.ContainsFunc(probe.Values, func(value float64) bool { return value != 0 })
 }
 
-// choose returns count positions. With the same stream, a greater count only adds to them.
-func choose(rng *rand.Rand, length, count int) []int32 {
-	positions := make([]int32, length)
-	for t := range positions {
-		positions[t] = int32(t)
-	}
-	for i := range count {
-		j := i + rng.IntN(length-i)
-		positions[i], positions[j] = positions[j], positions[i]
-	}
-	return positions[:count]
-}
-
-func flip(probe *pattern.Probe, positions []int32) {
-	for _, t := range positions {
-		if probe.Signs.Flip(int(t)); probe.Values != nil {
+func flip(probe *pattern.Probe, length int, chance float64, rng *rand.Rand) {
+	for t := range length {
+		if rng.Float64() >= chance {
+			continue
+		}
+		if probe.Signs.Flip(t); probe.Values != nil {
 			probe.Values[t] = -probe.Values[t]
 		}
 	}
 }
 
-func erase(probe *pattern.Probe, length int, positions []int32) {
-	probe.Known = pattern.NewBits(length)
+func erase(probe *pattern.Probe, length int, chance float64, rng *rand.Rand) {
+	known := pattern.NewBits(length)
 	for t := range length {
-		probe.Known.Set(t)
-	}
-	for _, t := range positions {
-		if probe.Known.Flip(int(t)); probe.Values != nil {
+		if rng.Float64() >= chance {
+			known.Set(t)
+		} else if probe.Values != nil {
 			probe.Values[t] = 0
 		}
 	}
-	for w, known := range probe.Known {
-		probe.Signs[w] &= known
+	for w := range known {
+		probe.Signs[w] &= known[w]
+	}
+	if known.Weight() < length {
+		probe.Known = known
 	}
 }
 

@@ -1,0 +1,114 @@
+package memory
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/engram/engram/internal/engine/bank"
+	"github.com/engram/engram/internal/engine/pattern"
+)
+
+// analogueFit is the case in which each code has a chance of its own: at unit
+// norms, the sum that must reach correlation is Σₜ ±|pₜ·sᵢₜ|.
+type analogueFit struct {
+	codes              *bank.Snapshot
+	probe              pattern.Probe
+	magnitudes         []float64 // of the probe, at unit norm
+	correlation, limit float64
+}
+
+const (
+	// fewValues is the size of a network whose codes are quick to read one by one.
+	fewValues = 1 << 14
+	// nearlyAllSigns is the correlation from which most codes could not fit with
+	// any signs, so that reading them beats knowing only their variances.
+	nearlyAllSigns = 0.7
+)
+
+// chance tries three bounds, each tighter and slower than the last. In a big
+// network it stops as soon as the probe has passed.
+func (f analogueFit) chance(ctx context.Context) (float64, error) {
+	small, enough := f.codes.Len()*len(f.magnitudes) <= fewValues, defaultMaxFalseMatch
+	if small {
+		enough = tightEnough
+	}
+	chance := min(1, f.allAtOnce())
+	if chance <= min(enough, f.limit) {
+		return chance, nil
+	}
+	if !small {
+		if chance = min(chance, f.byVariances(ctx)); chance <= f.limit || f.correlation < nearlyAllSigns {
+			return chance, ctx.Err()
+		}
+	}
+	return f.codeByCode(ctx)
+}
+
+// allAtOnce gives every code the greatest variance Σₜ (pₜ·sᵢₜ)² that any could have.
+func (f analogueFit) allAtOnce() float64 {
+	greatest := bank.Peak(f.magnitudes)
+	variance := greatest * greatest
+	if f.probe.Known == nil { // or else a code's norm over the known positions could be anything
+		peakedness := 0.0
+		for _, m := range f.magnitudes {
+			peakedness += m * m * m * m
+		}
+		variance = min(variance, math.Sqrt(peakedness*f.codes.Peakedness())) // Cauchy-Schwarz
+	}
+	return float64(f.codes.Len()) * gaussianTail(f.correlation/math.Sqrt(variance))
+}
+
+// byVariances rounds each code's variance up to one of a few, so that a tail
+// is worked out once for each of those. A bin is a float32's leading bits.
+func (f analogueFit) byVariances(ctx context.Context) float64 {
+	const shift, octaves = 19, 24 // 16 bins an octave, down from 2
+	var tails [octaves << (23 - shift)]float64
+	first, total := int(math.Float32bits(2)>>shift)-len(tails), 0.0
+	for variances := range f.codes.Variances(f.probe) {
+		for _, variance := range variances {
+			bin := min(max(0, int(math.Float32bits(variance)>>shift)-first), len(tails)-1)
+			if tails[bin] == 0 {
+				top := math.Float32frombits(uint32(first+bin+1) << shift)
+				tails[bin] = gaussianTail(f.correlation / math.Sqrt(float64(top)))
+			}
+			total += tails[bin]
+		}
+		if total > f.limit || ctx.Err() != nil {
+			return 1
+		}
+	}
+	return total
+}
+
+func (f analogueFit) codeByCode(ctx context.Context) (float64, error) {
+	total, known, terms := 0.0, make([]float64, len(f.magnitudes)), make([]float64, len(f.magnitudes))
+	for t := range known {
+		if f.probe.IsKnown(t) {
+			known[t] = 1
+		}
+	}
+	negligible := min(tightEnough, f.limit) / float64(f.codes.Len())
+	for code := range f.codes.All() {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		floats.MulTo(terms, code.Values, known)
+		if !toUnitMagnitudes(terms) {
+			continue
+		}
+		floats.Mul(terms, f.magnitudes)
+		if floats.Sum(terms) < f.correlation {
+			continue // no signs at all would fit this well
+		}
+		chance := gaussianTail(f.correlation / math.Sqrt(floats.Dot(terms, terms)))
+		if chance > negligible {
+			chance = min(chance, chernoffTail(terms, f.correlation))
+		}
+		if total += chance; total > f.limit {
+			return 1, nil
+		}
+	}
+	return total, nil
+}
