@@ -2,7 +2,6 @@ package bank
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/engram/engram/internal/engine/pattern"
 	"github.com/engram/engram/internal/engine/simd"
@@ -161,8 +160,7 @@ func (m *binaryMatcher) lookUp(w *workspace, p *part, x *index) bool {
 		radius = min(radius, int(m.costLimit(m.floor)))
 	}
 	near, ok := w.lookup.within(x, m.signs, radius)
-	slices.Sort(near)
-	for _, position := range slices.Compact(near) {
+	for _, position := range near {
 		if p.has(int(position)) {
 			m.offerRow(x.row(int(position)), p.segment, int(position))
 		}

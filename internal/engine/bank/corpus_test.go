@@ -41,13 +41,21 @@ func TestSearchOfRealCodes(t *testing.T) {
 		t.Run(tc.probes, func(t *testing.T) {
 			t.Parallel()
 			rng, shape, codes := seeded(1), binaryShape(tc.length), readCorpus(t, tc.codes, tc.length)
+			s := newModel(t, shape, codes).Snapshot()
 			var probes []pattern.Probe
 			for i, c := range readCorpus(t, tc.probes, tc.length) {
 				if probes = append(probes, exactProbe(c)); i%100 == 0 {
-					probes = append(probes, probesLike(rng, shape, c)...)
+					checkSearches(t, s, codes, probesLike(rng, shape, c)...)
 				}
 			}
-			checkSearches(t, newModel(t, shape, codes).Snapshot(), codes, probes...)
+			q := Query{TopK: 5}
+			results, err := s.Search(t.Context(), probes, q)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for i, probe := range probes {
+				wantHits(t, results[i], q.applyTo(bruteForce(t, shape, codes, probe)), q)
+			}
 		})
 	}
 }

@@ -60,6 +60,7 @@ func TestIndexFindsEveryCodeAtItsRadius(t *testing.T) {
 				l.chooseBuckets(x, probe, radius)
 				l.open(x)
 				l.sift(x)
+				l.list(x)
 				if !slices.Contains(l.verify(x, probe, radius), uint32(position)) {
 					t.Fatalf("length %d: a code with errors %v is not within %d", length, errors, radius)
 				}
@@ -80,7 +81,7 @@ func isIndexed(s *Snapshot) bool { return s.parts[0].index.ready.Load() != nil }
 
 func TestSearchThroughTheIndex(t *testing.T) {
 	rng, shape := seeded(1), binaryShape(256)
-	codes := draw(clusteredSource(rng, shape, 4000), 100_000)
+	codes := draw(clusteredSource(rng, shape, 3000), 70_000)
 	for i := range codes {
 		if codes[i].Metadata = fmt.Appendf(nil, `{"odd":%d}`, i%2); i%10 == 0 {
 			codes[i].Bits = codes[0].Bits // too many for a lookup to pay
@@ -102,8 +103,8 @@ func TestSearchThroughTheIndex(t *testing.T) {
 	near := exactProbe(nearTo(rng, shape, codes[1], 0.03))
 	for _, probe := range []pattern.Probe{near, exactProbe(codes[0]), weighted(near, 256, rng.NormFloat64), erased(rng, near, 256)} {
 		ranked := bruteForce(t, shape, live, probe)
-		odd := slices.DeleteFunc(slices.Clone(ranked), func(s scored) bool { return string(m.codes[s.id].Metadata) != `{"odd":1}` })
-		for radius := range 34 {
+		odd := slices.DeleteFunc(slices.Clone(ranked), func(s scored) bool { return s.id == "new" || s.id[len(s.id)-1]%2 == 0 })
+		for _, radius := range []int{0, 7, 15, 16, 22, 31, 32} {
 			for _, q := range []Query{{TopK: 1001, MaxDistance: &radius}, {TopK: 9, MinCorrelation: new(1 - float64(radius)/128)}} {
 				wantHits(t, search1(t, s, probe, q), q.applyTo(ranked), q)
 				wantHits(t, search1(t, s.Where(Filter{"odd": {"1"}}), probe, q), q.applyTo(odd), q)

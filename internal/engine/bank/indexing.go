@@ -37,7 +37,7 @@ const (
 	maxQuota        = 4 // beyond it the buckets are too many
 	// An index is built once it would have saved this share of its cost: a few
 	// such searches are a sure sign of more.
-	buildEagerness = 1.0 / 16
+	buildEagerness = 1.0 / 8
 )
 
 func (g *geometry) scanCost() float64  { return scannedBitCost * float64(g.codes) * float64(g.length) }
@@ -117,20 +117,21 @@ type build struct {
 var oneBuild sync.Mutex
 
 // get returns the index if it is ready, and otherwise notes what it would
-// save. A search that alone saves the cost of the build waits for it.
+// save. A batch that is reason enough by itself waits for the build.
 func (l *lazyIndex) get(ctx context.Context, s *segment, saving float64, budget Budget) *index {
 	if x := l.ready.Load(); x != nil {
 		return x
 	}
 	g := geometryOf(s)
+	enough := buildEagerness * g.buildCost()
 	l.mu.Lock()
-	if l.missed += saving; l.build == nil && l.missed >= buildEagerness*g.buildCost() {
+	if l.missed += saving; l.build == nil && l.missed >= enough {
 		l.missed = 0
 		l.start(s, g.bytes(), budget)
 	}
 	b := l.build
 	l.mu.Unlock()
-	if b != nil && saving >= g.buildCost() {
+	if b != nil && saving >= enough {
 		select {
 		case <-b.done:
 		case <-ctx.Done():

@@ -14,23 +14,23 @@ type lookup struct {
 	buckets   []simd.Run
 	sifted    []simd.Sifted
 	positions []uint32
+	listed    mask // empty between lookups
 }
 
-// within returns the positions of the codes within radius of probe, some of
-// them more than once. It gives up if a scan would be quicker, as it is where
-// many codes are alike.
+// within returns the positions of the codes within radius of probe. It gives
+// up if a scan would be quicker, as it is where many codes are alike.
 func (l *lookup) within(x *index, probe pattern.Bits, radius int) (positions []uint32, ok bool) {
 	if x.saving(radius) <= 0 {
 		return nil, false
 	}
 	l.chooseBuckets(x, probe, radius)
-	if float64(l.open(x))*entryCost > x.scanCost()/2 {
+	if float64(l.open(x))*entryCost > x.scanCost()/4 {
 		return nil, false
 	}
-	l.sift(x)
-	if float64(len(l.positions))*candidateCost > x.scanCost() {
+	if float64(l.sift(x))*candidateCost > x.scanCost() {
 		return nil, false
 	}
+	l.list(x)
 	return l.verify(x, probe, radius), true
 }
 
@@ -73,16 +73,36 @@ func (l *lookup) open(x *index) (entries int) {
 	return entries
 }
 
-// sift lists the positions of the entries that pass the second test.
-func (l *lookup) sift(x *index) {
-	l.sifted, l.positions = simd.Sift(l.sifted, x.entries, l.buckets, ^x.positionMask()), l.positions[:0]
+// sift finds the entries that pass the second test, and counts them.
+func (l *lookup) sift(x *index) (passed int) {
+	l.sifted = simd.Sift(l.sifted, x.entries, l.buckets, ^x.positionMask())
+	for _, s := range l.sifted {
+		passed += bits.OnesCount32(s.Passed)
+	}
+	return passed
+}
+
+// list gathers their positions, each once.
+func (l *lookup) list(x *index) {
+	l.positions, l.listed = l.positions[:0], resize(l.listed, ceilDiv(x.codes, 64))
 	for _, s := range l.sifted {
 		for ; s.Passed != 0; s.Passed &= s.Passed - 1 {
 			l.positions = append(l.positions, x.entries[int(s.First)+bits.TrailingZeros32(s.Passed)]&x.positionMask())
 		}
 	}
+	distinct := 0
+	for _, position := range l.positions {
+		l.positions[distinct] = position
+		distinct += bit(!l.listed.has(int(position)))
+		l.listed.add(int(position))
+	}
+	l.positions = l.positions[:distinct]
+	for _, position := range l.positions {
+		l.listed.remove(int(position))
+	}
 }
 
+// verify keeps the positions of the codes that are within radius.
 func (l *lookup) verify(x *index, probe pattern.Bits, radius int) []uint32 {
 	var fetched uint64
 	for _, position := range l.positions {

@@ -84,6 +84,15 @@ type scored struct {
 
 func scoreByDefinition(shape pattern.Shape, probe pattern.Probe, c Code) scored {
 	s := scored{id: c.ID}
+	if probe.Values == nil {
+		known := 0
+		for t := range shape.Length {
+			known += bit(probe.IsKnown(t))
+			s.distance += bit(probe.IsKnown(t)) & bit(probe.Signs.Get(t) != c.Bits.Get(t))
+		}
+		s.correlation = float64(known-2*s.distance) / float64(known)
+		return s
+	}
 	var dot, probeSquares, codeSquares float64
 	for t := range shape.Length {
 		if !probe.IsKnown(t) {
@@ -91,8 +100,8 @@ func scoreByDefinition(shape pattern.Shape, probe pattern.Probe, c Code) scored 
 		}
 		p, v := probe.At(t), valueAt(c, t)
 		dot, probeSquares, codeSquares = dot+p*v, probeSquares+p*p, codeSquares+v*v
-		if shape.Kind == pattern.Binary && (p > 0) != (v > 0) {
-			s.distance++
+		if c.Bits != nil {
+			s.distance += bit((p > 0) != (v > 0))
 		}
 	}
 	s.correlation = dot / math.Sqrt(probeSquares*codeSquares)
@@ -156,7 +165,10 @@ func bruteForce(tb testing.TB, shape pattern.Shape, codes []Code, probe pattern.
 func (q Query) applyTo(ranked []scored) []scored {
 	var kept []scored
 	for _, s := range ranked {
-		if len(kept) < q.TopK && (q.MaxDistance == nil || s.distance <= *q.MaxDistance) &&
+		if len(kept) == q.TopK {
+			break
+		}
+		if (q.MaxDistance == nil || s.distance <= *q.MaxDistance) &&
 			(q.MinCorrelation == nil || s.correlation >= *q.MinCorrelation-1e-12) {
 			kept = append(kept, s)
 		}

@@ -2,6 +2,7 @@ package bank
 
 import (
 	"iter"
+	"slices"
 	"sort"
 
 	"github.com/engram/engram/internal/engine/pattern"
@@ -109,11 +110,13 @@ func (s *segment) find(id string, hash uint64) (position int, ok bool) {
 	return position, position >= 0 && s.ids.text(position) == id
 }
 
-// code returns one code. A reader is quicker for many.
+// code returns one code. A cursor is quicker for many.
 func (s *segment) code(position int) Code {
 	var c Code
 	s.read(&c, position)
-	if !s.keepsRows {
+	if x := s.index.ready.Load(); x != nil {
+		c.Bits = slices.Clone(x.row(position)) // a copy does not keep a dropped index alive
+	} else if !s.keepsRows {
 		block, i := s.locate(position)
 		c.Bits = pattern.NewBits(s.shape.Length)
 		s.planes[block].row(c.Bits, i)

@@ -1,5 +1,7 @@
 package simd
 
+import "math/bits"
+
 // A column is as many codes as one cache line of a plane holds.
 const (
 	ColumnCodes = 512
@@ -59,11 +61,14 @@ func (p *Planes) Set(src Planes) { clear(p.words[copy(p.words, src.words):]) }
 
 // Fill gives every code the same number.
 func (p *Planes) Fill(number uint64) {
-	for level := range p.count {
-		plane := p.words[level*p.width:][:p.width]
-		for i := range plane {
-			plane[i] = -(number >> level & 1)
+	clear(p.words)
+	var full []uint64
+	for number &= 1<<p.count - 1; number != 0; number &= number - 1 {
+		plane := p.words[bits.TrailingZeros64(number)*p.width:][:p.width]
+		for i := copy(plane, full); i < len(plane); i++ {
+			plane[i] = ^uint64(0)
 		}
+		full = plane
 	}
 }
 
