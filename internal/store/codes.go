@@ -19,7 +19,9 @@ const (
 type Counts struct{ Created, Replaced, Deleted int }
 
 // UpsertCodes stores a batch's codes, each in place of any with its id.
+// It packs the batch first, so that other writers do not wait for that.
 func (s *Store) UpsertCodes(ctx context.Context, name string, batch *bank.Batch) (Counts, error) {
+	batch.Pack()
 	c := &upsert{name: name, batch: batch, holder: s.holderOf(name, batch)}
 	if n, err := destination(s.state.Load(), name, batch); err == nil && !c.surelyFits(s.state.Load(), n) {
 		c.overlap = overlapOf(n.Codes, batch) // slow for a big batch, so best done before the write
@@ -31,7 +33,9 @@ func (s *Store) UpsertCodes(ctx context.Context, name string, batch *bank.Batch)
 }
 
 // ReplaceCodes makes a batch's codes the network's only ones, in one step.
+// It packs the batch as UpsertCodes does.
 func (s *Store) ReplaceCodes(ctx context.Context, name string, batch *bank.Batch) (Counts, error) {
+	batch.Pack()
 	c := &replacement{name: name, batch: batch, holder: s.holderOf(name, batch)}
 	if err := s.commit(ctx, write{plan: c.plan}); err != nil {
 		return Counts{}, err

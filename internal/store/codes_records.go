@@ -29,18 +29,11 @@ func decodeReplacement(r *record.Reader) (change, error) {
 func (c *codeDeletion) encode(w *record.Writer) {
 	kindDeleteCodes.write(w)
 	w.Text(c.name)
-	w.Int(len(c.ids))
-	for _, id := range c.ids {
-		w.Text(id)
-	}
+	writeIDs(w, c.ids)
 }
 
 func decodeCodeDeletion(r *record.Reader) (change, error) {
-	c := &codeDeletion{name: r.Text()}
-	for count := r.Int(math.MaxInt32); count > 0 && r.Err() == nil; count-- {
-		c.ids = append(c.ids, r.Text())
-	}
-	return c, nil
+	return &codeDeletion{name: r.Text(), ids: readIDs(r)}, nil
 }
 
 // savedBytes returns about how much saveCodes writes.
