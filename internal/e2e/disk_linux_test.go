@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"syscall"
 	"testing"
 )
@@ -36,13 +37,19 @@ func wantHolding(t *testing.T, s *server, n *network, want holding) {
 	}
 }
 
-func TestFullDisk(t *testing.T) {
-	t.Parallel()
+// smallDisk returns a folder that has only so much room.
+func smallDisk(t *testing.T, size string) string {
 	dir := t.TempDir()
-	if err := syscall.Mount("tmpfs", dir, "tmpfs", 0, "size=16m"); err != nil {
+	if err := syscall.Mount("tmpfs", dir, "tmpfs", 0, "size="+size); err != nil {
 		t.Skipf("needs the right to mount a small file system: %v", err)
 	}
 	t.Cleanup(func() { succeed(t, syscall.Unmount(dir, syscall.MNT_DETACH)) })
+	return dir
+}
+
+func TestFullDisk(t *testing.T) {
+	t.Parallel()
+	dir := smallDisk(t, "16m")
 	file, ballast := filepath.Join(dir, "engram.db"), filepath.Join(dir, "ballast")
 	succeed(t, os.WriteFile(ballast, make([]byte, 6<<20), 0o600))
 
@@ -63,6 +70,40 @@ func TestFullDisk(t *testing.T) {
 	s.must(t, n.upload("POST", len(held), held))
 	s.kill()
 	wantHolding(t, start(t, file), n, held)
+}
+
+var compactionFailed = regexp.MustCompile(`engram_store_errors_total\{operation="compact"\} [1-9]`)
+
+func TestCompactionDoesNotFillTheDisk(t *testing.T) {
+	t.Parallel()
+	t.Run("no room for the write-ahead log", func(t *testing.T) { compactWithRoom(t, 2<<20) })
+	t.Run("room for that alone", func(t *testing.T) { compactWithRoom(t, 6<<20) })
+}
+
+func compactWithRoom(t *testing.T, room int64) {
+	t.Parallel()
+	dir := smallDisk(t, "32m")
+	file := filepath.Join(dir, "engram.db")
+	s, first, second := start(t, file), newNetwork(0, 70_000), newNetwork(1, 70_000)
+	for _, n := range []*network{first, second} {
+		s.must(t, n.create())
+		s.must(t, n.upload("POST", 0, holding{}))
+	}
+	free := func() int64 {
+		var disk syscall.Statfs_t
+		succeed(t, syscall.Statfs(dir, &disk))
+		return int64(disk.Bavail) * disk.Bsize
+	}
+	eventually(t, "the write-ahead log is trimmed", func() bool { return free() > 12<<20 })
+	succeed(t, os.WriteFile(filepath.Join(dir, "ballast"), make([]byte, free()-room), 0o600))
+
+	// Half of the log becomes garbage, but a snapshot of the rest cannot fit.
+	s.must(t, request{method: "DELETE", path: first.path})
+	eventually(t, "a compaction has failed", func() bool {
+		return compactionFailed.Match(s.must(t, request{method: "GET", path: "/metrics"}))
+	})
+	s.must(t, request{method: "DELETE", path: second.path})
+	eventually(t, "the space is free again", func() bool { return free() > 16<<20 })
 }
 
 // A limit on the size of files refuses writes as a quota does, and needs no rights.

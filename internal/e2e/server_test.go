@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -62,7 +63,7 @@ var listening = regexp.MustCompile(`"msg":"listening","url":"([^"]+)"`)
 // start runs the server on a store. A wrapper is a command to run it under.
 func start(t *testing.T, store string, wrapper ...string) *server {
 	t.Helper()
-	args := append(wrapper, binary, "--listen=127.0.0.1:0", "--store="+store)
+	args := slices.Concat(wrapper, []string{binary, "--listen=127.0.0.1:0", "--store=" + store})
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Env = []string{} // none of the caller's ENGRAM_ settings
 	log, err := cmd.StderrPipe()

@@ -99,6 +99,7 @@ func (s *Store) writeGroup(first *queuedWrite) (next *queuedWrite) {
 		s.observe("write", start, err)
 	}
 	s.unlock(tx)
+	s.relieve(err)
 
 	for _, w := range group {
 		if w.change != nil && err != nil {

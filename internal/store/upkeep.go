@@ -44,11 +44,20 @@ func (u *upkeep) due(head journal.Head, st *state) bool {
 func (s *Store) maintain() {
 	for pause := upkeepInterval; s.sleep(pause); {
 		if err := s.doChores(); err != nil && s.running.Err() == nil {
-			pause = min(4*pause, longestBackOff)
+			s.relieve(err)
+			pause = min(2*pause, longestBackOff)
 			s.config.Logger.Warn("upkeep of the store failed", "error", err, "retry_in", pause)
 		} else {
 			pause = upkeepInterval
 		}
+	}
+}
+
+// relieve frees the database's scratch space if err says that the disk is full,
+// since it may be just that which fills it. The caller holds no transaction.
+func (s *Store) relieve(err error) {
+	if errors.Is(err, journal.ErrFull) {
+		_ = s.journal.Trim(s.running) // fails if the disk is full indeed, which err already says
 	}
 }
 
@@ -106,7 +115,7 @@ func (s *Store) sweep() error {
 }
 
 // compact writes the state as a snapshot, while reads and writes go on.
-func (s *Store) compact() (err error) {
+func (s *Store) compact() error {
 	start := time.Now()
 	draft, things, err := s.beginDraft(s.running)
 	if draft == nil {
@@ -114,14 +123,7 @@ func (s *Store) compact() (err error) {
 	}
 	s.upkeep.swept = false
 	if err == nil {
-		// A crash may have left an earlier draft, in space that this one needs.
-		err = s.journal.Sweep(s.running)
-	}
-	if err == nil {
-		err = save(things, draft.Append)
-	}
-	if err == nil {
-		err = draft.Publish()
+		err = s.publish(draft, things)
 	}
 	s.observe("compact", start, err)
 	if err != nil {
@@ -130,12 +132,33 @@ func (s *Store) compact() (err error) {
 
 	took := time.Since(start)
 	s.config.Logger.Info("store compacted", "bytes", draft.Bytes(), "duration", took)
-	s.upkeep.calibrate(things, draft.Bytes())
+	s.upkeep.calibrate(savedSize(things), draft.Bytes())
 	if s.follower != nil {
 		// Spare a reload to the replicas that are still reading the old rows.
 		s.sleep(5*followInterval + 2*took)
 	}
 	return nil
+}
+
+func (s *Store) publish(draft *journal.Draft, things []thing) error {
+	// A crash may have left an earlier draft, in space that this one needs.
+	if err := s.journal.Sweep(s.running); err != nil {
+		return err
+	}
+	if err := s.journal.CheckRoom(savedSize(things)); err != nil {
+		return err
+	}
+	if err := save(things, draft.Append); err != nil {
+		return err
+	}
+	return draft.Publish()
+}
+
+func savedSize(things []thing) (bytes int64) {
+	for _, t := range things {
+		bytes += t.size().saved
+	}
+	return bytes
 }
 
 // beginDraft returns no draft if, on a closer look, none is needed.
@@ -154,10 +177,6 @@ func (s *Store) beginDraft(ctx context.Context) (*journal.Draft, []thing, error)
 }
 
 // calibrate keeps an estimate that is too low from causing endless compactions.
-func (u *upkeep) calibrate(things []thing, written int64) {
-	estimate := int64(1)
-	for _, t := range things {
-		estimate += t.size().saved
-	}
+func (u *upkeep) calibrate(estimate, written int64) {
 	u.overrun = max(0, float64(written-estimate)/float64(estimate+toleratedGarbage))
 }

@@ -3,6 +3,7 @@ package journal
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"time"
@@ -25,6 +26,20 @@ type Draft struct {
 // Drafting reports whether, by this head, some replica is writing a snapshot.
 func (j *Journal) Drafting(head Head) bool {
 	return j.Shared() && head.Draft != 0 && time.Since(time.Unix(head.DraftSeen, 0)).Abs() < draftLease
+}
+
+// CheckRoom returns ErrFull if a snapshot of about this size would fill the
+// SQLite file's disk, and so leave no room even to delete it again.
+func (j *Journal) CheckRoom(bytes int64) error {
+	const writeAheadBytes = 8 << 20
+	if j.file == nil {
+		return nil
+	}
+	need := bytes + bytes/16 + min(bytes, writeAheadBytes)
+	if free, known := freeBytes(j.name); known && free < need {
+		return fmt.Errorf("%w: compacting needs %d bytes, and %d are free", ErrFull, need, free)
+	}
+	return nil
 }
 
 // BeginDraft commits tx, and starts a snapshot of the state at its tip.

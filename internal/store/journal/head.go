@@ -24,7 +24,7 @@ type Position struct {
 // after returns the position that follows p when chunk is appended.
 func (p Position) after(chunk []byte) Position {
 	digest := xxhash.NewWithSeed(p.Checksum)
-	digest.Write(chunk)
+	_, _ = digest.Write(chunk) // never fails
 	return Position{Row: p.Row + 1, Bytes: p.Bytes + int64(len(chunk)) + RowOverhead, Checksum: digest.Sum64()}
 }
 

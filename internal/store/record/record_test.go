@@ -79,7 +79,7 @@ func TestBigFieldIsSplitIntoBoundedChunks(t *testing.T) {
 }
 
 func TestNumberAboveItsLimitIsRefused(t *testing.T) {
-	if r := inChunks([]byte{9, 1}, 2); r.Int(8) != 0 || r.Int(8) != 0 || !errors.Is(r.Err(), ErrMalformed) {
+	if r := inChunks([]byte{9, 1}, 2); r.Int(8) != 0 || r.Int(100) != 0 || !errors.Is(r.Err(), ErrMalformed) {
 		t.Errorf("error %v", r.Err())
 	}
 }
