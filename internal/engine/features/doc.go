@@ -5,8 +5,8 @@
 //
 //	samples → [Frame]     mel power every 10 ms ([Analyser])
 //	frames  → [Word]      the strongest burst of sound ([FindWord])
-//	frames  → [Sequence]  unit vectors of cepstra and their slopes ([Encode])
-//	vectors → [Event]     the peaks of fixed projections ([Sequence.Events])
+//	frames  → [Sequence]  unit vectors of cepstra and their slopes ([Spectrogram.Encode])
+//	vectors → [Event]     the peaks of fixed projections ([Sequence.Peaks])
 //
 // Two sounds can be compared only on the same [Layout] of bands.
 package features

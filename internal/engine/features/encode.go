@@ -1,133 +1,161 @@
 package features
 
-import "math"
+import (
+	"math"
 
-// The shape of a vector.
-const (
-	Cepstra     = 11
-	slowCepstra = 8
-	Dimensions  = 2*Cepstra + slowCepstra
-	SlopeReach  = 5 // frames on each side that a vector depends on
+	"github.com/engram/engram/internal/engine/simd"
 )
 
-// Cepstrum is the liftered cosine transform of a frame's log power.
-type Cepstrum [Cepstra]float32
+const (
+	cepstra    = 12
+	curvatures = 6 // of the lowest cepstra
+	reach      = 6 // frames on each side that a vector depends on
+)
 
-// Vector describes one frame: its cepstrum, then the fast and the slow slopes
-// of that. Its length is 1.
+// Stride is the number of frames from one vector to the next.
+const Stride = 2
+
+// Dimensions is the length of a Vector.
+const Dimensions = 2*cepstra + curvatures
+
+// Vector describes one frame: its cepstra, their slopes and their curvatures.
+// Its length is 1, or less if the frame is featureless.
 type Vector [Dimensions]float32
 
-// Sequence is a sound as the recognisers compare it.
+// Sequence is a word as the recognisers compare it.
 type Sequence struct {
+	first   int // the frame of the clip that the first vector describes
 	Vectors []Vector
-	Weights []float32 // the loudness of each, from 0 to 1
+	Weights []float32 // by loudness and by change, up to about 1
 }
 
-// Encode describes the frames of one word, whatever its gain.
-func Encode(frames []Frame, layout Layout) Sequence {
-	var peak, loudest float32
-	smooth := make([]Frame, len(frames))
-	for t := range frames {
-		peak = max(peak, layout.Peak(&frames[t]))
-		smooth[t] = Smooth(&frames[max(t-1, 0)], &frames[t], &frames[min(t+1, len(frames)-1)])
-		loudest = max(loudest, layout.Power(&smooth[t]))
+// Time returns the moment in the clip that vector i describes.
+func (s Sequence) Time(i int) float64 { return max(0, Time(s.first+i*Stride)) }
+
+// Voices is the number of vocal tracts that a word can be heard through: the
+// speaker's own, which is voice 0, a longer one and a shorter one.
+const Voices = 3
+
+var formantShifts = [Voices]float32{0, 0.8, -0.8}
+
+// Encode describes the word in its first so many voices, with some noise added.
+func (s *Spectrogram) Encode(voices int, added *Frame) []Sequence {
+	var mixer simd.Mixer
+	levels := s.levels(added)
+	for t := -reach; t < len(levels)+reach; t++ {
+		mixer.AddRow(levels[min(max(t, 0), len(levels)-1)][:s.layout.Bands()])
 	}
-	s := Sequence{make([]Vector, len(frames)), make([]float32, len(frames))}
-	cepstra := make([]Cepstrum, len(frames))
-	for t := range smooth {
-		cepstra[t] = layout.Cepstrum(&smooth[t], peak)
-		s.Weights[t] = Loudness(layout.Power(&smooth[t]), loudest)
+	transformed := simd.NewRows(mixer.Len(), voices*simd.Lanes)
+	mixer.Mix(transformed, cosineBases[s.layout], transformed.Stride)
+
+	sequences, loudness := make([]Sequence, voices), s.loudness()
+	for voice := range sequences {
+		sequences[voice] = describe(track{transformed.From(0, voice*simd.Lanes)}, loudness)
+		sequences[voice].first = s.first
 	}
-	centre(cepstra, s.Weights)
-	for t := range cepstra {
-		s.Vectors[t] = VectorAt(cepstra, t)
-	}
-	return s
+	return sequences
 }
 
-// Smooth blends a frame with its neighbours, which evens out pitch pulses.
-func Smooth(before, f, after *Frame) (smooth Frame) {
-	for b := range smooth {
-		smooth[b] = 0.4*f[b] + 0.3*(before[b]+after[b])
-	}
-	return smooth
-}
-
-// Loudness weighs a frame by its power beside the loudest frame's.
-func Loudness(power, loudest float32) float32 {
-	decibels := 10 * math.Log10(float64(power/loudest))
-	return float32(math.Pow(min(max(1+decibels/60, 0.02), 1), 0.4))
-}
-
-// Cepstrum transforms a frame of a sound whose strongest band has the power
-// peak. Floors under the power hide the valleys that noise would fill.
-func (l Layout) Cepstrum(f *Frame, peak float32) (c Cepstrum) {
-	floor := 1e-4*peak + 0.03*l.Power(f)/float32(l.Bands())
-	for b, basis := range cosineBases[l] {
-		level := float32(math.Log(float64((f[b] + floor) / peak)))
-		for k := range c {
-			c[k] += level * basis[k]
-		}
-	}
-	return c
-}
-
-var cosineBases = func() (bases [Layouts][]Cepstrum) {
-	for l := range bases {
-		n := float64(Layout(l).Bands())
-		bases[l] = make([]Cepstrum, int(n))
-		for b := range bases[l] {
-			bases[l][b][0] = float32(0.25 / math.Sqrt(n))
-			for k := 1.0; k < Cepstra; k++ {
-				bases[l][b][int(k)] = float32(math.Sqrt(2*k/n) * math.Cos(math.Pi*k*(float64(b)+0.5)/n))
+// cosineBases take a frame's levels to its liftered cepstra, with a row for
+// each band and simd.Lanes columns for each voice.
+var cosineBases = func() (bases [Layouts]simd.Rows) {
+	for layout := range bases {
+		bands := Layout(layout).Bands()
+		bases[layout] = simd.NewRows(bands, Voices*simd.Lanes)
+		for b := range bands {
+			var unit Frame
+			for i := range unit {
+				if min(i, bands-1) == b { // the top band stands for those beyond it
+					unit[i] = 1
+				}
+			}
+			for voice, shift := range formantShifts {
+				shifted := unit.Shift(shift)
+				cosineTransform(bases[layout].Row(b)[voice*simd.Lanes:][:cepstra], shifted[:bands])
 			}
 		}
 	}
 	return bases
 }()
 
-// centre takes away the mean level, and half of the mean spectrum, which is
-// partly the microphone's and partly the word's.
-func centre(cepstra []Cepstrum, weights []float32) {
-	var sum Cepstrum
-	var total float32
-	for t, w := range weights {
-		total += w
-		for k := range sum {
-			sum[k] += w * cepstra[t][k]
-		}
-	}
-	sum[0] *= 2
-	for t := range cepstra {
-		for k := range sum {
-			cepstra[t][k] -= sum[k] / (2 * total)
+func cosineTransform(dst, levels []float32) {
+	n := float64(len(levels))
+	for k := range dst {
+		lifter := max(0.2, math.Sqrt2*math.Pow(float64(k), 0.4))
+		for b, level := range levels {
+			dst[k] += level * float32(lifter*math.Cos(math.Pi*float64(k)*(float64(b)+0.5)/n)/math.Sqrt(n))
 		}
 	}
 }
 
-// VectorAt describes frame t of some centred cepstra, whose ends repeat.
-func VectorAt(cepstra []Cepstrum, t int) (v Vector) {
-	copy(v[:], cepstra[t][:])
-	addSlope(v[Cepstra:2*Cepstra], cepstra, t, 2, 4)
-	addSlope(v[2*Cepstra:], cepstra, t, SlopeReach, 6)
-	var energy float32
-	for _, x := range &v {
-		energy += x * x
+// track holds the cepstra of frames −reach onwards.
+type track struct{ simd.Rows }
+
+func (c track) at(t int) *[cepstra]float32 { return (*[cepstra]float32)(c.Data[(t+reach)*c.Stride:]) }
+
+var (
+	// centring is the share of each cepstrum's mean that is taken away. The
+	// level and the tilt are mostly the microphone's, and the detail the word's.
+	centring = [cepstra]float32{1, 0.7, 0.7, 0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 0.25}
+	// motion is the weight of each cepstrum's slope and curvature.
+	motion = [cepstra]float32{2, 1.2, 1.1, 1.05, 1, 0.95, 0.95, 0.9, 0.9, 0.9, 0.85, 0.85}
+)
+
+func describe(c track, loudness []float32) Sequence {
+	var centre [cepstra]float32
+	var total float32
+	for t, w := range loudness {
+		total += w
+		for k, x := range c.at(t) {
+			centre[k] += w * x
+		}
 	}
-	scale := float32(1 / (math.Sqrt(float64(energy)) + 1e-6))
-	for d := range v {
+	for k := range centre {
+		centre[k] *= centring[k] / total
+	}
+	n := (len(loudness) + Stride - 1) / Stride
+	s := Sequence{Vectors: make([]Vector, n), Weights: make([]float32, n)}
+	for i := range s.Vectors {
+		v := &s.Vectors[i]
+		c.derive(v, i*Stride, &centre)
+		s.Weights[i] = loudness[i*Stride] * pow(v.balance()/40, 0.05)
+	}
+	return s
+}
+
+func (c track) derive(v *Vector, t int, centre *[cepstra]float32) {
+	here, b1, a1, b2, a2, b3, a3 := c.at(t), c.at(t-1), c.at(t+1), c.at(t-2), c.at(t+2), c.at(t-3), c.at(t+3)
+	for k := range cepstra {
+		v[k] = here[k] - centre[k]
+		v[cepstra+k] = 0.21 * motion[k] * (a1[k] - b1[k] + 2*(a2[k]-b2[k]) + 3*(a3[k]-b3[k]))
+	}
+	b4, a4, b6, a6 := c.at(t-4), c.at(t+4), c.at(t-reach), c.at(t+reach)
+	for k := range curvatures {
+		v[2*cepstra+k] = 0.125 * motion[k] * (a3[k] + b3[k] + a4[k] + b4[k] + a6[k] + b6[k] - 6*here[k])
+	}
+}
+
+// balance brings the still and the moving parts of a vector halfway to equal
+// lengths, and the whole to a length of about 1. It returns the energy that
+// the moving part had.
+func (v *Vector) balance() float32 {
+	still, moving := energy(v[:cepstra]), energy(v[cepstra:])
+	gain := root(root((still + 4) / (moving + 4)))
+	scale := 1 / root(still+gain*gain*moving+9)
+	for d := range cepstra {
 		v[d] *= scale
 	}
-	return v
+	for d := cepstra; d < Dimensions; d++ {
+		v[d] *= gain * scale
+	}
+	return moving + 1
 }
 
-// addSlope adds gain times the least-squares slope over frames t ± reach.
-func addSlope(dst []float32, cepstra []Cepstrum, t, reach int, gain float32) {
-	gain *= 3 / float32(reach*(reach+1)*(2*reach+1))
-	for j := 1; j <= reach; j++ {
-		after, before := &cepstra[min(t+j, len(cepstra)-1)], &cepstra[max(t-j, 0)]
-		for k := range dst {
-			dst[k] += gain * float32(j) * (after[k] - before[k])
-		}
+func energy(v []float32) (sum float32) {
+	for _, x := range v {
+		sum += x * x
 	}
+	return sum
 }
+
+func root(x float32) float32 { return float32(math.Sqrt(float64(x))) }

@@ -3,6 +3,8 @@ package features
 import (
 	"math"
 	"math/rand/v2"
+
+	"github.com/engram/engram/internal/engine/simd"
 )
 
 // Channels is the number of event channels: both signs of each direction.
@@ -10,13 +12,14 @@ const Channels = 2 * directions
 
 const (
 	directions    = 128
-	fireThreshold = 1.0 // in standard deviations of a projection
+	fireThreshold = 1.2 // in standard deviations of a projection
 )
 
 // projections holds, for each dimension, its part in every direction. The
 // directions are random orthogonal bases, scaled so that a unit vector's
 // projections have unit variance. Users store events, so the seed is fixed.
-var projections = func() (p [Dimensions][directions]float32) {
+var projections = func() simd.Rows {
+	p := simd.NewRows(Dimensions, directions)
 	random := rand.NewPCG(1, 1)
 	var basis [directions][Dimensions]float64
 	for i := range basis {
@@ -33,7 +36,7 @@ var projections = func() (p [Dimensions][directions]float32) {
 		norm := math.Sqrt(dot(v, v))
 		for d := range v {
 			v[d] /= norm
-			p[d][i] = float32(v[d] * math.Sqrt(Dimensions))
+			p.Row(d)[i] = float32(v[d] * math.Sqrt(Dimensions))
 		}
 	}
 	return p
@@ -52,57 +55,42 @@ type Peak struct {
 	Strength float32
 }
 
-// Detector finds the events in a stream of vectors: a channel fires where the
-// projection on its direction peaks. The zero value is ready to use.
-type Detector struct {
-	earlier, last [directions]float32
-}
-
-// Next takes a vector and appends to dst the peaks of the frame before it.
-// A weight of 0 ends the stream.
-func (d *Detector) Next(dst []Peak, v *Vector, weight float32) []Peak {
-	var next [directions]float32
-	for k, x := range v {
-		for i, p := range &projections[k] {
-			next[i] += weight * x * p
-		}
-	}
-	for i, y := range &d.last {
-		switch {
-		case y > fireThreshold && y > d.earlier[i] && y >= next[i]:
-			dst = append(dst, Peak{int32(i), y})
-		case y < -fireThreshold && y < d.earlier[i] && y <= next[i]:
-			dst = append(dst, Peak{int32(directions + i), -y})
-		}
-	}
-	d.earlier, d.last = d.last, next
-	return dst
-}
-
-// Peaks returns the events of each frame.
+// Peaks returns the events of each frame. A channel fires where the weighted
+// projection on its direction peaks.
 func (s Sequence) Peaks() [][]Peak {
-	var d Detector
-	peaks := make([][]Peak, len(s.Vectors)+1)
-	all := make([]Peak, 0, 12*len(s.Vectors))
-	for t := range peaks {
-		v, weight := &Vector{}, float32(0)
-		if t < len(s.Vectors) {
-			v, weight = &s.Vectors[t], s.Weights[t]
+	var mixer simd.Mixer
+	for t, v := range s.Vectors {
+		for d := range v {
+			v[d] *= s.Weights[t]
 		}
-		first := len(all)
-		all = d.Next(all, v, weight)
+		mixer.AddRow(v[:])
+	}
+	projected := simd.NewRows(len(s.Vectors)+2, directions) // between two rows of zeros
+	mixer.Mix(projected.From(1, 0), projections, directions)
+
+	peaks, all := make([][]Peak, len(s.Vectors)), make([]Peak, 0, 16*len(s.Vectors))
+	for t := range peaks {
+		first, before, after := len(all), projected.Row(t), projected.Row(t+2)
+		for i, y := range projected.Row(t + 1) {
+			// One test, rarely true, is much quicker than several that cannot be predicted.
+			if min(y*y-fireThreshold*fireThreshold, y*(y-before[i]), y*(y-after[i])) <= 0 {
+				continue
+			}
+			if y < 0 {
+				i, y = i+directions, -y
+			}
+			all = append(all, Peak{int32(i), y})
+		}
 		peaks[t] = all[first:len(all):len(all)]
 	}
-	return peaks[1:]
+	return peaks
 }
 
-// Events returns the sequence's events in order of time, given the place of
-// its first frame in the recording.
-func (s Sequence) Events(firstFrame int) []Event {
-	var events []Event
-	for t, peaks := range s.Peaks() {
-		for _, p := range peaks {
-			events = append(events, Event{int(p.Channel), Time(firstFrame + t), float64(p.Strength)})
+// EventsOf lists the peaks of each frame as events, given the time of a frame.
+func EventsOf(peaks [][]Peak, timeOf func(frame int) float64) (events []Event) {
+	for t, frame := range peaks {
+		for _, p := range frame {
+			events = append(events, Event{int(p.Channel), timeOf(t), float64(p.Strength)})
 		}
 	}
 	return events

@@ -28,28 +28,24 @@ func (l Layout) Power(f *Frame) (sum float32) {
 	return sum
 }
 
-// Peak returns the greatest power in one of the layout's bands.
-func (l Layout) Peak(f *Frame) (peak float32) {
-	for _, p := range f[:l.Bands()] {
-		if p > peak {
-			peak = p
-		}
-	}
-	return peak
-}
-
 // LayoutOf tells from the spectrum, and not from the rate of the file, whether
 // a sound has been through a telephone's band. The sum or the running mean of
 // a stream's frames may be given as one frame.
+//
+// Quiet frames count as much as loud ones, down to −30 dB, since a vowel has
+// little more above 5.5 kHz than what leaks from the window.
 func LayoutOf(frames []Frame) Layout {
-	var below, above float32 // 2.0 to 3.4 kHz, and over 4.6 kHz
-	for i := range frames {
-		for b := range 5 {
-			below += frames[i][17+b]
-			above += frames[i][Bands-1-b]
-		}
+	var loudest, above, all float32
+	for t := range frames {
+		loudest = max(loudest, Wide.Power(&frames[t]))
 	}
-	if above < below*1e-3 {
+	for t := range frames {
+		f := &frames[t]
+		power := Wide.Power(f)
+		above += (f[Bands-3] + f[Bands-2] + f[Bands-1]) / (power + 1e-3*loudest)
+		all += power / (power + 1e-3*loudest)
+	}
+	if above < 1e-4*all {
 		return Narrow
 	}
 	return Wide

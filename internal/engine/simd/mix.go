@@ -1,6 +1,8 @@
 package simd
 
-// Lanes is the unit of width for Mix and MaxPlus.
+import "slices"
+
+// Lanes is the unit of width for Mix, MaxPlus and AddSquares.
 const Lanes = 16
 
 // mixBlock is the widest stretch of a row whose sums fit in registers.
@@ -14,6 +16,9 @@ type Rows struct {
 	Data   []float32
 	Stride int
 }
+
+// NewRows returns a matrix of zeros, with its rows padded to whole Lanes.
+func NewRows(rows, width int) Rows { return Rows{make([]float32, rows*Padded(width)), Padded(width)} }
 
 // Row returns row r.
 func (m Rows) Row(r int) []float32 { return m.Data[r*m.Stride:][:m.Stride] }
@@ -39,6 +44,17 @@ func (m *Mixer) Add(taps ...Tap) { m.taps = append(m.taps, taps...) }
 // EndRow closes the open row and opens the next.
 func (m *Mixer) EndRow() { m.ends = append(m.ends, int32(len(m.taps))) }
 
+// AddRow adds a whole row that weighs the source's first rows, unshifted.
+func (m *Mixer) AddRow(weights []float32) {
+	first := len(m.taps)
+	m.taps = slices.Grow(m.taps, len(weights))[:first+len(weights)]
+	taps := m.taps[first:][:len(weights)]
+	for r, w := range weights {
+		taps[r] = Tap{Row: int32(r), Weight: w}
+	}
+	m.EndRow()
+}
+
 // Reset empties the mixer and keeps its memory.
 func (m *Mixer) Reset() { m.taps, m.ends = m.taps[:0], m.ends[:0] }
 
@@ -52,9 +68,6 @@ func (m *Mixer) Taps(r int) []Tap {
 	}
 	return m.taps[m.ends[r-1]:m.ends[r]]
 }
-
-// Bytes returns the memory that the mixer holds.
-func (m *Mixer) Bytes() int { return 12*cap(m.taps) + 4*cap(m.ends) }
 
 // Mix sets the first width columns of each row of dst to the sum of that
 // row's taps on src. The width is a multiple of Lanes.
@@ -101,5 +114,22 @@ func maxPlusGo(dst, a, b []float32, c float32) {
 	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = max(dst[i], a[i]+b[i]+c)
+	}
+}
+
+// AddSquares adds to dst the square of each positive number in src. The length
+// of dst is a multiple of Lanes.
+func AddSquares(dst, src []float32) {
+	if len(dst)%Lanes != 0 || len(src) < len(dst) {
+		panic("simd: bad lengths for AddSquares")
+	}
+	if len(dst) > 0 {
+		addSquares(dst, src)
+	}
+}
+
+func addSquaresGo(dst, src []float32) {
+	for i, x := range src[:len(dst)] {
+		dst[i] += max(x, 0) * x
 	}
 }

@@ -346,9 +346,9 @@ TEXT ·maxPlusAVX2(SB), NOSPLIT, $0-40
 	MOVQ         dst+0(FP), AX
 	MOVQ         a+8(FP), CX
 	MOVQ         b+16(FP), DX
-	MOVQ         n+32(FP), BX
 	MOVSS        c+24(FP), X0
 	VBROADCASTSS X0, Y0
+	MOVQ         n+32(FP), BX
 	XORQ         SI, SI
 
 loop:
@@ -360,6 +360,25 @@ loop:
 	ADDQ    $0x08, SI
 	CMPQ    SI, BX
 	JB      loop
+	VZEROUPPER
+	RET
+
+// func addSquaresAVX2(dst *float32, src *float32, n int)
+// Requires: AVX, FMA3
+TEXT ·addSquaresAVX2(SB), NOSPLIT, $0-24
+	MOVQ   dst+0(FP), AX
+	MOVQ   src+8(FP), CX
+	VXORPS Y0, Y0, Y0
+	MOVQ   n+16(FP), DX
+	XORQ   BX, BX
+
+loop:
+	VMAXPS      (CX)(BX*4), Y0, Y1
+	VFMADD213PS (AX)(BX*4), Y1, Y1
+	VMOVUPS     Y1, (AX)(BX*4)
+	ADDQ        $0x08, BX
+	CMPQ        BX, DX
+	JB          loop
 	VZEROUPPER
 	RET
 
@@ -642,9 +661,9 @@ TEXT ·maxPlusAVX512(SB), NOSPLIT, $0-40
 	MOVQ         dst+0(FP), AX
 	MOVQ         a+8(FP), CX
 	MOVQ         b+16(FP), DX
-	MOVQ         n+32(FP), BX
 	MOVSS        c+24(FP), X0
 	VBROADCASTSS X0, Z0
+	MOVQ         n+32(FP), BX
 	XORQ         SI, SI
 
 loop:
@@ -656,5 +675,24 @@ loop:
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
 	JB      loop
+	VZEROUPPER
+	RET
+
+// func addSquaresAVX512(dst *float32, src *float32, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·addSquaresAVX512(SB), NOSPLIT, $0-24
+	MOVQ   dst+0(FP), AX
+	MOVQ   src+8(FP), CX
+	VXORPS Z0, Z0, Z0
+	MOVQ   n+16(FP), DX
+	XORQ   BX, BX
+
+loop:
+	VMAXPS      (CX)(BX*4), Z0, Z1
+	VFMADD213PS (AX)(BX*4), Z1, Z1
+	VMOVUPS     Z1, (AX)(BX*4)
+	ADDQ        $0x10, BX
+	CMPQ        BX, DX
+	JB          loop
 	VZEROUPPER
 	RET

@@ -3,20 +3,20 @@ package words
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/engram/engram/internal/engine/simd"
 )
 
 const (
-	segmentFrames = 8 // of a column, which share one tempo
+	segmentFrames = 4 // of a column, which share one tempo
 	tempos        = 7
-	overhang      = 4  // frames by which a segment may outlast the clip
-	lead          = 32 // frames by which a segment may precede it
-	stiffness     = 0.05
+	overhang      = 2  // frames by which a segment may outlast the clip
+	lead          = 16 // frames by which a segment may precede it
 )
 
 // stretches are the ratios of heard to taught length that a segment may take.
-var stretches = [tempos]float64{0.42, 0.56, 0.75, 1, 1.33, 1.78, 2.38}
+var stretches = [tempos]float64{0.35, 0.55, 0.75, 1, 1.33, 1.78, 2.38}
 
 // segment sums the votes for a run of a column's frames along straight lines,
 // t_heard = a·t_taught + b: a row for each slope, a place for each last frame.
@@ -26,89 +26,127 @@ type segment struct {
 	costs [tempos]float32
 }
 
-// segments is indexed by the number of the column's frames.
-var segments = func() (all [segmentFrames * 3 / 2]segment) {
-	for length := 1; length < len(all); length++ {
-		s := &all[length]
+// warping holds a segment for each number of a column's frames.
+type warping [segmentFrames * 3 / 2]segment
+
+// A word spoken slowly has more frames, but no more events.
+var (
+	eventWarping = newWarping(0.2, 0)
+	frameWarping = newWarping(0.1, 0.5)
+)
+
+// newWarping charges a line stiffness·ln²(stretch), and weighs its votes by stretch^growth.
+func newWarping(stiffness, growth float64) *warping {
+	var w warping
+	for length := 1; length < len(w); length++ {
+		s := &w[length]
 		for i, stretch := range stretches {
-			s.spans[i] = max(1, int(float64(length)*stretch+0.5))
+			span := max(1, int(float64(length)*stretch+0.5))
+			s.spans[i] = span
 			s.costs[i] = float32(stiffness * float64(length) * math.Log(stretch) * math.Log(stretch))
+			weight := float32(math.Pow(float64(span)/float64(length), growth))
 			for j := range length {
-				s.lines.Add(simd.Tap{Row: int32(j), Shift: int32(lead + 1 - s.spans[i] + place(j, length, s.spans[i])), Weight: 1})
+				s.lines.Add(simd.Tap{Row: int32(j), Shift: int32(lead + 1 - span + place(j, length, span)), Weight: weight})
 			}
 			s.lines.EndRow()
 		}
 	}
-	return all
-}()
+	return &w
+}
 
 // place returns where frame j of so many falls among span frames.
 func place(j, frames, span int) int { return (2*j + 1) * span / (2 * frames) }
 
-// aligner finds the best chain of a column's segments in heard events. It
+// aligner finds the best chain of a column's segments in what was heard. It
 // keeps its memory from one column to the next.
 type aligner struct {
 	memory        []float32
-	taught        int       // frames of the column
-	lines, totals simd.Rows // totals[k][lead+t] is the best chain of k segments that ends at frame t
-	links, end    int       // of the best chain
+	filter        simd.Mixer
+	filterCut     edges
+	warping       *warping
+	taught, heard int       // frames
+	votes         simd.Rows // votes[j][lead+t] is for taught frame j having been heard at t
+	totals        simd.Rows // totals[k][lead+t] is the best chain of k segments that ends at t
+	lines, spare  simd.Rows
+	links, end    int // of the best chain
+}
+
+var aligners = sync.Pool{New: func() any { return new(aligner) }}
+
+// widthFor returns the width of the rows that hold so many heard frames.
+func widthFor(frames int) int { return simd.Padded(frames + overhang) }
+
+// reset makes room for a comparison, and clears the votes.
+func (a *aligner) reset(w *warping, taught, heard int) {
+	a.warping, a.taught, a.heard = w, taught, heard
+	width, count := widthFor(heard), a.segmentCount()
+	stride := lead + width
+	if size := (2*taught+count+1)*stride + count*tempos*width; len(a.memory) < size {
+		a.memory = make([]float32, size+size/4)
+	}
+	clear(a.memory[:(taught+count+1)*stride])
+	a.votes = simd.Rows{Data: a.memory, Stride: stride}
+	a.totals = a.votes.From(taught, 0)
+	a.spare = a.totals.From(count+1, 0)
+	a.lines = simd.Rows{Data: a.spare.From(taught, 0).Data, Stride: width}
 }
 
 func (a *aligner) segmentCount() int { return max(1, (a.taught+segmentFrames/2)/segmentFrames) }
 
-func (a *aligner) segment(k int) (first, length int) {
+// segment returns the kth of the column's segments, its first frame and its length.
+func (a *aligner) segment(k int) (s *segment, first, length int) {
 	count := a.segmentCount()
 	first = k * a.taught / count
-	return first, (k+1)*a.taught/count - first
+	length = (k+1)*a.taught/count - first
+	return &a.warping[length], first, length
 }
 
-// coincide returns the share of events that coincide on the best chain, from 0 to about 1.
-func (a *aligner) coincide(c *column, heard *currents) float32 {
-	a.taught = c.cells.Len()
-	width, count := heard.Stride, a.segmentCount()
-	stride := lead + width
-	a.memory = slices.Grow(a.memory[:0], (a.taught+count+1)*stride+count*tempos*width)
-	a.memory = a.memory[:cap(a.memory)]
-	clear(a.memory[:(a.taught+count+1)*stride])
-	votes := simd.Rows{Data: a.memory, Stride: stride}
-	a.totals = votes.From(a.taught, 0)
-	a.lines = simd.Rows{Data: a.totals.From(count+1, 0).Data, Stride: width}
+// edges holds a number for the start and for the end of an utterance.
+type edges struct{ start, end float32 }
 
-	c.cells.Mix(votes.From(0, lead), heard.Rows, width)
-	best := float32(-1)
+// chain returns the most votes, up to 1, that a chain of lines collects. Either
+// side may run on past the other's start or end, and for the share that does
+// so it earns that edge's credit.
+func (a *aligner) chain(taught, heard edges) float64 {
+	perTaught, perHeard := 1/float32(a.taught), 1/float32(a.heard)
+	for t := range a.heard {
+		a.totals.Row(0)[lead+t] = taught.start * float32(t+1) * perHeard
+	}
+	best, count := float32(-1), a.segmentCount()
 	for k := range count {
-		first, length := a.segment(k)
-		s, before, after := &segments[length], a.totals.Row(k), a.totals.Row(k + 1)[lead:]
-		s.lines.Mix(a.lines.From(k*tempos, 0), votes.From(first, 0), width)
-		for i, span := range s.spans {
-			simd.MaxPlus(after, before[lead-span:], a.lines.Row(k*tempos+i), -s.costs[i]/float32(a.taught))
+		s, first, length := a.segment(k)
+		before, after := a.totals.Row(k), a.totals.Row(k + 1)[lead:]
+		for t := range lead {
+			before[t] = heard.start * float32(first) * perTaught
 		}
-		// A chain that stops short of the column's end must reach the clip's.
-		from := heard.frames - 1
+		s.lines.Mix(a.lines.From(k*tempos, 0), a.votes.From(first, 0), len(after))
+		for i, span := range s.spans {
+			simd.MaxPlus(after, before[lead-span:], a.lines.Row(k*tempos+i), -s.costs[i]*perTaught)
+		}
+		from, unheard := a.heard-1, heard.end*float32(a.taught-first-length)*perTaught
 		if k == count-1 {
 			from = 0
 		}
-		for t := from; t < heard.frames+overhang; t++ {
-			if after[t] > best {
-				best, a.links, a.end = after[t], k+1, t
+		for t := from; t < a.heard+overhang; t++ {
+			if total := after[t] + unheard + taught.end*float32(max(0, a.heard-1-t))*perHeard; total > best {
+				best, a.links, a.end = total, k+1, t
 			}
 		}
 	}
-	return best
+	return float64(min(best, 1))
 }
 
-// link is a segment of a column and the heard frames that it covers, some of
-// which may lie outside the clip.
-type link struct {
-	first, length int
-	start, span   int
+// step pairs a taught frame with a heard one.
+type step struct {
+	taught, heard int
+	votes         float32
 }
 
-// chain appends the links that coincide last found, from the last to the first.
-func (a *aligner) chain(dst []link) []link {
+// path returns the steps of the chain last found that lie in the clip, in order.
+func (a *aligner) path() []step {
+	steps := make([]step, 0, a.taught)
 	for k, t := a.links-1, a.end; k >= 0 && t >= 0; k-- {
-		first, length := a.segment(k)
-		s := &segments[length]
+		s, first, length := a.segment(k)
 		best, taken := float32(math.Inf(-1)), 0
 		for i, span := range s.spans {
 			if total := a.totals.Row(k)[lead+t-span] + a.lines.Row(k*tempos + i)[t] - s.costs[i]/float32(a.taught); total > best {
@@ -116,7 +154,12 @@ func (a *aligner) chain(dst []link) []link {
 			}
 		}
 		t -= taken
-		dst = append(dst, link{first, length, t + 1, taken})
+		for j := length - 1; j >= 0; j-- {
+			if heard := t + 1 + place(j, length, taken); heard >= 0 && heard < a.heard {
+				steps = append(steps, step{first + j, heard, a.votes.Row(first + j)[lead+heard]})
+			}
+		}
 	}
-	return dst
+	slices.Reverse(steps)
+	return steps
 }

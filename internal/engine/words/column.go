@@ -8,60 +8,74 @@ import (
 )
 
 // blur is how much an event counts at each distance, in frames, from where it is expected.
-var blur = [...]float32{1, 0.80, 0.41, 0.14, 0.03}
+var blur = [...]float32{1, 0.55, 0.09}
 
-// column is an example as the coincidence detector holds it: for each of its
-// frames, a cell for each event, which taps that event's channel.
-type column struct {
-	cells simd.Mixer
-	norm  float32
+// currents are events as the columns tap them: a row for each channel, with a
+// bump round each event. Their coincidence with themselves is 1.
+type currents struct {
+	simd.Rows
+	scale float32 // by which the events' strengths were multiplied for that
 }
 
-func newColumn(peaks [][]features.Peak) *column {
-	c := &column{norm: normOf(peaks)}
-	for _, frame := range peaks {
+func newCurrents(peaks [][]features.Peak, channels int) currents {
+	c := currents{Rows: simd.NewRows(channels, widthFor(len(peaks)))}
+	c.add(peaks, 1)
+	energy := 1e-9
+	for t, frame := range peaks {
 		for _, p := range frame {
-			c.cells.Add(simd.Tap{Row: p.Channel, Weight: p.Strength / c.norm})
+			energy += float64(p.Strength * c.Row(int(p.Channel))[t])
 		}
-		c.cells.EndRow()
 	}
+	c.scale = float32(1 / math.Sqrt(energy))
+	clear(c.Data)
+	c.add(peaks, c.scale)
 	return c
 }
 
-// normOf returns the root of the coincidence of some events with themselves.
-func normOf(peaks [][]features.Peak) float32 {
-	var energy float32
-	for t, frame := range peaks {
-		for s := max(0, t-len(blur)+1); s < min(len(peaks), t+len(blur)); s++ {
-			for _, p := range frame {
-				for _, q := range peaks[s] {
-					if p.Channel == q.Channel {
-						energy += p.Strength * q.Strength * blur[max(s-t, t-s)]
-					}
-				}
-			}
-		}
-	}
-	return float32(math.Sqrt(float64(energy))) + 1e-9
-}
-
-// currents are heard events as the columns tap them: a row for each channel,
-// with a bump round each event.
-type currents struct {
-	simd.Rows
-	frames int
-}
-
-func newCurrents(peaks [][]features.Peak, channels int) *currents {
-	width, norm := simd.Padded(len(peaks)+overhang), normOf(peaks)
-	c := &currents{simd.Rows{Data: make([]float32, channels*width), Stride: width}, len(peaks)}
+func (c currents) add(peaks [][]features.Peak, scale float32) {
 	for t, frame := range peaks {
 		for _, p := range frame {
 			row := c.Row(int(p.Channel))
-			for s := max(0, t-len(blur)+1); s < min(width, t+len(blur)); s++ {
-				row[s] += p.Strength / norm * blur[max(s-t, t-s)]
+			for s := max(0, t-len(blur)+1); s < t+len(blur); s++ {
+				row[s] += scale * p.Strength * blur[max(s-t, t-s)]
 			}
 		}
 	}
-	return c
+}
+
+// newColumn returns an example as the coincidence detector holds it: for each
+// of its frames, a cell for each event, which taps that event's channel.
+func newColumn(peaks [][]features.Peak, scale float32) (column simd.Mixer) {
+	for _, frame := range peaks {
+		for _, p := range frame {
+			column.Add(simd.Tap{Row: p.Channel, Weight: p.Strength * scale})
+		}
+		column.EndRow()
+	}
+	return column
+}
+
+// coincide returns the share of events that coincide on the best chain, from 0 to 1.
+func (a *aligner) coincide(taught, heard *form) float64 {
+	a.reset(eventWarping, len(taught.times), len(heard.times))
+	taught.column.Mix(a.votes.From(0, lead), heard.currents.Rows, heard.currents.Stride)
+	return a.chain(edges{}, edges{})
+}
+
+// luck estimates the coincidence that owes nothing to timing. It grows as events
+// crowd onto few channels, and as a chain has fewer of them to satisfy.
+func luck(taught, heard *form) float64 {
+	totals := make([]float32, len(heard.currents.Data)/heard.currents.Stride)
+	for _, frame := range heard.peaks {
+		for _, p := range frame {
+			totals[p.Channel] += p.Strength * heard.currents.scale
+		}
+	}
+	var shared, cells float64
+	for j := range taught.column.Len() {
+		for _, cell := range taught.column.Taps(j) {
+			shared, cells = shared+float64(cell.Weight*totals[cell.Row]), cells+1
+		}
+	}
+	return 0.6*shared/float64(max(len(heard.times), 3*segmentFrames)) + 1.05/math.Sqrt(cells)
 }

@@ -7,12 +7,12 @@ import (
 )
 
 const (
-	maxFrames = 1_024 // that are ever compared
-	plainGap  = 30    // frames between events, beyond which time is squeezed
-	widestGap = 120   // frames that any gap can take
+	maxFrames = 512 // that are ever compared
+	plainGap  = 20  // frames between events, beyond which time is squeezed
+	widestGap = 80  // frames that any gap can take
 )
 
-// grid sets events on frames. Long gaps shrink, and a long run of events gets
+// grid sets events on frames of twice the resolution. Long gaps shrink, and a long run of events gets
 // coarser frames, so the cost of a comparison does not follow the time span.
 type grid struct {
 	peaks [][]features.Peak // the events of each frame
@@ -26,7 +26,7 @@ func newGrid(events []features.Event, resolution float64) grid {
 	}
 	places, strongest := make([]float64, len(events)), events[0].Strength
 	for i := 1; i < len(events); i++ {
-		places[i] = places[i-1] + squeeze((events[i].Time-events[i-1].Time)/resolution)
+		places[i] = places[i-1] + squeeze((events[i].Time-events[i-1].Time)/(2*resolution))
 		strongest = max(strongest, events[i].Strength)
 	}
 	scale := min(1, (maxFrames-1)/places[len(places)-1])

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/features"
 	"github.com/engram/engram/internal/fault"
 )
 
@@ -15,7 +14,7 @@ const DefaultThreshold = 0.5
 // Options adjust one recognition.
 type Options struct {
 	Threshold *float64 // nil means DefaultThreshold
-	Words     []string // the only words to listen for; none means all
+	Words     []string // listen as if only these had been taught; none means all
 }
 
 // Candidate is a word and how well an utterance fits it, from 0 to 1.
@@ -55,33 +54,31 @@ func (v *Vocabulary) Listening(o Options) ([]string, error) {
 
 // Recognise says which word an utterance is, if any.
 func (v *Vocabulary) Recognise(ctx context.Context, u *Utterance, o Options) (Result, error) {
+	_, result, err := v.recognise(ctx, u, o)
+	return result, err
+}
+
+func (v *Vocabulary) recognise(ctx context.Context, u *Utterance, o Options) (*hearing, Result, error) {
 	listening, err := v.Listening(o)
 	if err != nil {
-		return Result{}, err
+		return nil, Result{}, err
 	}
-	var a aligner
-	var heard [features.Layouts]*currents
-	best := map[string]Match{}
-	for _, e := range v.entries {
-		if u.Empty() || e.Utterance.Empty() || e.Word == "" || u.length() > maxFrames {
-			continue
+	h, err := v.hear(ctx, u, func(e *entry) bool {
+		if len(o.Words) == 0 || e.Word == "" {
+			return true
 		}
-		layout := max(u.layout, e.Utterance.layout)
-		if heard[layout] == nil {
-			heard[layout] = newCurrents(u.peaks(layout), cmp.Or(v.settings.Channels, features.Channels))
+		_, listened := slices.BinarySearch(listening, e.Word)
+		return listened
+	})
+	if err != nil {
+		return nil, Result{}, err
+	}
+	result := Result{Candidates: h.judge().candidates(listening)}
+	if len(listening) > 0 {
+		best := result.Candidates[0]
+		if best.Score > 0 && best.Score >= *cmp.Or(o.Threshold, new(DefaultThreshold)) {
+			result.Match = h.locate(best)
 		}
-		if score := min(1, 1.2*float64(a.coincide(e.columns[layout](), heard[layout]))); score > best[e.Word].Score {
-			start, end := u.Span()
-			best[e.Word] = Match{e.Word, score, start, end, float64(e.Utterance.length()) / float64(u.length())}
-		}
 	}
-	var r Result
-	for _, word := range listening {
-		r.Candidates = append(r.Candidates, Candidate{word, best[word].Score})
-	}
-	slices.SortStableFunc(r.Candidates, func(a, b Candidate) int { return cmp.Compare(b.Score, a.Score) })
-	if len(r.Candidates) > 0 && r.Candidates[0].Score > 0 && r.Candidates[0].Score >= *cmp.Or(o.Threshold, new(DefaultThreshold)) {
-		r.Match = new(best[r.Candidates[0].Word])
-	}
-	return r, ctx.Err()
+	return h, result, nil
 }

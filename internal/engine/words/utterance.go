@@ -12,7 +12,7 @@ import (
 // Settings say what a recogniser hears. The zero value means audio.
 type Settings struct {
 	Channels   int     // of events, or 0 for audio
-	Resolution float64 // seconds within which events count as simultaneous; 0 means DefaultResolution
+	Resolution float64 // seconds by which events may be early or late at little cost; 0 means DefaultResolution
 }
 
 // DefaultResolution suits the events of speech and of quick gestures.
@@ -91,7 +91,7 @@ func (u *Utterance) Empty() bool { return u.length() == 0 }
 // length returns the number of frames that are compared.
 func (u *Utterance) length() int {
 	if u.audio() {
-		return u.word.End - u.word.Start
+		return min((u.word.End-u.word.Start+1)/features.Stride, maxFrames)
 	}
 	return len(u.grid.times)
 }
@@ -108,15 +108,6 @@ func (u *Utterance) Span() (start, end float64) {
 	return u.events[0].Time, u.events[len(u.events)-1].Time
 }
 
-// timeOf returns the time of one of the compared frames.
-func (u *Utterance) timeOf(frame int) float64 {
-	frame = min(max(frame, 0), u.length()-1)
-	if u.audio() {
-		return features.Time(u.word.Start + frame)
-	}
-	return u.grid.times[frame]
-}
-
 // Frames returns the whole of an audio clip, which the caller must not change,
 // and the place of the word in it.
 func (u *Utterance) Frames() ([]features.Frame, features.Word) { return u.frames, u.word }
@@ -131,22 +122,12 @@ func (u *Utterance) Events() []features.Event {
 	if !u.audio() || u.Empty() {
 		return u.events
 	}
-	return u.sequence(features.Narrow).Events(u.word.Start)
-}
-
-func (u *Utterance) sequence(layout features.Layout) features.Sequence {
-	return features.Encode(u.frames[u.word.Start:u.word.End], layout)
-}
-
-// peaks returns the events of each compared frame.
-func (u *Utterance) peaks(layout features.Layout) [][]features.Peak {
-	if u.audio() {
-		return u.sequence(layout).Peaks()
-	}
-	return u.grid.peaks
+	// Narrow, so that the events are the same whatever the rate of the recording.
+	s := u.word.Spectrogram(u.frames, features.Narrow).Encode(1, &features.Frame{})[0]
+	return features.EventsOf(s.Peaks(), s.Time)
 }
 
 // Bytes estimates the memory that the utterance holds once it is taught.
 func (u *Utterance) Bytes() int {
-	return 512 + 4*features.Bands*cap(u.frames) + 48*len(u.events) + 640*min(u.length(), maxFrames)
+	return 8_192 + 4*features.Bands*cap(u.frames) + 48*len(u.events) + 1_000*u.length()
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/engram/engram/internal/engine/features"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 )
@@ -37,29 +36,28 @@ func (e Example) Check() error {
 	return nil
 }
 
-// entry is an example and what is derived from it, which vocabularies share.
-type entry struct {
-	Example
-	columns [features.Layouts]func() *column
-}
-
-func newEntry(e Example) *entry {
-	n := &entry{Example: e}
-	for layout := range n.columns {
-		n.columns[layout] = sync.OnceValue(func() *column { return newColumn(e.Utterance.peaks(features.Layout(layout))) })
-	}
-	return n
-}
-
 // Vocabulary is a set of examples. It never changes, so any number of
 // goroutines may use it, and its results depend only on what it holds.
 type Vocabulary struct {
 	settings Settings
 	entries  []*entry // in order of id
+	words    func() []string
 }
 
 // New returns an empty vocabulary.
-func New(s Settings) *Vocabulary { return &Vocabulary{settings: s} }
+func New(s Settings) *Vocabulary { return newVocabulary(s, nil) }
+
+func newVocabulary(s Settings, entries []*entry) *Vocabulary {
+	return &Vocabulary{s, entries, sync.OnceValue(func() (words []string) {
+		for _, e := range entries {
+			if e.Word != "" {
+				words = append(words, e.Word)
+			}
+		}
+		slices.Sort(words)
+		return slices.Compact(words)
+	})}
+}
 
 // Settings returns what the vocabulary was made with.
 func (v *Vocabulary) Settings() Settings { return v.settings }
@@ -79,16 +77,7 @@ func (v *Vocabulary) Examples() iter.Seq[Example] {
 }
 
 // Words returns the taught words in order.
-func (v *Vocabulary) Words() []string {
-	var words []string
-	for _, e := range v.entries {
-		if e.Word != "" {
-			words = append(words, e.Word)
-		}
-	}
-	slices.Sort(words)
-	return slices.Compact(words)
-}
+func (v *Vocabulary) Words() []string { return slices.Clone(v.words()) }
 
 // With returns the vocabulary with more examples, which replace any that have
 // their ids. It aligns nothing, so it is quick and cannot fail.
@@ -97,19 +86,19 @@ func (v *Vocabulary) With(examples ...Example) *Vocabulary {
 	for _, e := range examples {
 		i, found := slices.BinarySearchFunc(entries, e.ID, func(e *entry, id string) int { return strings.Compare(e.ID, id) })
 		if found {
-			entries[i] = newEntry(e)
+			entries[i] = newEntry(e, v.settings)
 		} else {
-			entries = slices.Insert(entries, i, newEntry(e))
+			entries = slices.Insert(entries, i, newEntry(e, v.settings))
 		}
 	}
-	return &Vocabulary{v.settings, entries}
+	return newVocabulary(v.settings, entries)
 }
 
 // Without returns the vocabulary without the examples that have these ids.
 func (v *Vocabulary) Without(ids ...string) *Vocabulary {
 	ids = slices.Sorted(slices.Values(ids))
-	return &Vocabulary{v.settings, slices.DeleteFunc(slices.Clone(v.entries), func(e *entry) bool {
+	return newVocabulary(v.settings, slices.DeleteFunc(slices.Clone(v.entries), func(e *entry) bool {
 		_, found := slices.BinarySearch(ids, e.ID)
 		return found
-	})}
+	}))
 }

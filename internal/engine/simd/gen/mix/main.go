@@ -1,4 +1,4 @@
-// Command mix writes the kernels behind Mix and MaxPlus.
+// Command mix writes the kernels behind Mix, MaxPlus and AddSquares.
 package main
 
 //go:generate go run . -out ../../mix_amd64.s -stubs ../../mix_amd64.go -pkg simd
@@ -29,6 +29,7 @@ func main() {
 	for _, f := range []family{{"AVX2", 32, build.YMM}, {"AVX512", 64, build.ZMM}} {
 		f.mix()
 		f.maxPlus()
+		f.addSquares()
 	}
 	build.Generate()
 }
@@ -100,23 +101,46 @@ func finish(result uint8) {
 	build.RET()
 }
 
-func (f family) maxPlus() {
-	build.TEXT("maxPlus"+f.name, build.NOSPLIT, "func(dst, a, b *float32, c float32, n int)")
-	build.Pragma("noescape")
-	dst, a, b, n, i := load("dst"), load("a"), load("b"), load("n"), build.GP64()
-	c, sum := f.vector(), f.vector()
-	build.VBROADCASTSS(build.Load(build.Param("c"), build.XMM()), c)
+// each emits a loop over the n floats of some slices.
+func (f family) each(body func(at func(base reg.Register) operand.Mem)) {
+	n, i := load("n"), build.GP64()
 	build.XORQ(i, i)
-	at := func(base reg.Register) operand.Mem { return operand.Mem{Base: base, Index: i, Scale: 4} }
 	build.Label("loop")
-	build.VMOVUPS(at(a), sum)
-	build.VADDPS(at(b), sum, sum)
-	build.VADDPS(c, sum, sum)
-	build.VMAXPS(at(dst), sum, sum)
-	build.VMOVUPS(sum, at(dst))
+	body(func(base reg.Register) operand.Mem { return operand.Mem{Base: base, Index: i, Scale: 4} })
 	build.ADDQ(operand.Imm(uint64(f.bytes/4)), i)
 	build.CMPQ(i, n)
 	build.JB(operand.LabelRef("loop"))
 	build.VZEROUPPER()
 	build.RET()
+}
+
+func (f family) broadcast(name string) reg.VecVirtual {
+	v := f.vector()
+	build.VBROADCASTSS(build.Load(build.Param(name), build.XMM()), v)
+	return v
+}
+
+func (f family) maxPlus() {
+	build.TEXT("maxPlus"+f.name, build.NOSPLIT, "func(dst, a, b *float32, c float32, n int)")
+	build.Pragma("noescape")
+	dst, a, b, c, sum := load("dst"), load("a"), load("b"), f.broadcast("c"), f.vector()
+	f.each(func(at func(reg.Register) operand.Mem) {
+		build.VMOVUPS(at(a), sum)
+		build.VADDPS(at(b), sum, sum)
+		build.VADDPS(c, sum, sum)
+		build.VMAXPS(at(dst), sum, sum)
+		build.VMOVUPS(sum, at(dst))
+	})
+}
+
+func (f family) addSquares() {
+	build.TEXT("addSquares"+f.name, build.NOSPLIT, "func(dst, src *float32, n int)")
+	build.Pragma("noescape")
+	dst, src, zero, x := load("dst"), load("src"), f.vector(), f.vector()
+	build.VXORPS(zero, zero, zero)
+	f.each(func(at func(reg.Register) operand.Mem) {
+		build.VMAXPS(at(src), zero, x)
+		build.VFMADD213PS(at(dst), x, x)
+		build.VMOVUPS(x, at(dst))
+	})
 }

@@ -1,0 +1,78 @@
+package words
+
+import (
+	"math"
+
+	"github.com/engram/engram/internal/engine/features"
+	"github.com/engram/engram/internal/engine/simd"
+)
+
+// Two frames whose vectors have the cosine c agree by ((c + bias) / (1 + bias))²,
+// times their weights. A filter folds the bias and the weights into the vectors,
+// so that this is the square of a dot product.
+const (
+	bias       = 0.25
+	filterTaps = features.Dimensions + 1
+)
+
+// cutCredit is the agreement granted to frames that a recording may have lost,
+// when it starts or stops at full loudness.
+const cutCredit = 0.1
+
+// filter is a spoken word as the matched filter holds it.
+type filter struct {
+	frames [][filterTaps]float32
+	cut    edges
+}
+
+func newFilter(s features.Sequence) filter {
+	n := len(s.Vectors)
+	credit := func(weight float32) float32 { return cutCredit * float32(math.Pow(float64(min(1, weight)), 4)) }
+	// The outermost frames are fades, so the ones next to them show a cut.
+	f := filter{make([][filterTaps]float32, n), edges{credit(s.Weights[1]), credit(s.Weights[n-2])}}
+	norm := math.Sqrt(float64(simd.Dot(s.Weights, s.Weights)))
+	for t := range f.frames {
+		scale := float32(math.Sqrt(float64(s.Weights[t]) / norm / (1 + bias)))
+		for d, x := range &s.Vectors[t] {
+			f.frames[t][d] = scale * x
+		}
+		f.frames[t][features.Dimensions] = scale * float32(math.Sqrt(bias))
+	}
+	return f
+}
+
+// signal is a filter laid out to be heard: a row for each tap.
+type signal struct {
+	simd.Rows
+	frames int
+	cut    edges
+}
+
+func (f filter) signal() signal {
+	s := signal{simd.NewRows(filterTaps, widthFor(len(f.frames))), len(f.frames), f.cut}
+	for t := range f.frames {
+		for d, x := range &f.frames[t] {
+			s.Data[d*s.Stride+t] = x
+		}
+	}
+	return s
+}
+
+// tune sets the filter that correlate uses.
+func (a *aligner) tune(f filter) {
+	a.filter.Reset()
+	for t := range f.frames {
+		a.filter.AddRow(f.frames[t][:])
+	}
+	a.filterCut = f.cut
+}
+
+// correlate returns how well the frames agree on the best chain, from 0 to 1.
+func (a *aligner) correlate(heard signal) float64 {
+	a.reset(frameWarping, a.filter.Len(), heard.frames)
+	a.filter.Mix(a.spare, heard.Rows, heard.Stride)
+	for j := range a.taught {
+		simd.AddSquares(a.votes.Row(j)[lead:], a.spare.Row(j))
+	}
+	return a.chain(a.filterCut, heard.cut)
+}
