@@ -23,8 +23,8 @@ func TestFLACIsLossless(t *testing.T) {
 	for name, file := range files {
 		t.Run(name, func(t *testing.T) {
 			want := floats(pipe(t, file, "ffmpeg", "-i - -f f32le -"))
-			assertClose(t, frames(t, file, nil), want, 0, 200)
-			assertClose(t, frames(t, slices.Concat(id3(200), file, []byte("TAG"), make([]byte, 125)), nil), want, 0, 200)
+			assertClose(t, frames(t, file), want, 0, 200)
+			assertClose(t, frames(t, slices.Concat(id3(200), file, []byte("TAG"), make([]byte, 125))), want, 0, 200)
 		})
 	}
 }
@@ -43,7 +43,7 @@ func TestMP3AgainstFFmpeg(t *testing.T) {
 			if strings.HasPrefix(name, "24000") {
 				decibels = 40 // FFmpeg has one band's edge at line 330, where LAME and mpg123 have 332
 			}
-			assertClose(t, frames(t, file, nil), floats(pipe(t, file, "ffmpeg", "-i - -f f32le -")), 2*1152, decibels)
+			assertClose(t, frames(t, file), floats(pipe(t, file, "ffmpeg", "-i - -f f32le -")), 2*1152, decibels)
 		})
 	}
 }
@@ -55,12 +55,12 @@ func TestMP3IntensityStereoAgainstFFmpeg(t *testing.T) {
 	files := encodeAll(t, music(1, 48000, 30_000), make([]float32, 30_000), map[string]string{"1.mp3": "-ar 44100" + options, "2.mp3": "-ar 16000" + options})
 	for name, file := range files {
 		t.Run(name, func(t *testing.T) {
-			plain := frames(t, file, nil)
+			plain := frames(t, file)
 			for rest := file; len(rest) > 0; {
 				h, _ := mp3.ParseHeader(rest)
 				rest[3], rest = rest[3]&0x0f|0x70, rest[h.FrameBytes:]
 			}
-			got := frames(t, file, nil)
+			got := frames(t, file)
 			if snr(got, plain) > 10 {
 				t.Fatal("the flag changed nothing")
 			}
@@ -88,7 +88,7 @@ func TestMP3MixedBlocksAgainstFFmpeg(t *testing.T) {
 	if marked == 0 {
 		t.Fatal("the encoder wrote no such block")
 	}
-	assertClose(t, frames(t, file, nil), floats(pipe(t, file, "ffmpeg", "-f mp3 -i - -f f32le -")), 0, 100)
+	assertClose(t, frames(t, file), floats(pipe(t, file, "ffmpeg", "-f mp3 -i - -f f32le -")), 0, 100)
 }
 
 func TestMP3AmongTagsAndDamage(t *testing.T) {
@@ -144,8 +144,11 @@ func TestJoinedFilesAreReadInTurn(t *testing.T) {
 	for _, name := range toneFiles {
 		t.Run(name, func(t *testing.T) {
 			file := readFile(t, "testdata", name)
-			once := frames(t, file, nil)
-			assertClose(t, frames(t, slices.Concat(file, file), nil), slices.Concat(once, once), 0, 60)
+			once, twice := decode(t, file, nil), decode(t, slices.Concat(file, file), nil)
+			if extra := len(twice) - 2*len(once); extra < 0 || extra > Rate/5 { // the second file's lead-in
+				t.Fatalf("%d samples twice over make %d", len(once), len(twice))
+			}
+			assertClose(t, twice[len(twice)-Rate/4:], once[len(once)-Rate/4:], 0, 30)
 		})
 	}
 }

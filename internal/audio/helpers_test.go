@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -107,10 +108,10 @@ func convert(tb testing.TB, rate int, channels ...[]float32) []float32 {
 }
 
 // frames returns what a file holds before it is mixed and resampled.
-func frames(tb testing.TB, data []byte, raw *Raw) []float32 {
+func frames(tb testing.TB, data []byte) []float32 {
 	tb.Helper()
 	r := bufio.NewReaderSize(bytes.NewReader(data), bufferBytes)
-	format, err := identify(r, raw)
+	format, err := identify(r, nil)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -119,7 +120,7 @@ func frames(tb testing.TB, data []byte, raw *Raw) []float32 {
 	for err == nil {
 		all, err = d.next(all)
 	}
-	if err != io.EOF {
+	if !errors.Is(err, io.EOF) {
 		tb.Fatal(err)
 	}
 	return all
@@ -134,7 +135,7 @@ func drain(r io.Reader, raw *Raw, size int) ([]float32, error) {
 		n, err = s.Read(buffer)
 		all = append(all, buffer[:n]...)
 	}
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return all, err

@@ -53,7 +53,12 @@ func startsFrames(r *bufio.Reader, offset int) bool {
 func openMP3(r *bufio.Reader) (decoder, signal, error) {
 	d := &mp3Decoder{r: r}
 	h, err := d.seekFrame()
-	d.signal = signal{rate: h.Rate, channels: h.Channels}
+	if err != nil {
+		return nil, signal{}, err
+	}
+	frame, err := r.Peek(h.FrameBytes)
+	delay, _ := h.EncoderInfo(frame)
+	d.signal, d.delay = signal{rate: h.Rate, channels: h.Channels}, leadIn(delay*h.Channels)
 	return d, d.signal, err
 }
 
@@ -86,9 +91,7 @@ func (d *mp3Decoder) next(dst []float32) ([]float32, error) {
 	if err != nil {
 		return dst, err
 	}
-	if delay, ok := h.EncoderInfo(frame); ok {
-		d.delay = leadIn(delay * h.Channels)
-	} else {
+	if _, isInfo := h.EncoderInfo(frame); !isInfo {
 		from := len(dst)
 		dst = d.delay.drop(d.frames.Decode(dst, h, frame), from)
 		amplify(dst[from:], 1)
@@ -97,7 +100,8 @@ func (d *mp3Decoder) next(dst []float32) ([]float32, error) {
 }
 
 // leadIn counts the samples that a codec puts before the audio, and that are
-// yet to be dropped so that times stay true.
+// yet to be dropped so that times stay true. Only the first of joined files has
+// it dropped, so that decoding always nears the limit on a clip's length.
 type leadIn int
 
 // drop removes what it can of them from samples[from:].

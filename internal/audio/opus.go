@@ -32,28 +32,29 @@ func openOpus(p packets) (decoder, signal, error) {
 	d := &opusDecoder{packets: p}
 	head, err := p()
 	if err == nil {
-		err = d.start(head)
+		err = d.readHeader(head)
 	}
+	if err != nil {
+		return nil, signal{}, err
+	}
+	d.channels = int(head[9])
+	d.preSkip = leadIn(int(binary.LittleEndian.Uint16(head[10:])) * Rate / opusClock * d.channels)
+	d.codec, err = opus.NewDecoderWithOutput(Rate, d.channels)
 	return d, signal{rate: Rate, channels: d.channels}, err
 }
 
-// start reads an identification header (RFC 7845, section 5.1). Joined files
-// have several, and all are decoded to the first one's channels.
-func (d *opusDecoder) start(head []byte) (err error) {
+// readHeader checks an identification header (RFC 7845, section 5.1) and takes
+// its gain. Joined files have several, but any packet suits any decoder.
+func (d *opusDecoder) readHeader(head []byte) error {
 	if len(head) < 19 || !isOpusHead(head) || head[9] == 0 {
 		return errors.New("no Opus header")
 	}
 	if family := head[18]; head[9] > 2 || family != 0 && (len(head) < 20 || head[19] != 1) {
 		return unsupported("multistream (surround) Opus")
 	}
-	if d.channels == 0 {
-		d.channels = int(head[9])
-	}
-	d.preSkip = leadIn(int(binary.LittleEndian.Uint16(head[10:])) * Rate / opusClock * d.channels)
 	decibels := float64(int16(binary.LittleEndian.Uint16(head[16:]))) / 256
 	d.gain = float32(math.Pow(10, decibels/20))
-	d.codec, err = opus.NewDecoderWithOutput(Rate, d.channels)
-	return err
+	return nil
 }
 
 func isOpusHead(packet []byte) bool { return bytes.HasPrefix(packet, []byte("OpusHead")) }
@@ -64,7 +65,7 @@ func (d *opusDecoder) next(dst []float32) ([]float32, error) {
 	case err != nil:
 		return dst, err
 	case isOpusHead(packet):
-		return dst, d.start(packet)
+		return dst, d.readHeader(packet)
 	case len(packet) == 0, bytes.HasPrefix(packet, []byte("OpusTags")):
 		return dst, nil
 	}

@@ -88,7 +88,7 @@ func Open(r io.Reader, raw *Raw) (*Stream, error) {
 		s.decoder, s.signal, err = format.open(buffered)
 		return err
 	})
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return nil, fault.Invalidf("the %s ends within its header", s.format.name)
 	}
 	if err != nil {
@@ -196,7 +196,7 @@ func Decode(data []byte, raw *Raw, maxSeconds float64) (Clip, error) {
 			return Clip{}, fault.New(fault.TooLarge, "the audio is longer than %g seconds", maxSeconds)
 		}
 	}
-	if s.err != io.EOF {
+	if !errors.Is(s.err, io.EOF) {
 		return Clip{}, s.err
 	}
 	if len(samples) == 0 {

@@ -111,21 +111,26 @@ func (w *wav) startData(dataSize, fileSize, used int64) error {
 	if fileSize != endless && dataSize < fileSize {
 		w.trailer = fileSize - dataSize - used
 	}
-	if w.format.padded24 && w.paddingIsHigh() {
-		w.encoding.coding = low24In32
+	if w.format.padded24 {
+		w.findPadding()
 	}
 	return nil
 }
 
-// paddingIsHigh tells from the first samples that 24 bits lie at the bottom of
-// their four bytes, where some writers put them against the specification.
-func (w *wav) paddingIsHigh() bool {
+// findPadding tells from the first samples, if they show it, which of their four
+// bytes is unused. The specification says the low one, and ALSA the high one.
+func (w *wav) findPadding() {
 	data, _ := w.r.Peek(int(min(w.left, 1024))) // a short file is judged by what there is
 	var used uint32
 	for ; len(data) >= 4; data = data[4:] {
 		used |= w.order.Uint32(data)
 	}
-	return used>>24 == 0 && used&0xff != 0
+	switch low, high := used&0xff != 0, used>>24 != 0; {
+	case low && !high:
+		w.encoding.coding = low24In32
+	case high && !low:
+		w.encoding.coding = signed
+	}
 }
 
 func (w *wav) next(dst []float32) ([]float32, error) {

@@ -33,7 +33,7 @@ const (
 type wavFormat struct {
 	signal
 	encoding encoding
-	padded24 bool // 24 bits in four bytes, which should be the top three
+	padded24 bool // 24 bits in four bytes, at either end of them
 }
 
 func parseWAVFormat(chunk []byte, order binary.ByteOrder) (wavFormat, error) {
@@ -47,11 +47,11 @@ func parseWAVFormat(chunk []byte, order binary.ByteOrder) (wavFormat, error) {
 	tag, frameBytes, bits := order.Uint16(chunk), int(order.Uint16(chunk[12:])), int(order.Uint16(chunk[14:]))
 	// Hand-made headers get the frame's size wrong, so it counts only as padding.
 	width := (bits + 7) / 8
-	if bits == 24 && frameBytes == 4*f.channels {
-		width = 4
+	if width == 3 && frameBytes == 4*f.channels {
+		width, f.padded24 = 4, bits == 24
 	}
 	if tag == tagExtensible {
-		f.padded24 = width == 4 && order.Uint16(chunk[18:]) == 24
+		f.padded24 = f.padded24 || width == 4 && order.Uint16(chunk[18:]) == 24
 		// The tag opens the GUID: in RIFX as 32 bits or, from SoX, as 16.
 		tag = cmp.Or(order.Uint16(chunk[24:]), order.Uint16(chunk[26:]))
 	}

@@ -56,7 +56,7 @@ func TestWAVCorpusAgainstOtherDecoders(t *testing.T) {
 			default:
 				want = floats(pipe(t, nil, "ffmpeg", "-i "+path+" -f f32le -"))
 			}
-			assertClose(t, frames(t, readFile(t, path), nil), want, 0, 120)
+			assertClose(t, frames(t, readFile(t, path)), want, 0, 120)
 		})
 	}
 }
@@ -94,6 +94,24 @@ func TestWAVLayouts(t *testing.T) {
 		"two files in a row":     slices.Concat(riff(format, chunk("data", samples[:400]), chunk("LIST", []byte("abc"))), riff(format, chunk("data", samples[400:]))),
 	} {
 		t.Run(name, func(t *testing.T) { assertClose(t, decode(t, file, nil), want, 0, 200) })
+	}
+}
+
+func TestPaddedSamples(t *testing.T) {
+	const low = 0x123456
+	for name, c := range map[string]struct {
+		bits    uint16
+		samples []int32
+	}{
+		"24 at the top":            {24, []int32{low << 8, -low << 8}},
+		"24 at the bottom":         {24, []int32{low, -low & 0xffffff}},
+		"24 at the bottom, signed": {24, []int32{low, -low}},
+		"20 at the top":            {20, []int32{low << 8 &^ 0xfff, -low << 8 &^ 0xfff}},
+	} {
+		format := le("fmt ", uint32(16), uint16(tagPCM), uint16(1), uint32(Rate), uint32(4*Rate), uint16(4), c.bits)
+		t.Run(name, func(t *testing.T) {
+			assertClose(t, decode(t, riff(format, chunk("data", le(c.samples))), nil), []float32{low * 0x1p-23, -low * 0x1p-23}, 0, 90)
+		})
 	}
 }
 

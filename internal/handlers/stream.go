@@ -107,7 +107,9 @@ func (s *Server) streamDuplex(r *request) (response, error) {
 		return nil, err
 	}
 	if r.ProtoMajor == 1 {
-		r.writer.Header().Set("Connection", "close") // the answer may end before the body does
+		// The answer may end before the body does, and net/http then reads on.
+		r.writer.Header().Set("Connection", "close")
+		r.atEnd(func() { _ = r.writer.control.SetReadDeadline(time.Now().Add(time.Second)) })
 	}
 	stream, err := s.openStream(r)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"io"
 	"net/http"
 	"slices"
@@ -185,7 +186,7 @@ func (c conversation) wantError(status int, phrase string) {
 
 func (c conversation) wantClosed(status websocket.StatusCode) {
 	c.t.Helper()
-	if text, err := c.receive(); err != io.EOF && websocket.CloseStatus(err) != status {
+	if text, err := c.receive(); !errors.Is(err, io.EOF) && websocket.CloseStatus(err) != status {
 		c.t.Errorf("after the last line came %q, %v", text, err)
 	}
 }

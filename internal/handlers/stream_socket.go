@@ -38,7 +38,7 @@ func (s *Server) streamSocket(r *request) (response, error) {
 			r.failureSent = true
 			return fault.Wrap(err, fault.Invalid, "the WebSocket handshake is malformed")
 		}
-		defer conn.CloseNow()
+		defer func() { _ = conn.CloseNow() }() // it is usually closed already
 		client := newSocketClient(r, conn, stream.takesAudio)
 		defer client.input.Close()
 		return client.finish(stream.run(r, client))

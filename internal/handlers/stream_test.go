@@ -3,7 +3,9 @@ package handlers
 import (
 	"encoding/base64"
 	"fmt"
+	"io"
 	"math"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -189,6 +191,23 @@ func TestASilentClientIsTimedOut(t *testing.T) {
 		c.wantWord("lights")
 		c.wantError(http.StatusRequestTimeout, "")
 	})
+}
+
+func TestAFailedStreamsConnectionIsNotLeftToASilentClient(t *testing.T) {
+	t.Parallel()
+	s := newTestServer(t)
+	s.teachGestures("wave")
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(s.url, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(30 * time.Second))
+	const lines = "{\"time\":1}\nnonsense\n"
+	fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n", gesturesStream, len(lines), lines)
+	if answer, err := io.ReadAll(conn); err != nil || !strings.Contains(string(answer), `"line 2: `) {
+		t.Errorf("got %s, %v", answer, err)
+	}
 }
 
 func TestShutdownEndsAStreamCleanly(t *testing.T) {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 
+	"errors"
 	"io"
+	"sync"
 
 	"github.com/engram/engram/internal/audio"
 	"github.com/engram/engram/internal/engine/spotting"
@@ -55,7 +57,7 @@ func (s *Stream) Close() {
 // still undecided is reported first. Call it once. raw is as for audio.Open.
 func (s *Stream) Listen(ctx context.Context, client Client, raw *audio.Raw) error {
 	s.client = client
-	defer context.AfterFunc(s.hub.draining, client.Interrupt)()
+	defer s.interruptOnDrain()()
 	s.pacer.work()
 	defer s.pacer.wait()
 
@@ -76,6 +78,16 @@ func (s *Stream) Listen(ctx context.Context, client Client, raw *audio.Raw) erro
 	return err
 }
 
+// interruptOnDrain lasts until stop returns, after which the client is not touched.
+func (s *Stream) interruptOnDrain() (stop func()) {
+	var once sync.Once
+	cancel := context.AfterFunc(s.hub.draining, func() { once.Do(s.client.Interrupt) })
+	return func() {
+		cancel()
+		once.Do(func() {})
+	}
+}
+
 func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
 	decoder, err := audio.Open(pacedReader{s}, raw)
 	if err != nil {
@@ -85,7 +97,7 @@ func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
 	samples := make([]float32, chunkSamples)
 	for {
 		n, err := decoder.Read(samples)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {

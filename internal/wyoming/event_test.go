@@ -18,7 +18,7 @@ const threeEvents = `{"type":"audio-chunk","data":{"rate":8000,"width":2},"data_
 func TestTheBlockOverridesInlineDataAndPayloadsArePassedOver(t *testing.T) {
 	r := newEventReader(strings.NewReader(threeEvents))
 	var events []event
-	for e, err := r.next(); err != io.EOF; e, err = r.next() {
+	for e, err := r.next(); !errors.Is(err, io.EOF); e, err = r.next() {
 		if err != nil {
 			t.Fatal(err)
 		}

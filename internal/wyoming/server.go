@@ -28,8 +28,7 @@ type Server struct {
 	Streams *live.Hub
 	Logger  *slog.Logger
 	Version string
-	// Recognisers are served while they exist and take audio. A word that
-	// several of them know is the first one's.
+	// Recognisers are served while they exist and take audio.
 	Recognisers []string
 	// Patience is how long a client may send nothing.
 	Patience time.Duration
