@@ -1,6 +1,7 @@
 package bank
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"runtime"
@@ -18,9 +19,7 @@ func (m *model) check(tb testing.TB) {
 	tb.Helper()
 	s, want := m.Snapshot(), m.sorted()
 	wantCodes(tb, s, want)
-	var text int64
 	for i, c := range want {
-		text += int64(len(c.ID) + len(c.Output) + len(c.Metadata))
 		if i%(1+len(want)/20) != 0 {
 			continue
 		}
@@ -34,8 +33,20 @@ func (m *model) check(tb testing.TB) {
 			tb.Fatalf("%d codes follow code %d of %d", got, i, len(want))
 		}
 	}
-	if s.TextBytes() != text {
-		tb.Fatalf("TextBytes is %d, want %d", s.TextBytes(), text)
+	if batch := batchOf(tb, m.shape, want); s.TextBytes() != batch.TextBytes() || s.LiveBytes() != batch.Bytes() {
+		tb.Fatalf("%d bytes are live and %d are text, want %d and %d", s.LiveBytes(), s.TextBytes(), batch.Bytes(), batch.TextBytes())
+	}
+	if len(want) > 0 {
+		m.checkHits(tb, search1(tb, s, exactProbe(want[0]), Query{TopK: 20}))
+	}
+}
+
+func (m *model) checkHits(tb testing.TB, hits []Hit) {
+	tb.Helper()
+	for _, h := range hits {
+		if c := m.codes[h.ID()]; !sameCode(h.Code(), c) || !bytes.Equal(h.Output(), c.Output) || !bytes.Equal(h.Metadata(), c.Metadata) {
+			tb.Fatalf("the hit is %v, want %v", h.Code(), c)
+		}
 	}
 }
 

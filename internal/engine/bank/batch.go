@@ -1,7 +1,6 @@
 package bank
 
 import (
-	"hash/maphash"
 	"iter"
 	"math/bits"
 	"runtime"
@@ -79,8 +78,10 @@ func (b *Batch) TextBytes() int64 { return b.tally.textBytes() }
 // that before taking a lock. Nothing may be added afterwards.
 func (b *Batch) Pack() {
 	if b.segments == nil {
-		b.segments = pack(b.shape, b.sorted(), b.tally)
-		b.pages, b.seen = nil, nil
+		ascending := b.seen == nil
+		b.seen = nil // before the sort needs its memory
+		b.segments = pack(b.shape, b.sorted(ascending), b.tally)
+		b.pages = nil
 	}
 }
 
@@ -101,9 +102,9 @@ func (b *Batch) All() iter.Seq[Code] {
 }
 
 // sorted returns the codes in order of id. Each lasts until the next.
-func (b *Batch) sorted() iter.Seq[*Code] {
+func (b *Batch) sorted(already bool) iter.Seq[*Code] {
 	number := func(rank int) int { return rank }
-	if b.seen != nil {
+	if !already {
 		order := sortTexts(b.Len(), b.id)
 		number = func(rank int) int { return int(order[rank]) }
 	}
@@ -174,49 +175,4 @@ func (b *Batch) note(id string) (earlier int, repeated bool) {
 		}
 	}
 	return b.seen.insert(id, n)
-}
-
-var idSeed = maphash.MakeSeed()
-
-func hashID(id string) uint64 { return maphash.String(idSeed, id) }
-
-// idSet finds a code's number from its id, in a quarter of a map's memory and
-// with no pointers for the collector to follow.
-type idSet struct {
-	id    func(int) string
-	slots []uint64 // the top half of the id's hash, then the code's number + 1
-}
-
-// insert adds the id of code n, the set's size, unless it is there already.
-func (s *idSet) insert(id string, n int) (earlier int, found bool) {
-	if 4*n >= 3*len(s.slots) {
-		s.grow()
-	}
-	hash := hashID(id) >> 32
-	i := s.home(hash)
-	for ; s.slots[i] != 0; i = (i + 1) & (len(s.slots) - 1) {
-		if earlier := int(uint32(s.slots[i])) - 1; s.slots[i]>>32 == hash && s.id(earlier) == id {
-			return earlier, true
-		}
-	}
-	s.slots[i] = hash<<32 | uint64(n+1)
-	return 0, false
-}
-
-// home rises with the hash, so that growing walks both tables in order.
-func (s *idSet) home(hash uint64) int { return int(hash * uint64(len(s.slots)) >> 32) }
-
-func (s *idSet) grow() {
-	old := s.slots
-	s.slots = make([]uint64, max(16, 2*len(old)))
-	for _, slot := range old {
-		if slot == 0 {
-			continue
-		}
-		i := s.home(slot >> 32)
-		for s.slots[i] != 0 {
-			i = (i + 1) & (len(s.slots) - 1)
-		}
-		s.slots[i] = slot
-	}
 }

@@ -100,6 +100,8 @@ func TestSearchThroughTheIndex(t *testing.T) {
 		t.Fatal("there is no index")
 	}
 
+	m.checkHits(t, search1(t, s, exactProbe(codes[1]), Query{TopK: 20}))
+
 	near := exactProbe(nearTo(rng, shape, codes[1], 0.03))
 	for _, probe := range []pattern.Probe{near, exactProbe(codes[0]), weighted(near, 256, rng.NormFloat64), erased(rng, near, 256)} {
 		ranked := bruteForce(t, shape, live, probe)
@@ -109,6 +111,21 @@ func TestSearchThroughTheIndex(t *testing.T) {
 				wantHits(t, search1(t, s, probe, q), q.applyTo(ranked), q)
 				wantHits(t, search1(t, s.Where(Filter{"odd": {"1"}}), probe, q), q.applyTo(odd), q)
 			}
+		}
+	}
+}
+
+func TestLookupGivesWayToAScan(t *testing.T) {
+	rng, shape := seeded(1), binaryShape(256)
+	codes := draw(uniformSource(rng, shape), 1<<17)
+	for i := range 3000 {
+		codes[i].Bits = codes[i/2500*2500].Bits // one crowd fills the buckets, a smaller one passes the sift
+	}
+	x := newIndex(newModel(t, shape, codes).Snapshot().parts[0].segment)
+	var l lookup
+	for i, want := range map[int]bool{0: false, 2500: false, 3000: true} {
+		if near, ok := l.within(x, codes[i].Bits, 15); ok != want || ok && len(near) != 1 {
+			t.Errorf("code %d: found %d, with ok %v", i, len(near), ok)
 		}
 	}
 }

@@ -123,26 +123,3 @@ func (s *segment) code(position int) Code {
 	}
 	return c
 }
-
-// bloom is a Bloom filter that keeps each id's bits in one word. It spares a
-// write the search of the many segments that do not hold its id.
-type bloom []uint64
-
-const bloomBits = 16 // for each id; about 1 in 200 absent ids gets through
-
-func newBloom(ids int) bloom { return make(bloom, ceilDiv(ids*bloomBits, 64)) }
-
-func (b bloom) place(hash uint64) (word *uint64, set uint64) {
-	set = 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63) | 1<<(hash>>24&63)
-	return &b[(hash>>32)*uint64(len(b))>>32], set
-}
-
-func (b bloom) add(hash uint64) {
-	word, set := b.place(hash)
-	*word |= set
-}
-
-func (b bloom) mayHave(hash uint64) bool {
-	word, set := b.place(hash)
-	return *word&set == set
-}

@@ -1,5 +1,7 @@
 package simd
 
+import "encoding/binary"
+
 // PanelCodes is how many quantised codes a panel interleaves.
 const PanelCodes = 64
 
@@ -74,13 +76,27 @@ func scorePanelsGo(scores []float32, reached []uint64, p *Panels, probe *PanelPr
 	}
 }
 
+// panelDotsGo does in a word what AVX2 does in a vector. Two codes' levels lie
+// in 16-bit lanes, and one multiplication by two weights leaves each code's
+// sum of two products in an odd lane. A bias keeps the lanes from borrowing.
 func panelDotsGo(levels []uint8, weights []int8) (dots [PanelCodes]int32) {
+	const (
+		lowBytes = 0x00ff_00ff_00ff_00ff
+		lowLanes = 0x0000_ffff_0000_ffff
+		bias     = 0x8000_8000_8000_8000
+	)
+	var pairs [PanelCodes / 2]uint64
+	biases := uint32(len(weights)/2) * 0x8000
 	for ; len(weights) >= 4; levels, weights = levels[4*PanelCodes:], weights[4:] {
 		quad := (*[4 * PanelCodes]uint8)(levels)
-		a, b, c, d := int32(weights[0]), int32(weights[1]), int32(weights[2]), int32(weights[3])
-		for i := range dots {
-			dots[i] += a*int32(quad[4*i]) + b*int32(quad[4*i+1]) + c*int32(quad[4*i+2]) + d*int32(quad[4*i+3])
+		even, odd := uint64(int64(weights[0])<<16+int64(weights[2])), uint64(int64(weights[1])<<16+int64(weights[3]))
+		for i := range pairs {
+			word := binary.LittleEndian.Uint64(quad[8*i : 8*i+8])
+			pairs[i] += ((word&lowBytes)*even+bias)>>16&lowLanes + ((word>>8&lowBytes)*odd+bias)>>16&lowLanes
 		}
+	}
+	for i, pair := range &pairs {
+		dots[2*i], dots[2*i+1] = int32(uint32(pair)-biases), int32(uint32(pair>>32)-biases)
 	}
 	return dots
 }

@@ -28,10 +28,8 @@ func TestSift(t *testing.T) {
 				runs[i] = r
 			}
 			for _, s := range Sift(nil, entries, runs, tested) {
-				for i := range uint32(32) {
-					if s.Passed>>i&1 == 1 {
-						got = append(got, s.First+i)
-					}
+				for ; s.Passed != 0; s.Passed &= s.Passed - 1 {
+					got = append(got, s.First+uint32(bits.TrailingZeros32(s.Passed)))
 				}
 			}
 			if !slices.Equal(got, want) {
