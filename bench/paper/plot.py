@@ -12,7 +12,7 @@ matplotlib.rcParams.update({"svg.hashsalt": "engram", "svg.fonttype": "none", "f
 
 for plot in json.load(sys.stdin):
     figure = Figure(figsize=(4.2 * len(plot["panels"]), 3), layout="constrained")
-    for axes, panel in zip(figure.subplots(1, len(plot["panels"]), squeeze=False)[0], plot["panels"]):
+    for axes, panel in zip(figure.subplots(1, len(plot["panels"]), sharey=True, squeeze=False)[0], plot["panels"]):
         for curve, dashes in zip(panel["curves"], ["-", "--", "-.", ":", "-", "--"]):
             axes.plot(curve["x"], curve["y"], dashes, label=curve["label"])
         axes.set(title=panel["title"], xlabel=panel["x_label"], ylabel=panel["y_label"])
