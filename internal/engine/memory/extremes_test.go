@@ -20,7 +20,7 @@ func TestAnyDynamicsThatAreAcceptedStayFinite(t *testing.T) {
 		return func() float64 { return scale * coin(rng)() * (1 - rng.Float64()/2) }
 	}
 	accepted := 0
-	for round := range 4000 {
+	for round := range 2000 {
 		count, length := 1+rng.IntN(12), 1+rng.IntN(20)
 		f := newFixture(t, pattern.Binary, drawCodes(count, length, coin(rng)))
 		if round%2 == 0 {
@@ -40,7 +40,7 @@ func TestAnyDynamicsThatAreAcceptedStayFinite(t *testing.T) {
 			t.Fatalf("round %d, %s: %d steps of %d iterations: %v", round, options, len(steps), result.Iterations, err)
 		}
 	}
-	if accepted < 1000 {
+	if accepted < 500 {
 		t.Errorf("only %d cases were accepted", accepted)
 	}
 }

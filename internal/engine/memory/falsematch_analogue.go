@@ -27,7 +27,7 @@ const (
 	nearlyAllSigns = 0.7
 )
 
-// chance tries three bounds, each tighter and slower than the last. In a big
+// chance tries ever slower bounds. In a big
 // network it stops as soon as the probe has passed.
 func (f analogueFit) chance(ctx context.Context) (float64, error) {
 	small, enough := f.codes.Len()*len(f.magnitudes) <= fewValues, defaultMaxFalseMatch
@@ -39,6 +39,9 @@ func (f analogueFit) chance(ctx context.Context) (float64, error) {
 		return chance, nil
 	}
 	if !small {
+		if chance = min(chance, f.nearCopy()); chance <= min(enough, f.limit) {
+			return chance, nil
+		}
 		if chance = min(chance, f.byVariances(ctx)); chance <= f.limit || f.correlation < nearlyAllSigns {
 			return chance, ctx.Err()
 		}
@@ -58,6 +61,17 @@ func (f analogueFit) allAtOnce() float64 {
 		variance = min(variance, math.Sqrt(peakedness*f.codes.Peakedness())) // Cauchy-Schwarz
 	}
 	return float64(f.codes.Len()) * gaussianTail(f.correlation/math.Sqrt(variance))
+}
+
+// nearCopy holds for any codes at all. Two choices of signs that both fit one
+// code lie within twice the fit's angle of each other, and their correlation is
+// Σₜ ±pₜ².
+func (f analogueFit) nearCopy() float64 {
+	if f.correlation < nearlyAllSigns {
+		return 1
+	}
+	squares := floats.MulTo(make([]float64, len(f.magnitudes)), f.magnitudes, f.magnitudes)
+	return float64(f.codes.Len()) * chernoffTail(squares, 2*f.correlation*f.correlation-1)
 }
 
 // byVariances rounds each code's variance up to one of a few, so that a tail
@@ -94,14 +108,10 @@ func (f analogueFit) codeByCode(ctx context.Context) (float64, error) {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		floats.MulTo(terms, code.Values, known)
-		if !toUnitMagnitudes(terms) {
+		if f.outOfReach(code.Values, known) || !toUnitMagnitudes(floats.MulTo(terms, code.Values, known)) {
 			continue
 		}
 		floats.Mul(terms, f.magnitudes)
-		if floats.Sum(terms) < f.correlation {
-			continue // no signs at all would fit this well
-		}
 		chance := gaussianTail(f.correlation / math.Sqrt(floats.Dot(terms, terms)))
 		if chance > negligible {
 			chance = min(chance, chernoffTail(terms, f.correlation))
@@ -111,4 +121,16 @@ func (f analogueFit) codeByCode(ctx context.Context) (float64, error) {
 		}
 	}
 	return total, nil
+}
+
+// outOfReach reports that no signs at all would fit a code well enough.
+func (f analogueFit) outOfReach(code, known []float64) bool {
+	var best, power float64
+	for t, value := range code {
+		value = math.Abs(value) * known[t]
+		best += value * f.magnitudes[t]
+		power += value * value
+	}
+	safe := 1e-200 < power && power < 1e200 // from underflow and overflow
+	return safe && best < f.correlation*math.Sqrt(power)
 }

@@ -80,6 +80,11 @@ func TestFalseMatchProbabilityBoundsTheExactChance(t *testing.T) {
 				if _, ok := result.Match(); ok && !(chance <= got && got <= min(1, 30*float64(count)*chance)) {
 					t.Fatalf("probe %v: the bound is %v, and the chance %v", probes[i], got, chance)
 				}
+				if probe := f.probe(probes[i]); f.bank.Shape().Kind == pattern.Analogue {
+					if got := (analogueFit{f.bank, probe, unitMagnitudes(probe.Values), fits[i] - tie, 1}).nearCopy(); got < chance {
+						t.Fatalf("probe %v: the bound for any codes is %v, and the chance %v", probes[i], got, chance)
+					}
+				}
 			}
 		})
 	}

@@ -2,9 +2,6 @@ package memory
 
 import (
 	"context"
-	"math"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/engram/engram/internal/engine/bank"
 	"github.com/engram/engram/internal/engine/pattern"
@@ -64,21 +61,24 @@ func (m *feedback) recall(ctx context.Context, result *Result, probe pattern.Pro
 
 	result.State = n.spell()
 	outcome, code := classify(end, n, m.set.filters)
-	if outcome == OtherCode {
-		nearest, err := m.nearestCorrelation(ctx, probe, hits)
-		if err != nil {
-			return err
-		}
-		if m.correlation(probe, code, hits) > nearest-tie {
-			result.Outcome, result.Iterations = NoMatch, iterations
-			if len(hits) == 0 || hits[0].Correlation <= nearest-tie {
-				return nil // it lies outside the caller's bounds
-			}
-			return m.judge(ctx, result, probe, hits, 1)
-		}
-	}
 	result.settle(outcome, iterations, func() string { return m.set.ids[code] })
-	return nil
+	if outcome != OtherCode {
+		return nil
+	}
+	return m.judgeIfNearest(ctx, result, probe, hits)
+}
+
+// judgeIfNearest applies the caller's rule if no code is nearer than the one settled on.
+func (m *feedback) judgeIfNearest(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit) error {
+	nearest, err := m.nearestCorrelation(ctx, probe, hits)
+	if err != nil || m.correlation(probe, result.SettledOn, hits) <= nearest-tie {
+		return err
+	}
+	result.Outcome, result.SettledOn = NoMatch, ""
+	if len(hits) == 0 || hits[0].Correlation <= nearest-tie {
+		return nil // it lies outside the bounds
+	}
+	return m.judge(ctx, result, probe, hits, 1)
 }
 
 // nearestCorrelation returns the best correlation of any code, within the bounds or not.
@@ -94,72 +94,12 @@ func (m *feedback) nearestCorrelation(ctx context.Context, probe pattern.Probe, 
 	return best[0][0].Correlation, nil
 }
 
-// correlation returns the probe's correlation with code i, which is most often the first hit.
-func (m *feedback) correlation(probe pattern.Probe, i int, hits []bank.Hit) float64 {
-	if len(hits) > 0 && hits[0].ID() == m.set.ids[i] {
+// correlation returns the probe's correlation with a code, which is most often the first hit.
+func (m *feedback) correlation(probe pattern.Probe, id string, hits []bank.Hit) float64 {
+	if len(hits) > 0 && hits[0].ID() == id {
 		return hits[0].Correlation
 	}
-	code, _ := m.codes.Get(m.set.ids[i])
+	code, _ := m.codes.Get(id)
 	correlation, _ := bank.Compare(m.codes.Shape(), probe, code)
 	return correlation
-}
-
-var (
-	// orthogonalGains start soft, because a saturated first step forgets which of
-	// several similar components was the strongest.
-	orthogonalGains = gains{start: 2, final: 1.3}
-	// denseGains are high enough to keep ±1: the softmax has left one code.
-	denseGains = gains{start: 8, final: 4}
-)
-
-// hopfieldGains are low for orthogonal codes, where that melts the spurious
-// states. Other codes melt too at such a gain, so it rises with their crosstalk.
-func hopfieldGains(set *codeSet, d Dynamics) gains {
-	codes, length := set.filters.size()
-	extra := gainPerCrosstalk * set.crosstalk()
-	return gains{start: orthogonalGains.start + extra, final: orthogonalGains.final + extra}.forDiagonal(codes, length, d)
-}
-
-// gainPerCrosstalk is the least that keeps random codes as stable as a hard threshold does.
-const gainPerCrosstalk = 20
-
-func projectionGains(basis filters, d Dynamics) gains {
-	rank, length := basis.size()
-	return orthogonalGains.forDiagonal(rank, length, d)
-}
-
-// forDiagonal makes up for the share M/N of a code's own input that is lost
-// with the self-connections.
-func (g gains) forDiagonal(codes, length int, d Dynamics) gains {
-	if given(d.SelfConnections, true) {
-		return g
-	}
-	kept := max(1-float64(codes)/float64(length), 0.1)
-	return gains{start: g.start / kept, final: g.final / kept}
-}
-
-// defaultBeta is just sharp enough that, in the sum, all other codes vanish
-// beside the input's nearest one, both from the input and from that code itself.
-func defaultBeta(f filters, input []float64) float64 {
-	const vanishing = 38 // e⁻³⁸ is lost in rounding beside 1
-	codes, length := f.size()
-	nearest, lead := leadOf(f, input)
-	_, isolation := leadOf(f, codeOf(f, nearest))
-	return (math.Log(float64(codes)) + vanishing) / (float64(length) * min(lead, isolation))
-}
-
-// leadOf returns the code that correlates best with a state, and by how much
-// it beats the next that does not tie with it.
-func leadOf(f filters, state []float64) (best int, lead float64) {
-	codes, _ := f.size()
-	correlations := make([]float64, codes)
-	f.correlate(correlations, state)
-	toCosines(correlations, f, state)
-	best, lead = floats.MaxIdx(correlations), 1
-	for _, correlation := range correlations {
-		if gap := correlations[best] - correlation; gap >= tie {
-			lead = min(lead, gap)
-		}
-	}
-	return best, lead
 }

@@ -47,7 +47,7 @@ func idOf(i int) string { return fmt.Sprintf("%05d", i) }
 // parseOptions takes JSON in which ' stands for ".
 func parseOptions(t testing.TB, format string, args ...any) (options Options) {
 	t.Helper()
-	text := []byte(fmt.Sprintf(format, args...))
+	text := fmt.Appendf(nil, format, args...)
 	for i := range text {
 		if text[i] == '\'' {
 			text[i] = '"'

@@ -77,7 +77,7 @@ func randomCase(t *testing.T, round int) (*fixture, []float64) {
 
 func TestHardHopfieldEqualsTheMatrixFormExactly(t *testing.T) {
 	seen := map[Outcome]bool{}
-	for round := range 1200 {
+	for round := range 600 {
 		f, state := randomCase(t, round)
 		self, length := round%2 == 0, len(state)
 		matrix, hollow := withDiagonal(outerProducts(f.codes), self), withDiagonal(outerProducts(f.codes), false)

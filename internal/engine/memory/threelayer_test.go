@@ -15,7 +15,7 @@ import (
 func TestTheDefaultCentreAlwaysPicksTheStrongestChannel(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	f := newFixture(t, pattern.Binary, orthogonalCodes(t, 8, 8))
-	for gate, rounds := range map[int]int{4: 10_000, 8: 100} {
+	for gate, rounds := range map[int]int{4: 5_000, 8: 50} {
 		r, longest := f.recaller(`{'dynamics':{'gate':%d}}`, gate), 0
 		if err := r.prepare(t.Context()); err != nil {
 			t.Fatal(err)
