@@ -17,7 +17,7 @@ services:
     ports: ["127.0.0.1:8080:8080"]
     volumes: ["engram:/data"]
     read_only: true
-    tmpfs: [/tmp]
+    tmpfs: ["/tmp:uid=65532,gid=65532"]
     # The server takes its memory budget from this limit.
     mem_limit: ${ENGRAM_CONTAINER_MEMORY:-2g}
     stop_grace_period: 45s

@@ -88,6 +88,7 @@ func (b buildah) build(t *testing.T, arch string) {
 	b.run(t, "commit", builder, "builder")
 	b.run(t, "build", "--format", "docker", "--tag", "engram", "--platform", "linux/"+arch, "--pull-never",
 		"--build-arg", "BUILDER=localhost/builder", "--build-arg", "VERSION="+version,
+		"--build-arg", "BUILDPLATFORM=linux/"+runtime.GOARCH, // which buildah 1.28 leaves empty in a FROM
 		"--volume", "/usr:/usr:ro",
 		"--volume", goEnv(t, "GOROOT")+":/host/go:ro",
 		"--volume", goEnv(t, "GOMODCACHE")+":/host/modules:ro",
