@@ -120,6 +120,7 @@ func TestFlawedExamplesAreTaughtWithWarnings(t *testing.T) {
 	samples := sampleWAV(t, "lights-1")[wavHeaderBytes:]
 	for code, body := range map[string]string{
 		"several_utterances": samples + strings.Repeat("\x00", 2*22050) + samples,
+		"confusable":         sampleWAV(t, "music-1"),
 	} {
 		warnings := decode[examplesTaught](s.do("POST", lightsExamples+"?"+sampleFormat, body).want(http.StatusCreated)).Examples[0].Warnings
 		if !slices.ContainsFunc(warnings, func(w warningView) bool { return w.Code == code && w.Message != "" }) {
