@@ -1,9 +1,6 @@
 package live
 
-import (
-	"runtime"
-	"time"
-)
+import "time"
 
 // A stream is greedy once it has worked for greedyAfter more than its waiting
 // has paid for, at the rate of waitPerWork to one.
@@ -16,8 +13,8 @@ const (
 // its time waiting for input, and runs when it likes. One that never waits must
 // take turns with its like, and there is one turn fewer than there are cores.
 //
-// Unless an idle thread is waiting on the network, Go looks at it only every
-// 10 ms. The spare core makes room for that thread, and yielding wakes it.
+// Merely yielding would not do: while every core has work, Go looks at the
+// network only every 10 ms.
 type pacer struct {
 	turns   chan struct{}
 	holding bool
@@ -31,7 +28,6 @@ func (p *pacer) work() {
 	if p.debt > greedyAfter {
 		p.turns <- struct{}{}
 		p.holding = true
-		runtime.Gosched()
 	}
 }
 
