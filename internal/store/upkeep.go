@@ -16,9 +16,6 @@ const (
 	// The log is compacted when it exceeds the live data by half, plus this.
 	// Each compaction is thus paid for by garbage in proportion to its cost.
 	toleratedGarbage = 256 << 10
-
-	// trimBytes is how much is written between trims of the database's scratch space.
-	trimBytes = 4 << 20
 )
 
 // upkeep is what the store knows about the chores that its log needs.
@@ -85,7 +82,7 @@ func (s *Store) doChores() error {
 	if u.due(head, s.state.Load()) && !s.journal.Drafting(head) {
 		return errors.Join(s.compact(), s.sweep())
 	}
-	if head.Tip.Bytes-u.trimmedAt < trimBytes {
+	if head.Tip.Bytes-u.trimmedAt < journal.TrimBytes {
 		return nil
 	}
 	u.trimmedAt = head.Tip.Bytes

@@ -20,14 +20,15 @@ type Journal struct {
 
 // dialect holds all that differs between the databases once they are open.
 type dialect struct {
-	shared  bool          // whether other processes may write too
-	timeout time.Duration // for one statement; 0 if statements are never cut short
-	begin   string        // starts a transaction
-	lock    string        // ends a SELECT that must lock the head
-	schema  string        // makes the tables
-	shrink  func(*Tx) (more bool, err error)
-	trim    string            // frees what a big transaction left behind, if anything
-	explain func(error) error // adds one of this package's errors, if one fits
+	shared     bool          // whether other processes may write too
+	timeout    time.Duration // for one statement; 0 if statements are never cut short
+	begin      string        // starts a transaction
+	lock       string        // ends a SELECT that must lock the head
+	schema     string        // makes the tables
+	shrink     func(*Tx) (more bool, err error)
+	trim       string            // frees what a big transaction left behind, if anything
+	putOffTrim string            // keeps the next commit from doing that itself
+	explain    func(error) error // adds one of this package's errors, if one fits
 }
 
 // connectionString matches what was meant for a database server, and so must
@@ -71,6 +72,10 @@ func (j *Journal) Close() error { return j.db.Close() }
 func (j *Journal) View(ctx context.Context) (View, error) {
 	return redial(func() (View, error) { return session{ctx, j.db, j.dialect}.view("") })
 }
+
+// TrimBytes is how much the log may grow between calls of Trim. A transaction
+// of this size leaves the trimming to that call, and so is answered sooner.
+const TrimBytes = 4 << 20
 
 // Trim gives back the scratch space of a big transaction.
 func (j *Journal) Trim(ctx context.Context) error {

@@ -19,7 +19,7 @@ const (
 	// sqliteWriting holds the file's lock for as long as the connection lives,
 	// which is what keeps a second process out.
 	sqliteWriting = "mode=rw&_pragma=locking_mode(exclusive)&_pragma=synchronous(full)&_pragma=fullfsync(on)" +
-		"&_pragma=wal_autocheckpoint(512)&_pragma=journal_size_limit(8388608)"
+		"&_pragma=journal_size_limit(8388608)"
 
 	// sqliteLayout applies to a new file only, and must come before its first table.
 	sqliteLayout = `PRAGMA page_size = 8192; PRAGMA auto_vacuum = incremental`
@@ -28,7 +28,9 @@ const (
 )
 
 var sqliteDialect = dialect{
-	begin: `BEGIN IMMEDIATE`,
+	begin: `PRAGMA wal_autocheckpoint = 512; BEGIN IMMEDIATE`,
+	// A commit is durable without its checkpoint, which takes as long again.
+	putOffTrim: `PRAGMA wal_autocheckpoint = 0`,
 	schema: `
 		CREATE TABLE engram_head (id INTEGER PRIMARY KEY, format INTEGER NOT NULL, head BLOB NOT NULL);
 		CREATE TABLE engram_rows (stream INTEGER NOT NULL, number INTEGER NOT NULL,

@@ -11,7 +11,8 @@ import (
 // changes. It must end with Commit or Rollback.
 type Tx struct {
 	View
-	conn *sql.Conn // nil once the transaction has ended
+	start Position  // of the log's tip
+	conn  *sql.Conn // nil once the transaction has ended
 }
 
 // Lock waits until no other transaction holds the head, and begins one.
@@ -29,7 +30,7 @@ func (j *Journal) Lock(ctx context.Context) (*Tx, error) {
 			tx.Rollback()
 			return nil, err
 		}
-		tx.Head = view.Head
+		tx.Head, tx.start = view.Head, view.Tip
 		return tx, nil
 	})
 }
@@ -75,6 +76,11 @@ func (tx *Tx) Commit() error {
 	tx.Commits++
 	if err := tx.exec(`UPDATE engram_head SET head = $1 WHERE id = 1`, tx.marshal()); err != nil {
 		return err
+	}
+	if tx.dialect.putOffTrim != "" && tx.Tip.Bytes-tx.start.Bytes >= TrimBytes {
+		if err := tx.exec(tx.dialect.putOffTrim); err != nil {
+			return err
+		}
 	}
 	err := tx.exec(`COMMIT`)
 	switch {
