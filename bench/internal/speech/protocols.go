@@ -23,8 +23,9 @@ type Trial struct{ Teach, Test []Recording }
 
 // Protocol is a set of trials whose answers are counted together.
 type Protocol struct {
-	Name   string
-	Trials []Trial
+	Name     string
+	Settings string // of each recogniser, as JSON; empty for audio
+	Trials   []Trial
 }
 
 // Corpus returns the recordings in a folder of the public corpora.
@@ -58,11 +59,11 @@ func Protocols() ([]Protocol, error) {
 		return nil, err
 	}
 	return []Protocol{
-		{"A. Digits, same speaker, one example", forEachSpeaker(digits, 1, 10, 29, itself)},
-		{"B. Digits, same speaker, three examples", forEachSpeaker(digits, 3, 10, 29, itself)},
-		{"C. Digits, three examples by each of five others", forEachSpeaker(digits, 3, 10, 29, fiveOthers)},
-		{"F. Commands, same speaker, one example", forEachSpeaker(commands, 1, 1, 4, itself)},
-		{"G. Commands, one example by each of five others", forEachSpeaker(commands, 1, 0, 4, fiveOthers)},
+		{Name: "A. Digits, same speaker, one example", Trials: forEachSpeaker(digits, 1, 10, 29, itself)},
+		{Name: "B. Digits, same speaker, three examples", Trials: forEachSpeaker(digits, 3, 10, 29, itself)},
+		{Name: "C. Digits, three examples by each of five others", Trials: forEachSpeaker(digits, 3, 10, 29, fiveOthers)},
+		{Name: "F. Commands, same speaker, one example", Trials: forEachSpeaker(commands, 1, 1, 4, itself)},
+		{Name: "G. Commands, one example by each of five others", Trials: forEachSpeaker(commands, 1, 0, 4, fiveOthers)},
 	}, nil
 }
 

@@ -76,6 +76,15 @@ func (t Tally) Share(count int) string {
 	return fmt.Sprintf("%.1f%%", 100*float64(count)/float64(t.Clips))
 }
 
+// Ask recognises a clip of a word, and counts the answer.
+func (t *Tally) Ask(ctx context.Context, r Recogniser, query, word string, clip []byte) error {
+	answer, err := r.Recognise(ctx, query, clip)
+	if err == nil {
+		t.Count(word, answer)
+	}
+	return err
+}
+
 // Count adds the answer to a clip of a word.
 func (t *Tally) Count(word string, a Answer) {
 	t.Clips++
@@ -93,26 +102,20 @@ func (t *Tally) Count(word string, a Answer) {
 // Run teaches and tests each trial in turn, recognising with the given query.
 func (p Protocol) Run(ctx context.Context, server *harness.Server, query string) (tally Tally, err error) {
 	for _, trial := range p.Trials {
-		if err := trial.run(ctx, server, query, &tally); err != nil {
+		if err := trial.run(ctx, server, p.Settings, query, &tally); err != nil {
 			return tally, err
 		}
 	}
 	return tally, nil
 }
 
-func (t Trial) run(ctx context.Context, server *harness.Server, query string, tally *Tally) error {
-	r, err := NewRecogniser(ctx, server, "{}")
+func (t Trial) run(ctx context.Context, server *harness.Server, settings, query string, tally *Tally) error {
+	r, err := NewRecogniser(ctx, server, settings)
 	if err == nil {
 		err = eachClip(t.Teach, func(word string, clip []byte) error { return r.Teach(ctx, word, clip) })
 	}
 	if err == nil {
-		err = eachClip(t.Test, func(word string, clip []byte) error {
-			answer, err := r.Recognise(ctx, query, clip)
-			if err == nil {
-				tally.Count(word, answer)
-			}
-			return err
-		})
+		err = eachClip(t.Test, func(word string, clip []byte) error { return tally.Ask(ctx, r, query, word, clip) })
 	}
 	if err != nil {
 		return err

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/engram/engram/bench/internal/harness"
+	"github.com/engram/engram/bench/internal/speech"
+)
+
+func (s *suite) errors(ctx context.Context) error {
+	p, err := speech.Protocols()
+	if err != nil {
+		return err
+	}
+	a, b, c, f, g := p[0], p[1], p[2], p[3], p[4]
+	table := harness.NewTable("First candidate wrong", "Protocol", "Clips", "Engram", "Tuned DTW", "Ratio", "Engram rejected")
+	for _, row := range []struct {
+		speech.Protocol
+		altered, how string
+	}{
+		{Protocol: a}, {Protocol: b}, {Protocol: c},
+		{b, "D. B at tempo 0.6", "0.6"},
+		{b, "D. B at tempo 1.6", "1.6"},
+		{b, "E. B in white noise at 10 dB", "noise"},
+		{Protocol: f}, {Protocol: g},
+		{f, "F, heard through a telephone", "telephone"},
+	} {
+		if row.how != "" {
+			if row.Protocol, err = s.alterTests(ctx, row.Protocol, row.altered, row.how); err != nil {
+				return err
+			}
+		}
+		tally, err := row.Run(ctx, s.server, "")
+		if err != nil {
+			return err
+		}
+		theirs, ratio := "needs one rate", ""
+		if row.how != "telephone" {
+			wrong, err := python[int](ctx, row.Trials, "peer.py", *peer, "errors")
+			if err != nil {
+				return err
+			}
+			theirs, ratio = errorRate(wrong, tally.Clips), fmt.Sprintf("%.2f", float64(tally.Wrong)/float64(wrong))
+		}
+		table.Row(row.Name, strconv.Itoa(tally.Clips), errorRate(tally.Wrong, tally.Clips), theirs, ratio, tally.Share(tally.Rejected))
+	}
+	return nil
+}
+
+func errorRate(wrong, clips int) string {
+	return fmt.Sprintf("%.2f%% (%d)", 100*float64(wrong)/float64(clips), wrong)
+}
+
+// alterTests returns a protocol whose tests, up to take 14, are altered.
+func (s *suite) alterTests(ctx context.Context, p speech.Protocol, name, how string) (speech.Protocol, error) {
+	var tests []speech.Recording
+	for _, trial := range p.Trials {
+		tests = append(tests, where(trial.Test, func(r speech.Recording) bool { return r.Take <= 14 })...)
+	}
+	tests, err := s.alter(ctx, how, tests)
+	altered := speech.Protocol{Name: name}
+	for _, trial := range p.Trials {
+		own := where(tests, func(r speech.Recording) bool { return r.Speaker == trial.Test[0].Speaker })
+		altered.Trials = append(altered.Trials, speech.Trial{Teach: trial.Teach, Test: own})
+	}
+	return altered, err
+}
