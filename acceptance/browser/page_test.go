@@ -92,12 +92,10 @@ func TestOnAPhoneInTheDark(t *testing.T) {
 	p.do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch))
 	p.do(chromedp.TapXY(p.centre("#networks-start")))
 	p.waitForRecall("boat")
-	before := p.text("#curl")
+	p.do(chromedp.TapXY(p.centre(`#pens label:has([value="unknown"])`)))
 	p.do(chromedp.TapXY(p.centre("#probe")))
+	p.wait("#curl", "?")
 	p.waitForRecall("boat")
-	if p.text("#curl") == before {
-		t.Error("a tap on the probe did nothing")
-	}
 	p.inspect("phone-networks")
 
 	p.do(chromedp.TapXY(p.centre("#recognisers-tab")))

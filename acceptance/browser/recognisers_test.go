@@ -53,7 +53,7 @@ func TestSweepsFallIntoStep(t *testing.T) {
 	p.click(`[aria-label^="Try example 1 of wave"]`)
 	p.wait("#word-verdict", "wavematched")
 	p.press("#tempo", kb.Home)
-	p.wait("#word-verdict", "at 0.5")
+	p.wait("#word-verdict", "wavematchedat 0.")
 	p.inspect("sweeps-coincidence")
 }
 

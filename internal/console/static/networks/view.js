@@ -69,9 +69,11 @@ async function recall() {
   showResult();
   for await (const line of trace) {
     if (line.type === "iteration") iterations.push(line);
-    if (line.type === "result") showResult(line);
+    if (line.type === "result") {
+      showResult(line);
+      playback.play(network, iterations);
+    }
   }
-  await playback.play(network, iterations);
 }
 
 /** @param {() => Promise<string>} load */
