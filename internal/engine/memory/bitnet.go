@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -17,6 +18,7 @@ type bitNet struct {
 	cut                     int32
 	state, previous, before pattern.Bits
 	overlaps                []int32
+	votes                   []int16 // the overlaps again
 	steps                   int
 }
 
@@ -24,7 +26,7 @@ func newBitNet(f *bitFilters, selfConnections bool, input pattern.Bits) *bitNet 
 	words := len(input)
 	states := make(pattern.Bits, 3*words)
 	n := &bitNet{
-		filters: f, overlaps: make([]int32, f.codes),
+		filters: f, overlaps: make([]int32, f.codes), votes: make([]int16, f.codes),
 		state: states[:words], previous: states[words : 2*words], before: states[2*words:],
 	}
 	if !selfConnections {
@@ -35,20 +37,13 @@ func newBitNet(f *bitFilters, selfConnections bool, input pattern.Bits) *bitNet 
 }
 
 func (n *bitNet) step(context.Context, float64) (motion, error) {
-	total := n.correlate()
 	n.state, n.previous, n.before = n.before, n.state, n.previous
 	n.steps++
-
-	// With V the overlaps of the codes that are +1 at a position, its input is
-	// 2V − total − cut·state. A +1 stays if that is at least 0, and a −1 turns
-	// only if it is above 0.
-	toStay, toTurn := (total+n.cut-1)>>1, (total-n.cut)>>1
-	for w, was := range n.previous {
-		stay, turn := simd.Vote(n.filters.strip(w), n.overlaps, toStay, toTurn)
-		n.state[w] = was&stay | ^was&turn
+	if total, reach := n.correlate(); reach+n.cut <= math.MaxInt16 {
+		n.vote(total)
+	} else {
+		n.sum()
 	}
-	n.state[len(n.state)-1] &= ^uint64(0) << (-n.filters.length & 63)
-
 	switch {
 	case slices.Equal(n.state, n.previous):
 		return still, nil
@@ -58,17 +53,47 @@ func (n *bitNet) step(context.Context, float64) (motion, error) {
 	return moving, nil
 }
 
-// correlate finds the state's overlaps, and returns their sum.
-func (n *bitNet) correlate() (total int32) {
+// correlate finds the previous state's overlaps. It returns their sum, and
+// that of their magnitudes.
+func (n *bitNet) correlate() (total, reach int32) {
 	clear(n.overlaps)
-	for w, word := range n.state {
+	for w, word := range n.previous {
 		addDistances(n.overlaps, n.filters.strip(w), word)
 	}
 	for i, distance := range n.overlaps {
-		n.overlaps[i] = int32(n.filters.length) - 2*distance
-		total += n.overlaps[i]
+		overlap := int32(n.filters.length) - 2*distance
+		n.overlaps[i], n.votes[i] = overlap, int16(overlap)
+		total, reach = total+overlap, reach+max(overlap, -overlap)
 	}
-	return total
+	return total, reach
+}
+
+// vote makes the new state in 16 bits, which hold the sums at any useful load.
+//
+// With V the overlaps of the codes that are +1 at a position, its input is
+// 2V − total − cut·state. A +1 stays if that is at least 0, and a −1 turns
+// only if it is above 0.
+func (n *bitNet) vote(total int32) {
+	toStay, toTurn := int16((total+n.cut-1)>>1), int16((total-n.cut)>>1)
+	for w, was := range n.previous {
+		stay, turn := simd.Vote(n.filters.strip(w), n.votes, toStay, toTurn)
+		n.state[w] = was&stay | ^was&turn
+	}
+	n.state[len(n.state)-1] &= ^uint64(0) << (-n.filters.length & 63)
+}
+
+// sum makes the new state in float64, which holds any of these sums exactly.
+func (n *bitNet) sum() {
+	weights, inputs := make([]float64, len(n.overlaps)), make([]float64, n.filters.length)
+	for i, overlap := range n.overlaps {
+		weights[i] = float64(overlap)
+	}
+	n.filters.superpose(inputs, weights)
+	for t, input := range inputs {
+		was := n.previous.Sign(t)
+		inputs[t] = signOr(input-float64(n.cut)*was, was)
+	}
+	appendSigns(n.state[:0], inputs)
 }
 
 func addDistances(dst []int32, strip []uint64, word uint64) {

@@ -107,6 +107,28 @@ func TestHardHopfieldEqualsTheMatrixFormExactly(t *testing.T) {
 	}
 }
 
+// Many like codes take the sums past 16 bits, at once or on the way.
+func TestHardHopfieldIsExactWhereItsSumsAreLarge(t *testing.T) {
+	rng := rand.New(rand.NewPCG(4, 4))
+	for round := range 40 {
+		centre, codes := fill(70, coin(rng)), make([][]float64, 500+20*round)
+		for i := range codes {
+			codes[i] = flipped(rng, centre, 0.2*rng.Float64())
+		}
+		f, self, state := newFixture(t, pattern.Binary, codes), round%2 == 0, flipped(rng, centre, rng.Float64())
+		matrix := withDiagonal(outerProducts(codes), self)
+		steps, _ := f.trace(f.recaller(`{'dynamics':{'model':'hopfield','self_connections':%v}}`, self), state)
+		for i, step := range steps[1:] {
+			for position, input := range times(matrix, state) {
+				state[position] = hardSign(input, state[position])
+			}
+			if got := numbers(t, step.State, len(state)); !slices.Equal(got, state) {
+				t.Fatalf("round %d, iteration %d: state %v, want %v", round, i+1, got, state)
+			}
+		}
+	}
+}
+
 // checkMeasures holds a step against equations 8, 12 and 13.
 func checkMeasures(t *testing.T, f *fixture, step Step, history [][]float64, product []float64) {
 	t.Helper()

@@ -38,15 +38,16 @@ func superposeGo(dst *[64]float64, words []uint64, weights []float64) {
 
 // Vote adds up, for each of the 64 bits, the weights of the words that have it
 // set. It returns the bits whose sums exceed low, and those that exceed high.
-func Vote(words []uint64, weights []int32, low, high int32) (overLow, overHigh uint64) {
+// Sums wrap round, so the caller sees to it that they fit.
+func Vote(words []uint64, weights []int16, low, high int16) (overLow, overHigh uint64) {
 	if len(words) != len(weights) {
 		panic("simd: Vote of unequal lengths")
 	}
 	return vote(words, weights, low, high)
 }
 
-func voteGo(words []uint64, weights []int32, low, high int32) (overLow, overHigh uint64) {
-	var sums [64]int32
+func voteGo(words []uint64, weights []int16, low, high int16) (overLow, overHigh uint64) {
+	var sums [64]int16
 	for i, word := range words {
 		for ; word != 0; word &= word - 1 {
 			sums[bits.TrailingZeros64(word)&63] += weights[i]

@@ -154,235 +154,195 @@ fromA:
 	VZEROUPPER
 	RET
 
-DATA voteLaneBits<>+0(SB)/4, $0x00000001
-DATA voteLaneBits<>+4(SB)/4, $0x00000002
-DATA voteLaneBits<>+8(SB)/4, $0x00000004
-DATA voteLaneBits<>+12(SB)/4, $0x00000008
-DATA voteLaneBits<>+16(SB)/4, $0x00000010
-DATA voteLaneBits<>+20(SB)/4, $0x00000020
-DATA voteLaneBits<>+24(SB)/4, $0x00000040
-DATA voteLaneBits<>+28(SB)/4, $0x00000080
-DATA voteLaneBits<>+32(SB)/4, $0x00000100
-DATA voteLaneBits<>+36(SB)/4, $0x00000200
-DATA voteLaneBits<>+40(SB)/4, $0x00000400
-DATA voteLaneBits<>+44(SB)/4, $0x00000800
-DATA voteLaneBits<>+48(SB)/4, $0x00001000
-DATA voteLaneBits<>+52(SB)/4, $0x00002000
-DATA voteLaneBits<>+56(SB)/4, $0x00004000
-DATA voteLaneBits<>+60(SB)/4, $0x00008000
-DATA voteLaneBits<>+64(SB)/4, $0x00010000
-DATA voteLaneBits<>+68(SB)/4, $0x00020000
-DATA voteLaneBits<>+72(SB)/4, $0x00040000
-DATA voteLaneBits<>+76(SB)/4, $0x00080000
-DATA voteLaneBits<>+80(SB)/4, $0x00100000
-DATA voteLaneBits<>+84(SB)/4, $0x00200000
-DATA voteLaneBits<>+88(SB)/4, $0x00400000
-DATA voteLaneBits<>+92(SB)/4, $0x00800000
-DATA voteLaneBits<>+96(SB)/4, $0x01000000
-DATA voteLaneBits<>+100(SB)/4, $0x02000000
-DATA voteLaneBits<>+104(SB)/4, $0x04000000
-DATA voteLaneBits<>+108(SB)/4, $0x08000000
-DATA voteLaneBits<>+112(SB)/4, $0x10000000
-DATA voteLaneBits<>+116(SB)/4, $0x20000000
-DATA voteLaneBits<>+120(SB)/4, $0x40000000
-DATA voteLaneBits<>+124(SB)/4, $0x80000000
-GLOBL voteLaneBits<>(SB), RODATA|NOPTR, $128
+DATA voteLaneBits<>+0(SB)/4, $0x00010001
+DATA voteLaneBits<>+4(SB)/4, $0x00020002
+DATA voteLaneBits<>+8(SB)/4, $0x00040004
+DATA voteLaneBits<>+12(SB)/4, $0x00080008
+DATA voteLaneBits<>+16(SB)/4, $0x00100010
+DATA voteLaneBits<>+20(SB)/4, $0x00200020
+DATA voteLaneBits<>+24(SB)/4, $0x00400040
+DATA voteLaneBits<>+28(SB)/4, $0x00800080
+DATA voteLaneBits<>+32(SB)/4, $0x01000100
+DATA voteLaneBits<>+36(SB)/4, $0x02000200
+DATA voteLaneBits<>+40(SB)/4, $0x04000400
+DATA voteLaneBits<>+44(SB)/4, $0x08000800
+DATA voteLaneBits<>+48(SB)/4, $0x10001000
+DATA voteLaneBits<>+52(SB)/4, $0x20002000
+DATA voteLaneBits<>+56(SB)/4, $0x40004000
+DATA voteLaneBits<>+60(SB)/4, $0x80008000
+GLOBL voteLaneBits<>(SB), RODATA|NOPTR, $64
 
-// func voteAVX2(words *uint64, weights *int32, count int, low int32, high int32) (overLow uint64, overHigh uint64)
-// Requires: AVX, AVX2
+// func voteAVX2(words *uint64, weights *int16, count int, low int16, high int16) (overLow uint64, overHigh uint64)
+// Requires: AVX, AVX2, BMI2
 TEXT ·voteAVX2(SB), NOSPLIT, $0-48
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	VMOVDQU voteLaneBits<>+0(SB), Y8
-	VMOVDQU voteLaneBits<>+32(SB), Y9
-	VMOVDQU voteLaneBits<>+64(SB), Y10
-	VMOVDQU voteLaneBits<>+96(SB), Y11
+	VMOVDQU voteLaneBits<>+0(SB), Y4
+	VMOVDQU voteLaneBits<>+32(SB), Y5
 	MOVQ    words+0(FP), AX
 	MOVQ    weights+8(FP), CX
 	MOVQ    count+16(FP), DX
 
 next:
-	VPBROADCASTD (CX), Y12
-	VPBROADCASTD (AX), Y13
-	VPAND        Y8, Y13, Y14
-	VPSIGND      Y14, Y12, Y14
-	VPADDD       Y14, Y0, Y0
-	VPAND        Y9, Y13, Y14
-	VPSIGND      Y14, Y12, Y14
-	VPADDD       Y14, Y1, Y1
-	VPAND        Y10, Y13, Y14
-	VPSIGND      Y14, Y12, Y14
-	VPADDD       Y14, Y2, Y2
-	VPAND        Y11, Y13, Y13
-	VPSIGND      Y13, Y12, Y13
-	VPADDD       Y13, Y3, Y3
-	VPBROADCASTD 4(AX), Y13
-	VPAND        Y8, Y13, Y14
-	VPSIGND      Y14, Y12, Y14
-	VPADDD       Y14, Y4, Y4
-	VPAND        Y9, Y13, Y14
-	VPSIGND      Y14, Y12, Y14
-	VPADDD       Y14, Y5, Y5
-	VPAND        Y10, Y13, Y14
-	VPSIGND      Y14, Y12, Y14
-	VPADDD       Y14, Y6, Y6
-	VPAND        Y11, Y13, Y13
-	VPSIGND      Y13, Y12, Y13
-	VPADDD       Y13, Y7, Y7
+	VPBROADCASTW (CX), Y6
+	VPBROADCASTD (AX), Y7
+	VPAND        Y4, Y7, Y8
+	VPSIGNW      Y8, Y6, Y8
+	VPADDW       Y8, Y0, Y0
+	VPAND        Y5, Y7, Y7
+	VPSIGNW      Y7, Y6, Y7
+	VPADDW       Y7, Y1, Y1
+	VPBROADCASTD 4(AX), Y7
+	VPAND        Y4, Y7, Y8
+	VPSIGNW      Y8, Y6, Y8
+	VPADDW       Y8, Y2, Y2
+	VPAND        Y5, Y7, Y7
+	VPSIGNW      Y7, Y6, Y7
+	VPADDW       Y7, Y3, Y3
 	ADDQ         $0x08, AX
-	ADDQ         $0x04, CX
+	ADDQ         $0x02, CX
 	DECQ         DX
 	JNZ          next
-	VPSIGND      Y11, Y3, Y3
-	VPSIGND      Y11, Y7, Y7
-	MOVL         low+24(FP), AX
-	VMOVD        AX, X8
-	VPBROADCASTD X8, Y8
+	VPSIGNW      Y5, Y1, Y1
+	VPSIGNW      Y5, Y3, Y3
+	MOVWLSX      low+24(FP), AX
+	VMOVD        AX, X4
+	VPBROADCASTW X4, Y4
 	XORQ         AX, AX
-	VPCMPGTD     Y8, Y0, Y9
-	VMOVMSKPS    Y9, CX
-	SHLQ         $0x00, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y1, Y9
-	VMOVMSKPS    Y9, CX
-	SHLQ         $0x08, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y2, Y9
-	VMOVMSKPS    Y9, CX
-	SHLQ         $0x10, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y3, Y9
-	VMOVMSKPS    Y9, CX
-	SHLQ         $0x18, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y4, Y9
-	VMOVMSKPS    Y9, CX
-	SHLQ         $0x20, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y5, Y9
-	VMOVMSKPS    Y9, CX
-	SHLQ         $0x28, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y6, Y9
-	VMOVMSKPS    Y9, CX
-	SHLQ         $0x30, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y7, Y8
-	VMOVMSKPS    Y8, CX
-	SHLQ         $0x38, CX
-	ORQ          CX, AX
+	VPCMPGTW     Y4, Y0, Y5
+	VPMOVMSKB    Y5, CX
+	MOVL         $0x11111111, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x00, DX
+	ORQ          DX, AX
+	MOVL         $0x44444444, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x10, DX
+	ORQ          DX, AX
+	VPCMPGTW     Y4, Y1, Y5
+	VPMOVMSKB    Y5, CX
+	MOVL         $0x11111111, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x08, DX
+	ORQ          DX, AX
+	MOVL         $0x44444444, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x18, DX
+	ORQ          DX, AX
+	VPCMPGTW     Y4, Y2, Y5
+	VPMOVMSKB    Y5, CX
+	MOVL         $0x11111111, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	MOVL         $0x44444444, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x30, DX
+	ORQ          DX, AX
+	VPCMPGTW     Y4, Y3, Y4
+	VPMOVMSKB    Y4, CX
+	MOVL         $0x11111111, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x28, DX
+	ORQ          DX, AX
+	MOVL         $0x44444444, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x38, DX
+	ORQ          DX, AX
 	MOVQ         AX, overLow+32(FP)
-	MOVL         high+28(FP), AX
-	VMOVD        AX, X8
-	VPBROADCASTD X8, Y8
+	MOVWLSX      high+26(FP), AX
+	VMOVD        AX, X4
+	VPBROADCASTW X4, Y4
 	XORQ         AX, AX
-	VPCMPGTD     Y8, Y0, Y0
-	VMOVMSKPS    Y0, CX
-	SHLQ         $0x00, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y1, Y0
-	VMOVMSKPS    Y0, CX
-	SHLQ         $0x08, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y2, Y0
-	VMOVMSKPS    Y0, CX
-	SHLQ         $0x10, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y3, Y0
-	VMOVMSKPS    Y0, CX
-	SHLQ         $0x18, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y4, Y0
-	VMOVMSKPS    Y0, CX
-	SHLQ         $0x20, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y5, Y0
-	VMOVMSKPS    Y0, CX
-	SHLQ         $0x28, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y6, Y0
-	VMOVMSKPS    Y0, CX
-	SHLQ         $0x30, CX
-	ORQ          CX, AX
-	VPCMPGTD     Y8, Y7, Y0
-	VMOVMSKPS    Y0, CX
-	SHLQ         $0x38, CX
-	ORQ          CX, AX
+	VPCMPGTW     Y4, Y0, Y0
+	VPMOVMSKB    Y0, CX
+	MOVL         $0x11111111, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x00, DX
+	ORQ          DX, AX
+	MOVL         $0x44444444, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x10, DX
+	ORQ          DX, AX
+	VPCMPGTW     Y4, Y1, Y0
+	VPMOVMSKB    Y0, CX
+	MOVL         $0x11111111, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x08, DX
+	ORQ          DX, AX
+	MOVL         $0x44444444, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x18, DX
+	ORQ          DX, AX
+	VPCMPGTW     Y4, Y2, Y0
+	VPMOVMSKB    Y0, CX
+	MOVL         $0x11111111, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, AX
+	MOVL         $0x44444444, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x30, DX
+	ORQ          DX, AX
+	VPCMPGTW     Y4, Y3, Y0
+	VPMOVMSKB    Y0, CX
+	MOVL         $0x11111111, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x28, DX
+	ORQ          DX, AX
+	MOVL         $0x44444444, DX
+	PEXTL        DX, CX, DX
+	SHLQ         $0x38, DX
+	ORQ          DX, AX
 	MOVQ         AX, overHigh+40(FP)
 	VZEROUPPER
 	RET
 
-// func voteAVX512(words *uint64, weights *int32, count int, low int32, high int32) (overLow uint64, overHigh uint64)
-// Requires: AVX, AVX512DQ, AVX512F
+// func voteAVX512(words *uint64, weights *int16, count int, low int16, high int16) (overLow uint64, overHigh uint64)
+// Requires: AVX, AVX512BW, AVX512DQ
 TEXT ·voteAVX512(SB), NOSPLIT, $0-48
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
 	MOVQ   words+0(FP), AX
 	MOVQ   weights+8(FP), CX
 	MOVQ   count+16(FP), DX
 
 next:
-	VPBROADCASTD (CX), Z4
-	KMOVW        (AX), K1
-	VPADDD       Z4, Z0, K1, Z0
-	KMOVW        2(AX), K1
-	VPADDD       Z4, Z1, K1, Z1
-	KMOVW        4(AX), K1
-	VPADDD       Z4, Z2, K1, Z2
-	KMOVW        6(AX), K1
-	VPADDD       Z4, Z3, K1, Z3
+	VPBROADCASTW (CX), Z2
+	KMOVD        (AX), K1
+	VPADDW       Z2, Z0, K1, Z0
+	KMOVD        4(AX), K1
+	VPADDW       Z2, Z1, K1, Z1
 	ADDQ         $0x08, AX
-	ADDQ         $0x04, CX
+	ADDQ         $0x02, CX
 	DECQ         DX
 	JNZ          next
-	MOVL         low+24(FP), AX
-	VMOVD        AX, X4
-	VPBROADCASTD X4, Z4
+	MOVWLSX      low+24(FP), AX
+	VMOVD        AX, X2
+	VPBROADCASTW X2, Z2
 	XORQ         AX, AX
-	VPCMPGTD     Z4, Z0, K1
-	KMOVW        K1, CX
+	VPCMPGTW     Z2, Z0, K1
+	KMOVD        K1, CX
 	SHLQ         $0x00, CX
 	ORQ          CX, AX
-	VPCMPGTD     Z4, Z1, K1
-	KMOVW        K1, CX
-	SHLQ         $0x10, CX
-	ORQ          CX, AX
-	VPCMPGTD     Z4, Z2, K1
-	KMOVW        K1, CX
+	VPCMPGTW     Z2, Z1, K1
+	KMOVD        K1, CX
 	SHLQ         $0x20, CX
-	ORQ          CX, AX
-	VPCMPGTD     Z4, Z3, K1
-	KMOVW        K1, CX
-	SHLQ         $0x30, CX
 	ORQ          CX, AX
 	MOVQ         AX, overLow+32(FP)
-	MOVL         high+28(FP), AX
-	VMOVD        AX, X4
-	VPBROADCASTD X4, Z4
+	MOVWLSX      high+26(FP), AX
+	VMOVD        AX, X2
+	VPBROADCASTW X2, Z2
 	XORQ         AX, AX
-	VPCMPGTD     Z4, Z0, K1
-	KMOVW        K1, CX
+	VPCMPGTW     Z2, Z0, K1
+	KMOVD        K1, CX
 	SHLQ         $0x00, CX
 	ORQ          CX, AX
-	VPCMPGTD     Z4, Z1, K1
-	KMOVW        K1, CX
-	SHLQ         $0x10, CX
-	ORQ          CX, AX
-	VPCMPGTD     Z4, Z2, K1
-	KMOVW        K1, CX
+	VPCMPGTW     Z2, Z1, K1
+	KMOVD        K1, CX
 	SHLQ         $0x20, CX
-	ORQ          CX, AX
-	VPCMPGTD     Z4, Z3, K1
-	KMOVW        K1, CX
-	SHLQ         $0x30, CX
 	ORQ          CX, AX
 	MOVQ         AX, overHigh+40(FP)
 	VZEROUPPER

@@ -6,6 +6,6 @@ func superpose(dst *[64]float64, words []uint64, weights []float64) {
 	superposeGo(dst, words, weights)
 }
 
-func vote(words []uint64, weights []int32, low, high int32) (overLow, overHigh uint64) {
+func vote(words []uint64, weights []int16, low, high int16) (overLow, overHigh uint64) {
 	return voteGo(words, weights, low, high)
 }

@@ -17,9 +17,9 @@ func superposeAVX512(dst *[64]float64, words *uint64, weights *float64, count in
 // voteAVX2 is voteGo over one or more words.
 //
 //go:noescape
-func voteAVX2(words *uint64, weights *int32, count int, low int32, high int32) (overLow uint64, overHigh uint64)
+func voteAVX2(words *uint64, weights *int16, count int, low int16, high int16) (overLow uint64, overHigh uint64)
 
 // voteAVX512 is voteGo over one or more words.
 //
 //go:noescape
-func voteAVX512(words *uint64, weights *int32, count int, low int32, high int32) (overLow uint64, overHigh uint64)
+func voteAVX512(words *uint64, weights *int16, count int, low int16, high int16) (overLow uint64, overHigh uint64)

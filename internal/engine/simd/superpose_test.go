@@ -39,16 +39,16 @@ func TestVote(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	atEachLevel(t, func(t *testing.T) {
 		for count := range 200 {
-			// Small weights make sums that equal a level, and large ones need all 32 bits.
-			scale := []int32{1, 1 << 20}[count%2]
-			weight := func() int32 { return scale * (rng.Int32N(7) - 3) }
+			// Small weights make sums that equal a level, and large ones need all 16 bits.
+			scale := []int16{1, 1 << 8}[count%2]
+			weight := func() int16 { return scale * int16(rng.IntN(7)-3) }
 			words, weights := weightedWords(rng, count, weight)
-			levels := [2]int32{weight(), weight()}
+			levels := [2]int16{weight(), weight()}
 			var want [2]uint64
 			for bit := range 64 {
-				var sum int32
+				var sum int16
 				for i, word := range words {
-					sum += weights[i] * int32(word>>bit&1)
+					sum += weights[i] * int16(word>>bit&1)
 				}
 				for i, level := range levels {
 					if sum > level {

@@ -50,77 +50,86 @@ func superpose(name string, lanes int, vector func() VecVirtual) {
 
 func voteAVX512() {
 	declareVote("voteAVX512")
-	sum := zeroed(4, ZMM)
-	eachWord("next", 4, func(word, weight Mem) {
+	sum := zeroed(2, ZMM)
+	eachWord("next", 2, func(word, weight Mem) {
 		w := ZMM()
-		VPBROADCASTD(weight, w)
+		VPBROADCASTW(weight, w)
 		for i := range sum {
 			voters := K()
-			KMOVW(word.Offset(2*i), voters)
-			VPADDD(w, sum[i], voters, sum[i])
+			KMOVD(word.Offset(4*i), voters)
+			VPADDW(w, sum[i], voters, sum[i])
 		}
 	})
-	countVotes(sum, ZMM, func(sum, level VecVirtual, mask Register) {
-		over := K()
-		VPCMPGTD(level, sum, over)
-		KMOVW(over, mask)
+	countVotes(ZMM, func(level VecVirtual, place func(bits GPVirtual, at int)) {
+		for i := range sum {
+			over, bits := K(), GP64()
+			VPCMPGTW(level, sum[i], over)
+			KMOVD(over, bits.As32())
+			place(bits, 32*i)
+		}
 	})
 }
 
-// voteAVX2 has no masks. VPSIGND passes the weight where a lane's own bit is
-// set, but negates it for bit 31; the end undoes that.
+// voteAVX2 has no masks. Half a word is broadcast, so even lanes see its low 16
+// bits and odd lanes its high ones. VPSIGNW passes the weight where a lane's own
+// bit is set, but negates it for bit 15; the end undoes that.
 func voteAVX2() {
 	laneBits := GLOBL("voteLaneBits", RODATA|NOPTR)
-	for bit := range 32 {
-		DATA(4*bit, U32(1<<bit))
+	for bit := range 16 {
+		DATA(4*bit, U32(0x10001<<bit))
 	}
 	declareVote("voteAVX2")
-	sum, own := zeroed(8, YMM), make([]VecVirtual, 4)
+	sum, own := zeroed(4, YMM), []VecVirtual{YMM(), YMM()}
 	for i := range own {
-		own[i] = YMM()
 		VMOVDQU(laneBits.Offset(32*i), own[i])
 	}
-	eachWord("next", 4, func(word, weight Mem) {
+	eachWord("next", 2, func(word, weight Mem) {
 		w, half := YMM(), YMM()
-		VPBROADCASTD(weight, w)
+		VPBROADCASTW(weight, w)
 		for i := range sum {
-			if i%4 == 0 {
-				VPBROADCASTD(word.Offset(i), half)
+			if i%2 == 0 {
+				VPBROADCASTD(word.Offset(2*i), half)
 			}
 			share := YMM()
-			VPAND(own[i%4], half, share)
-			VPSIGND(share, w, share)
-			VPADDD(share, sum[i], sum[i])
+			VPAND(own[i%2], half, share)
+			VPSIGNW(share, w, share)
+			VPADDW(share, sum[i], sum[i])
 		}
 	})
-	VPSIGND(own[3], sum[3], sum[3])
-	VPSIGND(own[3], sum[7], sum[7])
-	countVotes(sum, YMM, func(sum, level VecVirtual, mask Register) {
-		over := YMM()
-		VPCMPGTD(level, sum, over)
-		VMOVMSKPS(over, mask)
+	VPSIGNW(own[1], sum[1], sum[1])
+	VPSIGNW(own[1], sum[3], sum[3])
+	countVotes(YMM, func(level VecVirtual, place func(bits GPVirtual, at int)) {
+		for i := range sum {
+			over, bytes := YMM(), GP32()
+			VPCMPGTW(level, sum[i], over)
+			VPMOVMSKB(over, bytes)
+			for odd := range 2 {
+				bits := GP64()
+				MOVL(U32(0x11111111<<(2*odd)), bits.As32())
+				PEXTL(bits.As32(), bytes, bits.As32())
+				place(bits, 32*(i/2)+16*odd+8*(i%2))
+			}
+		}
 	})
 }
 
 func declareVote(name string) {
-	TEXT(name, NOSPLIT, "func(words *uint64, weights *int32, count int, low, high int32) (overLow, overHigh uint64)")
+	TEXT(name, NOSPLIT, "func(words *uint64, weights *int16, count int, low, high int16) (overLow, overHigh uint64)")
 	Pragma("noescape")
 	Doc(name + " is voteGo over one or more words.")
 }
 
-// countVotes returns, for each level, the lanes whose sums exceed it.
-func countVotes(sum []VecVirtual, vector func() VecVirtual, exceeds func(sum, level VecVirtual, mask Register)) {
+// countVotes returns, for each level, the bits that compare puts in place.
+func countVotes(vector func() VecVirtual, compare func(level VecVirtual, place func(bits GPVirtual, at int))) {
 	for result, name := range []string{"low", "high"} {
 		level, all := vector(), GP64()
 		VMOVD(Load(Param(name), GP32()), level.AsX())
-		VPBROADCASTD(level.AsX(), level)
+		VPBROADCASTW(level.AsX(), level)
 		XORQ(all, all)
-		for i := range sum {
-			mask := GP64()
-			exceeds(sum[i], level, mask.As32())
-			SHLQ(U8(i*64/len(sum)), mask)
-			ORQ(mask, all)
-		}
+		compare(level, func(bits GPVirtual, at int) {
+			SHLQ(U8(at), bits)
+			ORQ(bits, all)
+		})
 		Store(all, ReturnIndex(result))
 	}
 	VZEROUPPER()
