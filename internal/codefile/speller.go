@@ -34,6 +34,9 @@ func (s *speller) parse(dst pattern.Bits, text string) error {
 		}
 		return s.read(dst, s.length, text)
 	}
+	if s.surelyHex && !s.asBits && len(text) != s.length {
+		return pattern.ParseHex(dst, s.length, text)
+	}
 	binary := strings.Trim(text, "01") == ""
 	couldBeBits := binary && len(text) == s.length
 	if s.read == nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -151,4 +152,18 @@ func FuzzSpelling(f *testing.F) {
 			t.Errorf("signs %x came back as %x, %v", probe.Signs, again, err)
 		}
 	})
+}
+
+func TestOnlyHexDigitsAreHex(t *testing.T) {
+	for c := range 256 {
+		for at := range 16 {
+			text := []byte("9f9f9f9f9f9f9f9f")
+			text[at] = byte(c)
+			want, wantErr := strconv.ParseUint(string(text), 16, 64)
+			got := pattern.NewBits(64)
+			if err := pattern.ParseHex(got, 64, string(text)); (err == nil) != (wantErr == nil) || err == nil && got[0] != want {
+				t.Fatalf("%q: got %x, %v", text, got, err)
+			}
+		}
+	}
 }

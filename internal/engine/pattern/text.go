@@ -10,21 +10,7 @@ import (
 	"github.com/engram/engram/internal/fault"
 )
 
-const (
-	hexDigits = "0123456789abcdef"
-	notHex    = 0xff
-)
-
-var nibbles = func() (table [256]byte) {
-	for c := range table {
-		table[c] = notHex
-	}
-	for value := range byte(len(hexDigits)) {
-		table[hexDigits[value]] = value
-		table[strings.ToUpper(hexDigits)[value]] = value
-	}
-	return table
-}()
+const hexDigits = "0123456789abcdef"
 
 // ParseHex reads text into dst as a number of length bits, the most
 // significant of which is position 0.
@@ -62,14 +48,28 @@ func cutHexPrefix(text string) (digits string, found bool) {
 	return text, false
 }
 
+// hexWord reads up to 16 digits.
 func hexWord(digits string) (value uint64, ok bool) {
-	var seen byte
-	for i := range len(digits) {
-		nibble := nibbles[digits[i]]
-		seen |= nibble
-		value = value<<4 | uint64(nibble)
+	if len(digits) < 16 {
+		digits = "0000000000000000"[len(digits):] + digits
 	}
-	return value, seen != notHex
+	high, highOK := eightDigits(binary.BigEndian.Uint64([]byte(digits[:8])))
+	low, lowOK := eightDigits(binary.BigEndian.Uint64([]byte(digits[8:16])))
+	return high<<32 | low, highOK && lowOK
+}
+
+// eightDigits reads a digit from each byte of text at once, since loading a
+// big file is mostly this. Adding 0x80−c to a byte sets its top bit if it is c or more.
+func eightDigits(text uint64) (value uint64, ok bool) {
+	const each, tops = 0x0101010101010101, 0x8080808080808080
+	lower := text | each*0x20
+	isDigit := (text + each*(0x80-'0')) &^ (text + each*(0x80-'9'-1))
+	isLetter := (lower + each*(0x80-'a')) &^ (lower + each*(0x80-'f'-1))
+	value = text&(each*0x0f) + 9*(isLetter&tops>>7)
+	value = (value | value>>4) & 0x00ff00ff00ff00ff
+	value = (value | value>>8) & 0x0000ffff0000ffff
+	value = (value | value>>16) & 0xffffffff
+	return value, (isDigit|isLetter)&^text&tops == tops
 }
 
 func (b Bits) shiftLeft(n int) {
