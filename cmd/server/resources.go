@@ -36,6 +36,9 @@ func claimResources(budget int64) (memoryShares, error) {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(total / 10 * 9)
 	}
+	if os.Getenv("GOGC") == "" {
+		paceCollector()
+	}
 	if budget == 0 {
 		budget = total / 2
 	}
