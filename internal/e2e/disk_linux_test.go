@@ -94,7 +94,10 @@ func compactWithRoom(t *testing.T, room int64) {
 		succeed(t, syscall.Statfs(dir, &disk))
 		return int64(disk.Bavail) * disk.Bsize
 	}
-	eventually(t, "the write-ahead log is trimmed", func() bool { return free() > 12<<20 })
+	eventually(t, "the write-ahead log is trimmed", func() bool {
+		log, err := os.Stat(file + "-wal")
+		return err == nil && log.Size() < 1<<20
+	})
 	succeed(t, os.WriteFile(filepath.Join(dir, "ballast"), make([]byte, free()-room), 0o600))
 
 	// Half of the log becomes garbage, but a snapshot of the rest cannot fit.
