@@ -75,6 +75,7 @@ func (b buildah) run(t *testing.T, args ...string) string {
 // image it uses an empty one into which the host's /usr and Go are mounted.
 func (b buildah) build(t *testing.T, arch string) {
 	t.Helper()
+	rig.Run(t, nil, "go", "mod", "download")
 	builder := b.run(t, "from", "scratch")
 	root := b.run(t, "mount", builder)
 	for _, dir := range []string{"bin", "lib", "lib64"} {
