@@ -35,7 +35,7 @@ func ReadTable(r io.Reader, shape pattern.Shape, sink Sink) error {
 	}
 	t := table{layout: layout, intake: intake{shape: shape, sink: sink}, bits: pattern.NewBits(shape.Length)}
 	t.speller = speller{length: shape.Length, named: layout.spelling}
-	for row, err := range rows(text, layout.dialect, layout.skip) {
+	for row, err := range ahead(rows(text, layout.dialect, layout.skip)) {
 		if err != nil {
 			return err
 		}

@@ -119,3 +119,21 @@ func FuzzReaders(f *testing.F) {
 		}
 	})
 }
+
+func TestALongTableKeepsItsOrderAndItsLineNumbers(t *testing.T) {
+	var lines, want []string
+	for i := range 10_000 {
+		lines, want = append(lines, fmt.Sprintf("%d,%03x", i, 0xfff-i%0x1000)), append(want, fmt.Sprintf("%d %03x", i, 0xfff-i%0x1000))
+	}
+	if got, err := read(codefile.ReadTable, strings.Join(lines, "\n")); err != nil || !slices.Equal(got, want) {
+		t.Fatalf("read %d codes, %v", len(got), err)
+	}
+	for _, bad := range []string{`x,"`, "x,y"} {
+		for _, line := range []int{2, 1024, 1025, 9000} {
+			got, err := read(codefile.ReadTable, strings.Join(slices.Insert(slices.Clone(lines), line-1, bad), "\n"))
+			if len(got) != line-1 || !strings.HasPrefix(fmt.Sprint(err), fmt.Sprintf("line %d:", line)) {
+				t.Errorf("%s at line %d: read %d codes, %v", bad, line, len(got), err)
+			}
+		}
+	}
+}

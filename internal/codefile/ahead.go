@@ -1,0 +1,77 @@
+package codefile
+
+import (
+	"iter"
+	"sync"
+)
+
+const (
+	runRows  = 1024
+	runBytes = 256 << 10
+)
+
+// run is some rows, with the error that came after them if any did.
+type run struct {
+	rows  []row
+	cells []string // of all the rows
+	bytes int
+	err   error
+}
+
+// ahead yields what source does, up to its first error. A second goroutine
+// reads on meanwhile, so a big file is split and stored on two cores.
+func ahead(source iter.Seq2[row, error]) iter.Seq2[row, error] {
+	return func(yield func(row, error) bool) {
+		const inFlight = 3
+		filled, spent, stop := make(chan *run, inFlight), make(chan *run, inFlight), make(chan struct{})
+		for range inFlight {
+			spent <- &run{}
+		}
+		var reading sync.WaitGroup
+		defer reading.Wait() // nobody may read a request's body once it is answered
+		defer close(stop)
+		reading.Go(func() { fillRuns(source, spent, filled, stop) })
+
+		for r := range filled {
+			for _, next := range r.rows {
+				if !yield(next, nil) {
+					return
+				}
+			}
+			if r.err != nil {
+				yield(row{}, r.err)
+				return
+			}
+			*r = run{rows: r.rows[:0], cells: r.cells[:0]}
+			spent <- r
+		}
+	}
+}
+
+func fillRuns(source iter.Seq2[row, error], spent <-chan *run, filled chan<- *run, stop <-chan struct{}) {
+	defer close(filled)
+	r := <-spent
+	for next, err := range source {
+		if r.err = err; err != nil {
+			break
+		}
+		if r.add(next); len(r.rows) < runRows && r.bytes < runBytes {
+			continue
+		}
+		filled <- r
+		select {
+		case r = <-spent:
+		case <-stop:
+			return
+		}
+	}
+	filled <- r
+}
+
+func (r *run) add(next row) {
+	r.cells = append(r.cells, next.cells...)
+	r.rows = append(r.rows, row{line: next.line, cells: r.cells[len(r.cells)-len(next.cells):]})
+	for _, cell := range next.cells {
+		r.bytes += len(cell) + 1
+	}
+}
