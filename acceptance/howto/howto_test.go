@@ -1,4 +1,4 @@
-// Package howto runs the callers in docs/howto exactly as they are written.
+// Package howto runs the commands in the README and in docs/howto exactly as they are written.
 package howto
 
 import (
@@ -44,6 +44,18 @@ func TestCallersPrintWhatThePageSays(t *testing.T) {
 					}
 				}
 			})
+		}
+	}
+}
+
+func TestTheREADMEsCommandsRecallAndRecognise(t *testing.T) {
+	testenv.Program(t, "curl")
+	curls := regexp.MustCompile(`(?m)^curl .*$`).FindAllString(blocks(t, rig.Read(t, "README.md"), "sh"), -1)
+	script := strings.ReplaceAll(strings.Join(curls, "\n"), "localhost:8080", rig.Start(t, "").URL)
+	got := rig.Run(t, nil, "bash", "-e", "-c", script)
+	for _, want := range []string{`"match":{"id":"cat","correlation":0.75,"distance":8,`, `"match":{"word":"lights",`} {
+		if !strings.Contains(got, want) || strings.Contains(got, `"detail"`) {
+			t.Errorf("printed\n%s\nbut the README says %s", got, want)
 		}
 	}
 }
