@@ -6,6 +6,6 @@
 // that are not speech. The dot product of two vectors is their similarity.
 //
 // The perceptron has heard only synthetic, meaningless words. The program in
-// train makes those and writes weights.bin. Vectors change with the weights,
-// so nothing that is stored may be derived from them.
+// train makes those and writes weights.bin and babble.bin. Vectors change with
+// the weights, so nothing that is stored may be derived from them.
 package phones

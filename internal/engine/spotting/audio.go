@@ -8,13 +8,9 @@ import (
 )
 
 const (
-	settleFrames = phones.Reach + (peakSteps+4)*phones.Stride // after a word, by when the scan has proposed it
-	leastHistory = 300                                        // frames
-	feedSamples  = 16 * features.Hop                          // analysed at a time
+	leastHistory = 300               // frames
+	feedSamples  = 16 * features.Hop // analysed at a time
 )
-
-// silence is what follows the end of a recording.
-var silence = features.Frames(make([]float32, features.Window))[0]
 
 // audioEar finds candidates in a stream of samples.
 type audioEar struct {
@@ -27,13 +23,14 @@ type audioEar struct {
 	first   int              // the number, in the stream, of history[0]
 	keep    int              // frames that the longest word may need
 
+	words   int // that are listened for
 	scanner *scanner
 	origin  int // the frame at which the scanner started
 }
 
 // use starts a scan for other templates, and brings it up to the present.
-func (a *audioEar) use(templates []*template) {
-	a.keep = leastHistory
+func (a *audioEar) use(templates []*template, words int) {
+	a.keep, a.words = leastHistory, words
 	for _, t := range templates {
 		a.keep = max(a.keep, 4*t.states()*phones.Stride)
 	}
@@ -55,8 +52,8 @@ func (a *audioEar) feed(samples []float32) {
 }
 
 func (a *audioEar) flush() {
-	for range settleFrames {
-		a.scan(&silence)
+	for _, p := range a.scanner.shortlist(a.scanner.flush()) {
+		a.judge(p)
 	}
 }
 
@@ -89,7 +86,7 @@ func (a *audioEar) judge(p proposal) {
 	if !ok {
 		return
 	}
-	start, end, excess := a.first+h.start, a.first+h.end, h.excess()
+	start, end, excess := a.first+h.start, a.first+h.end, h.excess(a.words)
 	a.arbiter.offer(candidate{
 		Detection: Detection{
 			Word:  t.word,

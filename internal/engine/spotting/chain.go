@@ -7,15 +7,15 @@ import (
 )
 
 // What a chain pays for each departure from the taught tempo.
-var (
-	hurryCost  float32 = 0.3  // two states in one step
-	lingerCost float32 = 0.03 // one state over two steps
-	pauseCost  float32 = 0.2  // a quiet step that no state takes
-	strayCost  float32 = 0.4  // a loud one
-	pauseLevel float32 = 22   // decibels below the peak at which a step is quiet
+const (
+	hurryCost  = 0.25 // two states in one step
+	lingerCost = 0.03 // one state over two steps
+	pauseCost  = 0.2  // a quiet step that no state takes
+	strayCost  = 0.4  // a loud one
+	pauseLevel = 22   // decibels below the peak at which a step is quiet
 
-	misfitCost float32 = 0.5 // times the square of what a similarity lacks
-	blandCost  float32 = 0.3 // times a step's similarity to its closest state
+	misfitCost = 0.5 // times the square of what a similarity lacks
+	blandCost  = 0.3 // times a step's similarity to its closest state
 )
 
 const impossible = -math.MaxFloat32 / 4

@@ -28,11 +28,11 @@ type eventEar struct {
 	resolution float64
 	vocabulary *words.Vocabulary
 
-	started      bool
-	first, clock float64          // the earliest and the latest time seen
-	history      []features.Event // the latest events, in order
-	keepSeconds  float64
-	keepEvents   int
+	started, ended bool
+	first, clock   float64          // the earliest and the latest time seen
+	history        []features.Event // the latest events, in order
+	keepSeconds    float64
+	keepEvents     int
 
 	tallies  []*tally
 	closesAt float64   // no tally closes a bin before this
@@ -93,7 +93,10 @@ func (e *eventEar) take(event features.Event) error {
 	return nil
 }
 
-func (e *eventEar) flush() { e.closeUntil(math.Inf(1)) }
+func (e *eventEar) flush() {
+	e.ended = true
+	e.closeUntil(math.Inf(1))
+}
 
 // after returns the place in the history of the first event after a time.
 func (e *eventEar) after(time float64) int {
@@ -169,11 +172,22 @@ func (e *eventEar) eventsOf(m meeting) []features.Event {
 		return nil
 	}
 	edge := edgeShare * s.length()
-	if i := e.after(e.history[from].Time - edge); i == 0 || e.history[i].Time-e.history[i-1].Time > edge {
-		from = min(from, i)
+	if i := min(e.after(e.history[from].Time-edge), from); e.gapBefore(i) > edge/2 {
+		from = i
 	}
-	if i := e.after(e.history[to-1].Time + edge); i == len(e.history) || e.history[i].Time-e.history[i-1].Time > edge {
+	if i := e.after(e.history[to-1].Time + edge); e.gapBefore(i) > edge/2 {
 		to = i
 	}
 	return e.history[from:to]
+}
+
+// gapBefore returns the seconds without an event before a place in the history.
+func (e *eventEar) gapBefore(i int) float64 {
+	switch {
+	case i == 0 || i == len(e.history) && e.ended:
+		return math.Inf(1)
+	case i == len(e.history):
+		return e.clock - e.history[i-1].Time
+	}
+	return e.history[i].Time - e.history[i-1].Time
 }

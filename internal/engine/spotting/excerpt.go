@@ -8,7 +8,7 @@ import (
 )
 
 // margin is the frames on each side of a word in which its true ends are sought.
-var margin = 6
+const margin = 6
 
 // excerpt is a stretch of a recording or of a stream: frames[start:end].
 type excerpt struct {

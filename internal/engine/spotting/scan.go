@@ -2,20 +2,18 @@ package spotting
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/engram/engram/internal/engine/features"
 	"github.com/engram/engram/internal/engine/phones"
 )
 
-var (
-	proposalFit float32 = 0.17 // the least mean fit of a chain that is worth judging
-	chanceFit   float32 = 0.1  // what a step adds to a chain through the wrong word
-)
-
 const (
-	peakSteps     = 6 // that a chain's total must stand unbeaten; by then a pause after the word shows
-	mostProposals = 6 // better ones for the same moment, past which a proposal is dropped
+	chanceFit     = 0.1 // what a step adds to a chain through the wrong word
+	closeLead     = 0.7 // of a candidate's lead, that another reading needs to hold it up
+	peakSteps     = 6   // that a chain's total must stand unbeaten; by then a pause after the word shows
+	mostProposals = 6   // better ones for the same moment, past which a proposal is dropped
 )
 
 // proposal is where a template's chain did best.
@@ -31,9 +29,14 @@ func (p proposal) lead() float32 { return (p.fit - chanceFit) * float32(p.templa
 // track is a template's chain through a stream, and its latest peak.
 type track struct {
 	*chain
+	least    float32 // mean fit that is worth proposing
 	peak     proposal
 	peakStep int
 	open     bool // whether the peak is yet to be proposed
+}
+
+func newTrack(t *template, least float32) track {
+	return track{chain: newChain(t.forms[features.Narrow].states), least: least, peak: proposal{template: t}}
 }
 
 // scanner proposes spans of a stream. It hears only the telephone's band, which
@@ -49,7 +52,7 @@ type scanner struct {
 func newScanner(templates []*template) *scanner {
 	s := &scanner{stream: phones.Stream{Layout: features.Narrow}, tracks: make([]track, len(templates))}
 	for i, t := range templates {
-		s.tracks[i] = track{chain: newChain(t.forms[features.Narrow].states), peak: proposal{template: t}}
+		s.tracks[i] = newTrack(t, float32(0.05+0.55/math.Sqrt(float64(t.states()))))
 	}
 	return s
 }
@@ -68,13 +71,28 @@ func (s *scanner) push(f *features.Frame) []proposal {
 	return s.proposed
 }
 
+// flush returns what is left to propose when the frames end. Those proposals
+// may reach past the last frame.
+func (s *scanner) flush() (proposals []proposal) {
+	silence := features.Frames(make([]float32, features.Window))[0]
+	for range phones.Reach + peakSteps*phones.Stride {
+		proposals = append(proposals, s.push(&silence)...)
+	}
+	for i := range s.tracks {
+		if t := &s.tracks[i]; t.open {
+			proposals, t.open = append(proposals, t.peak), false
+		}
+	}
+	return proposals
+}
+
 // follow takes a step, and reports whether that confirms the peak.
 func (t *track) follow(step *phones.Step) bool {
 	before := t.whole().total
 	t.push(step)
 	whole := t.whole()
 	fit := whole.total / float32(len(t.states))
-	if fit >= proposalFit && whole.total > before && (!t.open || fit > t.peak.fit) {
+	if fit >= t.least && whole.total > before && (!t.open || fit > t.peak.fit) {
 		t.peak.start, t.peak.end, t.peak.fit = whole.start*phones.Stride, t.steps*phones.Stride, fit
 		t.peakStep, t.open = t.steps, true
 	}
@@ -110,13 +128,13 @@ func (s *scanner) shortlist(proposals []proposal) []proposal {
 func (s *scanner) contests(frames span, lead float32) bool {
 	for i := range s.tracks {
 		t := &s.tracks[i]
-		if t.open && t.peak.lead() > lead*0.7 && frames.overlaps(span{float64(t.peak.start), float64(t.peak.end)}) {
+		if t.open && t.peak.lead() > closeLead*lead && frames.overlaps(span{float64(t.peak.start), float64(t.peak.end)}) {
 			return true
 		}
 		// A longer word that began with the candidate and still fits.
 		for passed := int(frames.length()) / phones.Stride; passed < len(t.states)-2; passed++ {
 			l := t.now[passed]
-			if l.total-chanceFit*float32(max(passed, t.steps-l.start)) > lead*0.6 &&
+			if l.total-chanceFit*float32(max(passed, t.steps-l.start)) > closeLead*lead &&
 				frames.overlaps(span{float64(l.start * phones.Stride), float64(t.steps * phones.Stride)}) {
 				return true
 			}

@@ -30,7 +30,7 @@ func New(m *Model, o Options) (*Spotter, error) {
 	if _, err := m.vocabulary.Listening(o); err != nil {
 		return nil, err
 	}
-	s := &Spotter{arbiter: arbiter{wanted: slices.Clone(o.Words)}}
+	s := &Spotter{arbiter: arbiter{wanted: slices.Compact(slices.Sorted(slices.Values(o.Words)))}}
 	if settings := m.vocabulary.Settings(); settings.Audio() {
 		s.audio = &audioEar{arbiter: &s.arbiter}
 	} else {
@@ -48,9 +48,10 @@ func (s *Spotter) Swap(m *Model, threshold *float64) {
 		return
 	}
 	s.model = m
-	s.arbiter.keep(m.vocabulary.Words())
+	taught := m.vocabulary.Words()
+	s.arbiter.keep(taught)
 	if s.audio != nil {
-		s.audio.use(m.templates())
+		s.audio.use(m.templates(), cmp.Or(len(s.arbiter.wanted), len(taught)))
 	} else {
 		s.events.use(m.vocabulary, m.columns())
 	}

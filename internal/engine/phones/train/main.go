@@ -1,6 +1,6 @@
-// Command train writes the weights of package phones. It needs the speech
-// synthesiser flite (Carnegie Mellon University; Debian's package flite), and
-// about ten minutes of one core. From the top of the repository:
+// Command train writes the weights and the babble of package phones. It needs
+// the speech synthesiser flite (Carnegie Mellon University; Debian's package
+// flite), and about ten minutes of one core. From the top of the repository:
 //
 //	go run ./internal/engine/phones/train
 //
@@ -13,6 +13,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 
 	"github.com/engram/engram/internal/engine/phones"
 	"github.com/engram/engram/internal/engine/phones/perceptron"
@@ -27,20 +28,40 @@ const (
 )
 
 func main() {
-	out := flag.String("out", "internal/engine/phones/weights.bin", "file to write")
-	sentences := flag.Int("sentences", 800, "sentences to synthesise")
-	batches := flag.Int("batches", 64_000, "batches to learn from")
+	dir := flag.String("dir", "internal/engine/phones", "folder to write to")
+	sentences := flag.Int("sentences", 600, "sentences to synthesise")
+	batches := flag.Int("batches", 48_000, "batches to learn from; 0 writes only the babble")
 	seed := flag.Uint64("seed", 1, "seed of all that is random")
 	flag.Parse()
 
-	d := dice{rand.New(rand.NewPCG(*seed, 0))}
+	if err := writeBabble(newDice(*seed+1), filepath.Join(*dir, "babble.bin")); err != nil {
+		log.Fatal(err)
+	}
+	if *batches == 0 {
+		return
+	}
+	d := newDice(*seed)
 	corpus, err := synthesise(d, *sentences)
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := os.WriteFile(*out, learn(d, corpus, *batches).Bytes(), 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(*dir, "weights.bin"), learn(d, corpus, *batches).Bytes(), 0o644); err != nil {
 		log.Fatal(err)
 	}
+}
+
+// writeBabble changes the voice every second and a half.
+func writeBabble(d dice, path string) error {
+	const sentences, turns, turnFrames = 15, 60, 150
+	corpus, err := synthesise(d, sentences)
+	if err != nil {
+		return err
+	}
+	var data []byte
+	for range turns {
+		data = phones.AppendBabble(data, d.excerpt(corpus, turnFrames).frames)
+	}
+	return os.WriteFile(path, data, 0o644)
 }
 
 func learn(d dice, corpus []speech, batches int) *perceptron.Net {
@@ -79,6 +100,8 @@ func fill(d dice, corpus []speech, inputs simd.Rows, labels []int) {
 
 // dice makes the random choices.
 type dice struct{ *rand.Rand }
+
+func newDice(seed uint64) dice { return dice{rand.New(rand.NewPCG(seed, 0))} }
 
 func (d dice) between(low, high float64) float64 { return low + (high-low)*d.Float64() }
 
