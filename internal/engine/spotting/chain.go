@@ -18,6 +18,9 @@ const (
 	blandCost  = 0.3 // times a step's similarity to its closest state
 )
 
+// longestWait, in steps, keeps a long phrase from joining the halves of two utterances.
+const longestWait = 20
+
 const impossible = -math.MaxFloat32 / 4
 
 // move is how a chain came to a state.
@@ -32,8 +35,9 @@ const (
 
 // link is the best chain that ends in some state at some step.
 type link struct {
-	total float32
-	start int // the step at which it entered the first state
+	total  float32
+	start  int // the step at which it entered the first state
+	waited int // steps since a state last took one
 }
 
 // chain follows, step by step, the best way through a run of states from any
@@ -69,17 +73,17 @@ func (c *chain) push(step *phones.Step) {
 	c.now[0] = link{start: c.steps}
 	waitCost := pauseCost + (strayCost-pauseCost)*min(max(1+step.Level/pauseLevel, 0), 1)
 	for j, fit := range c.fits {
-		best, how := link{c.last[j].total + fit, c.last[j].start}, advance
+		best, how := link{total: c.last[j].total + fit, start: c.last[j].start}, advance
 		if total := c.older[j].total + (fit+c.lastFits[j])/2 - lingerCost; total > best.total {
-			best, how = link{total, c.older[j].start}, linger
+			best, how = link{total: total, start: c.older[j].start}, linger
 		}
 		if j > 0 {
 			if total := c.last[j-1].total + c.fits[j-1] + fit - hurryCost; total > best.total {
-				best, how = link{total, c.last[j-1].start}, hurry
+				best, how = link{total: total, start: c.last[j-1].start}, hurry
 			}
 		}
-		if total := c.last[j+1].total - waitCost; total > best.total && j < len(c.fits)-1 {
-			best, how = link{total, c.last[j+1].start}, wait
+		if l := c.last[j+1]; l.total-waitCost > best.total && l.waited < longestWait && j < len(c.fits)-1 {
+			best, how = link{l.total - waitCost, l.start, l.waited + 1}, wait
 		}
 		c.now[j+1], c.moves[j] = best, how
 	}
