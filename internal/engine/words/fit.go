@@ -8,8 +8,7 @@ import (
 
 // locate finds where and how fast a word was heard, by its closest example.
 func (h *hearing) locate(c Candidate) *Match {
-	closest, _ := h.closest(c.Word)
-	f := h.follow(closest)
+	f := h.follow(h.closest(c.Word))
 	m := &Match{Word: c.Word, Score: c.Score, Tempo: 1 / f.stretch}
 	m.Start, m.End = h.utterance.Span()
 	if len(f.path) == 0 {

@@ -87,13 +87,9 @@ func (h *hearing) drawShortlist() {
 	h.shortlist = h.answers[:length]
 }
 
-// closest returns the answer of a word's most similar example.
-func (h *hearing) closest(word string) (answer, bool) {
-	i := slices.IndexFunc(h.answers, func(a answer) bool { return a.Word == word })
-	if i < 0 {
-		return answer{}, false
-	}
-	return h.answers[i], true
+// closest returns the answer of the most similar example of a word that has been compared.
+func (h *hearing) closest(word string) answer {
+	return h.answers[slices.IndexFunc(h.answers, func(a answer) bool { return a.Word == word })]
 }
 
 func (h *hearing) layout(e *entry) features.Layout {

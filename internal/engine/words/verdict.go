@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/engram/engram/internal/engine/features"
 )
 
 // calibration says what similarity a word must reach to be matched.
@@ -21,16 +23,17 @@ type calibration struct {
 }
 
 var (
-	audioCalibration = calibration{varied: 0.29, uniform: 0.65, loose: 0.34, strict: 0.265, rivalry: 0.765}
+	audioCalibration = calibration{varied: 0.29, uniform: 0.72, loose: 0.34, strict: 0.29, rivalry: 0.72}
 	eventCalibration = calibration{varied: 0.28, uniform: 0.51, loose: 0.2, strict: 0.065, rivalry: 0.9}
 )
 
 const (
-	rivalCount    = 5    // closest examples of other words, whose mean is the rivals' similarity
-	leastRivals   = 0.2  // which stands in for it when it is lower, or there are none
-	loneAgreement = 0.7  // assumed of a word that has one example
-	highestBar    = 0.8  // so that a close copy always matches
-	scoreSlope    = 16.0 // of a score's log odds against similarity
+	rivalCount     = 5    // closest examples of other words, whose mean is the rivals' similarity
+	leastRivals    = 0.2  // which stands in for it when it is lower, or there are none
+	loneAgreement  = 0.7  // assumed of a word that has one example
+	noiseAllowance = 0.08 // off the strict bar, for an utterance 20 dB noisier than its example
+	highestBar     = 0.8  // so that a close copy always matches
+	scoreSlope     = 16.0 // of a score's log odds against similarity
 )
 
 // verdict is what the read-out makes of a hearing.
@@ -111,13 +114,26 @@ func (h *hearing) agreement(word string, likenesses *mat.SymDense) float64 {
 	return min(max((sum/pairs-c.varied)/(c.uniform-c.varied), 0), 1)
 }
 
+// bar returns the similarity that a word, which has been compared, must reach.
 func (h *hearing) bar(word string, agreement, rivals float64) float64 {
 	c := h.calibration()
-	bar := (1-agreement)*c.loose + agreement*(c.strict+c.rivalry*max(rivals, leastRivals))
-	if closest, found := h.closest(word); found && !h.settings.Audio() {
-		bar += luck(h.forms(closest.entry))
+	taught, heard := h.forms(h.closest(word).entry)
+	loose, strict := c.loose, c.strict+c.rivalry*max(rivals, leastRivals)
+	if h.settings.Audio() {
+		strict -= noiseAllowance * excessNoise(taught, heard)
+	}
+	bar := loose + agreement*max(0, strict-loose)
+	if !h.settings.Audio() {
+		bar += luck(taught, heard)
 	}
 	return min(bar, highestBar)
+}
+
+// excessNoise goes from 0 to 1 as the heard noise comes to exceed the taught by 20 dB.
+func excessNoise(taught, heard *form) float64 {
+	const inaudible = 3e-5
+	ratio := features.Wide.Power(&heard.noise) / max(features.Wide.Power(&taught.noise), inaudible)
+	return min(max(math.Log10(float64(ratio))/2, 0), 1)
 }
 
 // score is 0.5 for a winner that just reaches its bar. Every other word scores
