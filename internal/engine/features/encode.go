@@ -2,6 +2,7 @@ package features
 
 import (
 	"math"
+	"sync"
 
 	"github.com/engram/engram/internal/engine/simd"
 )
@@ -40,8 +41,9 @@ var formantShifts = [Voices]float32{0, 0.8, -0.8}
 
 // Encode describes the word in its first so many voices, with some noise added.
 func (s *Spectrogram) Encode(voices int, added *Frame) []Sequence {
-	var mixer simd.Mixer
 	levels := s.levels(added)
+	mixer := borrowMixer()
+	defer mixers.Put(mixer)
 	for t := -reach; t < len(levels)+reach; t++ {
 		mixer.AddRow(levels[min(max(t, 0), len(levels)-1)][:s.layout.Bands()])
 	}
@@ -54,6 +56,14 @@ func (s *Spectrogram) Encode(voices int, added *Frame) []Sequence {
 		sequences[voice].first = s.first
 	}
 	return sequences
+}
+
+var mixers = sync.Pool{New: func() any { return new(simd.Mixer) }}
+
+func borrowMixer() *simd.Mixer {
+	mixer := mixers.Get().(*simd.Mixer)
+	mixer.Reset()
+	return mixer
 }
 
 // cosineBases take a frame's levels to its liftered cepstra, with a row for

@@ -58,7 +58,8 @@ type Peak struct {
 // Peaks returns the events of each frame. A channel fires where the weighted
 // projection on its direction peaks.
 func (s Sequence) Peaks() [][]Peak {
-	var mixer simd.Mixer
+	mixer := borrowMixer()
+	defer mixers.Put(mixer)
 	for t, v := range s.Vectors {
 		for d := range v {
 			v[d] *= s.Weights[t]
@@ -72,8 +73,8 @@ func (s Sequence) Peaks() [][]Peak {
 	for t := range peaks {
 		first, before, after := len(all), projected.Row(t), projected.Row(t+2)
 		for i, y := range projected.Row(t + 1) {
-			// One test, rarely true, is much quicker than several that cannot be predicted.
-			if min(y*y-fireThreshold*fireThreshold, y*(y-before[i]), y*(y-after[i])) <= 0 {
+			// None of these may be negative. One test of their sign bits is much quicker than three branches.
+			if math.Float32bits(y*y-fireThreshold*fireThreshold)|math.Float32bits(y*(y-before[i]))|math.Float32bits(y*(y-after[i])) >= 1<<31 {
 				continue
 			}
 			if y < 0 {

@@ -3,54 +3,67 @@ package features
 import (
 	"math"
 	"math/bits"
+
+	"github.com/engram/engram/internal/engine/simd"
 )
 
 // The transform is our own because it is most of the cost of a frame, and one
-// of a fixed size in single precision is several times as fast as gonum's.
+// of a fixed size on vector kernels is many times as fast as gonum's.
+//
+// The two halves of a padded window are folded into the real and imaginary
+// parts of one run, which is turned by a quarter of a cycle. Its transform is
+// the window's at the frequencies k + ½, with no unpicking afterwards.
 const (
-	fftSize = 512
-	bins    = fftSize / 2
+	bins    = simd.SpectrumSize
+	fftSize = 2 * bins
+	stages  = 8
 )
 
-var hamming = func() (w [Window]float32) {
-	for i := range w {
+// hamming is 0 in the padding.
+var hamming = func() (w [fftSize]float32) {
+	for i := range Window {
 		w[i] = float32(0.54 - 0.46*math.Cos(2*math.Pi*float64(i)/(Window-1)))
 	}
 	return w
 }()
 
-// cosines and sines hold exp(−2πik/fftSize).
-var cosines, sines = func() (c, s [bins]float32) {
-	for k := range bins {
-		sin, cos := math.Sincos(-2 * math.Pi * float64(k) / fftSize)
-		c[k], s[k] = float32(cos), float32(sin)
-	}
-	return c, s
-}()
-
-// powerSpectrum packs the windowed samples in pairs into a complex transform
-// of half the size, and unpicks the result.
-func powerSpectrum(dst *[bins]float32, samples *[Window]float32) {
-	var re, im [bins]float32
-	for i := range Window / 2 {
-		j := bits.Reverse8(uint8(i))
-		re[j], im[j] = samples[2*i]*hamming[2*i], samples[2*i+1]*hamming[2*i+1]
-	}
-	for half := 1; half < bins; half *= 2 {
-		for k := range half {
-			c, s := cosines[k*(bins/half)], sines[k*(bins/half)]
-			for i := k; i < bins; i += 2 * half {
-				a, b := uint8(i), uint8(i+half)
-				x, y := re[b]*c-im[b]*s, re[b]*s+im[b]*c
-				re[a], im[a], re[b], im[b] = re[a]+x, im[a]+y, re[a]-x, im[a]-y
-			}
+var (
+	quarterTurn = rotations(func(i int) float64 { return float64(i) / (4 * bins) })
+	twiddles    = func() (t [stages]simd.Spectrum) {
+		for stage := range t {
+			t[stage] = rotations(func(i int) float64 { return float64(i>>stage<<stage) / bins })
 		}
+		return t
+	}()
+)
+
+func rotations(cycles func(i int) float64) (s simd.Spectrum) {
+	for i := range bins {
+		sin, cos := math.Sincos(-2 * math.Pi * cycles(i))
+		s.Re[i], s.Im[i] = float32(cos), float32(sin)
 	}
-	for k := range dst {
-		m := uint8(bins - k)
-		oddRe, oddIm := im[k]+im[m], re[m]-re[k]
-		x := re[k] + re[m] + oddRe*cosines[k] - oddIm*sines[k]
-		y := im[k] - im[m] + oddRe*sines[k] + oddIm*cosines[k]
-		dst[k] = (x*x + y*y) / 4
+	return s
+}
+
+// placeOf returns where powerSpectrum puts the frequency (bin + ½)·Rate/fftSize.
+func placeOf(bin int) uint8 {
+	if bin%2 == 1 {
+		bin = fftSize - 1 - bin
+	}
+	return bits.Reverse8(uint8(bin / 2))
+}
+
+func powerSpectrum(dst *[bins]float32, samples *[fftSize]float32) {
+	var a, b simd.Spectrum
+	for i := range bins {
+		x, y := samples[i]*hamming[i], samples[i+bins]*hamming[i+bins]
+		a.Re[i], a.Im[i] = x*quarterTurn.Re[i]+y*quarterTurn.Im[i], x*quarterTurn.Im[i]-y*quarterTurn.Re[i]
+	}
+	for stage := 0; stage < stages; stage += 2 {
+		simd.Butterflies(&b, &a, &twiddles[stage])
+		simd.Butterflies(&a, &b, &twiddles[stage+1])
+	}
+	for i := range dst {
+		dst[i] = a.Re[i]*a.Re[i] + a.Im[i]*a.Im[i]
 	}
 }

@@ -30,7 +30,7 @@ func Time(frame int) float64 {
 // Analyser cuts a stream of samples into frames, which do not depend on how
 // the stream is chunked. The zero value is ready to use.
 type Analyser struct {
-	window   [Window]float32 // emphasised samples that wait for a full window
+	window   [fftSize]float32 // emphasised samples that wait for a full window, then zeros
 	filled   int
 	previous float32
 }
@@ -46,7 +46,7 @@ func (a *Analyser) Feed(dst []Frame, samples []float32) []Frame {
 		a.filled, a.previous, samples = a.filled+n, previous, samples[n:]
 		if a.filled == Window {
 			dst = append(dst, melPower(&a.window))
-			a.filled = copy(a.window[:], a.window[Hop:])
+			a.filled = copy(a.window[:], a.window[Hop:Window])
 		}
 	}
 	return dst
@@ -58,39 +58,43 @@ func Frames(samples []float32) []Frame {
 	return a.Feed(make([]Frame, 0, len(samples)/Hop), samples)
 }
 
-func melPower(window *[Window]float32) (frame Frame) {
+func melPower(window *[fftSize]float32) (frame Frame) {
 	var power [bins]float32
 	powerSpectrum(&power, window)
-	for b, filter := range &melFilters {
-		sum := float32(leastPower)
-		for i, p := range power[filter.firstBin:][:len(filter.weights)] {
-			sum += p * filter.weights[i]
+	rising := float32(leastPower)
+	for b, slope := range &melSlopes {
+		var all, upper float32
+		for _, bin := range slope {
+			all += power[bin.place]
+			upper += power[bin.place] * bin.height
 		}
-		frame[b] = sum
+		if b > 0 {
+			frame[b-1] = rising + max(0, all-upper)
+		}
+		rising = leastPower + upper
 	}
 	return frame
 }
 
-// melFilter is a triangle over the bins of a spectrum.
-type melFilter struct {
-	firstBin int
-	weights  []float32
+// melBin is a bin between the centres of two bands, whose triangles share it.
+type melBin struct {
+	place  uint8
+	height float32 // of the upper band's triangle
 }
 
-var melFilters = func() (filters [Bands]melFilter) {
+// melSlopes holds the bins on the rising side of each band, and on the falling side of the last.
+var melSlopes = func() (slopes [Bands + 1][]melBin) {
 	low, high := math.Log1p(lowestHz/700.0), math.Log1p(highestHz/700.0)
 	edge := func(i int) float64 {
-		return 700 * math.Expm1(low+(high-low)*float64(i)/(Bands+1)) * fftSize / Rate
+		return 700*math.Expm1(low+(high-low)*float64(i)/(Bands+1))*fftSize/Rate - 0.5
 	}
-	for b := range filters {
-		left, centre, right := edge(b), edge(b+1), edge(b+2)
-		filters[b].firstBin = int(left) + 1
-		for bin := math.Floor(left) + 1; bin < right; bin++ {
-			weight := min((bin-left)/(centre-left), (right-bin)/(right-centre))
-			filters[b].weights = append(filters[b].weights, float32(weight))
+	for b := range slopes {
+		left, right := edge(b), edge(b+1)
+		for bin := math.Ceil(left); bin < right; bin++ {
+			slopes[b] = append(slopes[b], melBin{placeOf(int(bin)), float32((bin - left) / (right - left))})
 		}
 	}
-	return filters
+	return slopes
 }()
 
 // Shift returns the frame with its formants moved down by a number of bands,

@@ -116,8 +116,8 @@ func (a *aligner) chain(taught, heard edges) float64 {
 	for k := range count {
 		s, first, length := a.segment(k)
 		before, after := a.totals.Row(k), a.totals.Row(k + 1)[lead:]
-		for t := range lead {
-			before[t] = heard.start * float32(first) * perTaught
+		for t, missed := 0, heard.start*float32(first)*perTaught; t < lead && missed > 0; t++ {
+			before[t] = missed
 		}
 		s.lines.Mix(a.lines.From(k*tempos, 0), a.votes.From(first, 0), len(after))
 		for i, span := range s.spans {

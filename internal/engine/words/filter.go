@@ -27,7 +27,7 @@ type filter struct {
 
 func newFilter(s features.Sequence) filter {
 	n := len(s.Vectors)
-	credit := func(weight float32) float32 { return cutCredit * float32(math.Pow(float64(min(1, weight)), 4)) }
+	credit := func(w float32) float32 { return cutCredit * min(1, w*w*w*w) }
 	// The outermost frames are fades, so the ones next to them show a cut.
 	f := filter{make([][filterTaps]float32, n), edges{credit(s.Weights[1]), credit(s.Weights[n-2])}}
 	norm := math.Sqrt(float64(simd.Dot(s.Weights, s.Weights)))

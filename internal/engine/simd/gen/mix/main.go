@@ -1,7 +1,7 @@
 // Command mix writes the kernels behind Mix, MaxPlus and AddSquares.
 package main
 
-//go:generate go run . -out ../../mix_amd64.s -stubs ../../mix_amd64.go -pkg simd
+//go:generate go run . -out ../../mix_amd64.s -stubs ../../mix_stubs_amd64.go -pkg simd
 
 import (
 	"fmt"

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package simd
+
+func butterflies(dst, src, twiddles *Spectrum) { butterfliesGo(dst, src, twiddles) }
