@@ -119,13 +119,16 @@ func (c contour) bursts(rise float32) (bursts []burst) {
 
 func decibels(ratio float32) float32 { return 10 / math.Ln10 * logarithm(ratio) }
 
-// Clipped reports whether a recording has been driven past full scale.
+// Clipped reports whether a recording has been driven past full scale. Samples
+// then pile up there, as they do not in one that merely reaches it.
 func Clipped(samples []float32) bool {
-	full := 0
+	full, near := 0, 0
 	for _, x := range samples {
-		if x > 0.98 || x < -0.98 {
+		if x*x > 0.97*0.97 {
 			full++
+		} else if x*x > 0.8*0.8 {
+			near++
 		}
 	}
-	return full > 16
+	return full > 16 && 4*full > near
 }

@@ -18,32 +18,36 @@ const (
 // stretches are the ratios of heard to taught length that a segment may take.
 var stretches = [tempos]float64{0.35, 0.55, 0.75, 1, 1.33, 1.78, 2.38}
 
+var logStretches = func() (logs [tempos]float32) {
+	for i, stretch := range stretches {
+		logs[i] = float32(math.Log(stretch))
+	}
+	return logs
+}()
+
 // segment sums the votes for a run of a column's frames along straight lines,
 // t_heard = a·t_taught + b: a row for each slope, a place for each last frame.
 type segment struct {
-	lines simd.Mixer
-	spans [tempos]int // heard frames that each line covers
-	costs [tempos]float32
+	length int // in taught frames
+	lines  simd.Mixer
+	spans  [tempos]int // heard frames that each line covers
 }
 
-// warping holds a segment for each number of a column's frames.
+// warping holds a segment for each length.
 type warping [segmentFrames * 3 / 2]segment
 
 // A word spoken slowly has more frames, but no more events.
-var (
-	eventWarping = newWarping(0.2, 0)
-	frameWarping = newWarping(0.1, 0.5)
-)
+var eventWarping, frameWarping = newWarping(0), newWarping(0.5)
 
-// newWarping charges a line stiffness·ln²(stretch), and weighs its votes by stretch^growth.
-func newWarping(stiffness, growth float64) *warping {
+// newWarping weighs a line's votes by its stretch to the power growth.
+func newWarping(growth float64) *warping {
 	var w warping
 	for length := 1; length < len(w); length++ {
 		s := &w[length]
+		s.length = length
 		for i, stretch := range stretches {
 			span := max(1, int(float64(length)*stretch+0.5))
 			s.spans[i] = span
-			s.costs[i] = float32(stiffness * float64(length) * math.Log(stretch) * math.Log(stretch))
 			weight := float32(math.Pow(float64(span)/float64(length), growth))
 			for j := range length {
 				s.lines.Add(simd.Tap{Row: int32(j), Shift: int32(lead + 1 - span + place(j, length, span)), Weight: weight})
@@ -64,9 +68,10 @@ type aligner struct {
 	filter        simd.Mixer
 	filterCut     edges
 	warping       *warping
-	taught, heard int       // frames
-	votes         simd.Rows // votes[j][lead+t] is for taught frame j having been heard at t
-	totals        simd.Rows // totals[k][lead+t] is the best chain of k segments that ends at t
+	taught, heard int             // frames
+	costs         [tempos]float32 // of each stretch, for one taught frame
+	votes         simd.Rows       // votes[j][lead+t] is for taught frame j having been heard at t
+	totals        simd.Rows       // totals[k][lead+t] is the best chain of k segments that ends at t
 	lines, spare  simd.Rows
 	links, end    int // of the best chain
 }
@@ -76,9 +81,14 @@ var aligners = sync.Pool{New: func() any { return new(aligner) }}
 // widthFor returns the width of the rows that hold so many heard frames.
 func widthFor(frames int) int { return simd.Padded(frames + overhang) }
 
-// reset makes room for a comparison, and clears the votes.
-func (a *aligner) reset(w *warping, taught, heard int) {
+// reset makes room for a comparison, and clears the votes. A line costs the
+// stiffness times the squared log of its departure from the overall tempo.
+func (a *aligner) reset(w *warping, stiffness float32, taught, heard int) {
 	a.warping, a.taught, a.heard = w, taught, heard
+	overall := float32(0.8 * a.logStretch()) // lengths show the tempo only roughly
+	for i, log := range logStretches {
+		a.costs[i] = stiffness * (log - overall) * (log - overall) / float32(taught)
+	}
 	width, count := widthFor(heard), a.segmentCount()
 	stride := lead + width
 	if size := (2*taught+count+1)*stride + count*tempos*width; len(a.memory) < size {
@@ -93,13 +103,19 @@ func (a *aligner) reset(w *warping, taught, heard int) {
 
 func (a *aligner) segmentCount() int { return max(1, (a.taught+segmentFrames/2)/segmentFrames) }
 
-// segment returns the kth of the column's segments, its first frame and its length.
-func (a *aligner) segment(k int) (s *segment, first, length int) {
+// segment returns the kth of the column's segments, and its first frame.
+func (a *aligner) segment(k int) (s *segment, first int) {
 	count := a.segmentCount()
 	first = k * a.taught / count
-	length = (k+1)*a.taught/count - first
-	return &a.warping[length], first, length
+	return &a.warping[(k+1)*a.taught/count-first], first
 }
+
+// logStretch compares the two sides' lengths, up to a factor of 2.
+func (a *aligner) logStretch() float64 {
+	return min(max(math.Log(float64(a.heard)/float64(a.taught)), -math.Ln2), math.Ln2)
+}
+
+func (a *aligner) cost(s *segment, i int) float32 { return a.costs[i] * float32(s.length) }
 
 // edges holds a number for the start and for the end of an utterance.
 type edges struct{ start, end float32 }
@@ -114,16 +130,16 @@ func (a *aligner) chain(taught, heard edges) float64 {
 	}
 	best, count := float32(-1), a.segmentCount()
 	for k := range count {
-		s, first, length := a.segment(k)
+		s, first := a.segment(k)
 		before, after := a.totals.Row(k), a.totals.Row(k + 1)[lead:]
 		for t, missed := 0, heard.start*float32(first)*perTaught; t < lead && missed > 0; t++ {
 			before[t] = missed
 		}
 		s.lines.Mix(a.lines.From(k*tempos, 0), a.votes.From(first, 0), len(after))
 		for i, span := range s.spans {
-			simd.MaxPlus(after, before[lead-span:], a.lines.Row(k*tempos+i), -s.costs[i]*perTaught)
+			simd.MaxPlus(after, before[lead-span:], a.lines.Row(k*tempos+i), -a.cost(s, i))
 		}
-		from, unheard := a.heard-1, heard.end*float32(a.taught-first-length)*perTaught
+		from, unheard := a.heard-1, heard.end*float32(a.taught-first-s.length)*perTaught
 		if k == count-1 {
 			from = 0
 		}
@@ -146,16 +162,16 @@ type step struct {
 func (a *aligner) path() []step {
 	steps := make([]step, 0, a.taught)
 	for k, t := a.links-1, a.end; k >= 0 && t >= 0; k-- {
-		s, first, length := a.segment(k)
+		s, first := a.segment(k)
 		best, taken := float32(math.Inf(-1)), 0
 		for i, span := range s.spans {
-			if total := a.totals.Row(k)[lead+t-span] + a.lines.Row(k*tempos + i)[t] - s.costs[i]/float32(a.taught); total > best {
+			if total := a.totals.Row(k)[lead+t-span] + a.lines.Row(k*tempos + i)[t] - a.cost(s, i); total > best {
 				best, taken = total, span
 			}
 		}
 		t -= taken
-		for j := length - 1; j >= 0; j-- {
-			if heard := t + 1 + place(j, length, taken); heard >= 0 && heard < a.heard {
+		for j := s.length - 1; j >= 0; j-- {
+			if heard := t + 1 + place(j, s.length, taken); heard >= 0 && heard < a.heard {
 				steps = append(steps, step{first + j, heard, a.votes.Row(first + j)[lead+heard]})
 			}
 		}

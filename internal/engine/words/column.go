@@ -57,7 +57,9 @@ func newColumn(peaks [][]features.Peak, scale float32) (column simd.Mixer) {
 
 // coincide returns the share of events that coincide on the best chain, from 0 to 1.
 func (a *aligner) coincide(taught, heard *form) float64 {
-	a.reset(eventWarping, len(taught.times), len(heard.times))
+	// The fewer the events, the more of the word lies in their spacing.
+	stiffness := 0.2 + 4/float32(1+taught.events)
+	a.reset(eventWarping, stiffness, len(taught.times), len(heard.times))
 	taught.column.Mix(a.votes.From(0, lead), heard.currents.Rows, heard.currents.Stride)
 	return a.chain(edges{}, edges{})
 }
@@ -71,11 +73,11 @@ func luck(taught, heard *form) float64 {
 			totals[p.Channel] += p.Strength * heard.currents.scale
 		}
 	}
-	var shared, cells float64
+	var shared float64
 	for j := range taught.column.Len() {
 		for _, cell := range taught.column.Taps(j) {
-			shared, cells = shared+float64(cell.Weight*totals[cell.Row]), cells+1
+			shared += float64(cell.Weight * totals[cell.Row])
 		}
 	}
-	return 0.6*shared/float64(max(len(heard.times), 3*segmentFrames)) + 1.05/math.Sqrt(cells)
+	return 0.6*shared/float64(len(heard.times)) + 1.05/math.Sqrt(float64(taught.events))
 }

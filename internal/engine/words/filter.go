@@ -19,6 +19,11 @@ const (
 // when it starts or stops at full loudness.
 const cutCredit = 0.1
 
+const frameStiffness = 0.1
+
+// tempoCredit makes up for the slopes in a vector, which change with the tempo.
+const tempoCredit = 0.12
+
 // filter is a spoken word as the matched filter holds it.
 type filter struct {
 	frames [][filterTaps]float32
@@ -69,10 +74,10 @@ func (a *aligner) tune(f filter) {
 
 // correlate returns how well the frames agree on the best chain, from 0 to 1.
 func (a *aligner) correlate(heard signal) float64 {
-	a.reset(frameWarping, a.filter.Len(), heard.frames)
+	a.reset(frameWarping, frameStiffness, a.filter.Len(), heard.frames)
 	a.filter.Mix(a.spare, heard.Rows, heard.Stride)
 	for j := range a.taught {
 		simd.AddSquares(a.votes.Row(j)[lead:], a.spare.Row(j))
 	}
-	return a.chain(a.filterCut, heard.cut)
+	return min(1, a.chain(a.filterCut, heard.cut)*(1+tempoCredit*a.logStretch()*a.logStretch()))
 }

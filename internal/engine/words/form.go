@@ -17,6 +17,7 @@ type form struct {
 
 	// As it is taught.
 	column simd.Mixer
+	events int
 	filter filter
 
 	// As it is heard.
@@ -51,6 +52,9 @@ func (s Settings) channels() int { return cmp.Or(s.Channels, features.Channels) 
 func taughtForm(u *Utterance, s Settings, layout features.Layout) *form {
 	f, sequences := newForm(u, layout, 1)
 	f.column = newColumn(f.peaks, newCurrents(f.peaks, s.channels()).scale)
+	for _, frame := range f.peaks {
+		f.events += len(frame)
+	}
 	if u.audio() {
 		f.filter = newFilter(sequences[0])
 	}

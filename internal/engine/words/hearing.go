@@ -13,6 +13,7 @@ const (
 	shortlistLength = 30   // examples that the matched filter and the read-out consider
 	shortlistShare  = 12   // of which one word may have this many
 	voiceDiscount   = 0.95 // on a similarity that needs another vocal tract
+	voiceHope       = 0.6  // of the best coincidence, below which other vocal tracts are not tried
 	columnsPerTask  = 64
 )
 
@@ -123,6 +124,9 @@ func (h *hearing) verify(a *aligner, to *answer) {
 		return
 	}
 	filter, voices := h.filters(to.entry)
+	if to.coincidence < voiceHope*h.answers[0].coincidence {
+		voices = voices[:1]
+	}
 	a.tune(filter)
 	for voice, heard := range voices {
 		similarity := a.correlate(heard)
