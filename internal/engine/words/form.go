@@ -96,6 +96,9 @@ type entry struct {
 	likeness map[uint64]float64 // to the entries that it has been aligned with
 }
 
+// remembered bounds the likenesses that an entry keeps, some of which are to deleted entries.
+const remembered = 256
+
 var serials atomic.Uint64
 
 func newEntry(e Example, s Settings) *entry {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/engram/engram/internal/engine/features"
 	"github.com/engram/engram/internal/engine/parallel"
 )
@@ -19,11 +21,12 @@ const (
 
 // hearing is an utterance's comparison with a vocabulary.
 type hearing struct {
-	settings  Settings
-	utterance *Utterance
-	heard     forms
-	answers   []answer // the shortlist by similarity, then the rest by coincidence
-	shortlist []answer
+	settings   Settings
+	utterance  *Utterance
+	heard      forms
+	answers    []answer // the shortlist by similarity, then the rest by coincidence
+	shortlist  []answer
+	likenesses *mat.SymDense // among the shortlist
 }
 
 // answer is one example's response to an utterance.
@@ -47,13 +50,18 @@ func (v *Vocabulary) hear(ctx context.Context, u *Utterance, takesPart func(*ent
 	if err := eachAnswer(ctx, h.answers, columnsPerTask, h.coincide); err != nil {
 		return nil, err
 	}
+	if len(h.answers) == 0 {
+		return h, nil
+	}
 	slices.SortStableFunc(h.answers, func(a, b answer) int { return cmp.Compare(b.coincidence, a.coincidence) })
 	h.drawShortlist()
 	if err := eachAnswer(ctx, h.shortlist, shortlistLength, h.verify); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(h.shortlist, func(a, b answer) int { return cmp.Compare(b.similarity, a.similarity) })
-	return h, nil
+	var err error
+	h.likenesses, err = h.compareShortlist(ctx)
+	return h, err
 }
 
 // commensurate reports whether two utterances are near enough in length to be worth aligning.

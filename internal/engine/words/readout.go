@@ -1,27 +1,30 @@
 package words
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
 )
 
 const (
-	sharpness  = 1.5 // of the kernel
-	ridge      = 0.1
-	remembered = 256 // likenesses that an entry keeps
+	sharpness = 1.5 // of the kernel
+	ridge     = 0.1
 )
 
 func kernel(similarity float64) float64 { return math.Exp(sharpness * (similarity - 1)) }
 
-// likenesses returns the similarity of each pair on the shortlist. A pair is
+// compareShortlist returns the similarity of each pair on the shortlist. A pair is
 // aligned when it is first needed, and always the same way round, so that the
 // result does not depend on what was asked before.
-func (h *hearing) likenesses() *mat.SymDense {
+func (h *hearing) compareShortlist(ctx context.Context) (*mat.SymDense, error) {
 	a := aligners.Get().(*aligner)
 	defer aligners.Put(a)
 	matrix := mat.NewSymDense(len(h.shortlist), nil)
 	for i, x := range h.shortlist {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		var heard forms // of x, derived only if it has to be aligned
 		matrix.SetSym(i, i, 1)
 		x.mutex.Lock()
@@ -42,7 +45,7 @@ func (h *hearing) likenesses() *mat.SymDense {
 		}
 		x.mutex.Unlock()
 	}
-	return matrix
+	return matrix, nil
 }
 
 // compare returns the similarity of two examples as they are, in one voice.
@@ -57,13 +60,13 @@ func (a *aligner) compare(taught, heard *form) float64 {
 // shares reconstructs the utterance from the shortlist by kernel ridge
 // regression, and returns each word's part in that. What examples of different
 // words have in common counts for none of them, so the words compete.
-func (h *hearing) shares(likenesses *mat.SymDense) map[string]float64 {
+func (h *hearing) shares() map[string]float64 {
 	n := len(h.shortlist)
 	gram, heard := mat.NewSymDense(n, nil), mat.NewVecDense(n, nil)
 	for i, x := range h.shortlist {
 		heard.SetVec(i, kernel(x.similarity))
 		for j := range i {
-			gram.SetSym(j, i, kernel(likenesses.At(j, i)))
+			gram.SetSym(j, i, kernel(h.likenesses.At(j, i)))
 		}
 	}
 	// Alignment does not promise a positive definite matrix, but enough ridge does.

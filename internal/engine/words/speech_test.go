@@ -173,3 +173,20 @@ func BenchmarkRecognise(b *testing.B) {
 		}
 	}
 }
+
+func TestEveryEncodingOfAClipMatchesEveryOther(t *testing.T) {
+	paths, _ := filepath.Glob(filepath.Join(testenv.Data(t, "wav/same-clip"), "*"))
+	var clips []*Utterance
+	for _, path := range paths {
+		clips = append(clips, FromSamples(decode(t, path)))
+	}
+	home := teachHome(t)
+	for i, taught := range clips {
+		v := home.With(Example{"clip", "clip", taught})
+		for j, heard := range clips {
+			if r := recognise(t, v, heard); r.word() != "clip" || r.Match.Score < 0.9 {
+				t.Errorf("taught %s, %s gave %+v", paths[i], paths[j], r.Candidates)
+			}
+		}
+	}
+}

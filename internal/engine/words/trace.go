@@ -45,17 +45,23 @@ func (v *Vocabulary) Trace(ctx context.Context, u *Utterance, o Options) (Trace,
 	if err != nil {
 		return Trace{}, err
 	}
-	trace := Trace{Events: u.events, Result: result}
-	if u.audio() && len(h.shortlist) > 0 {
-		_, heard := h.forms(h.shortlist[0].entry)
-		trace.Events = features.EventsOf(heard.peaks, func(t int) float64 { return heard.times[t] })
-	} else if u.audio() {
-		trace.Events = u.Events()
-	}
+	trace := Trace{Events: h.events(), Result: result}
 	for _, a := range h.shortlist {
+		if err := ctx.Err(); err != nil {
+			return Trace{}, err
+		}
 		trace.Columns = append(trace.Columns, h.traceColumn(a))
 	}
-	return trace, ctx.Err()
+	return trace, nil
+}
+
+// events returns what the best column heard, which depends on the bands that it shares with the utterance.
+func (h *hearing) events() []features.Event {
+	if !h.utterance.audio() || len(h.shortlist) == 0 {
+		return h.utterance.Events()
+	}
+	_, heard := h.forms(h.shortlist[0].entry)
+	return features.EventsOf(heard.peaks, func(t int) float64 { return heard.times[t] })
 }
 
 // traceColumn gives each cell the rate at which its current would reach the
@@ -92,8 +98,8 @@ func strongest(peaks [][]features.Peak, n int) (kept []placedPeak) {
 			kept = append(kept, placedPeak{p, t})
 		}
 	}
-	slices.SortStableFunc(kept, func(a, b placedPeak) int {
-		return cmp.Or(cmp.Compare(b.Strength, a.Strength), cmp.Compare(a.Channel, b.Channel))
+	slices.SortFunc(kept, func(a, b placedPeak) int {
+		return cmp.Or(cmp.Compare(b.Strength, a.Strength), cmp.Compare(a.Channel, b.Channel), a.frame-b.frame)
 	})
 	kept = kept[:min(n, len(kept))]
 	slices.SortStableFunc(kept, func(a, b placedPeak) int { return a.frame - b.frame })

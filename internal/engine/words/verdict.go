@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/engram/engram/internal/engine/features"
 )
 
@@ -48,12 +46,11 @@ func (h *hearing) judge() verdict {
 	if len(h.shortlist) == 0 {
 		return verdict{}
 	}
-	likenesses := h.likenesses()
-	v := verdict{evidence: h.evidence(), shares: h.shares(likenesses)}
+	v := verdict{evidence: h.evidence(), shares: h.shares()}
 	v.winner = slices.MaxFunc(slices.Sorted(maps.Keys(v.shares)), func(a, b string) int {
 		return cmp.Compare(v.shares[a], v.shares[b])
 	})
-	v.bar = h.bar(v.winner, h.agreement(v.winner, likenesses), h.rivals(v.winner))
+	v.bar = h.bar(v.winner, h.agreement(v.winner), h.rivals(v.winner))
 	return v
 }
 
@@ -98,12 +95,12 @@ func (h *hearing) calibration() *calibration {
 }
 
 // agreement says, from 0 to 1, how alike a word's shortlisted examples are.
-func (h *hearing) agreement(word string, likenesses *mat.SymDense) float64 {
+func (h *hearing) agreement(word string) float64 {
 	var sum, pairs float64
 	for i, x := range h.shortlist {
 		for j, y := range h.shortlist[:i] {
 			if x.Word == word && y.Word == word {
-				sum, pairs = sum+likenesses.At(j, i), pairs+1
+				sum, pairs = sum+h.likenesses.At(j, i), pairs+1
 			}
 		}
 	}
