@@ -96,7 +96,7 @@ func (a *audioEar) judge(p proposal) {
 			Tempo: float64(t.states()*phones.Stride) / float64(h.length()),
 		},
 		span:     span{float64(start), float64(end)},
-		evidence: float64(h.fit-chanceFit) * float64(t.states()),
+		evidence: h.evidence(),
 		lead:     float64(p.lead()),
 	})
 }

@@ -16,7 +16,7 @@ const (
 	barShortness  = 0.9  // over the root of its states, as chance fits a short word better
 	barAgreement  = 0.2  // times its examples' likeness, which tells how well the word will fit
 	barNarrow     = 0.04 // as fewer bands tell fewer sounds apart
-	highestBar    = 0.62 // which leaves the shortest words a chance
+	highestBar    = 0.59 // which leaves the shortest words a chance
 	mostAgreement = 0.68 // beyond which the examples are one person's, and others may yet speak
 	loneAgreement = 0.52 // assumed of a single example
 )
@@ -47,12 +47,13 @@ func (t *template) bar(layout features.Layout) float64 {
 	return bar
 }
 
-func (f *form) crowding(words int) float64 {
+// crowding returns the rise for a hearing that stands more or less apart, from 0 to 1.
+func (f *form) crowding(words int, apart float64) float64 {
 	agreement := oneVoice
 	if len(f.members) > 1 {
 		agreement = float64(f.agreement)
 	}
-	return math.Log(float64(min(words, largestCrowd))) * (crowdBar + oneVoiceBar*max(0, agreement-manyVoices))
+	return math.Log(float64(min(words, largestCrowd))) * (crowdBar + oneVoiceBar*(1+2*apart)/3*max(0, agreement-manyVoices))
 }
 
 // babble is speech that holds no taught word, and what a scanner hears of it.

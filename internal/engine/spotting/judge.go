@@ -19,12 +19,16 @@ const (
 	flawCost   = 2    // times what the worst part lacks
 )
 
+// neutralLikeness of a step to a state speaks neither for a word nor against it.
+const neutralLikeness = 0.47
+
 // hearing is an excerpt, levelled by itself and aligned with a template.
 type hearing struct {
 	excerpt
-	form  *form
-	fit   float32
-	heard []phones.Vector // at each state
+	form   *form
+	fit    float32
+	heard  []phones.Vector // at each state
+	places []place
 }
 
 // hear aligns an excerpt with the template, on a layout no wider than the template's.
@@ -36,6 +40,7 @@ func (t *template) hear(e excerpt, layout features.Layout) (h hearing, ok bool) 
 		return h, false
 	}
 	h.excerpt, h.fit, h.heard = e.between(places[0].first, places[len(places)-1].last), fit, gather(steps, places)
+	h.places = places
 	return h, true
 }
 
@@ -63,7 +68,20 @@ func (h *hearing) flaw() float64 {
 func (h *hearing) excess(words int) float64 {
 	apart := min(max((min(h.pauses())-pauseStarts)/(pauseWhole-pauseStarts), 0), 1)
 	merit := float64(h.fit) + memberMerit*h.closest(h.form.members) + pauseMerit*apart - h.flaw() - h.doubt()
-	return merit - min(h.form.bar()+h.form.crowding(words), highestBar)
+	return merit - min(h.form.bar()+h.form.crowding(words, apart), highestBar)
+}
+
+// evidence sums, over the steps that were heard, how far each is like its state.
+// Unlike the fit it ignores tempo, which must not decide between like words.
+func (h *hearing) evidence() (sum float64) {
+	for j, p := range h.places {
+		steps := float64(p.last - p.first + 1)
+		if j > 0 && h.places[j-1] == p || j+1 < len(h.places) && h.places[j+1] == p {
+			steps = 0.5
+		}
+		sum += steps * (float64(h.form.states[j].Dot(&h.heard[j])) - neutralLikeness)
+	}
+	return sum
 }
 
 // score puts an excess on the scale of clips' scores, where 0.5 is a match.

@@ -11,9 +11,9 @@ const (
 	mostRivals   = 16            // of a template
 	searchFrames = 30 * 60 * 100 // of all counter-examples together: half an hour
 
-	usualRivalry = 0.7 // a word's likeness to a rival, as a share of that to its own template
-	leaningDoubt = 0.4 // times the likeness to a rival beyond that
-	losingDoubt  = 3   // times the likeness to a rival beyond that to the template
+	usualRivalry = 0.75 // a word's likeness to a rival, as a share of that to its own template
+	leaningDoubt = 0.4  // times the likeness to a rival beyond that
+	losingDoubt  = 3    // times the likeness to a rival beyond that to the template
 )
 
 // suspect is a stretch that is not a word, and how well the scan fitted a word to it.

@@ -12,6 +12,7 @@ import (
 const (
 	chanceFit     = 0.1 // what a step adds to a chain through the wrong word
 	closeLead     = 0.7 // of a candidate's lead, that another reading needs to hold it up
+	leastGain     = 0.2 // in lead, each step, of a word that is really being said
 	peakSteps     = 6   // that a chain's total must stand unbeaten; by then a pause after the word shows
 	mostProposals = 6   // better ones for the same moment, past which a proposal is dropped
 )
@@ -126,16 +127,19 @@ func (s *scanner) shortlist(proposals []proposal) []proposal {
 // contests reports whether a reading that may beat a candidate, which covers
 // some frames and has a lead, is still to be proposed.
 func (s *scanner) contests(frames span, lead float32) bool {
+	rivals := func(start, end int, ownLead float32) bool {
+		beyond := float32(max(float64(end)-frames.end, 0)) / phones.Stride
+		return ownLead > closeLead*lead+leastGain*beyond && frames.overlaps(span{float64(start), float64(end)})
+	}
 	for i := range s.tracks {
 		t := &s.tracks[i]
-		if t.open && t.peak.lead() > closeLead*lead && frames.overlaps(span{float64(t.peak.start), float64(t.peak.end)}) {
+		if t.open && rivals(t.peak.start, t.peak.end, t.peak.lead()) {
 			return true
 		}
-		// A longer word that began with the candidate and still fits.
+		// A longer word that began with the candidate may be under way.
 		for passed := int(frames.length()) / phones.Stride; passed < len(t.states)-2; passed++ {
 			l := t.now[passed]
-			if l.total-chanceFit*float32(max(passed, t.steps-l.start)) > closeLead*lead &&
-				frames.overlaps(span{float64(l.start * phones.Stride), float64(t.steps * phones.Stride)}) {
+			if rivals(l.start*phones.Stride, t.steps*phones.Stride, l.total-chanceFit*float32(max(passed, t.steps-l.start))) {
 				return true
 			}
 		}
