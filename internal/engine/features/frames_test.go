@@ -22,7 +22,7 @@ func addGlide(samples []float32, start, seconds, level, top float64) []float32 {
 		t := float64(i) / Rate
 		formant, swell := 500+2000*t/seconds, math.Sqrt(math.Sin(math.Pi*t/seconds))
 		for hz := 200.0; hz < top; hz += 200 {
-			gain := 0.03 + math.Exp(-math.Pow((hz-formant)/300, 2))
+			gain := 0.03 + math.Exp(-(hz-formant)*(hz-formant)/1e5)
 			samples[int(start*Rate)+i] += float32(level * swell * gain * math.Sin(2*math.Pi*hz*t+hz*hz))
 		}
 	}

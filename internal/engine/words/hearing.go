@@ -43,7 +43,7 @@ func (v *Vocabulary) hear(ctx context.Context, u *Utterance, takesPart func(*ent
 	h := &hearing{settings: v.settings, utterance: u, heard: lazily(heardForm, u, v.settings)}
 	h.answers = make([]answer, 0, len(v.entries))
 	for _, e := range v.entries {
-		if commensurate(u, e.Utterance) && takesPart(e) {
+		if !u.Empty() && !e.Utterance.Empty() && takesPart(e) {
 			h.answers = append(h.answers, answer{entry: e})
 		}
 	}
@@ -62,12 +62,6 @@ func (v *Vocabulary) hear(ctx context.Context, u *Utterance, takesPart func(*ent
 	var err error
 	h.likenesses, err = h.compareShortlist(ctx)
 	return h, err
-}
-
-// commensurate reports whether two utterances are near enough in length to be worth aligning.
-func commensurate(a, b *Utterance) bool {
-	shorter, longer := min(a.length(), b.length()), max(a.length(), b.length())
-	return shorter > 0 && longer <= 5*shorter+4*segmentFrames
 }
 
 func eachAnswer(ctx context.Context, answers []answer, perTask int, run func(*aligner, *answer)) error {

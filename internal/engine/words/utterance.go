@@ -112,9 +112,6 @@ func (u *Utterance) Span() (start, end float64) {
 // and the place of the word in it.
 func (u *Utterance) Frames() ([]features.Frame, features.Word) { return u.frames, u.word }
 
-// Layout returns the bands that an audio clip covers.
-func (u *Utterance) Layout() features.Layout { return u.layout }
-
 // Events returns the utterance's events in order of time: those that it was
 // made from, which the caller must not change, or those of its word. Audio
 // gives events on features.Channels channels.

@@ -18,11 +18,12 @@ type calibration struct {
 	varied, uniform float64 // likenesses among examples that count as differing and as agreeing
 	loose           float64 // the bar for examples that differ
 	strict, rivalry float64 // and for those that agree: strict + rivalry·rivals
+	mostRivals      float64 // beyond which rivals are words that sound alike, as "turn on" and "turn off" do
 }
 
 var (
-	audioCalibration = calibration{varied: 0.29, uniform: 0.72, loose: 0.34, strict: 0.29, rivalry: 0.72}
-	eventCalibration = calibration{varied: 0.28, uniform: 0.51, loose: 0.2, strict: 0.065, rivalry: 0.9}
+	audioCalibration = calibration{varied: 0.29, uniform: 0.72, loose: 0.345, strict: 0.29, rivalry: 0.72, mostRivals: 0.48}
+	eventCalibration = calibration{varied: 0.28, uniform: 0.51, loose: 0.2, strict: 0.065, rivalry: 0.9, mostRivals: 1}
 )
 
 const (
@@ -115,7 +116,7 @@ func (h *hearing) agreement(word string) float64 {
 func (h *hearing) bar(word string, agreement, rivals float64) float64 {
 	c := h.calibration()
 	taught, heard := h.forms(h.closest(word).entry)
-	loose, strict := c.loose, c.strict+c.rivalry*max(rivals, leastRivals)
+	loose, strict := c.loose, c.strict+c.rivalry*min(max(rivals, leastRivals), c.mostRivals)
 	if h.settings.Audio() {
 		strict -= noiseAllowance * excessNoise(taught, heard)
 	}
