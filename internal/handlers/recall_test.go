@@ -163,7 +163,6 @@ func TestABadRecallNamesItsCause(t *testing.T) {
 		`'dynamics':{'gate':-1}`:                               "dynamics.gate",
 		`'dynamics':{'max_iterations':0}`:                      "dynamics.max_iterations",
 		`'dynamics':{'beta':1}`:                                "dynamics.beta: applies only",
-		`'dynamics':{'seed':1}`:                                "dynamics.seed: applies only",
 		`'dynamics':{'threshold':'soft','start_gain':2}`:       "dynamics.start_gain: applies only",
 		`'dynamics':{'model':'hopfield','gate':4}`:             "dynamics.gate: applies only",
 		`'dynamics':{'model':'hopfield','gain':2}`:             "dynamics.gain: applies only",

@@ -39,16 +39,17 @@ func (d Dynamics) checkRanges() error {
 	)
 }
 
+// checkUses refuses an option that would seem to work and do nothing. One that
+// only restates its default passes, so that a request can be reused across models.
 func (d Dynamics) checkUses() error {
 	model, threshold := d.model(), d.threshold()
 	return cmp.Or(
-		onlyFor("dynamics.gate", d.Gate, model == ThreeLayer, "the three_layer model"),
+		onlyFor("dynamics.gate", d.Gate, model == ThreeLayer || given(d.Gate, defaultGate) == defaultGate, "the three_layer model"),
 		onlyFor("dynamics.beta", d.Beta, model == Dense, "the dense model"),
-		onlyFor("dynamics.self_connections", d.SelfConnections, model != Dense, "models with a matrix, which dense has not"),
+		onlyFor("dynamics.self_connections", d.SelfConnections, model != Dense || given(d.SelfConnections, true), "models with a matrix, which dense has not"),
 		onlyFor("dynamics.gain", d.Gain, threshold != Hard, "a soft, annealed or linear threshold, and this one is hard"),
 		onlyFor("dynamics.start_gain", d.StartGain, threshold == Annealed, "the annealed threshold"),
 		onlyFor("dynamics.anneal_rate", d.AnnealRate, threshold == Annealed, "the annealed threshold"),
-		onlyFor("dynamics.seed", d.Seed, d.update() == Asynchronous, "the asynchronous update"),
 	)
 }
 
