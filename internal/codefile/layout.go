@@ -1,7 +1,6 @@
 package codefile
 
 import (
-	"bufio"
 	"bytes"
 	"regexp"
 	"slices"
@@ -13,10 +12,7 @@ import (
 )
 
 // A file's layout is worked out from its first rows.
-const (
-	sampleBytes = 256 << 10
-	sampleRows  = 32
-)
+const sampleRows = 32
 
 const headerAdvice = "a header names the code's column hex, bits or base64, and the id's column id"
 
@@ -38,8 +34,8 @@ func findLayout(sample []byte, length int) (layout, error) {
 		d.lineEnd = '\r'
 	}
 	var best reading
-	for _, d.separator = range ",;\t|" {
-		if r := readSample(sample, d, length); best.separator == 0 || r.score > best.score {
+	for _, d.separator = range []string{",", ";", "\t", "|"} {
+		if r := readSample(sample, d, length); best.separator == "" || r.score > best.score {
 			best = r
 		}
 	}
@@ -76,38 +72,46 @@ type reading struct {
 
 func readSample(sample []byte, d dialect, length int) reading {
 	r := reading{dialect: d}
-	seen, sawCode := 0, false
-	for next, err := range rows(bufio.NewReader(bytes.NewReader(sample)), d, 0) {
+	seen, inData := 0, false // once in the data, no row is a header: that would make codes a title
+	for next, err := range rows(bytes.NewReader(sample), d, 0) {
 		if seen++; seen > sampleRows {
 			break
 		}
+		if err != nil {
+			r.score--
+			continue
+		}
+		inData = inData || r.isData(next.cells, length)
 		switch {
-		case err != nil:
-			r.score--
-		case endsInCode(next.cells, length):
-			sawCode = true // so no later row is a header, which would make this one a title
-			fallthrough
-		case !isHeader(next.cells) && slices.ContainsFunc(next.cells, codeLike.MatchString):
-			if r.firstCode == nil {
-				r.firstCode = slices.Clone(next.cells)
-			}
-		case r.header.cells == nil && !sawCode && isHeader(next.cells):
+		case !inData && isHeader(next.cells): // the last one counts, since a title may say "hex" too
 			r.header = row{next.line, slices.Clone(next.cells)}
-			r.score += 2 * sampleRows * len(next.cells)
-		default:
+		case !slices.ContainsFunc(next.cells, codeLike.MatchString):
 			r.score--
+		case r.firstCode == nil:
+			r.firstCode = slices.Clone(next.cells)
 		}
 	}
+	r.score += 2 * sampleRows * len(r.header.cells)
 	return r
+}
+
+// isData reports whether a row has a code where the header so far, or the lack of one, puts it.
+func (r *reading) isData(cells []string, length int) bool {
+	l := layout{code: len(cells) - 1}
+	if r.header.cells != nil {
+		l, _ = headed(r.dialect, r.header) // a bad header is reported if no better one follows
+	}
+	if l.code < 0 || l.code >= len(cells) {
+		return false
+	}
+	scratch := pattern.NewBits(length)
+	return slices.ContainsFunc([]string{l.spelling, "hex", "bits"}, func(spelling string) bool {
+		return spelling != "" && parsers[spelling](scratch, length, cells[l.code]) == nil
+	})
 }
 
 // codeLike takes in what is left of a code that a spreadsheet has damaged.
 var codeLike = regexp.MustCompile(`(?i)\A(0x)?[0-9a-f][0-9a-f.+]*\z`)
-
-func endsInCode(cells []string, length int) bool {
-	last, scratch := cells[len(cells)-1], pattern.NewBits(length)
-	return pattern.ParseHex(scratch, length, last) == nil || pattern.ParseBits(scratch, length, last) == nil
-}
 
 func isHeader(cells []string) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool {

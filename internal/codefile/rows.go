@@ -2,8 +2,6 @@ package codefile
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"io"
 	"iter"
@@ -15,7 +13,7 @@ import (
 
 // dialect is how a file marks the ends of its cells and lines.
 type dialect struct {
-	separator rune
+	separator string
 	lineEnd   byte // \n, which covers CRLF, or the lone \r of Excel's Macintosh format
 }
 
@@ -27,64 +25,93 @@ type row struct {
 
 // rows yields the rows after the first skip lines, without empty ones and
 // comments. A row's cells are good until the next. It goes on after an error.
-func rows(text *bufio.Reader, d dialect, skip int) iter.Seq2[row, error] {
+func rows(r io.Reader, d dialect, skip int) iter.Seq2[row, error] {
 	return func(yield func(row, error) bool) {
-		for range skip {
-			_, _ = text.ReadSlice(d.lineEnd) // these lines were seen in the buffer
-		}
-		source := &rowSource{text: text, lineEnd: d.lineEnd}
-		table := csv.NewReader(source)
-		table.Comma, table.FieldsPerRecord, table.ReuseRecord = d.separator, -1, true
-		table.TrimLeadingSpace = d.separator != '\t' // it would swallow empty cells
+		s := splitter{dialect: d, text: bufio.NewReaderSize(r, limits.RowBytes)}
 		for {
-			source.sinceRow = 0
-			cells, err := table.Read()
+			line, err := s.readLine()
 			if errors.Is(err, io.EOF) {
 				return
 			}
-			next := row{}
-			if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-				err = fault.Invalidf("line %d: %v", skip+syntax.StartLine, syntax.Err)
-			} else if err == nil {
-				line, _ := table.FieldPos(0)
-				next = row{line: skip + line, cells: trimCells(cells)}
+			next := row{line: s.line}
+			if err == nil && s.line > skip && !strings.HasPrefix(line, "# ") {
+				next.cells, err = s.split(line)
 			}
-			if (err != nil || !next.isSilent()) && !yield(next, err) {
+			if err != nil {
+				err = fault.At(err, "line %d", next.line)
+			}
+			if (err != nil || len(next.cells) > 0) && !yield(next, err) {
 				return
 			}
 		}
 	}
 }
 
-func (r row) isSilent() bool {
-	return len(r.cells) == 0 || len(r.cells) == 1 && r.cells[0][0] == '#'
+var errLongRow = fault.New(fault.TooLarge, "is longer than the limit of %d bytes, or has a quote that is never closed", limits.RowBytes)
+
+// splitter reads RFC 4180, and also what people type: a space after a closing
+// quote, and a quote within a bare cell. encoding/csv refuses those or, with
+// LazyQuotes, silently joins cells and swallows lines.
+type splitter struct {
+	dialect
+	text  *bufio.Reader
+	line  int
+	cells []string
 }
 
-func trimCells(cells []string) []string {
-	end := 0
-	for i, cell := range cells {
-		if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
-			end = i + 1
+func (s *splitter) readLine() (string, error) {
+	s.line++
+	line, err := s.text.ReadSlice(s.lineEnd)
+	switch {
+	case errors.Is(err, bufio.ErrBufferFull):
+		return "", errLongRow
+	case err != nil && (len(line) == 0 || !errors.Is(err, io.EOF)):
+		return "", err
+	}
+	return strings.TrimRight(string(line), "\r\n"), nil
+}
+
+func (s *splitter) split(rest string) (cells []string, err error) {
+	s.cells = s.cells[:0]
+	filled := 0
+	for more := true; more; {
+		var cell string
+		if inside, quoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); !quoted {
+			cell, rest, more = strings.Cut(rest, s.separator)
+		} else if cell, rest, more, err = s.cutQuoted(inside); err != nil {
+			return nil, err
+		}
+		if s.cells = append(s.cells, strings.TrimSpace(cell)); s.cells[len(s.cells)-1] != "" {
+			filled = len(s.cells)
 		}
 	}
-	return cells[:end]
+	return s.cells[:filled], nil
 }
 
-// rowSource feeds the CSV reader line feeds, and no row of unbounded length.
-type rowSource struct {
-	text     io.Reader
-	lineEnd  byte
-	sinceRow int
-}
-
-func (s *rowSource) Read(p []byte) (int, error) {
-	if s.sinceRow > limits.LineBytes {
-		return 0, fault.New(fault.TooLarge, "a line is longer than the limit of %d bytes, or a quote is never closed", limits.LineBytes)
+// cutQuoted is strings.Cut for a cell whose opening quote has been read. The
+// cell may go on over more lines.
+func (s *splitter) cutQuoted(inside string) (cell, rest string, more bool, err error) {
+	var text strings.Builder
+	for text.Len() <= limits.RowBytes {
+		part, after, closed := strings.Cut(inside, `"`)
+		text.WriteString(part)
+		switch {
+		case !closed:
+			text.WriteByte('\n')
+			if inside, err = s.readLine(); errors.Is(err, io.EOF) {
+				return "", "", false, fault.Invalidf("has a quote that is never closed")
+			} else if err != nil {
+				return "", "", false, err
+			}
+		case strings.HasPrefix(after, `"`):
+			text.WriteByte('"')
+			inside = after[1:]
+		default:
+			if after, rest, more = strings.Cut(after, s.separator); strings.TrimSpace(after) != "" {
+				err = fault.Invalidf("has %.20q after a closing quote; a quote within quotes is written twice", after)
+			}
+			return text.String(), rest, more, err
+		}
 	}
-	n, err := s.text.Read(p)
-	s.sinceRow += n
-	if s.lineEnd != '\n' {
-		copy(p, bytes.ReplaceAll(p[:n], []byte{s.lineEnd}, []byte{'\n'}))
-	}
-	return n, err
+	return "", "", false, errLongRow
 }

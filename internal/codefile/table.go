@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"unicode/utf8"
 
@@ -14,20 +15,27 @@ import (
 	"github.com/engram/engram/internal/engine/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/jsonio"
+	"github.com/engram/engram/internal/limits"
 )
 
-var errNotUTF8 = fault.Invalidf("is not UTF-8 text: save the file as CSV UTF-8")
+var (
+	errNotUTF8 = fault.Invalidf("is not UTF-8 text: save the file as CSV UTF-8, or name its encoding, as in text/csv; charset=windows-1252")
+	jsonStart  = regexp.MustCompile(`\A\s*\{\s*"\w+"\s*:`)
+)
 
 // ReadTable reads CSV or plain text: code or id,code a line, or any columns
 // under a header that names the code's spelling.
 func ReadTable(r io.Reader, shape pattern.Shape, sink Sink) error {
-	text := bufio.NewReaderSize(jsonio.Text(r), sampleBytes)
-	sample, err := text.Peek(sampleBytes)
+	text := bufio.NewReaderSize(jsonio.Text(r), limits.RowBytes)
+	sample, err := text.Peek(limits.RowBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	if bytes.IndexByte(sample, 0) >= 0 {
 		return fault.Invalidf("the file is not UTF-8 text (a workbook, an archive, or UTF-16 without a byte-order mark?): save it as CSV UTF-8")
+	}
+	if jsonStart.Match(sample) {
+		return fault.Invalidf("the body is JSON, so its Content-Type must be application/json or application/x-ndjson")
 	}
 	layout, err := findLayout(sample, shape.Length)
 	if err != nil {

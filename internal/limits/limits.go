@@ -18,6 +18,7 @@ const (
 	HeaderWait           = 10 * time.Second
 	Patience             = 30 * time.Second // with a client that neither sends nor takes anything
 	UploadBytesPerSecond = 4 << 10          // the least, on average, once Patience is used up
+	DiscardWait          = 10 * time.Second // for the rest of a body that has been refused
 	DrainWait            = 25 * time.Second // for requests under way at shutdown
 )
 
@@ -28,9 +29,10 @@ const (
 	IDBytes       = 1_024
 	MetadataBytes = 64 << 10 // of one code, as JSON
 	CodeFileBytes = 16 << 30
-	LineBytes     = 8 << 20  // of a line in a code file or an NDJSON stream
-	PageSize      = 10_000   // codes in one page of a listing
-	PageBytes     = 16 << 20 // after which a page ends early
+	LineBytes     = 8 << 20   // of a line of NDJSON
+	RowBytes      = 256 << 10 // of a row of a table
+	PageSize      = 10_000    // codes in one page of a listing
+	PageBytes     = 16 << 20  // after which a page ends early
 )
 
 // Recall.

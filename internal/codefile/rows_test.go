@@ -1,0 +1,34 @@
+package codefile
+
+import (
+	"encoding/csv"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestRowsReadWhatEncodingCSVWrites(t *testing.T) {
+	cell := rapid.StringMatching(`(x|"|[x",;][x",;\t\n ]{0,5}[x",;])`)
+	rapid.Check(t, func(t *rapid.T) {
+		want := rapid.SliceOf(rapid.SliceOfN(cell, 1, 4)).Draw(t, "rows")
+		separator := rapid.SampledFrom([]rune(",;\t")).Draw(t, "separator")
+		var file strings.Builder
+		writer := csv.NewWriter(&file)
+		writer.Comma, writer.UseCRLF = separator, rapid.Bool().Draw(t, "CRLF")
+		if err := writer.WriteAll(want); err != nil {
+			t.Fatal(err)
+		}
+		var got [][]string
+		for next, err := range rows(strings.NewReader(file.String()), dialect{string(separator), '\n'}, 0) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			got = append(got, slices.Clone(next.cells))
+		}
+		if !slices.EqualFunc(got, want, slices.Equal) {
+			t.Fatalf("read %q from %q", got, file.String())
+		}
+	})
+}
