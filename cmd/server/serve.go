@@ -18,6 +18,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
 	"github.com/engram/engram/internal/engine/simd"
+	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/handlers"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/metrics"
@@ -97,7 +98,10 @@ type drainable interface {
 }
 
 func serveUntil(ctx context.Context, listener net.Listener, api drainable, logger *slog.Logger) error {
+	requests, cancelRequests := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer cancelRequests(nil)
 	server := &http.Server{
+		BaseContext:       func(net.Listener) context.Context { return requests },
 		Handler:           api,
 		MaxHeaderBytes:    limits.HeaderBytes,
 		ReadHeaderTimeout: limits.HeaderWait,
@@ -115,6 +119,10 @@ func serveUntil(ctx context.Context, listener net.Listener, api drainable, logge
 
 	logger.Info("draining")
 	api.Drain()
+	// Work that would outlast the wait is stopped just before, so that it can say why.
+	defer time.AfterFunc(limits.DrainWait-time.Second, func() {
+		cancelRequests(fault.New(fault.Unavailable, "the server is shutting down"))
+	}).Stop()
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), limits.DrainWait)
 	defer cancel()
 	if err := server.Shutdown(grace); err != nil {

@@ -2,12 +2,18 @@ package handlers
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
+	"mime"
 	"net/http"
 	"os"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/jsonio"
@@ -60,6 +66,35 @@ func readJSON[T any](r *request) (value T, err error) {
 		err = jsonio.Unmarshal(data, &value)
 	}
 	return value, err
+}
+
+// inCharset decodes a body that declares an encoding other than UTF-8.
+func (r *request) inCharset(body io.Reader) (io.Reader, error) {
+	_, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	charset, err := htmlindex.Get(cmp.Or(parameters["charset"], "utf-8"))
+	switch {
+	case err != nil:
+		return nil, fault.New(fault.Unsupported, "charset %.40q is not known", parameters["charset"])
+	case charset == unicode.UTF8: // its decoder would hide bad bytes
+		return body, nil
+	}
+	return transform.NewReader(body, unicode.BOMOverride(charset.NewDecoder())), nil
+}
+
+// hasBigRemainder reports whether the client is still sending more than
+// net/http would discard by itself.
+func (r *request) hasBigRemainder() bool {
+	waiting := r.Header.Get("Expect") != "" && r.reader.read == 0
+	ended := r.reader.err != nil && fault.KindOf(r.reader.err) != fault.TooLarge
+	return r.ProtoMajor == 1 && !waiting && !ended && !r.reader.live && (r.ContentLength < 0 || r.ContentLength > smallBody)
+}
+
+// discardBody lets a client that reads only when it has sent everything, as
+// Python's does, get its answer in place of a broken pipe.
+func (r *request) discardBody() {
+	if r.writer.FlushError() == nil && r.writer.control.SetReadDeadline(time.Now().Add(limits.DiscardWait)) == nil {
+		_, _ = io.Copy(io.Discard, r.Body) // the connection is closed either way
+	}
 }
 
 func errBodyTooLarge(limit int64) error {

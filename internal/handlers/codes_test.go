@@ -132,3 +132,11 @@ func TestPagesMissNothingWhileCodesAreDeleted(t *testing.T) {
 	s.do("GET", codesPath+"?limit=0", "").wantProblem(http.StatusBadRequest, "limit")
 	s.do("GET", codesPath+"?cursor=*", "").wantProblem(http.StatusBadRequest, "cursor")
 }
+
+func TestATableMayNameItsEncoding(t *testing.T) {
+	s := serverWithNetwork(t, `{"length":8}`)
+	s.do("PUT", codesPath, "caf\xe9,b4\n", asCSV+"; charset=utf-8").wantProblem(http.StatusBadRequest, "line 1", "charset")
+	s.do("PUT", codesPath, "caf\xe9,b4\n", asCSV+"; charset=klingon").wantProblem(http.StatusUnsupportedMediaType, "klingon")
+	s.do("PUT", codesPath, "caf\xe9,b4\n", asCSV+"; charset=windows-1252").want(http.StatusOK)
+	s.do("GET", codesPath+"/café", "").want(http.StatusOK)
+}

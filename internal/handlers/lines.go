@@ -33,7 +33,7 @@ func newErrorLine(r *request, err error) errorLine {
 func streamed(produce func(lines *lineWriter) error) response {
 	return func(r *request) error {
 		lines := &lineWriter{request: r, sse: r.accepts(mediaSSE)}
-		err := produce(lines)
+		err := r.withCause(produce(lines))
 		switch {
 		case err == nil:
 			return lines.begin()

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -57,6 +58,14 @@ func (r *request) finish() {
 	for _, cleanup := range slices.Backward(r.cleanups) {
 		cleanup()
 	}
+}
+
+// withCause replaces a cancellation with its cause, such as the server's stopping.
+func (r *request) withCause(err error) error {
+	if errors.Is(err, context.Canceled) {
+		return cmp.Or(context.Cause(r.Context()), err)
+	}
+	return err
 }
 
 // hungUp reports whether err only means that the client has gone.

@@ -102,7 +102,7 @@ const statusHungUp = 499
 func (s *Server) serve(rt route) http.HandlerFunc {
 	return func(w http.ResponseWriter, raw *http.Request) {
 		r := s.newRequest(w, raw)
-		err := s.answer(rt, r)
+		err := r.withCause(s.answer(rt, r))
 		r.finish()
 
 		torn := err != nil && r.writer.status != 0 && !r.failureSent
@@ -110,6 +110,11 @@ func (s *Server) serve(rt route) http.HandlerFunc {
 		case err == nil || r.writer.status != 0:
 		case r.hungUp(err):
 			r.writer.status = statusHungUp
+		case r.hasBigRemainder():
+			_ = r.writer.control.EnableFullDuplex() // HTTP/1 always can
+			r.writer.Header().Set("Connection", "close")
+			r.writeProblem(err)
+			defer r.discardBody()
 		default:
 			r.writeProblem(err)
 		}

@@ -208,3 +208,32 @@ func TestWorkWaitsOnlyBehindItsOwnSize(t *testing.T) {
 		}
 	})
 }
+
+func TestAClientThatSendsEverythingFirstGetsItsRefusal(t *testing.T) {
+	s := serverWithNetwork(t, `{"length":8}`)
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	upload, _ := http.NewRequest(http.MethodPost, s.url+codesPath, strings.NewReader("a,zz\n"+strings.Repeat("a,b4\n", 4<<20)))
+	upload.Header.Set("Content-Type", "text/csv")
+	if err := upload.Write(conn); err != nil {
+		t.Fatal(err)
+	}
+	if answer, err := bufio.NewReader(conn).ReadString('\n'); !strings.Contains(answer, "400") {
+		t.Errorf("got %q, %v", answer, err)
+	}
+}
+
+func TestWorkThatTheServerStopsSaysWhy(t *testing.T) {
+	s := newTestServer(t)
+	ctx, stop := context.WithCancelCause(t.Context())
+	stop(fault.New(fault.Unavailable, "shutting down"))
+	answer := httptest.NewRecorder()
+	s.serve(route{access: anyone, handle: func(r *request) (response, error) { return nil, r.Context().Err() }})(
+		answer, httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil))
+	if answer.Code != http.StatusServiceUnavailable || !strings.Contains(answer.Body.String(), "shutting down") {
+		t.Errorf("got %d %s", answer.Code, answer.Body)
+	}
+}

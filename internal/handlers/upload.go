@@ -50,7 +50,11 @@ func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []strin
 	switch r.mediaType() {
 	// Browsers on Windows call a .csv file application/vnd.ms-excel.
 	case "text/csv", "text/plain", "text/tab-separated-values", "application/csv", "application/vnd.ms-excel":
-		return nil, codefile.ReadTable(r.body(limits.CodeFileBytes), shape, sink)
+		text, err := r.inCharset(r.body(limits.CodeFileBytes))
+		if err != nil {
+			return nil, err
+		}
+		return nil, codefile.ReadTable(text, shape, sink)
 	case "multipart/form-data":
 		return nil, fault.New(fault.Unsupported, "send the file itself as the body, not a form: %s", fileAdvice)
 	}
