@@ -3,15 +3,17 @@ package spotting
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/engram/engram/internal/engine/features"
 	"github.com/engram/engram/internal/engine/words"
 )
 
 const (
-	tempos      = 19 // tried for each example, an eighth of an octave apart
-	binsPerWord = 32 // at the taught tempo, unless the resolution is coarser
-	mostColumns = 16 // of a word; the judge hears all its examples
+	tempos      = 19    // tried for each example, an eighth of an octave apart
+	binsPerWord = 32    // at the taught tempo, unless the resolution is coarser
+	mostCells   = 2_048 // of a column, which bounds the votes that one event casts
+	mostColumns = 16    // of a word; the judge hears all its examples
 )
 
 // stretches are ratios of heard to taught length, from 0.46 to 2.18.
@@ -53,11 +55,12 @@ func newColumn(events []features.Event, resolution float64) *column {
 	end := events[len(events)-1].Time
 	c := &column{cells: map[int][]cell{}, events: len(events), duration: end - events[0].Time}
 	c.width = max(c.duration/binsPerWord, 1.5*resolution)
+	var kept []features.Event
 	var total float64
-	for _, e := range events {
-		total += e.Strength
+	for run := range slices.Chunk(events, (len(events)+mostCells-1)/mostCells) {
+		kept, total = append(kept, run[0]), total+run[0].Strength
 	}
-	for _, e := range events {
+	for _, e := range kept {
 		taught := cell{end - e.Time, float32(e.Strength / total)}
 		c.cells[e.Channel] = append(c.cells[e.Channel], taught)
 		for bins := range min(int(taught.remaining/c.width), binsPerWord) + 1 {

@@ -61,7 +61,7 @@ func (e *eventEar) use(v *words.Vocabulary, columns []*column) {
 		e.meetings = t.closeUntil(e.meetings[:0], e.clock-e.slack())
 		e.tallies[i] = t
 		e.keepSeconds = max(e.keepSeconds, 2*(c.longest()+e.slack()))
-		e.keepEvents = max(e.keepEvents, 16*c.events)
+		e.keepEvents = max(e.keepEvents, 16*min(c.events, mostCells), 2*c.events)
 	}
 }
 

@@ -2,6 +2,7 @@ package spotting
 
 import (
 	"cmp"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -176,4 +177,27 @@ func TestTheEventsOfSpeechAreSpotted(t *testing.T) {
 	v = withEvents(t, withEvents(t, v, "lights", eventsOf("lights-1", 0)), "lights", eventsOf("lights-2", 0))
 	v = withEvents(t, v, "music", eventsOf("music-1", 0))
 	wantWords(t, tell(t, open(t, v, Options{}), eventsOf("question", 0), eventsOf("untaught", 1), eventsOf("music-2", 2), clock(4)), "lights", "music")
+}
+
+func TestAnyEventsGiveDetectionsInOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 4))
+	magnitude := func(least, most float64) float64 { return math.Pow(10, least+(most-least)*random.Float64()) }
+	for range 150 {
+		settings := words.Settings{Channels: 1 + random.IntN(5), Resolution: magnitude(-9, 3)}
+		draw := func(count int, time float64) (events []features.Event) {
+			for range count {
+				time += settings.Resolution * magnitude(-2, 3) * float64(random.IntN(3))
+				events = append(events, features.Event{Channel: random.IntN(settings.Channels), Time: time, Strength: magnitude(-20, 18)})
+			}
+			return events
+		}
+		v := withEvents(t, withEvents(t, words.New(settings), "a", draw(1+random.IntN(12), 0)), "b", draw(1+random.IntN(3), 5))
+		s, last := open(t, v, Options{Threshold: new(random.Float64())}), math.Inf(-1)
+		for _, d := range append(tell(t, s, draw(60, -magnitude(0, 18))), s.Flush()...) {
+			if !(d.Start <= d.End && last < d.End && d.Score > 0 && d.Score <= 1 && d.Tempo > 0 && !math.IsInf(d.Tempo, 0)) {
+				t.Fatalf("heard %+v after %v", d, last)
+			}
+			last = d.End
+		}
+	}
 }
