@@ -528,6 +528,7 @@ paths:
   /v1/recognisers/{name}/stream:
     parameters:
       - $ref: "#/components/parameters/RecogniserName"
+      - {name: model, in: query, description: "`spiking` hears only clips.", schema: {enum: [coincidence]}}
       - $ref: "#/components/parameters/Threshold"
       - $ref: "#/components/parameters/Words"
       - $ref: "#/components/parameters/Encoding"

@@ -25,11 +25,11 @@ const (
 	spikingModel     = "spiking"
 )
 
-// listenQuery names the query parameters that say what to listen for.
-var listenQuery = []string{"threshold", "words"}
+// listenQuery names the query parameters that say how to listen, and for what.
+var listenQuery = []string{"model", "threshold", "words"}
 
 func (s *Server) recogniseRoutes() []route {
-	query := slices.Concat([]string{"model", "seed", "lateral"}, listenQuery, rawQuery)
+	query := slices.Concat([]string{"seed", "lateral"}, listenQuery, rawQuery)
 	return []route{
 		{method: http.MethodPost, pattern: recogniserPath + "/recognise", access: reader, query: query, handle: s.recognise},
 		{method: http.MethodPost, pattern: recogniserPath + "/recognise/trace", access: reader, query: query, handle: s.traceRecognition},

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -59,6 +60,9 @@ func (s *Server) openStream(r *request) (liveStream, error) {
 	recogniser, err := s.recogniser(r)
 	if err != nil {
 		return liveStream{}, err
+	}
+	if cmp.Or(r.query.Get("model"), coincidenceModel) != coincidenceModel {
+		return liveStream{}, fault.Invalidf("query parameter model: only %s hears streams", coincidenceModel)
 	}
 	raw, err := rawFormat(r)
 	if err != nil {
