@@ -14,6 +14,7 @@ const (
 	gapCost       = 1.5  // decibels that a burst loses for each quiet frame in it
 	longestGap    = 25   // frames of quiet that a word may hold
 	marginFrames  = 2    // kept on each side of a word
+	noiseFrames   = 30   // outside the word, from which its noise is known for sure
 	silentPower   = 1e-6 // of a frame, well under the rounding of 16-bit samples
 )
 
@@ -21,6 +22,7 @@ const (
 type Word struct {
 	Start, End int   // it is frames[Start:End], which is empty if there is only silence or steady noise
 	Rivals     int   // other bursts of a like strength
+	Faint      bool  // it barely stands out, as a swell or a click in the background would
 	Noise      Frame // the steady background, or less
 }
 
@@ -32,7 +34,7 @@ func FindWord(frames []Frame) Word {
 	}
 	c := contourOf(frames, &noise)
 	silent := len(frames) - live
-	if slices.Max(c.rises) < min(steadyRise, float32(live)/10) && silent < 10 {
+	if c.ranked[0] < min(steadyRise, float32(live)/10) && silent < 10 {
 		return Word{}
 	}
 	needed := c.riseNeeded(live)
@@ -41,11 +43,14 @@ func FindWord(frames []Frame) Word {
 		return Word{}
 	}
 	best := slices.MaxFunc(bursts, func(a, b burst) int { return cmp.Compare(a.strength, b.strength) })
-	word := Word{Start: len(frames), Noise: flatten(&noise)}
+	word := Word{Start: len(frames), Noise: noise, Faint: c.faint(live)}
 	for t := max(0, best.start-faintFrames); t < min(len(frames), best.end+faintFrames); t++ {
 		if c.margin(t, min(needed, faintRise)) > 0 {
 			word.Start, word.End = min(word.Start, max(0, t-marginFrames)), min(len(frames), t+1+marginFrames)
 		}
+	}
+	if live-(word.End-word.Start) < noiseFrames {
+		word.Noise = flatten(&noise)
 	}
 	for _, b := range bursts {
 		if b.strength > best.strength/3 && (b.end <= word.Start || b.start >= word.End) {
@@ -59,10 +64,11 @@ func FindWord(frames []Frame) Word {
 type contour struct {
 	levels []float32 // beside the loudest frame
 	rises  []float32 // above the noise, with every band counting alike
+	ranked []float32 // the rises, highest first
 }
 
 func contourOf(frames []Frame, noise *Frame) contour {
-	c := contour{make([]float32, len(frames)), make([]float32, len(frames))}
+	c := contour{levels: make([]float32, len(frames)), rises: make([]float32, len(frames))}
 	for t := range frames {
 		var ratio float32
 		for b, p := range &frames[t] {
@@ -74,15 +80,22 @@ func contourOf(frames []Frame, noise *Frame) contour {
 	for t := range c.levels {
 		c.levels[t] -= loudest
 	}
+	c.ranked = slices.Sorted(slices.Values(c.rises))
+	slices.Reverse(c.ranked)
 	return c
+}
+
+// faint reports whether less than 50 ms stands well clear of the noise, in a
+// clip that is long enough to show its noise.
+func (c contour) faint(live int) bool {
+	return live >= 50 && c.ranked[4] < min(8, float32(live)/12)
 }
 
 // riseNeeded returns how far above the noise the body of a word lies, given the
 // number of frames that are not silent. It clears the usual swell of the noise.
 // But the shorter the clip, the likelier that its quietest part is the word's own.
 func (c contour) riseNeeded(live int) float32 {
-	sorted := slices.Sorted(slices.Values(c.rises))
-	median, highest := sorted[len(sorted)-1-live/2], sorted[len(sorted)-1]
+	median, highest := c.ranked[live/2], c.ranked[0]
 	return min(min(median+2, 0.4*highest)+0.12*highest, float32(live-50)/10, highest-6)
 }
 

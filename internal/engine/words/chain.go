@@ -82,12 +82,12 @@ var aligners = sync.Pool{New: func() any { return new(aligner) }}
 func widthFor(frames int) int { return simd.Padded(frames + overhang) }
 
 // reset makes room for a comparison, and clears the votes. A line costs the
-// stiffness times the squared log of its departure from the overall tempo.
-func (a *aligner) reset(w *warping, stiffness float32, taught, heard int) {
+// stiffness times the squared log of its departure from the overall stretch,
+// which is given as a log.
+func (a *aligner) reset(w *warping, stiffness float32, overall float64, taught, heard int) {
 	a.warping, a.taught, a.heard = w, taught, heard
-	overall := float32(0.8 * a.logStretch()) // lengths show the tempo only roughly
 	for i, log := range logStretches {
-		a.costs[i] = stiffness * (log - overall) * (log - overall) / float32(taught)
+		a.costs[i] = stiffness * (log - float32(overall)) * (log - float32(overall)) / float32(taught)
 	}
 	width, count := widthFor(heard), a.segmentCount()
 	stride := lead + width
@@ -110,10 +110,13 @@ func (a *aligner) segment(k int) (s *segment, first int) {
 	return &a.warping[(k+1)*a.taught/count-first], first
 }
 
-// logStretch compares the two sides' lengths, up to a factor of 2.
-func (a *aligner) logStretch() float64 {
-	return min(max(math.Log(float64(a.heard)/float64(a.taught)), -math.Ln2), math.Ln2)
+// logStretch compares two lengths, up to a factor of 2.
+func logStretch(taught, heard int) float64 {
+	return min(max(math.Log(float64(heard)/float64(taught)), -math.Ln2), math.Ln2)
 }
+
+// lengthTrust is the part of logStretch that is put down to the tempo.
+const lengthTrust = 0.8
 
 func (a *aligner) cost(s *segment, i int) float32 { return a.costs[i] * float32(s.length) }
 

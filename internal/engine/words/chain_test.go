@@ -36,7 +36,7 @@ func TestChainEqualsBruteForce(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	var a aligner
 	for range 200 {
-		a.reset(eventWarping, 0.2, 1+rng.IntN(15), 1+rng.IntN(35))
+		a.reset(eventWarping, 0.2, 0.1, 1+rng.IntN(15), 1+rng.IntN(35))
 		for j := range a.taught {
 			for t := range a.heard {
 				a.votes.Row(j)[lead+t] = float32(math.Pow(rng.Float64(), 4)) / float32(a.taught)
@@ -56,7 +56,7 @@ func TestChainEqualsBruteForce(t *testing.T) {
 
 func TestPathFollowsAPlantedLine(t *testing.T) {
 	var a aligner
-	a.reset(eventWarping, 0.2, 20, 50)
+	a.reset(eventWarping, 0.2, 0.1, 20, 50)
 	for j := range a.taught {
 		a.votes.Row(j)[lead+10+j] = 1 / float32(a.taught)
 	}

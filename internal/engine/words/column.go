@@ -56,10 +56,21 @@ func newColumn(peaks [][]features.Peak, scale float32) (column simd.Mixer) {
 }
 
 // coincide returns the share of events that coincide on the best chain, from 0 to 1.
-func (a *aligner) coincide(taught, heard *form) float64 {
+func (a *aligner) coincide(taught, heard *form) float64 { return a.coincideAt(0, taught, heard) }
+
+// guessedStretches are the logs of overall stretches that are also tried on
+// events, whose lengths one stray can make meaningless.
+var guessedStretches = [...]float64{-0.6, -0.3, 0, 0.3, 0.6}
+
+// coincideAt takes the overall stretch from the lengths for variant 0, and guesses it for the others.
+func (a *aligner) coincideAt(variant int, taught, heard *form) float64 {
+	overall := lengthTrust * logStretch(len(taught.times), len(heard.times))
+	if variant > 0 {
+		overall = guessedStretches[variant-1]
+	}
 	// The fewer the events, the more of the word lies in their spacing.
 	stiffness := 0.2 + 4/float32(1+taught.events)
-	a.reset(eventWarping, stiffness, len(taught.times), len(heard.times))
+	a.reset(eventWarping, stiffness, overall, len(taught.times), len(heard.times))
 	taught.column.Mix(a.votes.From(0, lead), heard.currents.Rows, heard.currents.Stride)
 	return a.chain(edges{}, edges{})
 }

@@ -110,6 +110,16 @@ func TestAStrayEventCostsLittleHoweverFarAway(t *testing.T) {
 	}
 }
 
+func TestStrayEventsDoNotHideAShortWord(t *testing.T) {
+	word := pattern{{Channel: 0, Time: 0, Strength: 1}, {Channel: 1, Time: 0.2, Strength: 1}, {Channel: 2, Time: 0.3, Strength: 1}}
+	v := New(forty).With(Example{"id", "word", word.utterance(t, forty)})
+	for _, time := range []float64{-3, 4} {
+		if r := recognise(t, v, append(word, features.Event{Channel: 7, Time: time, Strength: 1}).utterance(t, forty)); r.word() != "word" {
+			t.Errorf("a stray at %v s gave %+v", time, r)
+		}
+	}
+}
+
 func TestRhythmsOnOneChannelAreToldApart(t *testing.T) {
 	s := Settings{Channels: 1}
 	knocks := func(times ...float64) *Utterance {

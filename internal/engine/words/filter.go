@@ -26,15 +26,16 @@ const tempoCredit = 0.12
 
 // filter is a spoken word as the matched filter holds it.
 type filter struct {
-	frames [][filterTaps]float32
-	cut    edges
+	frames  [][filterTaps]float32
+	weights []float32
+	cut     edges
 }
 
 func newFilter(s features.Sequence) filter {
 	n := len(s.Vectors)
 	credit := func(w float32) float32 { return cutCredit * min(1, w*w*w*w) }
 	// The outermost frames are fades, so the ones next to them show a cut.
-	f := filter{make([][filterTaps]float32, n), edges{credit(s.Weights[1]), credit(s.Weights[n-2])}}
+	f := filter{make([][filterTaps]float32, n), s.Weights, edges{credit(s.Weights[1]), credit(s.Weights[n-2])}}
 	norm := math.Sqrt(float64(simd.Dot(s.Weights, s.Weights)))
 	for t := range f.frames {
 		scale := float32(math.Sqrt(float64(s.Weights[t]) / norm / (1 + bias)))
@@ -49,12 +50,12 @@ func newFilter(s features.Sequence) filter {
 // signal is a filter laid out to be heard: a row for each tap.
 type signal struct {
 	simd.Rows
-	frames int
-	cut    edges
+	weights []float32 // one for each frame
+	cut     edges
 }
 
 func (f filter) signal() signal {
-	s := signal{simd.NewRows(filterTaps, widthFor(len(f.frames))), len(f.frames), f.cut}
+	s := signal{simd.NewRows(filterTaps, widthFor(len(f.frames))), f.weights, f.cut}
 	for t := range f.frames {
 		for d, x := range &f.frames[t] {
 			s.Data[d*s.Stride+t] = x
@@ -74,10 +75,11 @@ func (a *aligner) tune(f filter) {
 
 // correlate returns how well the frames agree on the best chain, from 0 to 1.
 func (a *aligner) correlate(heard signal) float64 {
-	a.reset(frameWarping, frameStiffness, a.filter.Len(), heard.frames)
+	stretch := logStretch(a.filter.Len(), len(heard.weights))
+	a.reset(frameWarping, frameStiffness, lengthTrust*stretch, a.filter.Len(), len(heard.weights))
 	a.filter.Mix(a.spare, heard.Rows, heard.Stride)
 	for j := range a.taught {
 		simd.AddSquares(a.votes.Row(j)[lead:], a.spare.Row(j))
 	}
-	return min(1, a.chain(a.filterCut, heard.cut)*(1+tempoCredit*a.logStretch()*a.logStretch()))
+	return min(1, a.chain(a.filterCut, heard.cut)*(1+tempoCredit*stretch*stretch))
 }

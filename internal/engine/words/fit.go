@@ -2,7 +2,9 @@ package words
 
 import (
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -28,6 +30,7 @@ func (h *hearing) locate(c Candidate) *Match {
 type fit struct {
 	taught, heard   *form
 	path            []step
+	coverage        float64 // of audio: see coverageOf
 	stretch, offset float64 // heard = stretch·taught + offset, each timed from its first frame
 }
 
@@ -44,13 +47,39 @@ func (h *hearing) follow(to answer) fit {
 	if h.utterance.audio() {
 		taught, heard := h.filters(to.entry)
 		a.tune(taught)
-		a.correlate(heard[to.voice])
+		a.correlate(heard[to.variant])
+		f.path = a.path()
+		f.coverage = min(coverageOf(f.path, taught.weights, func(s step) int { return s.taught }),
+			coverageOf(f.path, heard[to.variant].weights, func(s step) int { return s.heard }))
 	} else {
-		a.coincide(f.taught, f.heard)
+		a.coincideAt(to.variant, f.taught, f.heard)
+		f.path = a.path()
 	}
-	f.path = a.path()
 	f.straighten()
 	return f
+}
+
+// coverageOf compares the votes that fall in the first or the last third of one
+// side, whichever has fewer, with its due. It is near 0 if half a phrase is missing.
+func coverageOf(path []step, weights []float32, frameOf func(step) int) float64 {
+	votes, dues := make([]float64, len(weights)), make([]float64, len(weights))
+	for _, s := range path {
+		votes[frameOf(s)] += float64(s.votes)
+	}
+	for t, w := range weights {
+		dues[t] = float64(w * w)
+	}
+	coverage, allVotes, allDues := 1.0, floats.Sum(votes)+1e-9, floats.Sum(dues)
+	for range 2 {
+		var got, due float64
+		for t := 0; due < 1.0/3; t++ {
+			got, due = got+votes[t]/allVotes, due+dues[t]/allDues
+		}
+		coverage = min(coverage, got/due)
+		slices.Reverse(votes)
+		slices.Reverse(dues)
+	}
+	return coverage
 }
 
 // straighten draws the line, trusting each step by its votes.

@@ -14,7 +14,7 @@ import (
 const (
 	shortlistLength = 30   // examples that the matched filter and the read-out consider
 	shortlistShare  = 12   // of which one word may have this many
-	voiceDiscount   = 0.95 // on a similarity that needs another vocal tract
+	variantDiscount = 0.95 // on a similarity that needs another vocal tract, or a guess at the tempo
 	voiceHope       = 0.6  // of the best coincidence, below which other vocal tracts are not tried
 	columnsPerTask  = 64
 )
@@ -34,7 +34,16 @@ type answer struct {
 	*entry
 	coincidence float64
 	similarity  float64 // 0 off the shortlist
-	voice       int     // in which the utterance came closest
+	variant     int     // the voice, or for events the overall stretch, that gave it
+}
+
+func (a *answer) improve(similarity float64, variant int) {
+	if variant > 0 {
+		similarity *= variantDiscount
+	}
+	if similarity > a.similarity {
+		a.similarity, a.variant = similarity, variant
+	}
 }
 
 // hear runs an utterance past the columns of the examples that take part, and
@@ -122,7 +131,10 @@ func (h *hearing) filters(e *entry) (filter, []signal) {
 
 func (h *hearing) verify(a *aligner, to *answer) {
 	if !h.utterance.audio() {
-		to.similarity = to.coincidence
+		taught, heard := h.forms(to.entry)
+		for variant := range 1 + len(guessedStretches) {
+			to.improve(a.coincideAt(variant, taught, heard), variant)
+		}
 		return
 	}
 	filter, voices := h.filters(to.entry)
@@ -131,12 +143,6 @@ func (h *hearing) verify(a *aligner, to *answer) {
 	}
 	a.tune(filter)
 	for voice, heard := range voices {
-		similarity := a.correlate(heard)
-		if voice > 0 {
-			similarity *= voiceDiscount
-		}
-		if similarity > to.similarity {
-			to.similarity, to.voice = similarity, voice
-		}
+		to.improve(a.correlate(heard), voice)
 	}
 }

@@ -58,7 +58,7 @@ func (v *Vocabulary) Review(ctx context.Context, e Example) ([]Warning, error) {
 // unlike reports whether the utterance would fail to match a word that had no rivals.
 func (h *hearing) unlike(word string, v verdict) bool {
 	evidence, compared := v.evidence[word]
-	return !compared || evidence < h.bar(word, h.agreement(word), 0)-fellowSlack
+	return !compared || evidence < h.bar(word, h.agreement(word, 0), 0)-fellowSlack
 }
 
 // confusion returns another word for which an example of this one could be

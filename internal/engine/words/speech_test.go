@@ -90,6 +90,25 @@ func TestASpokenWordIsRecognisedInOtherConditions(t *testing.T) {
 	}
 }
 
+func TestHalfAPhraseIsNotThePhrase(t *testing.T) {
+	spoken := func(name string) []float32 {
+		samples := sample(t, name)
+		return samples[:features.Rate*45/100]
+	}
+	v := New(Settings{})
+	for _, take := range []string{"-1", "-2"} {
+		v = v.With(Example{take, "both", FromSamples(slices.Concat(spoken("lights"+take), spoken("music"+take)))})
+	}
+	for _, half := range []string{"lights-1", "music-1"} {
+		if m := recognise(t, v, FromSamples(spoken(half))).Match; m != nil {
+			t.Errorf("%s gave %+v", half, m)
+		}
+	}
+	if r := recognise(t, v, FromSamples(slices.Concat(spoken("lights-1"), spoken("music-2")))); r.Match == nil {
+		t.Errorf("the whole phrase gave %+v", r.Candidates)
+	}
+}
+
 func TestAMatchIsTimedFromTheStartOfTheClip(t *testing.T) {
 	word := sample(t, "music-1")
 	start, end := FromSamples(word).Span()
@@ -102,6 +121,7 @@ func TestAMatchIsTimedFromTheStartOfTheClip(t *testing.T) {
 func TestExamplesWithoutAWordAreRefused(t *testing.T) {
 	word := sample(t, "music-1")
 	for want, samples := range map[string][]float32{
+		"steady noise":    inHiss(mapped(silence(1), func(float32) float32 { return 0.3 }), 1e-5),
 		"no word":         inHiss(silence(1), 0.01),
 		"without a pause": slices.Repeat(word[:features.Rate*3/10], 40),
 	} {

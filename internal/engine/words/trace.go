@@ -21,7 +21,7 @@ type Trace struct {
 type ColumnTrace struct {
 	Example, Word string
 	Coincidence   float64 // the share of events that coincide, from 0 to 1
-	Similarity    float64 // the matched filter's verdict for audio, and otherwise the same
+	Similarity    float64 // the matched filter's verdict for audio, or the coincidence at the best overall tempo
 	MeetingTime   float64 // when the currents come closest, on the utterance's clock
 	Cells         []Cell  // of the example's strongest events, in the order taught
 }

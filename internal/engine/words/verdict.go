@@ -22,7 +22,7 @@ type calibration struct {
 }
 
 var (
-	audioCalibration = calibration{varied: 0.29, uniform: 0.72, loose: 0.345, strict: 0.29, rivalry: 0.72, mostRivals: 0.48}
+	audioCalibration = calibration{varied: 0.29, uniform: 0.72, loose: 0.32, strict: 0.263, rivalry: 0.72, mostRivals: 0.48}
 	eventCalibration = calibration{varied: 0.28, uniform: 0.51, loose: 0.2, strict: 0.065, rivalry: 0.9, mostRivals: 1}
 )
 
@@ -51,7 +51,7 @@ func (h *hearing) judge() verdict {
 	v.winner = slices.MaxFunc(slices.Sorted(maps.Keys(v.shares)), func(a, b string) int {
 		return cmp.Compare(v.shares[a], v.shares[b])
 	})
-	v.bar = h.bar(v.winner, h.agreement(v.winner), h.rivals(v.winner))
+	v.bar = h.bar(v.winner, h.agreement(v.winner, loneAgreement), h.rivals(v.winner))
 	return v
 }
 
@@ -95,8 +95,8 @@ func (h *hearing) calibration() *calibration {
 	return &eventCalibration
 }
 
-// agreement says, from 0 to 1, how alike a word's shortlisted examples are.
-func (h *hearing) agreement(word string) float64 {
+// agreement says, from 0 to 1, how alike a word's shortlisted examples are, or gives lone if it has one.
+func (h *hearing) agreement(word string, lone float64) float64 {
 	var sum, pairs float64
 	for i, x := range h.shortlist {
 		for j, y := range h.shortlist[:i] {
@@ -106,7 +106,7 @@ func (h *hearing) agreement(word string) float64 {
 		}
 	}
 	if pairs == 0 {
-		return loneAgreement
+		return lone
 	}
 	c := h.calibration()
 	return min(max((sum/pairs-c.varied)/(c.uniform-c.varied), 0), 1)
@@ -115,13 +115,18 @@ func (h *hearing) agreement(word string) float64 {
 // bar returns the similarity that a word, which has been compared, must reach.
 func (h *hearing) bar(word string, agreement, rivals float64) float64 {
 	c := h.calibration()
-	taught, heard := h.forms(h.closest(word).entry)
+	closest := h.closest(word)
+	taught, heard := h.forms(closest.entry)
 	loose, strict := c.loose, c.strict+c.rivalry*min(max(rivals, leastRivals), c.mostRivals)
 	if h.settings.Audio() {
 		strict -= noiseAllowance * excessNoise(taught, heard)
 	}
 	bar := loose + agreement*max(0, strict-loose)
-	if !h.settings.Audio() {
+	if h.settings.Audio() {
+		// A likeness that is all at one end is that of a shared syllable, or of half a phrase.
+		coverage := h.follow(closest).coverage
+		bar /= min(0.8+0.2*coverage, 0.45+1.5*coverage)
+	} else {
 		bar += luck(taught, heard)
 	}
 	return min(bar, highestBar)

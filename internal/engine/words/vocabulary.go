@@ -28,7 +28,7 @@ func (e Example) Check() error {
 		return fault.Invalidf("the recording is too short to hold any sound")
 	case e.Word == "" || !u.audio():
 		return nil
-	case u.Empty():
+	case u.Empty() || u.word.Faint:
 		return fault.Invalidf("the recording holds no word, only silence or steady noise")
 	case end-start > limits.WordSeconds:
 		return fault.Invalidf("the sound runs for %.1f s without a pause, and a word may last %d s", end-start, limits.WordSeconds)
