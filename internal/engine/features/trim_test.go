@@ -40,7 +40,7 @@ func TestFindWordFindsNothingInSilenceOrSteadyNoise(t *testing.T) {
 }
 
 func TestFindWordBridgesShortGapsAndCountsRivals(t *testing.T) {
-	for gap, rivals := range map[float64]int{0.15: 0, 0.5: 1} {
+	for gap, rivals := range map[float64]int{0.15: 0, 0.4: 0, 0.6: 1} {
 		word := FindWord(Frames(addGlide(addGlide(hiss(1, 2.5, 1e-4), 0.3, 0.4, 0.1, 7000), 0.7+gap, 0.3, 0.1, 7000)))
 		if bridged := Time(word.End) > 0.9+gap; word.Rivals != rivals || bridged != (rivals == 0) {
 			t.Errorf("a gap of %v s gave frames %d to %d and %d rivals", gap, word.Start, word.End, word.Rivals)

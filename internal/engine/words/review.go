@@ -43,8 +43,10 @@ func (v *Vocabulary) Review(ctx context.Context, e Example) ([]Warning, error) {
 	if e.Utterance.clipped {
 		warnings = append(warnings, Warning{Clipped, "the recording is clipped: lower the gain or move away from the microphone"})
 	}
-	if n := e.Utterance.word.Rivals; n > 0 {
-		warnings = append(warnings, Warning{SeveralUtterances, fmt.Sprintf("the recording holds %d utterances, and only the strongest was kept", n+1)})
+	if word := e.Utterance.word; word.Rivals > 0 {
+		warnings = append(warnings, Warning{SeveralUtterances, fmt.Sprintf("the recording holds %d utterances, and only the strongest was kept", word.Rivals+1)})
+	} else if len(word.Parts) > 1 {
+		warnings = append(warnings, Warning{SeveralUtterances, fmt.Sprintf("the recording holds %d sounds with pauses between, which were kept as one phrase", len(word.Parts))})
 	}
 	if hasFellows && h.unlike(e.Word, verdict) {
 		warnings = append(warnings, Warning{UnlikeFellows, fmt.Sprintf("it is unlike the other examples of %q: check that it is the right one", e.Word)})

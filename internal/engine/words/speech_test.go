@@ -109,6 +109,16 @@ func TestHalfAPhraseIsNotThePhrase(t *testing.T) {
 	}
 }
 
+func TestAPauseJoinsAPhraseButNotARepetition(t *testing.T) {
+	const seconds = 0.45
+	for second, want := range map[string]float64{"music-1": 2*seconds + 0.35, "lights-2": seconds} {
+		samples := slices.Concat(sample(t, "lights-1")[:seconds*features.Rate], silence(0.35), sample(t, second)[:seconds*features.Rate])
+		if start, end := FromSamples(samples).Span(); math.Abs(end-start-want) > 0.1 {
+			t.Errorf("with %s, %.2f to %.2f s was kept, want %.2f s", second, start, end, want)
+		}
+	}
+}
+
 func TestAMatchIsTimedFromTheStartOfTheClip(t *testing.T) {
 	word := sample(t, "music-1")
 	start, end := FromSamples(word).Span()

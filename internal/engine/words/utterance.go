@@ -62,7 +62,32 @@ func FromSamples(samples []float32) *Utterance {
 // FromFrames is FromSamples for audio that is already analysed. It keeps frames.
 func FromFrames(frames []features.Frame) *Utterance {
 	word := features.FindWord(frames)
-	return &Utterance{frames: frames, word: word, layout: features.LayoutOf(frames[word.Start:word.End])}
+	u := &Utterance{frames: frames, word: word, layout: features.LayoutOf(frames[word.Start:word.End])}
+	if u.repeats() {
+		u.word.Span, u.word.Parts, u.word.Rivals = word.Parts[0], word.Parts[:1], word.Rivals+len(word.Parts)-1
+	}
+	return u
+}
+
+// repeats reports whether the parts of the word are one thing said several
+// times, and not a phrase. Parts as brief as knocks make a rhythm.
+func (u *Utterance) repeats() bool {
+	const leastFrames, leastLikeness = 20, 0.45
+	if len(u.word.Parts) < 2 {
+		return false
+	}
+	var parts [2]*form
+	for i := range parts {
+		part := *u
+		if part.word.Span = u.word.Parts[i]; part.word.End-part.word.Start < leastFrames {
+			return false
+		}
+		parts[i] = taughtForm(&part, Settings{}, u.layout)
+	}
+	a := aligners.Get().(*aligner)
+	defer aligners.Put(a)
+	a.tune(parts[0].filter)
+	return a.correlate(parts[1].filter.signal()) >= leastLikeness
 }
 
 // FromEvents takes events in any order and on any clock.

@@ -1,0 +1,89 @@
+package features
+
+import (
+	"math"
+	"slices"
+)
+
+// contour holds two measures of each frame, in decibels.
+type contour struct {
+	levels []float32 // beside the loudest frame
+	rises  []float32 // above the noise, with every band counting alike
+	ranked []float32 // the rises, highest first
+}
+
+func contourOf(frames []Frame, noise *Frame) contour {
+	c := contour{levels: make([]float32, len(frames)), rises: make([]float32, len(frames))}
+	for t := range frames {
+		var ratio float32
+		for b, p := range &frames[t] {
+			ratio += p / noise[b]
+		}
+		c.levels[t], c.rises[t] = decibels(Wide.Power(&frames[t])), decibels(ratio/Bands)
+	}
+	loudest := slices.Max(c.levels)
+	for t := range c.levels {
+		c.levels[t] -= loudest
+	}
+	c.ranked = slices.Sorted(slices.Values(c.rises))
+	slices.Reverse(c.ranked)
+	return c
+}
+
+// faint reports whether less than 50 ms stands well clear of the noise, in a
+// clip that is long enough to show its noise.
+func (c contour) faint(live int) bool {
+	return live >= 50 && c.ranked[4] < min(8, float32(live)/12)
+}
+
+// riseNeeded returns how far above the noise the body of a word lies, given the
+// number of frames that are not silent. It clears the usual swell of the noise.
+// But the shorter the clip, the likelier that its quietest part is the word's own.
+func (c contour) riseNeeded(live int) float32 {
+	median, highest := c.ranked[live/2], c.ranked[0]
+	return min(min(median+2, 0.4*highest)+0.12*highest, float32(live-50)/10, highest-6)
+}
+
+// margin returns the decibels by which frame t is loud enough to be part of a word.
+func (c contour) margin(t int, rise float32) float32 {
+	return min(c.levels[t]+rangeDecibels, c.rises[t]-rise)
+}
+
+type burst struct {
+	start, end int
+	strength   float32
+}
+
+// bursts finds the runs of frames with the greatest sums of margins, so that a
+// weak sound joins a word only across a short gap.
+func (c contour) bursts(rise float32) (bursts []burst) {
+	var sum float32 // since the start of the last burst
+	for t := range c.levels {
+		margin := c.margin(t, rise)
+		if margin <= 0 {
+			sum += max(margin, -gapCost)
+			continue
+		}
+		if sum <= 0 || t-bursts[len(bursts)-1].end >= longestGap {
+			bursts, sum = append(bursts, burst{start: t}), 0
+		}
+		sum += margin
+		if last := &bursts[len(bursts)-1]; sum > last.strength {
+			last.end, last.strength = t+1, sum
+		}
+	}
+	return bursts
+}
+
+// widen takes in a burst's faint ends, and a margin.
+func (c contour) widen(b burst, rise float32) Span {
+	start, end := b.start, b.end
+	for t := max(0, b.start-faintFrames); t < min(len(c.levels), b.end+faintFrames); t++ {
+		if c.margin(t, rise) > 0 {
+			start, end = min(start, t), max(end, t+1)
+		}
+	}
+	return Span{max(0, start-marginFrames), min(len(c.levels), end+marginFrames)}
+}
+
+func decibels(ratio float32) float32 { return 10 / math.Ln10 * logarithm(ratio) }
