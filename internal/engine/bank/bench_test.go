@@ -32,6 +32,7 @@ func BenchmarkSearch(b *testing.B) {
 		{"partial", binaryShape(256), 1_000_000, 0.1, partial, top3},
 		{"soft", binaryShape(256), 100_000, 0.25, soft, top3},
 		{"analogue", analogueShape(256), 50_000, 1, plain, top3},
+		{"analogueTop1000", analogueShape(256), 50_000, 1, plain, Query{TopK: 1000}},
 		{"analoguePartial", analogueShape(256), 50_000, 1, partial, top3},
 	} {
 		b.Run(tc.name, func(b *testing.B) {

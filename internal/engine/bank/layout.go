@@ -13,6 +13,8 @@ const (
 	// A block stays in the second-level cache while a batch of probes visits it.
 	blockBytes    = 512 << 10
 	maxBlockCodes = 8 << 10
+	// Memory delivers lone cache lines slowly, so long codes get larger blocks.
+	maxWidenedBlockBytes = 2 << 20
 
 	// Up to this size a binary segment keeps its rows beside its planes, for
 	// the models that read every code.
@@ -39,6 +41,9 @@ func layoutFor(shape pattern.Shape, codes int) layout {
 	}
 	// An odd width spreads a column of the planes over all the cache's sets.
 	l.blockCodes = (min(maxBlockCodes, blockBytes/codeBytes)/unit | 1) * unit
+	if wider := 3 * unit; l.blockCodes < wider && wider*codeBytes <= maxWidenedBlockBytes {
+		l.blockCodes = wider
+	}
 	return l
 }
 

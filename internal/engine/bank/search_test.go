@@ -78,6 +78,12 @@ func TestSearchOfCodesThatAreNotRandom(t *testing.T) {
 	}
 }
 
+func TestSearchWhereEveryAnalogueCodeIsInDoubt(t *testing.T) {
+	rng, shape := seeded(11), analogueShape(8)
+	centres := draw(uniformSource(rng, shape), 2)
+	checkNetwork(t, shape, func() Code { return nearTo(rng, shape, centres[min(1, rng.IntN(10))], 1e-4) }, 20_000)
+}
+
 func TestSearchWithoutRows(t *testing.T) {
 	rng, shape := seeded(5), binaryShape(2000)
 	codes := draw(clusteredSource(rng, shape, 300), maxKeptRowBytes/patternBytes(shape)+1)
