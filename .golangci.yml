@@ -31,6 +31,11 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # avo is made to be imported so, and its programs then read as assembly.
+      - linters: [revive]
+        text: dot-imports
+        source: mmcloughlin/avo
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -117,8 +117,9 @@ func (t *table) metadataOf(cells []string) []byte {
 		return nil
 	}
 	object[0] = '{'
-	t.metadata = append(object, '}')
-	return t.metadata
+	object = append(object, '}')
+	t.metadata = object
+	return object
 }
 
 func appendQuoted(dst []byte, text string) []byte {
