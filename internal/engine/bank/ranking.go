@@ -3,7 +3,7 @@ package bank
 // Hit is a code that a search found.
 type Hit struct {
 	// Correlation is the cosine between the probe and the code over the probe's
-	// known positions, or 0 if the code is 0 at all of them.
+	// known positions, or 0 if the code is 0 at all of them. See [Resolution].
 	Correlation float64
 	// Distance counts the known positions whose signs differ. It is 0 in an
 	// analogue network.
@@ -65,7 +65,7 @@ func (r *ranking) reset(q Query, length int) {
 		r.maxDistance = min(length, *q.MaxDistance)
 	}
 	if q.MinCorrelation != nil {
-		r.floor = min(max(*q.MinCorrelation-roundingSlack, -1), 2)
+		r.floor = min(max(*q.MinCorrelation-Resolution, -1), 2)
 	}
 }
 

@@ -9,9 +9,15 @@ import (
 	"github.com/engram/engram/internal/engine/pattern"
 )
 
-// roundingSlack is how far a correlation may fall short of an inclusive bound
-// and still be taken to lie on it.
-const roundingSlack = 1e-12
+// Resolution is the step to which a correlation is rounded if values went into
+// it, so that codes which ought to tie are not told apart by rounding noise. A
+// correlation that falls short of a bound by less is taken to lie on it.
+const Resolution = 1e-12
+
+// resolve rounds a cosine to the Resolution. Adding 0 turns −0 into 0.
+func resolve(cosine float64) float64 {
+	return math.RoundToEven(clampCosine(cosine)*(1/Resolution))/(1/Resolution) + 0
+}
 
 // Compare returns the correlation and the distance that a search would give
 // to a code.
@@ -28,7 +34,7 @@ func Compare(shape pattern.Shape, probe pattern.Probe, c Code) (correlation floa
 
 // bitScorer scores binary codes. A code's cost is the weight of the positions
 // at which it differs from the probe. Weights are whole numbers, so a sum does
-// not depend on its order and codes that ought to tie do.
+// not depend on its order.
 type bitScorer struct {
 	signs, known pattern.Bits // known is nil if all are
 	weights      []int64      // empty if each known position weighs 1
@@ -85,12 +91,16 @@ func (s *bitScorer) score(row pattern.Bits) (correlation float64, distance int) 
 }
 
 func (s *bitScorer) correlation(cost int64) float64 {
-	return clampCosine(float64(s.total-2*cost) / s.norm)
+	cosine := float64(s.total-2*cost) / s.norm
+	if len(s.weights) > 0 {
+		return resolve(cosine)
+	}
+	return cosine
 }
 
 // costLimit returns a cost beyond which every code correlates below floor.
 func (s *bitScorer) costLimit(floor float64) int64 {
-	return int64(math.Floor((float64(s.total) - (floor-roundingSlack)*s.norm) / 2))
+	return int64(math.Floor((float64(s.total) - (floor-Resolution)*s.norm) / 2))
 }
 
 // cosineScorer scores analogue codes.
@@ -112,8 +122,6 @@ func (s *cosineScorer) reset(probe pattern.Probe) {
 	_, s.squares = s.sums(s.probe)
 }
 
-// score gives exactly 1 to a copy of the probe: its three sums differ only by
-// powers of two.
 func (s *cosineScorer) score(code []float64) float64 {
 	dot, squares := s.sums(code)
 	if !(1e-200 < squares && squares < 1e200) {
@@ -123,7 +131,7 @@ func (s *cosineScorer) score(code []float64) float64 {
 			return 0
 		}
 	}
-	return clampCosine(dot / math.Sqrt(squares*s.squares))
+	return resolve(dot / math.Sqrt(squares*s.squares))
 }
 
 // knownPart returns a code with 0 at the probe's unknown positions, in s.spare.

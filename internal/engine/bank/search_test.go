@@ -137,8 +137,43 @@ func TestEqualWeightsInAnotherOrderTie(t *testing.T) {
 	probe := pattern.Probe{Signs: pattern.Bits{0b1111111 << 57}, Values: []float64{0.1, 0.2, 0.3, 0.3, 0.2, 0.1, 0.7}}
 	a, _ := Compare(binaryShape(7), probe, Code{Bits: pattern.Bits{0b0001111 << 57}})
 	b, _ := Compare(binaryShape(7), probe, Code{Bits: pattern.Bits{0b1110001 << 57}})
-	if want := 0.7 / math.Sqrt(0.77*7); a != b || math.Abs(a-want) > 1e-15 {
+	if want := 0.7 / math.Sqrt(0.77*7); a != b || math.Abs(a-want) > Resolution {
 		t.Errorf("got %v and %v, want %v twice", a, b, want)
+	}
+}
+
+// In whole numbers it is certain which cosines are equal.
+func TestEqualCosinesRankByID(t *testing.T) {
+	rng := seeded(12)
+	tenths := func() float64 { return float64(1+rng.IntN(9)) / 10 }
+	for _, shape := range []pattern.Shape{analogueShape(3), binaryShape(8)} {
+		for range 30 {
+			codes := draw(uniformSource(rng, shape), 200)
+			for _, c := range codes {
+				for at := range c.Values {
+					c.Values[at] = tenths()
+				}
+			}
+			probe := weighted(pattern.Probe{Signs: randomBits(rng, shape.Length)}, shape.Length, tenths)
+			whole := func(h Hit) (signedSquare, squares int) {
+				dot := 0
+				for at, p := range probe.Values {
+					v := int(math.Round(10 * valueAt(h.Code(), at)))
+					dot, squares = dot+int(math.Round(10*p))*v, squares+v*v
+				}
+				return dot * max(dot, -dot), squares
+			}
+			m := newModel(t, shape, codes)
+			hits := search1(t, m.Snapshot(), probe, Query{TopK: len(codes)})
+			for i := 1; i < len(hits); i++ {
+				a, aSquares := whole(hits[i-1])
+				b, bSquares := whole(hits[i])
+				if a*bSquares < b*aSquares || a*bSquares == b*aSquares && hits[i-1].ID() > hits[i].ID() {
+					t.Fatalf("%v comes before %v for the probe %v", hits[i-1].Code(), hits[i].Code(), probe.Values)
+				}
+			}
+			checkSearches(t, m.Snapshot(), codes, probe)
+		}
 	}
 }
 

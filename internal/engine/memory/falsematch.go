@@ -20,7 +20,7 @@ const tightEnough = 1e-9
 // however alike they are. A result above limit may be any number above it.
 func falseMatchProbability(ctx context.Context, codes *bank.Snapshot, probe pattern.Probe, best bank.Hit, limit float64) (float64, error) {
 	count, shape := float64(codes.Len()), codes.Shape()
-	known, correlation := probe.KnownCount(shape.Length), best.Correlation-tie
+	known, correlation := probe.KnownCount(shape.Length), best.Correlation-bank.Resolution
 	switch {
 	case correlation <= 0:
 		return 1, nil

@@ -10,8 +10,9 @@ import (
 	"github.com/engram/engram/internal/limits"
 )
 
-// tie is the gap in correlation below which two codes fit equally well.
-const tie = 1e-12
+// tie is the gap in correlation below which two codes fit equally well. It
+// is less than the bank's least step, so the two agree on what ties.
+const tie = bank.Resolution / 2
 
 // Recaller answers probes to one set of codes with one set of options. It is
 // for one goroutine at a time.
