@@ -3,6 +3,7 @@ package bank
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"reflect"
 	"runtime"
 	"slices"
@@ -207,11 +208,12 @@ func TestSearchesSeeWholeWrites(t *testing.T) {
 }
 
 func TestPeakedness(t *testing.T) {
-	m := newModel(t, analogueShape(4), []Code{{ID: "flat", Values: []float64{2e300, -2e300, 2e300, 2e300}}})
-	for _, want := range []float64{0.25, 0.5} {
-		if got := m.Snapshot().Peakedness(); got < want-1e-12 || got > want+1e-12 {
-			t.Errorf("got %v, want %v", got, want)
-		}
-		m.upsert(t, []Code{{ID: "two", Values: []float64{0, 3, 0, -3}}})
+	m := newModel(t, analogueShape(4), []Code{
+		{ID: "flat", Values: []float64{0x1p999, -0x1p999, 0x1p999, 0x1p999}},
+		{ID: "flat too", Values: []float64{1, 1, 1, 1}},
+		{ID: "spike", Values: []float64{0, 0, -4, 0}},
+	})
+	if got, want := maps.Collect(m.Snapshot().Peakedness()), (map[float64]int{0.25: 2, 1: 1}); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -21,7 +21,26 @@ const (
 type quantised struct {
 	axis       []float64 // of unit length, or all 0
 	blocks     []panels
-	peakedness float64
+	peakedness histogram
+}
+
+// histogram groups positive numbers, eight groups to an octave.
+type histogram []group
+
+type group struct {
+	greatest float64
+	codes    int
+}
+
+func (h *histogram) add(x float64) {
+	const shift = 52 - 3 // leaves the exponent and three bits
+	for i, g := range *h {
+		if math.Float64bits(g.greatest)>>shift == math.Float64bits(x)>>shift {
+			(*h)[i] = group{max(g.greatest, x), g.codes + 1}
+			return
+		}
+	}
+	*h = append(*h, group{x, 1})
 }
 
 type panels struct {
@@ -48,7 +67,7 @@ func quantise(values []float64, length int, l layout) quantised {
 	}
 	for position := range codes {
 		normalise(unit, record(values, length, position))
-		q.peakedness = max(q.peakedness, fourthPowers(unit))
+		q.peakedness.add(fourthPowers(unit))
 		if !l.packed {
 			continue
 		}

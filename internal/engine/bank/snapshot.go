@@ -46,13 +46,19 @@ func (s *Snapshot) liveTally() tally {
 	return total
 }
 
-// Peakedness returns an upper bound on Σ v⁴/‖v‖⁴ over the analogue codes v.
-func (s *Snapshot) Peakedness() float64 {
-	var most float64
-	for _, p := range s.parts {
-		most = max(most, p.quantised.peakedness)
+// Peakedness yields groups of analogue codes v, each as its greatest Σ v⁴/‖v‖⁴
+// and its size. The groups are narrow and cover every code, and may still count
+// codes that were deleted or filtered out.
+func (s *Snapshot) Peakedness() iter.Seq2[float64, int] {
+	return func(yield func(float64, int) bool) {
+		for i := range s.parts {
+			for _, group := range s.parts[i].quantised.peakedness {
+				if !yield(group.greatest, group.codes) {
+					return
+				}
+			}
+		}
 	}
-	return most
 }
 
 // Has reports whether a code has this id.

@@ -49,18 +49,24 @@ func (f analogueFit) chance(ctx context.Context) (float64, error) {
 	return f.codeByCode(ctx)
 }
 
-// allAtOnce gives every code the greatest variance Σₜ (pₜ·sᵢₜ)² that any could have.
+// allAtOnce gives each code the greatest variance Σₜ (pₜ·sᵢₜ)² that a code as
+// peaked as it could have.
 func (f analogueFit) allAtOnce() float64 {
 	greatest := bank.Peak(f.magnitudes)
-	variance := greatest * greatest
-	if f.probe.Known == nil { // or else a code's norm over the known positions could be anything
-		peakedness := 0.0
-		for _, m := range f.magnitudes {
-			peakedness += m * m * m * m
-		}
-		variance = min(variance, math.Sqrt(peakedness*f.codes.Peakedness())) // Cauchy-Schwarz
+	count := float64(f.codes.Len())
+	if f.probe.Known != nil { // a code's norm over the known positions could be anything
+		return count * gaussianTail(f.correlation/greatest)
 	}
-	return float64(f.codes.Len()) * gaussianTail(f.correlation/math.Sqrt(variance))
+	var peakedness, worst, total float64
+	for _, m := range f.magnitudes {
+		peakedness += m * m * m * m
+	}
+	for theirs, codes := range f.codes.Peakedness() {
+		variance := min(greatest*greatest, math.Sqrt(peakedness*theirs)) // Cauchy-Schwarz
+		chance := gaussianTail(f.correlation / math.Sqrt(variance))
+		worst, total = max(worst, chance), total+float64(codes)*chance
+	}
+	return min(total, count*worst) // the groups also count codes that were filtered out
 }
 
 // nearCopy holds for any codes at all. Two choices of signs that both fit one
