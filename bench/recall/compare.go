@@ -36,6 +36,9 @@ func (o outcome) perProbe(t turn) (times []time.Duration) {
 	return times
 }
 
+// peerSpin outlasts the time for which FAISS's idle threads hold on to their cores.
+const peerSpin = 300 * time.Millisecond
+
 // compare gives both sides fresh probes in every round, so that neither finds
 // its answers in the cache.
 func compare(ctx context.Context, d *dataset, cores int) (single, batch timings, err error) {
@@ -54,6 +57,9 @@ func compare(ctx context.Context, d *dataset, cores int) (single, batch timings,
 	play := func(into *timings, probes, size int) error {
 		t := turn{From: next, To: next + probes, Size: size}
 		next += probes
+		if cores > 1 {
+			time.Sleep(peerSpin)
+		}
 		got, err := ours.play(ctx, t)
 		if err != nil {
 			return err
