@@ -16,7 +16,6 @@ const float32Slack = 2e-6
 type analogueMatcher struct {
 	ranking
 	cosineScorer
-	partial bool
 
 	aimedAt *segment
 	bound   simd.PanelProbe // at least the dot product of the unit probe and a unit code
@@ -28,7 +27,7 @@ func (m *analogueMatcher) start(_ *workspace, probe pattern.Probe, q Query, leng
 	m.cosineScorer.reset(probe)
 	m.bound.Weights = resize(m.bound.Weights, padToQuads(length))
 	clear(m.bound.Weights[length:])
-	if m.partial = probe.Known != nil; m.partial {
+	if m.partial {
 		m.norms = simd.PanelProbe{Weights: resize(m.norms.Weights, padToQuads(length))}
 		m.norms.Factors[0] = 1 - float32Slack
 		clear(m.norms.Weights[length:])
@@ -54,33 +53,62 @@ func (m *analogueMatcher) aim(s *segment) {
 	m.aimedAt = s
 }
 
-func (m *analogueMatcher) scan(w *workspace, p *part, block int) {
-	live, first := p.live[block], block*p.blockCodes
+// scan takes the next matcher along, since the kernel can serve two at once.
+func (m *analogueMatcher) scan(w *workspace, p *part, block int, next []matcher) (taken int) {
 	if !p.packed {
-		for i := range live.all() {
-			m.offerCode(p.segment, first+i)
+		for i := range p.live[block].all() {
+			m.offerCode(p.segment, block*p.blockCodes+i)
 		}
-		return
+		return 0
 	}
-	if m.aimedAt != p.segment {
-		m.aim(p.segment)
+	across := &p.quantised.blocks[block].across
+	if len(next) == 0 {
+		simd.ScorePanels(across, m.bounding(&w.bounds[0], p.segment, across))
+		m.sift(w, &w.bounds[0], p, block)
+		return 0
 	}
-	panels := &p.quantised.blocks[block]
-	w.bounds, w.near = resize(w.bounds, panels.across.Len()), resize(w.near, len(live))
-	least := m.floor
-	if m.partial {
-		w.squares, least = resize(w.squares, len(w.bounds)), min(least, 0)
-		simd.ScorePanels(w.squares, w.near, &panels.squares, &m.norms, 0)
+	other := next[0].(*analogueMatcher)
+	simd.ScorePanels(across, m.bounding(&w.bounds[0], p.segment, across), other.bounding(&w.bounds[1], p.segment, across))
+	m.sift(w, &w.bounds[0], p, block)
+	other.sift(w, &w.bounds[1], p, block)
+	return 1
+}
+
+// scores is where the kernel puts a probe's values for a block.
+type scores struct {
+	values  []float32
+	reached mask
+}
+
+func (s *scores) of(probe *simd.PanelProbe, panels *simd.Panels, floor float64) simd.Scoring {
+	s.values, s.reached = resize(s.values, panels.Len()), resize(s.reached, panels.Len()/64)
+	return simd.Scoring{Probe: probe, Floor: float32(floor), Scores: s.values, Reached: s.reached}
+}
+
+func (m *analogueMatcher) bounding(dst *scores, s *segment, across *simd.Panels) simd.Scoring {
+	if m.aimedAt != s {
+		m.aim(s)
 	}
-	simd.ScorePanels(w.bounds, w.near, &panels.across, &m.bound, float32(least-float32Slack))
-	w.near.intersect(live)
-	for i := range w.near.all() {
-		bound, floor := float64(w.bounds[i])+float32Slack, m.floor
+	floor := m.floor
+	if m.partial { // any positive dot product may be divided by a small norm
+		floor = min(floor, 0)
+	}
+	return dst.of(&m.bound, across, floor-float32Slack)
+}
+
+// sift scores the codes that their bounds leave in doubt.
+func (m *analogueMatcher) sift(w *workspace, bounds *scores, p *part, block int) {
+	if squares := &p.quantised.blocks[block].squares; m.partial {
+		simd.ScorePanels(squares, w.squares.of(&m.norms, squares, 0))
+	}
+	bounds.reached.intersect(p.live[block])
+	for i := range bounds.reached.all() {
+		floor := m.floor
 		if m.partial && floor > 0 {
-			floor *= math.Sqrt(float64(w.squares[i]))
+			floor *= math.Sqrt(float64(w.squares.values[i]))
 		}
-		if bound >= floor {
-			m.offerCode(p.segment, first+i)
+		if float64(bounds.values[i])+float32Slack >= floor {
+			m.offerCode(p.segment, block*p.blockCodes+i)
 		}
 	}
 }

@@ -67,7 +67,7 @@ func (m *binaryMatcher) round(w *workspace) {
 	}
 }
 
-func (m *binaryMatcher) scan(w *workspace, p *part, block int) {
+func (m *binaryMatcher) scan(w *workspace, p *part, block int, _ []matcher) (taken int) {
 	switch {
 	case !p.packed:
 		m.offerRows(w, p, block, p.live[block])
@@ -76,6 +76,7 @@ func (m *binaryMatcher) scan(w *workspace, p *part, block int) {
 	default:
 		m.scanWeighted(w, p, block)
 	}
+	return 0
 }
 
 // scanPlain has the planes give each code's distance, which is its cost too.

@@ -109,10 +109,12 @@ type cosineScorer struct {
 	known   []float64 // 1 or 0
 	squares float64   // of probe
 	spare   []float64
+	partial bool
 }
 
 func (s *cosineScorer) reset(probe pattern.Probe) {
 	s.probe, s.known = resize(s.probe, len(probe.Values)), resize(s.known, len(probe.Values))
+	s.partial = probe.Known != nil
 	scaleInto(s.probe, probe.Values)
 	for t := range s.known {
 		if s.known[t] = 0; probe.IsKnown(t) {
@@ -142,14 +144,10 @@ func (s *cosineScorer) knownPart(code []float64) []float64 {
 
 // sums returns Σ probe·code and Σ code² over the known positions.
 func (s *cosineScorer) sums(code []float64) (dot, squares float64) {
-	var otherDot, otherSquares float64 // two chains of additions overlap
-	probe, known := s.probe[:len(code)], s.known[:len(code)]
-	for t, v := range code {
-		v *= known[t]
-		dot, otherDot = otherDot, dot+v*probe[t]
-		squares, otherSquares = otherSquares, squares+v*v
+	if s.partial {
+		code = s.knownPart(code)
 	}
-	return dot + otherDot, squares + otherSquares
+	return floats.Dot(s.probe, code), floats.Dot(code, code)
 }
 
 func clampCosine(c float64) float64 {

@@ -54,29 +54,29 @@ func newVariances(m *analogueMatcher) *variances {
 }
 
 func (v *variances) of(w *workspace, p *part, block int) []float32 {
-	live := p.live[block]
-	w.bounds, w.near = resize(w.bounds, 64*len(live)), resize(w.near, len(live))
+	live, dst := p.live[block], &w.bounds[0]
 	if !p.packed {
+		dst.values = dst.values[:0]
 		for i := range live.all() {
-			w.bounds[i] = v.exactly(record(p.values, len(v.unit), block*p.blockCodes+i))
+			dst.values = append(dst.values, v.exactly(record(p.values, len(v.unit), block*p.blockCodes+i)))
+		}
+		return dst.values
+	}
+	squares := &p.quantised.blocks[block].squares
+	if v.partial {
+		simd.ScorePanels(squares, dst.of(&v.overlap, squares, 0), w.squares.of(&v.norms, squares, 0))
+		for i, norm := range w.squares.values {
+			dst.values[i] = min(v.most, dst.values[i]/max(norm, math.SmallestNonzeroFloat32))
 		}
 	} else {
-		squares := &p.quantised.blocks[block].squares
-		simd.ScorePanels(w.bounds, w.near, squares, &v.overlap, 0)
-		if v.partial {
-			w.squares = resize(w.squares, len(w.bounds))
-			simd.ScorePanels(w.squares, w.near, squares, &v.norms, 0)
-			for i, norm := range w.squares {
-				w.bounds[i] = min(v.most, w.bounds[i]/max(norm, math.SmallestNonzeroFloat32))
-			}
-		}
+		simd.ScorePanels(squares, dst.of(&v.overlap, squares, 0))
 	}
-	if live.count() == len(w.bounds) {
-		return w.bounds
+	if live.count() == len(dst.values) {
+		return dst.values
 	}
-	kept := w.bounds[:0]
+	kept := dst.values[:0]
 	for i := range live.all() {
-		kept = append(kept, w.bounds[i])
+		kept = append(kept, dst.values[i])
 	}
 	return kept
 }

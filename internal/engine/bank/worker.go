@@ -10,8 +10,9 @@ import (
 // matcher gathers the best hits of one probe.
 type matcher interface {
 	start(w *workspace, probe pattern.Probe, q Query, length int)
-	// scan considers the live codes of a block.
-	scan(w *workspace, p *part, block int)
+	// scan considers the live codes of a block. It may do so for the first of
+	// the next matchers too, and returns for how many.
+	scan(w *workspace, p *part, block int, next []matcher) (taken int)
 	// lookUp considers all the live codes of a part through its index, or none
 	// if it reports that scanning is the better way.
 	lookUp(w *workspace, p *part, x *index) bool
@@ -21,12 +22,13 @@ type matcher interface {
 
 // workspace is the scratch memory that the matchers of one goroutine share.
 type workspace struct {
-	streaming       bool // one probe is scanning, and will go on to the next block
-	costs           costs
-	near            mask
-	rows            []uint64
-	bounds, squares []float32
-	lookup          lookup
+	streaming bool // one probe is scanning, and will go on to the next block
+	costs     costs
+	near      mask
+	rows      []uint64
+	bounds    [2]scores
+	squares   scores
+	lookup    lookup
 }
 
 // worker takes a group of probes to each block in turn, so that a block is
@@ -83,8 +85,8 @@ func (w *worker) visit(ctx context.Context, s span) {
 			continue
 		}
 		w.streaming = len(scanning) == 1 && block+1 < s.to && !s.part.live[block+1].empty()
-		for _, m := range scanning {
-			m.scan(&w.workspace, s.part, block)
+		for i := 0; i < len(scanning); i++ {
+			i += scanning[i].scan(&w.workspace, s.part, block, scanning[i+1:])
 		}
 	}
 }

@@ -50,27 +50,39 @@ type PanelProbe struct {
 	Factors [PanelTerms]float32
 }
 
-// ScorePanels sets scores to the probe's value for each code, to the rounding
-// of float32, and the bits of reached to whether it is at least floor.
-func ScorePanels(scores []float32, reached []uint64, p *Panels, probe *PanelProbe, floor float32) {
-	if len(scores) != p.Len() || len(reached)*PanelCodes != p.Len() || len(probe.Weights) != 4*p.quads || len(p.levels) == 0 {
-		panic("simd: ScorePanels of unfit sizes")
-	}
-	scorePanels(scores, reached, p, probe, floor)
+// Scoring asks for a probe's value for each code, to the rounding of float32,
+// and for a bit that says whether it is at least Floor.
+type Scoring struct {
+	Probe   *PanelProbe
+	Floor   float32
+	Scores  []float32
+	Reached []uint64
 }
 
-func scorePanelsGo(scores []float32, reached []uint64, p *Panels, probe *PanelProbe, floor float32) {
-	f := probe.Factors
-	for panel := range reached {
-		dots := panelDotsGo(p.levels[panel*p.quads*4*PanelCodes:], probe.Weights)
+// ScorePanels fills in each scoring. Two together may cost little more than one.
+func ScorePanels(p *Panels, scorings ...Scoring) {
+	for _, s := range scorings {
+		if len(s.Scores) != p.Len() || len(s.Reached)*PanelCodes != p.Len() || len(s.Probe.Weights) != 4*p.quads || len(p.levels) == 0 {
+			panic("simd: ScorePanels of unfit sizes")
+		}
+	}
+	for len(scorings) > 0 {
+		scorings = scorings[scorePanels(p, scorings):]
+	}
+}
+
+func scorePanelsGo(p *Panels, s *Scoring) {
+	f := s.Probe.Factors
+	for panel := range s.Reached {
+		dots := panelDotsGo(p.levels[panel*p.quads*4*PanelCodes:], s.Probe.Weights)
 		terms := (*[PanelTerms * PanelCodes]float32)(p.terms[panel*PanelTerms*PanelCodes:])
-		reached[panel] = 0
+		s.Reached[panel] = 0
 		for i, dot := range &dots {
-			score := float32(probe.Start+dot)*terms[i]*f[0] +
+			score := float32(s.Probe.Start+dot)*terms[i]*f[0] +
 				terms[PanelCodes+i]*f[1] + terms[2*PanelCodes+i]*f[2] + terms[3*PanelCodes+i]*f[3]
-			scores[panel*PanelCodes+i] = score
-			if score >= floor {
-				reached[panel] |= 1 << i
+			s.Scores[panel*PanelCodes+i] = score
+			if score >= s.Floor {
+				s.Reached[panel] |= 1 << i
 			}
 		}
 	}

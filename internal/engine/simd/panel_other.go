@@ -2,6 +2,7 @@
 
 package simd
 
-func scorePanels(scores []float32, reached []uint64, p *Panels, probe *PanelProbe, floor float32) {
-	scorePanelsGo(scores, reached, p, probe, floor)
+func scorePanels(p *Panels, s []Scoring) int {
+	scorePanelsGo(p, &s[0])
+	return 1
 }

@@ -4,12 +4,38 @@
 
 package simd
 
-// scorePanelsAVX2 is scorePanelsGo for one or more panels.
+// scorePanelsAVX2 is scorePanelsGo for each probe, over one or more panels.
 //
 //go:noescape
-func scorePanelsAVX2(scores *float32, reached []uint64, levels *uint8, terms *float32, weights []int8, start int32, factors *[4]float32, floor float32)
+func scorePanelsAVX2(levels *uint8, terms *float32, panels int, quads int, probes [1]struct {
+	scores  *float32
+	reached *uint64
+	weights *int8
+	factors *[4]float32
+	start   int32
+	floor   float32
+})
 
-// scorePanelsAVX512 is scorePanelsGo for one or more panels.
+// scorePanelsAVX512 is scorePanelsGo for each probe, over one or more panels.
 //
 //go:noescape
-func scorePanelsAVX512(scores *float32, reached []uint64, levels *uint8, terms *float32, weights []int8, start int32, factors *[4]float32, floor float32)
+func scorePanelsAVX512(levels *uint8, terms *float32, panels int, quads int, probes [1]struct {
+	scores  *float32
+	reached *uint64
+	weights *int8
+	factors *[4]float32
+	start   int32
+	floor   float32
+})
+
+// scorePanelsTwiceAVX512 is scorePanelsGo for each probe, over one or more panels.
+//
+//go:noescape
+func scorePanelsTwiceAVX512(levels *uint8, terms *float32, panels int, quads int, probes [2]struct {
+	scores  *float32
+	reached *uint64
+	weights *int8
+	factors *[4]float32
+	start   int32
+	floor   float32
+})

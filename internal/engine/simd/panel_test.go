@@ -3,6 +3,7 @@ package simd
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -44,19 +45,33 @@ func TestScorePanels(t *testing.T) {
 	})
 }
 
+// checkScores scores a probe, its negative and the probe again, in one call.
 func checkScores(t *testing.T, p *Panels, probe *PanelProbe, want []float32) {
 	t.Helper()
-	n, floor := len(want), want[0]
-	scores, reached := make([]float32, n+2), make([]uint64, n/PanelCodes+2)
 	const guard = 12345
-	scores[0], scores[n+1], reached[0], reached[len(reached)-1] = guard, guard, guard, guard
-	ScorePanels(scores[1:n+1], reached[1:len(reached)-1], p, probe, floor)
-	for i, score := range want {
-		if got := reached[1+i/64]>>(i%64)&1 == 1; scores[1+i] != score || got != (score >= floor) {
-			t.Fatalf("code %d: got %v, which reaches %v: %v; want %v", i, scores[1+i], floor, got, score)
-		}
+	negative := PanelProbe{Start: -probe.Start, Factors: probe.Factors}
+	for _, weight := range probe.Weights {
+		negative.Weights = append(negative.Weights, -weight)
 	}
-	if scores[0] != guard || scores[n+1] != guard || reached[0] != guard || reached[len(reached)-1] != guard {
-		t.Fatal("a guard was overwritten")
+	for j := 1; j < PanelTerms; j++ {
+		negative.Factors[j] *= -1
+	}
+	n, signs := len(want), []float32{1, -1, 1}
+	var scorings []Scoring
+	for i, probe := range []*PanelProbe{probe, &negative, probe} {
+		scores, reached := slices.Repeat([]float32{guard}, n+1), slices.Repeat([]uint64{guard}, n/PanelCodes+1)
+		scorings = append(scorings, Scoring{probe, signs[i] * want[i], scores[:n], reached[:n/PanelCodes]})
+	}
+	ScorePanels(p, scorings...)
+	for which, s := range scorings {
+		for i, score := range want {
+			score *= signs[which]
+			if got := s.Reached[i/64]>>(i%64)&1 == 1; s.Scores[i] != score || got != (score >= s.Floor) {
+				t.Fatalf("probe %d, code %d: got %v, which reaches %v: %v; want %v", which, i, s.Scores[i], s.Floor, got, score)
+			}
+		}
+		if s.Scores[:n+1][n] != guard || s.Reached[:n/PanelCodes+1][n/PanelCodes] != guard {
+			t.Fatal("a guard was overwritten")
+		}
 	}
 }

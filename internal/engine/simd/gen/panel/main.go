@@ -2,7 +2,10 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
@@ -19,8 +22,10 @@ const (
 
 func main() {
 	ConstraintExpr("!purego")
-	unit{"AVX2", 8, YMM, false}.scorePanels()
-	unit{"AVX512", 16, ZMM, true}.scorePanels()
+	avx2, avx512 := unit{"AVX2", 8, YMM, false}, unit{"AVX512", 16, ZMM, true}
+	avx2.scorePanels("scorePanels", 1)
+	avx512.scorePanels("scorePanels", 1)
+	avx512.scorePanels("scorePanelsTwice", 2) // AVX2 has too few registers
 	Generate()
 }
 
@@ -31,18 +36,74 @@ type unit struct {
 	evex   bool
 }
 
-func (u unit) scorePanels() {
-	TEXT("scorePanels"+u.name, NOSPLIT,
-		"func(scores *float32, reached []uint64, levels *uint8, terms *float32, weights []int8, start int32, factors *[4]float32, floor float32)")
+// The fields that the kernels take for each probe.
+const probeType = "struct{scores *float32; reached *uint64; weights *int8; factors *[4]float32; start int32; floor float32}"
+
+func field(probe int, name string) gotypes.Component { return Param("probes").Index(probe).Field(name) }
+
+func (u unit) scorePanels(name string, probes int) {
+	TEXT(name+u.name, NOSPLIT, fmt.Sprintf("func(levels *uint8, terms *float32, panels, quads int, probes [%d]%s)", probes, probeType))
 	Pragma("noescape")
-	Doc("scorePanels" + u.name + " is scorePanelsGo for one or more panels.")
-	scores, reached := pointer(Load(Param("scores"), GP64())), pointer(Load(Param("reached").Base(), GP64()))
+	Doc(name + u.name + " is scorePanelsGo for each probe, over one or more panels.")
 	levels, terms := pointer(Load(Param("levels"), GP64())), pointer(Load(Param("terms"), GP64()))
-	factors, panels := pointer(Load(Param("factors"), GP64())), Load(Param("reached").Len(), GP64())
-	floor := u.broadcast(Load(Param("floor"), XMM()))
+	panel := GP64()
+	XORQ(panel, panel)
 
 	Label("panel")
-	for i, dot := range u.dots(levels) {
+	for probe, dots := range u.dots(levels, probes) {
+		u.store(dots, terms, probe, panel)
+	}
+	ADDQ(U32(panelTerms*rowBytes), terms.Base)
+	INCQ(panel)
+	CMPQ(panel, Load(Param("panels"), GP64()))
+	JB(LabelRef("panel"))
+	VZEROUPPER()
+	RET()
+}
+
+// dots sums one panel's levels with each probe's weights, and moves levels on to the next.
+func (u unit) dots(levels Mem, probes int) [][]VecVirtual {
+	dots, weights := make([][]VecVirtual, probes), make([]Mem, probes)
+	for probe := range dots {
+		start := XMM()
+		VMOVD(Load(field(probe, "start"), GP32()), start)
+		for range panelCodes / u.lanes {
+			dots[probe] = append(dots[probe], u.broadcast(start))
+		}
+		weights[probe] = pointer(Load(field(probe, "weights"), GP64()))
+	}
+	left, multiplyAdd := Load(Param("quads"), GP64()), u.multiplier()
+
+	Label("quad")
+	quads := make([]VecVirtual, probes)
+	for probe := range quads {
+		quads[probe] = u.broadcast(weights[probe])
+		ADDQ(U8(4), weights[probe].Base)
+	}
+	for line := 0; line < rowBytes; line += 64 {
+		PREFETCHT0(levels.Offset(lookAhead + line))
+	}
+	for i := range dots[0] {
+		v := u.vector()
+		VMOVUPS(levels.Offset(4*u.lanes*i), v)
+		for probe, quad := range quads {
+			multiplyAdd(quad, v, dots[probe][i])
+		}
+	}
+	ADDQ(U32(rowBytes), levels.Base)
+	DECQ(left)
+	JNZ(LabelRef("quad"))
+	return dots
+}
+
+// store turns a probe's dots for one panel into its scores.
+func (u unit) store(dots []VecVirtual, terms Mem, probe int, panel Register) {
+	factors, row, floorBits := pointer(Load(field(probe, "factors"), GP64())), GP64(), address(field(probe, "floor"))
+	IMUL3Q(U32(rowBytes), panel, row)
+	scores := Mem{Base: Load(field(probe, "scores"), GP64()), Index: row, Scale: 1}
+	reached := Mem{Base: Load(field(probe, "reached"), GP64()), Index: panel, Scale: 8}
+	floor := u.broadcast(floorBits)
+	for i, dot := range dots {
 		at := 4 * u.lanes * i
 		VCVTDQ2PS(dot, dot)
 		VMULPS(terms.Offset(at), dot, dot)
@@ -53,44 +114,20 @@ func (u unit) scorePanels() {
 		VMOVUPS(dot, scores.Offset(at))
 		u.compare(dot, floor, reached.Offset(u.lanes/8*i))
 	}
-	ADDQ(U32(rowBytes), scores.Base)
-	ADDQ(U32(panelTerms*rowBytes), terms.Base)
-	ADDQ(U8(8), reached.Base)
-	DECQ(panels)
-	JNZ(LabelRef("panel"))
-	VZEROUPPER()
-	RET()
 }
 
-// dots sums one panel's weighted levels, and moves levels on to the next.
-func (u unit) dots(levels Mem) []VecVirtual {
-	start := XMM()
-	VMOVD(Load(Param("start"), GP32()), start)
-	dots := make([]VecVirtual, panelCodes/u.lanes)
-	for i := range dots {
-		dots[i] = u.broadcast(start)
+// address returns where an argument lies. Load would fetch a float with an SSE
+// instruction, which some processors are slow to mix with AVX.
+func address(c gotypes.Component) Mem {
+	basic, err := c.Resolve()
+	if err != nil {
+		panic(err)
 	}
-	weights, left := pointer(Load(Param("weights").Base(), GP64())), Load(Param("weights").Len(), GP64())
-	multiplyAdd := u.multiplier()
-
-	Label("quad")
-	quad := u.broadcast(weights)
-	for line := 0; line < rowBytes; line += 64 {
-		PREFETCHT0(levels.Offset(lookAhead + line))
-	}
-	for i, dot := range dots {
-		v := u.vector()
-		VMOVUPS(levels.Offset(4*u.lanes*i), v)
-		multiplyAdd(quad, v, dot)
-	}
-	ADDQ(U32(rowBytes), levels.Base)
-	ADDQ(U8(4), weights.Base)
-	SUBQ(U8(4), left)
-	JNZ(LabelRef("quad"))
-	return dots
+	return basic.Addr
 }
 
-// multiplier returns what adds four products of bytes to each lane of dot.
+// multiplier returns what adds four products of bytes to each lane of dot. In
+// AVX2 that overwrites the unsigned bytes.
 func (u unit) multiplier() func(signed, unsigned, dot VecVirtual) {
 	if u.evex {
 		return func(signed, unsigned, dot VecVirtual) { VPDPBUSD(signed, unsigned, dot) }
