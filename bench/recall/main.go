@@ -21,7 +21,7 @@ var (
 
 const (
 	batchProbes  = 128
-	singleProbes = 16 // in a round
+	singleProbes = 64 // in a round; the first few find that the other side has emptied the cache
 )
 
 // workload is a network and what is asked of it.
