@@ -10,6 +10,7 @@ type contour struct {
 	levels []float32 // beside the loudest frame
 	rises  []float32 // above the noise, with every band counting alike
 	ranked []float32 // the rises, highest first
+	swell  float32   // of the loudest frame above the noise, in total power
 }
 
 func contourOf(frames []Frame, noise *Frame) contour {
@@ -22,6 +23,7 @@ func contourOf(frames []Frame, noise *Frame) contour {
 		c.levels[t], c.rises[t] = decibels(Wide.Power(&frames[t])), decibels(ratio/Bands)
 	}
 	loudest := slices.Max(c.levels)
+	c.swell = loudest - decibels(Wide.Power(noise))
 	for t := range c.levels {
 		c.levels[t] -= loudest
 	}
@@ -31,9 +33,14 @@ func contourOf(frames []Frame, noise *Frame) contour {
 }
 
 // faint reports whether less than 50 ms stands well clear of the noise, in a
-// clip that is long enough to show its noise.
+// clip that is long enough to show its noise. A sound that adds little to the
+// total power must stand clearer in its own bands, as a word does over a hum.
 func (c contour) faint(live int) bool {
-	return live >= 50 && c.ranked[4] < min(8, float32(live)/12)
+	needed := float32(8)
+	if c.swell < 7 {
+		needed = 12
+	}
+	return live >= 50 && c.ranked[4] < min(needed, float32(live)/12)
 }
 
 // riseNeeded returns how far above the noise the body of a word lies, given the

@@ -39,6 +39,24 @@ func TestFindWordFindsNothingInSilenceOrSteadyNoise(t *testing.T) {
 	}
 }
 
+func TestASwellThatAddsLittlePowerIsFaint(t *testing.T) {
+	for rise, want := range map[float32]bool{18: true, 100: false} {
+		frames := make([]Frame, 300)
+		for i := range frames {
+			for b := range frames[i] {
+				frames[i][b] = 1e-3
+				if b >= Bands/2 && i >= 200 && i < 260 {
+					frames[i][b] *= rise
+				}
+			}
+			frames[i][0] = 1 // a hum
+		}
+		if word := FindWord(frames); word.Start == word.End || word.Faint != want {
+			t.Errorf("a rise of %v times gave %+v, and Faint is not %v", rise, word.Span, want)
+		}
+	}
+}
+
 func TestFindWordBridgesShortGapsAndCountsRivals(t *testing.T) {
 	for gap, rivals := range map[float64]int{0.15: 0, 0.4: 0, 0.6: 1} {
 		word := FindWord(Frames(addGlide(addGlide(hiss(1, 2.5, 1e-4), 0.3, 0.4, 0.1, 7000), 0.7+gap, 0.3, 0.1, 7000)))
