@@ -34,7 +34,7 @@ func (w *Word) Spectrogram(clip []Frame, layout Layout) *Spectrogram {
 		for i := range word {
 			word[i][b] /= loudest
 		}
-		fade := func(p float32) float32 { return min(p, p/5+s.noise[b]) }
+		fade := func(p float32) float32 { return min(p, p/3+s.noise[b]) }
 		for i := range fadeFrames {
 			left, right := fadeFrames-i, len(s.frames)-1-fadeFrames+i
 			s.frames[left-1][b], s.frames[right+1][b] = fade(s.frames[left][b]), fade(s.frames[right][b])
@@ -42,6 +42,9 @@ func (w *Word) Spectrogram(clip []Frame, layout Layout) *Spectrogram {
 	}
 	return s
 }
+
+// Frames returns the word and its fades, which the caller must not change.
+func (s *Spectrogram) Frames() []Frame { return s.frames }
 
 // Noise returns the background, on the spectrogram's scale.
 func (s *Spectrogram) Noise() Frame { return s.noise }
@@ -69,7 +72,7 @@ func (s *Spectrogram) levels(added *Frame) []Frame {
 	}
 	var echo Frame
 	for t := range levels {
-		floor := 3e-5*peak + 5e-3*s.layout.Power(&levels[t])/float32(bands)
+		floor := 1e-6*peak + 5e-3*s.layout.Power(&levels[t])/float32(bands)
 		for b, p := range levels[t][:bands] {
 			levels[t][b] = logarithm(p + floor + 4e-3*echo[b])
 			echo[b] = max(0.8*echo[b], p)
@@ -88,7 +91,7 @@ func (s *Spectrogram) loudness() []float32 {
 		loudest = max(loudest, weights[t])
 	}
 	for t, power := range weights {
-		weights[t] = pow(max(1+decibels(power/loudest)/48, 0.02), 0.4)
+		weights[t] = pow(max(1+decibels(power/loudest)/48, 0.02), 0.25)
 	}
 	return weights
 }

@@ -68,11 +68,16 @@ func (a *aligner) coincideAt(variant int, taught, heard *form) float64 {
 	if variant > 0 {
 		overall = guessedStretches[variant-1]
 	}
-	// The fewer the events, the more of the word lies in their spacing.
-	stiffness := 0.2 + 4/float32(1+taught.events)
-	a.reset(eventWarping, stiffness, overall, len(taught.times), len(heard.times))
+	a.reset(eventWarping, taught.stiffness(), overall, len(taught.times), len(heard.times))
 	taught.column.Mix(a.votes.From(0, lead), heard.currents.Rows, heard.currents.Stride)
 	return a.chain(edges{}, edges{})
+}
+
+// stiffness is how firmly an example holds to one tempo. The fewer its events, the
+// more of the word lies in their spacing, and on a single channel all of it does.
+func (f *form) stiffness() float32 {
+	events := float32(f.events)
+	return 0.2 + 4/(1+events) + float32(f.crowding*f.crowding)*min(events/2, 6)
 }
 
 // luck estimates the coincidence that owes nothing to timing. It grows as events
@@ -90,5 +95,15 @@ func luck(taught, heard *form) float64 {
 			shared += float64(cell.Weight * totals[cell.Row])
 		}
 	}
-	return 0.6*shared/float64(len(heard.times)) + 1.05/math.Sqrt(float64(taught.events))
+	return 0.6*shared/float64(len(heard.times)) + 1.05/math.Sqrt(float64(taught.events)) + 0.04*taught.crowding*taught.crowding
+}
+
+// crowdingOf returns the chance that two different events share a channel.
+func crowdingOf(events []features.Event) float64 {
+	counts, pairs := map[int]int{}, 0
+	for _, e := range events {
+		pairs += counts[e.Channel]
+		counts[e.Channel]++
+	}
+	return float64(pairs) / float64(max(1, len(events)*(len(events)-1)/2))
 }

@@ -141,6 +141,33 @@ func TestRhythmsOnOneChannelAreToldApart(t *testing.T) {
 	}
 }
 
+func TestARhythmIsNotMatchedByOthersOfAsManyKnocks(t *testing.T) {
+	rng, s := rand.New(rand.NewPCG(8, 8)), Settings{Channels: 1}
+	for _, knocks := range []int{5, 8} {
+		rhythm := func() pattern {
+			p := pattern{{Strength: 1}}
+			for len(p) < knocks {
+				p = append(p, features.Event{Time: p[len(p)-1].Time + 0.08 + 0.2*rng.ExpFloat64(), Strength: 1})
+			}
+			return p
+		}
+		missed, accepted := 0, 0
+		for range 100 {
+			taught := rhythm()
+			v := New(s).With(Example{"id", "word", taught.utterance(t, s)})
+			if recognise(t, v, taught.said(rng, 0, 0.7+rng.Float64(), 0.01).utterance(t, s)).Match == nil {
+				missed++
+			}
+			if recognise(t, v, rhythm().utterance(t, s)).Match != nil {
+				accepted++
+			}
+		}
+		if missed > 5 || accepted > 12 {
+			t.Errorf("of 100 rhythms of %d knocks, %d were missed and %d taken for another", knocks, missed, accepted)
+		}
+	}
+}
+
 func TestAnyExampleMatchesItselfWithFiniteNumbers(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := Settings{Channels: 3, Resolution: rapid.SampledFrom([]float64{1e-9, 0.01, 1e12}).Draw(t, "resolution")}

@@ -17,12 +17,15 @@ const (
 
 // cutCredit is the agreement granted to frames that a recording may have lost,
 // when it starts or stops at full loudness.
-const cutCredit = 0.1
+const cutCredit = 0.12
 
-const frameStiffness = 0.1
+const frameStiffness = 0.15
+
+// frameLengthTrust is below lengthTrust, as trimming or a cut changes a length too.
+const frameLengthTrust = 0.5
 
 // tempoCredit makes up for the slopes in a vector, which change with the tempo.
-const tempoCredit = 0.12
+const tempoCredit = 0.08
 
 // filter is a spoken word as the matched filter holds it.
 type filter struct {
@@ -76,7 +79,7 @@ func (a *aligner) tune(f filter) {
 // correlate returns how well the frames agree on the best chain, from 0 to 1.
 func (a *aligner) correlate(heard signal) float64 {
 	stretch := logStretch(a.filter.Len(), len(heard.weights))
-	a.reset(frameWarping, frameStiffness, lengthTrust*stretch, a.filter.Len(), len(heard.weights))
+	a.reset(frameWarping, frameStiffness, frameLengthTrust*stretch, a.filter.Len(), len(heard.weights))
 	a.filter.Mix(a.spare, heard.Rows, heard.Stride)
 	for j := range a.taught {
 		simd.AddSquares(a.votes.Row(j)[lead:], a.spare.Row(j))

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/engram/engram/internal/engine/features"
+	"github.com/engram/engram/internal/engine/phones"
 	"github.com/engram/engram/internal/engine/simd"
 )
 
@@ -15,10 +16,14 @@ type form struct {
 	peaks [][]features.Peak
 	noise features.Frame
 
+	// Of audio, derived when a second opinion first needs them.
+	phones func() []phones.Step
+
 	// As it is taught.
-	column simd.Mixer
-	events int
-	filter filter
+	column   simd.Mixer
+	events   int
+	crowding float64 // of events from other sources: see crowdingOf
+	filter   filter
 
 	// As it is heard.
 	currents currents
@@ -44,6 +49,10 @@ func newForm(u *Utterance, layout features.Layout, voices int) (*form, []feature
 	for t := range f.times {
 		f.times[t] = sequences[0].Time(t)
 	}
+	f.phones = sync.OnceValue(func() []phones.Step {
+		frames := u.spectrogram(layout).Frames()
+		return phones.NewClip(frames, 0, len(frames), layout).Steps(make([]phones.Step, 0, len(f.times)))
+	})
 	return f, sequences
 }
 
@@ -57,6 +66,8 @@ func taughtForm(u *Utterance, s Settings, layout features.Layout) *form {
 	}
 	if u.audio() {
 		f.filter = newFilter(sequences[0])
+	} else {
+		f.crowding = crowdingOf(u.events)
 	}
 	return f
 }

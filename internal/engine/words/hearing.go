@@ -26,7 +26,8 @@ type hearing struct {
 	heard      forms
 	answers    []answer // the shortlist by similarity, then the rest by coincidence
 	shortlist  []answer
-	likenesses *mat.SymDense // among the shortlist
+	likenesses *mat.SymDense      // among the shortlist
+	opinions   map[string]float64 // second ones, on the words that have needed them
 }
 
 // answer is one example's response to an utterance.
@@ -49,7 +50,7 @@ func (a *answer) improve(similarity float64, variant int) {
 // hear runs an utterance past the columns of the examples that take part, and
 // then past the matched filters of those that respond most.
 func (v *Vocabulary) hear(ctx context.Context, u *Utterance, takesPart func(*entry) bool) (*hearing, error) {
-	h := &hearing{settings: v.settings, utterance: u, heard: lazily(heardForm, u, v.settings)}
+	h := &hearing{settings: v.settings, utterance: u, heard: lazily(heardForm, u, v.settings), opinions: map[string]float64{}}
 	h.answers = make([]answer, 0, len(v.entries))
 	for _, e := range v.entries {
 		if !u.Empty() && !e.Utterance.Empty() && takesPart(e) {

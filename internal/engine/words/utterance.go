@@ -151,5 +151,5 @@ func (u *Utterance) Events() []features.Event {
 
 // Bytes estimates the memory that the utterance holds once it is taught.
 func (u *Utterance) Bytes() int {
-	return 8_192 + 4*features.Bands*cap(u.frames) + 48*len(u.events) + 1_000*u.length()
+	return 8_192 + 4*features.Bands*cap(u.frames) + 48*len(u.events) + 1_800*u.length()
 }

@@ -2,7 +2,6 @@ package words
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -18,27 +17,33 @@ type calibration struct {
 	varied, uniform float64 // likenesses among examples that count as differing and as agreeing
 	loose           float64 // the bar for examples that differ
 	strict, rivalry float64 // and for those that agree: strict + rivalry·rivals
+	noiseAllowance  float64 // off the strict bar, for an utterance 20 dB noisier than its example
 	mostRivals      float64 // beyond which rivals are words that sound alike, as "turn on" and "turn off" do
 }
 
+func (c *calibration) bar(agreement, rivals, noise float64) float64 {
+	strict := c.strict + c.rivalry*min(max(rivals, leastRivals), c.mostRivals) - c.noiseAllowance*noise
+	return c.loose + agreement*max(0, strict-c.loose)
+}
+
 var (
-	audioCalibration = calibration{varied: 0.29, uniform: 0.72, loose: 0.32, strict: 0.263, rivalry: 0.72, mostRivals: 0.48}
+	audioCalibration = calibration{varied: 0.29, uniform: 0.72, loose: 0.32, strict: 0.263, rivalry: 0.72, noiseAllowance: 0.08, mostRivals: 0.48}
+	phoneCalibration = calibration{varied: 0.29, uniform: 0.72, loose: 0.53, strict: 0.6, rivalry: 0.44, noiseAllowance: 0.06, mostRivals: 0.48}
 	eventCalibration = calibration{varied: 0.28, uniform: 0.51, loose: 0.2, strict: 0.065, rivalry: 0.9, mostRivals: 1}
 )
 
 const (
-	rivalCount     = 5    // closest examples of other words, whose mean is the rivals' similarity
-	leastRivals    = 0.2  // which stands in for it when it is lower, or there are none
-	loneAgreement  = 0.7  // assumed of a word that has one example
-	noiseAllowance = 0.08 // off the strict bar, for an utterance 20 dB noisier than its example
-	highestBar     = 0.8  // so that a close copy always matches
-	scoreSlope     = 16.0 // of a score's log odds against similarity
+	rivalCount    = 5    // closest examples of other words, whose mean is the rivals' similarity
+	leastRivals   = 0.2  // which stands in for it when it is lower, or there are none
+	loneAgreement = 0.7  // assumed of a word that has one example
+	highestBar    = 0.8  // so that a close copy always matches
+	scoreSlope    = 16.0 // of a score's log odds against similarity
 )
 
 // verdict is what the read-out makes of a hearing.
 type verdict struct {
 	winner   string             // empty if a counter-example wins, or nothing was compared
-	bar      float64            // for the winner
+	margin   float64            // by which the winner clears its bar
 	evidence map[string]float64 // each word's similarity
 	shares   map[string]float64
 }
@@ -48,10 +53,13 @@ func (h *hearing) judge() verdict {
 		return verdict{}
 	}
 	v := verdict{evidence: h.evidence(), shares: h.shares()}
-	v.winner = slices.MaxFunc(slices.Sorted(maps.Keys(v.shares)), func(a, b string) int {
-		return cmp.Compare(v.shares[a], v.shares[b])
-	})
-	v.bar = h.bar(v.winner, h.agreement(v.winner, loneAgreement), h.rivals(v.winner))
+	v.winner = h.elect(v.shares)
+	agreement, rivals := h.agreement(v.winner, loneAgreement), h.rivals(v.winner)
+	v.margin = v.evidence[v.winner] - h.bar(v.winner, agreement, rivals)
+	if h.settings.Audio() && math.Abs(v.margin) < closeMargin {
+		bar := phoneCalibration.bar(agreement, rivals, excessNoise(h.forms(h.closest(v.winner).entry)))
+		v.margin = (v.margin + h.opinion(v.winner) - bar) / 2
+	}
 	return v
 }
 
@@ -114,22 +122,15 @@ func (h *hearing) agreement(word string, lone float64) float64 {
 
 // bar returns the similarity that a word, which has been compared, must reach.
 func (h *hearing) bar(word string, agreement, rivals float64) float64 {
-	c := h.calibration()
 	closest := h.closest(word)
 	taught, heard := h.forms(closest.entry)
-	loose, strict := c.loose, c.strict+c.rivalry*min(max(rivals, leastRivals), c.mostRivals)
-	if h.settings.Audio() {
-		strict -= noiseAllowance * excessNoise(taught, heard)
+	if !h.settings.Audio() {
+		return min(eventCalibration.bar(agreement, rivals, 0)+luck(taught, heard), highestBar)
 	}
-	bar := loose + agreement*max(0, strict-loose)
-	if h.settings.Audio() {
-		// A likeness that is all at one end is that of a shared syllable, or of half a phrase.
-		coverage := h.follow(closest).coverage
-		bar /= min(0.8+0.2*coverage, 0.45+1.5*coverage)
-	} else {
-		bar += luck(taught, heard)
-	}
-	return min(bar, highestBar)
+	// A likeness that is all at one end is that of a shared syllable, or of half a phrase.
+	coverage := h.follow(closest).coverage
+	bar := audioCalibration.bar(agreement, rivals, excessNoise(taught, heard))
+	return min(bar/min(0.8+0.2*coverage, 0.45+1.5*coverage), highestBar)
 }
 
 // excessNoise goes from 0 to 1 as the heard noise comes to exceed the taught by 20 dB.
@@ -146,7 +147,7 @@ func (v verdict) score(word string) float64 {
 	if !compared {
 		return 0
 	}
-	margin := v.evidence[v.winner] - v.bar
+	margin := v.margin
 	if v.winner == "" {
 		margin = min(margin, 0)
 	}
