@@ -13,7 +13,10 @@
 //  4. Verdict. Its score compares its similarity with a bar that is set from its
 //     own examples and its rivals (verdict.go).
 //
-// A frame here is 20 ms of audio, or twice the resolution of events. Nothing is
-// trained: all that is derived from examples is derived when first needed, and
+// For audio, a close call in either of the last two gets a second opinion, from
+// the phones along the matched filter's chain (opinion.go).
+//
+// A frame here is 20 ms of audio, or twice the resolution of events. Teaching
+// trains nothing: all that is derived from examples is derived when first needed, and
 // depends only on the examples that a [Vocabulary] holds.
 package words
