@@ -30,6 +30,9 @@ func Do(ctx context.Context, tasks int, run func(worker, task int)) error {
 	var helpers sync.WaitGroup
 	for worker := 1; worker < min(cores, tasks) && borrow(); worker++ {
 		helpers.Go(func() { j.help(worker) })
+		// The scheduler keeps the newest goroutine for its parent's core, and
+		// an idle core sleeps some 60 µs before it takes that one.
+		go func() {}()
 	}
 	for j.step(0) {
 		continue

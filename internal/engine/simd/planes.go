@@ -86,7 +86,8 @@ const (
 // made of whole groups, and an entry past the last plane means the last.
 //
 // If the planes are not in the cache, next should be those to which the list
-// will be applied next, and otherwise nil.
+// will be applied next, and otherwise nil. They are prefetched, and so are the
+// sum.Len() planes that lie after them, where the next sum's start may be kept.
 func AddPlanes(sum, src Planes, list []uint32, subtract bool, next *Planes) {
 	if sum.width != src.width || sum.width == 0 || sum.count < MinSumDepth || src.count == 0 ||
 		len(list)%PlaneGroup != 0 || len(src.words) >= 1<<29 {

@@ -2,22 +2,23 @@
 
 package simd
 
+type planesKernel func(sum *uint64, depth int, src *uint64, last, width int, list []uint32, flip uint64, ahead *uint64)
+
+var (
+	cachedKernels    = [...]planesKernel{avx2: addPlanesAVX2, avx512: addPlanesAVX512}
+	streamingKernels = [...]planesKernel{avx2: streamPlanesAVX2, avx512: streamPlanesAVX512}
+)
+
 func addPlanes(sum, src, next *Planes, list []uint32, flip uint64) {
 	if active == plainGo {
 		addPlanesGo(sum, src, list, flip)
 		return
 	}
-	// The hardware does not follow so many planes, so prefetch the next column.
-	ahead, streaming := &src.words[min(columnWords, len(src.words)-1)], next != nil && next.width == src.width
-	if streaming {
-		ahead = &next.words[0]
+	kernel, ahead := cachedKernels[active], src
+	if next != nil && next.width == src.width {
+		kernel, ahead = streamingKernels[active], next
 	}
-	// A scan that waits for memory is a third faster with the narrower loads.
-	if active == avx512 && !streaming {
-		addPlanesAVX512(&sum.words[0], sum.count, &src.words[0], src.count-1, 8*src.width, list, flip, ahead)
-	} else {
-		addPlanesAVX2(&sum.words[0], sum.count, &src.words[0], src.count-1, 8*src.width, list, flip, ahead)
-	}
+	kernel(&sum.words[0], sum.count, &src.words[0], src.count-1, 8*src.width, list, flip, &ahead.words[0])
 }
 
 func exceeding(dst, among []uint64, numbers *Planes, limit, flip uint64) bool {

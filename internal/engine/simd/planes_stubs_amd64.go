@@ -5,10 +5,16 @@
 package simd
 
 // addPlanesAVX2 is addPlanesGo for 16 to 256 planes of width bytes.
-// For each place that it reads in src, it prefetches that place in ahead.
+// Only a streaming kernel uses ahead, to prefetch each place that it reads in src.
 //
 //go:noescape
 func addPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
+
+// streamPlanesAVX2 is addPlanesGo for 16 to 256 planes of width bytes.
+// Only a streaming kernel uses ahead, to prefetch each place that it reads in src.
+//
+//go:noescape
+func streamPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
 
 // exceedingAVX2 is exceedingGo for 1 to 64 planes of width bytes.
 //
@@ -16,10 +22,16 @@ func addPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, lis
 func exceedingAVX2(dst *uint64, among *uint64, numbers *uint64, depth int, width int, limit uint64, flip uint64) bool
 
 // addPlanesAVX512 is addPlanesGo for 16 to 256 planes of width bytes.
-// For each place that it reads in src, it prefetches that place in ahead.
+// Only a streaming kernel uses ahead, to prefetch each place that it reads in src.
 //
 //go:noescape
 func addPlanesAVX512(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
+
+// streamPlanesAVX512 is addPlanesGo for 16 to 256 planes of width bytes.
+// Only a streaming kernel uses ahead, to prefetch each place that it reads in src.
+//
+//go:noescape
+func streamPlanesAVX512(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
 
 // exceedingAVX512 is exceedingGo for 1 to 64 planes of width bytes.
 //

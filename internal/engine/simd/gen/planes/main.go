@@ -10,26 +10,30 @@ import (
 //go:generate go run . -out ../../planes_amd64.s -stubs ../../planes_stubs_amd64.go -pkg simd
 
 const (
-	groupDepth = 4 // a group is 1<<groupDepth planes
-	heldDepth  = 8 // planes of the sum that stay in registers
-	maxList    = 1 << heldDepth
-	maxDepth   = 64
+	groupDepth  = 4 // a group is 1<<groupDepth planes
+	heldDepth   = 8 // planes of the sum that stay in registers
+	maxList     = 1 << heldDepth
+	maxDepth    = 64
+	columnBytes = 64
 )
 
 func main() {
 	ConstraintExpr("!purego")
 	for _, u := range []unit{avx2, avx512} {
-		u.addPlanes()
+		u.addPlanes("addPlanes"+u.name, false)
+		u.addPlanes("streamPlanes"+u.name, true)
 		u.exceeding()
 	}
 	Generate()
 }
 
-func (u unit) addPlanes() {
-	TEXT("addPlanes"+u.name, 0, "func(sum *uint64, depth int, src *uint64, last, width int, list []uint32, flip uint64, ahead *uint64)")
+// addPlanes writes a kernel for planes that are in the cache or, if streaming,
+// for those that are not.
+func (u unit) addPlanes(name string, streaming bool) {
+	TEXT(name, 0, "func(sum *uint64, depth int, src *uint64, last, width int, list []uint32, flip uint64, ahead *uint64)")
 	Pragma("noescape")
-	Doc("addPlanes"+u.name+" is addPlanesGo for 16 to 256 planes of width bytes.",
-		"For each place that it reads in src, it prefetches that place in ahead.")
+	Doc(name+" is addPlanesGo for 16 to 256 planes of width bytes.",
+		"Only a streaming kernel uses ahead, to prefetch each place that it reads in src.")
 	width := Load(Param("width"), GP64())
 	offsets, offsetsEnd := listOffsets(width)
 	sum, src := Load(Param("sum"), GP64()), Load(Param("src"), GP64())
@@ -51,7 +55,11 @@ func (u unit) addPlanes() {
 	plane := func() Mem {
 		at := GP64()
 		MOVL(Mem{Base: offset, Disp: 4 * next}, at.As32())
-		PREFETCHT0(Mem{Base: ahead, Index: at, Scale: 1})
+		// The hardware does not follow so many planes, so prefetch the next column.
+		PREFETCHT0(Mem{Base: src, Index: at, Scale: 1, Disp: columnBytes})
+		if streaming {
+			PREFETCHT1(Mem{Base: ahead, Index: at, Scale: 1}) // a block is more than the first level holds
+		}
 		next++
 		return Mem{Base: src, Index: at, Scale: 1}
 	}
@@ -71,6 +79,9 @@ func (u unit) addPlanes() {
 		ADDQ(width, level)
 	}
 	u.ripple(overflow, flip, level, width)
+	if streaming {
+		prefetchBeyond(ahead, width)
+	}
 
 	for _, pointer := range []Register{sum, src, ahead} {
 		ADDQ(U8(u.bytes), pointer)
@@ -79,6 +90,17 @@ func (u unit) addPlanes() {
 	JNZ(LabelRef("column"))
 	VZEROUPPER()
 	RET()
+}
+
+// prefetchBeyond prefetches a place in each of the depth planes after the last.
+func prefetchBeyond(ahead, width Register) {
+	at, depth := Load(Param("last"), GP64()), Load(Param("depth"), GP64())
+	IMULQ(width, at)
+	Label("beyond")
+	ADDQ(width, at)
+	PREFETCHT1(Mem{Base: ahead, Index: at, Scale: 1})
+	DECQ(depth)
+	JNZ(LabelRef("beyond"))
 }
 
 // listOffsets turns the list of planes into offsets in bytes, on the stack.
