@@ -94,9 +94,10 @@ func compactWithRoom(t *testing.T, room int64) {
 		succeed(t, syscall.Statfs(dir, &disk))
 		return int64(disk.Bavail) * disk.Bsize
 	}
+	// A truncated file shows its new size before its space is free, so ask the disk.
 	eventually(t, "the write-ahead log is trimmed", func() bool {
-		log, err := os.Stat(file + "-wal")
-		return err == nil && log.Size() < 1<<20
+		store, err := os.Stat(file)
+		return err == nil && store.Size()+free() > 32<<20-256<<10
 	})
 	succeed(t, os.WriteFile(filepath.Join(dir, "ballast"), make([]byte, free()-room), 0o600))
 
