@@ -7,11 +7,13 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/engram/engram/internal/testenv/property"
 )
 
 func TestRowsReadWhatEncodingCSVWrites(t *testing.T) {
 	cell := rapid.StringMatching(`(x|"|[x",;][x",;\t\n ]{0,5}[x",;])`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		want := rapid.SliceOf(rapid.SliceOfN(cell, 1, 4)).Draw(t, "rows")
 		separator := rapid.SampledFrom([]rune(",;\t")).Draw(t, "separator")
 		var file strings.Builder

@@ -9,6 +9,7 @@ import (
 	"github.com/engram/engram/internal/engine/bank"
 	"github.com/engram/engram/internal/engine/pattern"
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/testenv/property"
 )
 
 // model holds a store against plain maps.
@@ -120,7 +121,7 @@ func (m *model) Check(t *rapid.T) { wantContents(t, m.store, m.want) }
 
 func TestWritesAgreeWithPlainMaps(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		m := &model{store: openAt(t, Memory), want: contents{}}
 		t.Repeat(rapid.StateMachineActions(m))
 
@@ -136,7 +137,7 @@ func TestWritesSurviveRestarts(t *testing.T) {
 		// One history runs through all the trials, since a new store is slow to make.
 		m := &model{store: openAt(outer, location), want: contents{}}
 		steps := 0
-		rapid.Check(outer, func(t *rapid.T) {
+		property.Check(outer, func(t *rapid.T) {
 			m.PutNetwork(t)
 			m.WriteCodes(t)
 			rapid.SampledFrom([]func(*rapid.T){m.WriteCodes, m.DeleteCodes, m.DeleteNetwork}).Draw(t, "write")(t)

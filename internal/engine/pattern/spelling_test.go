@@ -13,6 +13,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/pattern"
 	"github.com/engram/engram/internal/jsonio"
+	"github.com/engram/engram/internal/testenv/property"
 )
 
 func spelling(text string) (s pattern.Spelling, err error) {
@@ -22,7 +23,7 @@ func spelling(text string) (s pattern.Spelling, err error) {
 
 // The oracle is math/big: a pattern's bits are a number written in binary.
 func TestEverySpellingGivesTheSameBits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		symbols := rapid.StringOfN(rapid.RuneFrom([]rune("01")), 1, 300, -1).Draw(t, "bits")
 		length := len(symbols)
 		number, _ := new(big.Int).SetString(symbols, 2)

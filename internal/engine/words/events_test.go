@@ -17,6 +17,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/features"
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/testenv/property"
 )
 
 var forty = Settings{Channels: 40}
@@ -169,7 +170,7 @@ func TestARhythmIsNotMatchedByOthersOfAsManyKnocks(t *testing.T) {
 }
 
 func TestAnyExampleMatchesItselfWithFiniteNumbers(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		s := Settings{Channels: 3, Resolution: rapid.SampledFrom([]float64{1e-9, 0.01, 1e12}).Draw(t, "resolution")}
 		u, err := FromEvents(rapid.SliceOfN(rapid.Custom(func(t *rapid.T) features.Event {
 			return features.Event{

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/engram/engram/internal/testenv/property"
 )
 
 // inChunks reads data in chunks of a size.
@@ -24,7 +26,7 @@ func inChunks(data []byte, size int) *Reader {
 }
 
 func TestFieldsSurviveAnyChunkingAndTruncationIsNoticed(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		n := rapid.IntMin(0).Draw(t, "int")
 		x := math.Float64frombits(rapid.Uint64().Draw(t, "float"))
 		text := rapid.String().Draw(t, "text")
