@@ -60,3 +60,25 @@ func (l *lane) enter(ctx context.Context) error {
 }
 
 func (l *lane) leave() { <-l.running }
+
+// share is what one body or answer takes of the memory that all requests share.
+// It is given back once the response is written.
+type share struct {
+	request *request
+	free    int64 // bytes that are not accounted for
+	held    int64
+}
+
+// grow makes the share cover size bytes.
+func (s *share) grow(size int64) error {
+	more := size - s.free - s.held
+	if more <= 0 {
+		return nil
+	}
+	if !s.request.server.bodyMemory.TryAcquire(more) {
+		return fault.New(fault.Overloaded, "too many big requests are under way")
+	}
+	s.held += more
+	s.request.held += more
+	return nil
+}

@@ -42,9 +42,7 @@ func (r *request) liveBody() io.Reader {
 // heldBody is body for a caller that keeps what it reads. The bytes count
 // against the memory that all requests share until the response is written.
 func (r *request) heldBody(limit int64) io.Reader {
-	held := &heldReader{Reader: r.body(min(limit, r.server.bodyLimit)), server: r.server}
-	r.atEnd(func() { r.server.bodyMemory.Release(held.acquired) })
-	return held
+	return &heldReader{Reader: r.body(min(limit, r.server.bodyLimit)), share: share{request: r, free: smallBody}}
 }
 
 // readBody returns the whole body.
@@ -103,18 +101,15 @@ func errBodyTooLarge(limit int64) error {
 
 type heldReader struct {
 	io.Reader
-	server         *Server
-	read, acquired int64
+	share share
+	read  int64
 }
 
 func (h *heldReader) Read(p []byte) (int, error) {
 	n, err := h.Reader.Read(p)
 	h.read += int64(n)
-	if more := h.read - smallBody - h.acquired; more > 0 {
-		if !h.server.bodyMemory.TryAcquire(more) {
-			return 0, fault.New(fault.Overloaded, "too many big requests are under way")
-		}
-		h.acquired += more
+	if err := h.share.grow(h.read); err != nil {
+		return 0, err
 	}
 	return n, err
 }

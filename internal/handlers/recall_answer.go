@@ -21,29 +21,14 @@ const usualCandidateBytes = 50
 // take longer than a small recall, and would check stored JSON all over again.
 type answer struct {
 	*bytes.Buffer
-	request *request
-	shape   pattern.Shape
-	held    int64 // of the memory that all requests share
+	shape pattern.Shape
+	share share
 }
 
 func newAnswer(r *request, shape pattern.Shape) *answer {
-	a := &answer{Buffer: buffers.Get().(*bytes.Buffer), request: r, shape: shape}
-	r.atEnd(a.release)
+	a := &answer{Buffer: buffers.Get().(*bytes.Buffer), shape: shape, share: share{request: r, free: smallAnswer}}
+	r.atEnd(func() { recycle(a.Buffer) })
 	return a
-}
-
-func (a *answer) release() {
-	if a.held > 0 {
-		a.request.server.bodyMemory.Release(a.held)
-	}
-	recycle(a.Buffer)
-}
-
-// recycle keeps a buffer for another answer, unless it has grown big.
-func recycle(buffer *bytes.Buffer) {
-	if buffer.Reset(); buffer.Cap() <= 4<<20 {
-		buffers.Put(buffer)
-	}
 }
 
 func (a *answer) send(r *request) error {
@@ -79,18 +64,11 @@ func (a *answer) add(opening string, result *memory.Result) error {
 
 // account holds a big answer to the limit, and to the memory that is free.
 func (a *answer) account() error {
-	server, size := a.request.server, int64(a.Len())
-	more := size - smallAnswer - a.held
-	switch limit := min(limits.AnswerBytes, server.bodyLimit); {
-	case more <= 0:
-		return nil
-	case size > limit:
+	size, limit := int64(a.Len()), min(limits.AnswerBytes, a.share.request.server.bodyLimit)
+	if size > max(limit, smallAnswer) {
 		return errAnswerTooLarge(limit)
-	case !server.bodyMemory.TryAcquire(more):
-		return fault.New(fault.Overloaded, "too many big requests are under way")
 	}
-	a.held += more
-	return nil
+	return a.share.grow(size)
 }
 
 // smallAnswer is the size up to which an answer is held without being accounted for.

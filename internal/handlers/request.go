@@ -37,6 +37,7 @@ type request struct {
 	writer clientWriter
 
 	failureSent bool     // a stream has told the client of its error
+	held        int64    // by all its shares
 	cleanups    []func() // run when the response has been written
 }
 
@@ -57,6 +58,9 @@ func (r *request) atEnd(cleanup func()) { r.cleanups = append(r.cleanups, cleanu
 func (r *request) finish() {
 	for _, cleanup := range slices.Backward(r.cleanups) {
 		cleanup()
+	}
+	if r.held > 0 {
+		r.server.bodyMemory.Release(r.held)
 	}
 }
 

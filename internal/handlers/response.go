@@ -55,6 +55,13 @@ func from(h http.Handler) handler {
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
+// recycle keeps a buffer for another answer, unless it has grown big.
+func recycle(buffer *bytes.Buffer) {
+	if buffer.Reset(); buffer.Cap() <= 4<<20 {
+		buffers.Put(buffer)
+	}
+}
+
 // encoding never fails over a message that quotes a caller's broken text.
 var encoding = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.Deterministic(true))
 
