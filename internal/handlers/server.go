@@ -8,7 +8,6 @@ package handlers
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -59,9 +58,7 @@ type Server struct {
 	bodyMemory *semaphore.Weighted
 	bodyLimit  int64
 
-	// draining ends when the server begins to shut down.
-	draining context.Context
-	drain    context.CancelFunc
+	draining atomic.Bool
 }
 
 // New returns a server for the given store.
@@ -77,7 +74,6 @@ func New(config Config) *Server {
 		bodyMemory: semaphore.NewWeighted(config.BodyMemory),
 		bodyLimit:  config.BodyMemory,
 	}
-	s.draining, s.drain = context.WithCancel(context.Background())
 	s.streams = live.NewHub(s.store, s.metrics, cmp.Or(config.MaxStreams, limits.Streams))
 	s.scrape = s.metrics.Handler(s.state)
 	s.router = s.newRouter()
@@ -89,7 +85,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.Se
 
 // Drain makes /readyz fail and ends open streams. Other requests are still served.
 func (s *Server) Drain() {
-	s.drain()
+	s.draining.Store(true)
 	s.streams.Drain()
 }
 

@@ -39,7 +39,7 @@ type status struct {
 func (s *Server) health(*request) (response, error) { return ok(status{"ok"}), nil }
 
 func (s *Server) readiness(r *request) (response, error) {
-	if s.draining.Err() != nil {
+	if s.draining.Load() {
 		return nil, fault.New(fault.Unavailable, "the server is shutting down")
 	}
 	if err := s.store.Ready(r.Context()); err != nil {
