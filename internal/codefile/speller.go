@@ -1,6 +1,7 @@
 package codefile
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -21,36 +22,28 @@ type speller struct {
 	length int
 	named  string
 
-	read      func(dst pattern.Bits, length int, text string) error
-	asBits    bool
-	padded    bool // the first code is hex of as many digits as bits would have
-	surelyHex bool // some code has had more than 0s and 1s
+	spelling  string // empty until there has been a code
+	padded    bool   // the first code has as many digits as bits would have
+	surelyHex bool   // some code has had more than 0s and 1s
 }
 
 func (s *speller) parse(dst pattern.Bits, text string) error {
-	if s.named != "" {
-		if s.read == nil {
-			s.read = parsers[s.named]
-		}
-		return s.read(dst, s.length, text)
-	}
-	if s.surelyHex && !s.asBits && len(text) != s.length {
-		return pattern.ParseHex(dst, s.length, text)
-	}
-	binary := strings.Trim(text, "01") == ""
+	binary := !strings.ContainsFunc(text, func(c rune) bool { return c != '0' && c != '1' })
 	couldBeBits := binary && len(text) == s.length
-	if s.read == nil {
-		s.read, s.padded = pattern.ParseHex, len(text) == s.length
-		if s.asBits = couldBeBits; s.asBits {
-			s.read = pattern.ParseBits
+	if s.spelling == "" {
+		shown := "hex"
+		if couldBeBits {
+			shown = "bits"
 		}
+		s.spelling, s.padded = cmp.Or(s.named, shown), len(text) == s.length
 	}
 	s.surelyHex = s.surelyHex || !binary
-	err := s.read(dst, s.length, text)
+	err := parsers[s.spelling](dst, s.length, text)
 	switch {
-	case err != nil && binary && !s.surelyHex:
+	case s.named != "": // nothing was guessed, so nothing needs explaining
+	case err != nil && !s.surelyHex:
 		return s.errAmbiguous()
-	case err != nil && s.asBits:
+	case err != nil && s.spelling == "bits":
 		return fault.Invalidf("%v (the first code is in bits, and a file has one spelling throughout)", err)
 	case couldBeBits && !s.padded:
 		return fault.Invalidf("is in bits, but the first code is not, and a file has one spelling throughout; a header, hex or bits, says which")
@@ -61,9 +54,9 @@ func (s *speller) parse(dst pattern.Bits, text string) error {
 // finish gives the verdict that needs the whole file.
 func (s *speller) finish() error {
 	switch {
-	case s.read == nil:
+	case s.spelling == "":
 		return errNoCodes
-	case s.named == "" && !s.asBits && !s.surelyHex:
+	case s.named == "" && s.spelling == "hex" && !s.surelyHex:
 		return s.errAmbiguous()
 	}
 	return nil
