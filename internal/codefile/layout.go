@@ -121,13 +121,14 @@ func isHeader(cells []string) bool {
 
 func headed(d dialect, header row) (layout, error) {
 	l := layout{dialect: d, skip: header.line - 1, header: header.cells, code: -1, id: -1, rowNumber: -1}
+	named := map[string]bool{}
 	for column, name := range header.cells {
 		lower := strings.ToLower(name)
 		switch {
 		case name == "":
 		case !utf8.ValidString(name):
 			return l, errNotUTF8
-		case slices.Contains(header.cells[:column], name) || lower == "id" && l.id >= 0:
+		case named[name] || lower == "id" && l.id >= 0:
 			return l, fault.Invalidf("the header names %.40q twice", name)
 		case lower == "id":
 			l.id = column
@@ -138,6 +139,7 @@ func headed(d dialect, header row) (layout, error) {
 		default:
 			l.code, l.spelling = column, lower
 		}
+		named[name] = true
 	}
 	if l.code < 0 {
 		at := slices.IndexFunc(l.others, func(column int) bool { return strings.EqualFold(header.cells[column], "code") })
