@@ -9,7 +9,7 @@ import (
 
 	"github.com/engram/engram/bench/internal/codes"
 	"github.com/engram/engram/internal/engine/memory"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
 // noisy is a network, and the chance that a bit of a probe is flipped.

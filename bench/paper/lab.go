@@ -15,8 +15,8 @@ import (
 	"github.com/engram/engram/bench/internal/codes"
 	"github.com/engram/engram/bench/internal/harness"
 	"github.com/engram/engram/internal/engine/memory"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/memory/survey"
-	"github.com/engram/engram/internal/engine/pattern"
 )
 
 // lab is a client that keeps its first error, so that an experiment reads as

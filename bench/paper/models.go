@@ -9,7 +9,7 @@ import (
 
 	"github.com/engram/engram/bench/internal/harness"
 	"github.com/engram/engram/internal/engine/memory"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
 var allModels = [][2]string{

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/engram/engram/bench/internal/harness"
-	"github.com/engram/engram/internal/audio"
-	"github.com/engram/engram/internal/engine/features"
+	"github.com/engram/engram/internal/engine/recogniser/features"
+	"github.com/engram/engram/internal/input/audio"
 )
 
 var phrases = []string{"alexa", "computer", "smart-mirror"}

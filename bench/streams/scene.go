@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/engram/engram/internal/audio"
+	"github.com/engram/engram/internal/input/audio"
 )
 
 const (

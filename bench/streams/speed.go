@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/engram/engram/bench/internal/harness"
-	"github.com/engram/engram/internal/audio"
+	"github.com/engram/engram/internal/input/audio"
 )
 
 const (

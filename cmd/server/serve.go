@@ -21,9 +21,9 @@ import (
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/handlers"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/live/wyoming"
 	"github.com/engram/engram/internal/metrics"
 	"github.com/engram/engram/internal/store"
-	"github.com/engram/engram/internal/wyoming"
 )
 
 // Run serves until ctx ends, and then drains.

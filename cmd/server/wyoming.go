@@ -12,7 +12,7 @@ import (
 
 	"github.com/engram/engram/internal/handlers"
 	"github.com/engram/engram/internal/limits"
-	"github.com/engram/engram/internal/wyoming"
+	"github.com/engram/engram/internal/live/wyoming"
 )
 
 // wyomingFlags offer taught words to Home Assistant.

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/engram/engram/internal/fault"
-	"github.com/engram/engram/internal/jsonio"
+	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/limits"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/engram/engram/internal/codefile"
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/input/codefile"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/store"
 )

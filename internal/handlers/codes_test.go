@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/engram/engram/internal/codefile"
+	"github.com/engram/engram/internal/input/codefile"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/engram/engram/internal/engine/memory"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/store"
 )
 

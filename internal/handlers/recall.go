@@ -9,9 +9,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/engram/engram/internal/engine/memory"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
-	"github.com/engram/engram/internal/jsonio"
+	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/store"
 )

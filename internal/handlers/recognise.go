@@ -11,11 +11,11 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/engram/engram/internal/engine/features"
-	"github.com/engram/engram/internal/engine/spiking"
-	"github.com/engram/engram/internal/engine/words"
-	"github.com/engram/engram/internal/eventfile"
+	"github.com/engram/engram/internal/engine/recogniser/features"
+	"github.com/engram/engram/internal/engine/recogniser/spiking"
+	"github.com/engram/engram/internal/engine/recogniser/words"
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/store"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/engram/engram/internal/engine/features"
-	"github.com/engram/engram/internal/eventfile"
+	"github.com/engram/engram/internal/engine/recogniser/features"
+	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/testenv"
 )

@@ -5,10 +5,10 @@ import (
 	"context"
 	"math"
 
-	"github.com/engram/engram/internal/engine/features"
-	"github.com/engram/engram/internal/engine/spiking"
-	"github.com/engram/engram/internal/engine/words"
-	"github.com/engram/engram/internal/eventfile"
+	"github.com/engram/engram/internal/engine/recogniser/features"
+	"github.com/engram/engram/internal/engine/recogniser/spiking"
+	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/input/eventfile"
 )
 
 // currentSamples is how many times a currents line samples each current.

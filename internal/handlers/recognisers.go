@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/words"
-	"github.com/engram/engram/internal/jsonio"
+	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/store"
 )
 

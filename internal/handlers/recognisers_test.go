@@ -10,8 +10,8 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/engram/engram/internal/engine/words"
-	"github.com/engram/engram/internal/eventfile"
+	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/testenv"
 )
 

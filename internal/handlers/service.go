@@ -6,9 +6,9 @@ import (
 	"github.com/swaggest/swgui/v5emb"
 
 	"github.com/engram/engram/api"
-	"github.com/engram/engram/internal/console"
 	"github.com/engram/engram/internal/engine/simd"
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/handlers/console"
 	"github.com/engram/engram/internal/metrics"
 )
 

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/engram/engram/internal/audio"
-	"github.com/engram/engram/internal/engine/spotting"
+	"github.com/engram/engram/internal/engine/recogniser/spotting"
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/live"
 )
 

@@ -15,8 +15,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/engram/engram/internal/audio"
-	"github.com/engram/engram/internal/eventfile"
+	"github.com/engram/engram/internal/input/audio"
+	"github.com/engram/engram/internal/input/eventfile"
 )
 
 const (

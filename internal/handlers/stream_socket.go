@@ -12,7 +12,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/go-json-experiment/json"
 
-	"github.com/engram/engram/internal/engine/spotting"
+	"github.com/engram/engram/internal/engine/recogniser/spotting"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/live"
 )

@@ -6,8 +6,8 @@ import (
 
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/codebook"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/memory/survey"
-	"github.com/engram/engram/internal/engine/pattern"
 )
 
 func (s *Server) surveyRoutes() []route {

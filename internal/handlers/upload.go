@@ -3,10 +3,10 @@ package handlers
 import (
 	"context"
 
-	"github.com/engram/engram/internal/codefile"
-	"github.com/engram/engram/internal/engine/bank"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/input/codefile"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/store"
 )

@@ -3,7 +3,7 @@ package live
 import (
 	"cmp"
 
-	"github.com/engram/engram/internal/engine/spotting"
+	"github.com/engram/engram/internal/engine/recogniser/spotting"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/metrics"
 	"github.com/engram/engram/internal/store"

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/engram/engram/internal/engine/parallel"
-	"github.com/engram/engram/internal/engine/spotting"
+	"github.com/engram/engram/internal/engine/recogniser/spotting"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/metrics"
 	"github.com/engram/engram/internal/store"

@@ -8,9 +8,9 @@ import (
 	"io"
 	"sync"
 
-	"github.com/engram/engram/internal/audio"
-	"github.com/engram/engram/internal/engine/spotting"
-	"github.com/engram/engram/internal/eventfile"
+	"github.com/engram/engram/internal/engine/recogniser/spotting"
+	"github.com/engram/engram/internal/input/audio"
+	"github.com/engram/engram/internal/input/eventfile"
 )
 
 // chunkSamples bounds the work between two looks at the store and the turns.

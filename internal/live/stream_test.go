@@ -11,8 +11,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/engram/engram/internal/clip"
-	"github.com/engram/engram/internal/engine/spotting"
+	"github.com/engram/engram/internal/engine/recogniser/spotting"
+	"github.com/engram/engram/internal/input/clip"
 	"github.com/engram/engram/internal/metrics"
 	"github.com/engram/engram/internal/store"
 	"github.com/engram/engram/internal/testenv"

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/engram/engram/internal/engine/bank"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
 // millionCodes has ids that are not in byte order, as row numbers are not.

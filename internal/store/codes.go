@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/bank"
+	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/bank"
+	"github.com/engram/engram/internal/engine/memory/bank"
 )
 
 // holderOf returns the network's codes if they include all of the batch just as

@@ -12,11 +12,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/engram/engram/internal/audio"
-	"github.com/engram/engram/internal/clip"
-	"github.com/engram/engram/internal/engine/bank"
 	"github.com/engram/engram/internal/engine/memory"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/input/audio"
+	"github.com/engram/engram/internal/input/clip"
 	"github.com/engram/engram/internal/store/journal"
 	"github.com/engram/engram/internal/store/record"
 )

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/words"
+	"github.com/engram/engram/internal/engine/recogniser/words"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/store/journal"

@@ -11,10 +11,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 
-	"github.com/engram/engram/internal/clip"
-	"github.com/engram/engram/internal/engine/words"
-	"github.com/engram/engram/internal/eventfile"
+	"github.com/engram/engram/internal/engine/recogniser/words"
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/input/clip"
+	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/limits"
 )
 

@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 
 	"github.com/engram/engram/internal/engine/parallel"
-	"github.com/engram/engram/internal/engine/spiking"
-	"github.com/engram/engram/internal/engine/spotting"
-	"github.com/engram/engram/internal/engine/words"
+	"github.com/engram/engram/internal/engine/recogniser/spiking"
+	"github.com/engram/engram/internal/engine/recogniser/spotting"
+	"github.com/engram/engram/internal/engine/recogniser/words"
 )
 
 // Models are the engines that a recogniser's examples make.

@@ -3,7 +3,7 @@ package store
 import (
 	"math"
 
-	"github.com/engram/engram/internal/audio"
+	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/store/record"
 )
 

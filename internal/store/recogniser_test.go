@@ -10,10 +10,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/engram/engram/internal/audio"
-	"github.com/engram/engram/internal/clip"
-	"github.com/engram/engram/internal/engine/words"
+	"github.com/engram/engram/internal/engine/recogniser/words"
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/input/audio"
+	"github.com/engram/engram/internal/input/clip"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/testenv"
 )

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"weak"
 
-	"github.com/engram/engram/internal/engine/bank"
+	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/limits"
 )
 

@@ -3,7 +3,7 @@ package memory
 import (
 	"context"
 
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
 // circuit is the feedback loop of Figure 2, without a state. Every model

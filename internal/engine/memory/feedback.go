@@ -3,8 +3,8 @@ package memory
 import (
 	"context"
 
-	"github.com/engram/engram/internal/engine/bank"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
 // feedback is a model whose state is the probe itself, fed back through all

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/engram/engram/internal/engine/memory/codebook"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
 // fewChannels is the widest gate whose labels are independent: no product of

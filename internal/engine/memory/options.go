@@ -3,7 +3,7 @@ package memory
 import (
 	"cmp"
 
-	"github.com/engram/engram/internal/engine/bank"
+	"github.com/engram/engram/internal/engine/memory/bank"
 )
 
 // Model names a way of recalling.

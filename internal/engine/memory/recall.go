@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/bank"
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/parallel"
-	"github.com/engram/engram/internal/engine/pattern"
 	"github.com/engram/engram/internal/limits"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/engram/engram/internal/engine/bank"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
 // threeLayer is Figure 3. The first bank is the exact search. The noise gate

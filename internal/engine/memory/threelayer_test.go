@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/engram/engram/internal/engine/bank"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
 // The centre sees only correlations, so made-up hits can try every way in

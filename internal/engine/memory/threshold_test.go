@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
 func TestTheSoftThresholdIsTanhToRounding(t *testing.T) {

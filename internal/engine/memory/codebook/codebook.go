@@ -10,8 +10,8 @@ package codebook
 import (
 	"context"
 
+	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/parallel"
-	"github.com/engram/engram/internal/engine/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 )

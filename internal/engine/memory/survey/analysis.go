@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/engram/engram/internal/engine/bank"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
 // Analysis says how well a network's codes are set apart. A figure that needs

@@ -12,8 +12,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/bank"
-	"github.com/engram/engram/internal/engine/pattern"
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
 // sample returns the ids of up to size codes, in an order that the seed shuffles.

@@ -1,0 +1,127 @@
+package bank
+
+import (
+	"cmp"
+	"slices"
+	"sync/atomic"
+
+	"github.com/engram/engram/internal/engine/memory/pattern"
+)
+
+const (
+	// Segments are merged until each weighs this many times all lighter ones.
+	mergeRatio = 3
+	// A segment is rewritten once more than one part in this many is dead.
+	deadRatio = 4
+)
+
+// Bank holds one network's codes. Upsert and Delete need one caller at a time;
+// the other methods may be called at any time.
+type Bank struct {
+	current atomic.Pointer[Snapshot]
+}
+
+// New returns an empty bank, whose indexes take their memory from budget. A
+// nil budget has no limit.
+func New(shape pattern.Shape, budget Budget) *Bank {
+	if budget == nil {
+		budget = unlimited{}
+	}
+	b := &Bank{}
+	b.current.Store(&Snapshot{shape: shape, budget: budget})
+	return b
+}
+
+// Snapshot returns the codes as the last write left them.
+func (b *Bank) Snapshot() *Snapshot { return b.current.Load() }
+
+// Upsert stores a batch's codes in place of any that have the same ids. The
+// batch must have the bank's shape, and is left packed.
+func (b *Bank) Upsert(batch *Batch) (created, replaced int) {
+	w := newWrite(b.Snapshot())
+	if batch.shape != w.before.shape {
+		panic("bank: the batch was made for another shape")
+	}
+	batch.Pack()
+	for _, s := range batch.segments {
+		for position := 0; position < s.count && w.removed < w.before.count; position++ {
+			w.remove(s.ids.text(position))
+		}
+	}
+	w.parts = append(w.parts, newParts(batch.segments)...)
+	b.current.Store(w.finish())
+	return batch.Len() - w.removed, w.removed
+}
+
+// Delete removes the codes with these ids, and returns how many there were.
+func (b *Bank) Delete(ids []string) int {
+	w := newWrite(b.Snapshot())
+	for _, id := range ids {
+		w.remove(id)
+	}
+	if w.removed > 0 {
+		b.current.Store(w.finish())
+	}
+	return w.removed
+}
+
+// DropIndexes gives the indexes' memory back to the budget. Searches build
+// them again if that still pays and the budget allows.
+func (b *Bank) DropIndexes() {
+	for _, p := range b.Snapshot().parts {
+		p.index.drop()
+	}
+}
+
+// write makes the next snapshot, sharing all that it can with the one before.
+type write struct {
+	before  *Snapshot
+	parts   []part // those of before, in the same order, and then new ones
+	removed int
+}
+
+func newWrite(before *Snapshot) *write {
+	return &write{before: before, parts: slices.Clone(before.parts)}
+}
+
+func (w *write) remove(id string) {
+	if which, position, ok := lookUp(w.parts[:len(w.before.parts)], id); ok {
+		w.parts[which].remove(position, &w.before.parts[which])
+		w.removed++
+	}
+}
+
+// finish merges light segments and rewrites those with many dead codes. A
+// code is copied a bounded number of times, and only a few segments are light.
+func (w *write) finish() *Snapshot {
+	next := &Snapshot{shape: w.before.shape, budget: w.before.budget}
+	weight := func(t tally) int64 { return t.weight(next.shape) }
+	slices.SortFunc(w.parts, func(a, b part) int { return cmp.Compare(weight(a.liveTally()), weight(b.liveTally())) })
+	for rest := w.parts; len(rest) > 0; {
+		n, total := 1, rest[0].liveTally()
+		for ; n < len(rest); n++ {
+			more := rest[n].liveTally()
+			if weight(more) >= mergeRatio*weight(total) || segmentsFor(next.shape, total.plus(more)) > 1 {
+				break
+			}
+			total = total.plus(more)
+		}
+		if n == 1 && deadRatio*weight(rest[0].dead) <= weight(rest[0].tally()) {
+			next.parts = append(next.parts, rest[0])
+		} else {
+			next.parts = append(next.parts, rewrite(next.shape, rest[:n], total)...)
+		}
+		next.count += total.codes
+		rest = rest[n:]
+	}
+	slices.Reverse(next.parts) // a search does best to meet the most codes first
+	return next
+}
+
+func rewrite(shape pattern.Shape, old []part, live tally) []part {
+	parts := newParts(pack(shape, inOrder(old, ""), live))
+	for _, p := range old {
+		p.index.drop()
+	}
+	return parts
+}

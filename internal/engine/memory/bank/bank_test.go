@@ -1,0 +1,219 @@
+package bank
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"reflect"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/limits"
+)
+
+// check holds everything that a snapshot shows against the model.
+func (m *model) check(tb testing.TB) {
+	tb.Helper()
+	s, want := m.Snapshot(), m.sorted()
+	wantCodes(tb, s, want)
+	for i, c := range want {
+		if i%(1+len(want)/20) != 0 {
+			continue
+		}
+		if got, ok := s.Get(c.ID); !ok || !s.Has(c.ID) || !reflect.DeepEqual(got, c) {
+			tb.Fatalf("Get gives %v, want %v", got, c)
+		}
+		if _, ok := s.Get(c.ID + "?"); ok {
+			tb.Fatalf("Get finds %q", c.ID+"?")
+		}
+		if got := len(slices.Collect(s.After(c.ID))); got != len(want)-i-1 {
+			tb.Fatalf("%d codes follow code %d of %d", got, i, len(want))
+		}
+	}
+	if batch := batchOf(tb, m.shape, want); s.TextBytes() != batch.TextBytes() || s.LiveBytes() != batch.Bytes() {
+		tb.Fatalf("%d bytes are live and %d are text, want %d and %d", s.LiveBytes(), s.TextBytes(), batch.Bytes(), batch.TextBytes())
+	}
+	if len(want) > 0 {
+		m.checkHits(tb, search1(tb, s, exactProbe(want[0]), Query{TopK: 20}))
+	}
+}
+
+func (m *model) checkHits(tb testing.TB, hits []Hit) {
+	tb.Helper()
+	for _, h := range hits {
+		if c := m.codes[h.ID()]; !sameCode(h.Code(), c) || !bytes.Equal(h.Output(), c.Output) || !bytes.Equal(h.Metadata(), c.Metadata) {
+			tb.Fatalf("the hit is %v, want %v", h.Code(), c)
+		}
+	}
+}
+
+func sameCode(a, b Code) bool { return a.ID == b.ID && a.sameContent(&b) }
+
+func wantCodes(tb testing.TB, s *Snapshot, want []Code) {
+	tb.Helper()
+	if got := slices.Collect(s.All()); s.Len() != len(want) || !slices.EqualFunc(got, want, sameCode) {
+		tb.Fatalf("the snapshot counts %d codes and lists %d, which are not the %d wanted", s.Len(), len(got), len(want))
+	}
+}
+
+func TestAnyMixOfWrites(t *testing.T) {
+	shapes := []pattern.Shape{binaryShape(5), binaryShape(70), binaryShape(256), analogueShape(2), analogueShape(19)}
+	for seed, shape := range shapes {
+		t.Run(fmt.Sprint(shape), func(t *testing.T) {
+			rng := seeded(seed)
+			m, next := newModel(t, shape, nil), clusteredSource(rng, shape, 50)
+			for step := range 60 {
+				old, oldCodes := m.Snapshot(), m.sorted()
+				codes, ids := draw(next, rng.IntN(1<<rng.IntN(11))), rng.Perm(1200)
+				names := make([]string, len(codes))
+				for i := range codes {
+					names[i] = strconv.Itoa(ids[i])
+					if codes[i].ID = names[i]; rng.IntN(3) == 0 {
+						codes[i].Metadata = fmt.Appendf(nil, `{"step":%d}`, step)
+					} else if rng.IntN(9) == 0 {
+						codes[i].Output = []byte(`{"hex":"ff"}`)
+					}
+				}
+				if rng.IntN(5) < 2 {
+					m.delete(t, append(names, names...))
+				} else {
+					m.upsert(t, codes)
+				}
+				m.check(t)
+				wantCodes(t, old, oldCodes)
+				probes := probesLike(rng, shape, next())
+				checkSearches(t, m.Snapshot(), m.sorted(), probes[step%len(probes)])
+			}
+		})
+	}
+}
+
+func TestSingleWritesCopyLittleAndReclaimSpace(t *testing.T) {
+	const count = 5000
+	rng, shape := seeded(1), binaryShape(256)
+	codes := draw(uniformSource(rng, shape), count)
+	m, whole := newModel(t, shape, nil), batchOf(t, shape, codes).Bytes()
+	seen, copied := map[*segment]bool{}, 0
+	for i := range 3 * count {
+		m.upsert(t, codes[i%count:][:1])
+		s := m.Snapshot()
+		for _, p := range s.parts {
+			if !seen[p.segment] {
+				seen[p.segment], copied = true, copied+p.count
+			}
+		}
+		if len(s.parts) > 10 || s.Bytes() > 2*whole {
+			t.Fatalf("after %d writes: %d segments of %d bytes, for codes of %d", i, len(s.parts), s.Bytes(), whole)
+		}
+	}
+	if each := copied / (3 * count); each > 20 {
+		t.Errorf("a write copies %d codes on average", each)
+	}
+	for _, c := range codes {
+		m.delete(t, []string{c.ID})
+	}
+	if bytes := m.Snapshot().Bytes(); bytes != 0 {
+		t.Errorf("an emptied bank takes %d bytes", bytes)
+	}
+}
+
+func TestBatchLargerThanASegment(t *testing.T) {
+	const count = maxSegmentCodes + 2
+	shape := binaryShape(64)
+	b, batch := New(shape, nil), NewBatch(shape)
+	for i := range uint64(count) {
+		if err := batch.Add(Code{ID: strconv.FormatUint(1e7+i, 10), Bits: pattern.Bits{i}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	b.Upsert(batch)
+	s, next := b.Snapshot(), uint64(0)
+	for c := range s.All() {
+		if c.Bits[0] != next {
+			t.Fatalf("code %d is %v", next, c)
+		}
+		next++
+	}
+	if next != count || len(s.parts) != 2 {
+		t.Fatalf("%d codes in %d segments", next, len(s.parts))
+	}
+	q := Query{TopK: 2}
+	hits := search1(t, s, pattern.Probe{Signs: pattern.Bits{count - 1}}, q)
+	wantHits(t, hits, []scored{{"11048577", 1, 0}, {"10000001", 62.0 / 64, 1}}, q)
+}
+
+func liveHeap() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // empties the pools
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func TestBytesIsTheMemoryTaken(t *testing.T) {
+	for _, tc := range []struct {
+		shape       pattern.Shape
+		count, most int
+	}{
+		{binaryShape(256), 100_000, 5_000_000},
+		{binaryShape(limits.Length), 100, 900_000},
+		{analogueShape(256), 2000, 5_400_000},
+		{analogueShape(limits.Length), 3, 1_600_000},
+	} {
+		b, before := New(tc.shape, nil), liveHeap()
+		batch := batchOf(t, tc.shape, draw(uniformSource(seeded(1), tc.shape), tc.count))
+		b.Upsert(batch)
+		taken, told := liveHeap()-before, b.Snapshot().Bytes()
+		if told != batch.Bytes() || told > int64(tc.most) || taken > told*11/10 || taken < told*9/10 {
+			t.Errorf("%d of %v: the batch says %d bytes, the snapshot %d and the heap %d", tc.count, tc.shape, batch.Bytes(), told, taken)
+		}
+	}
+}
+
+func TestSearchesSeeWholeWrites(t *testing.T) {
+	const count = 300
+	shape := binaryShape(64)
+	version := func(v uint64) *Batch {
+		return batchOf(t, shape, draw(func() Code { return Code{Bits: pattern.Bits{v}, Metadata: []byte(`{"a":1}`)} }, count))
+	}
+	b, done := New(shape, nil), make(chan struct{})
+	b.Upsert(version(0))
+	var readers sync.WaitGroup
+	for range 3 {
+		readers.Go(func() {
+			for {
+				s := b.Snapshot().Where(Filter{"a": {"1"}})
+				results, err := s.Search(t.Context(), []pattern.Probe{{Signs: pattern.Bits{0}}}, Query{TopK: 2 * count})
+				if err != nil || len(results[0]) != count || results[0][0].Distance != results[0][count-1].Distance {
+					t.Errorf("a search saw part of a write (error %v)", err)
+					return
+				}
+				select {
+				case <-done:
+					return
+				default:
+				}
+			}
+		})
+	}
+	for v := range uint64(300) {
+		b.Upsert(version(v))
+	}
+	close(done)
+	readers.Wait()
+}
+
+func TestPeakedness(t *testing.T) {
+	m := newModel(t, analogueShape(4), []Code{
+		{ID: "flat", Values: []float64{0x1p999, -0x1p999, 0x1p999, 0x1p999}},
+		{ID: "flat too", Values: []float64{1, 1, 1, 1}},
+		{ID: "spike", Values: []float64{0, 0, -4, 0}},
+	})
+	if got, want := maps.Collect(m.Snapshot().Peakedness()), (map[float64]int{0.25: 2, 1: 1}); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -1,0 +1,88 @@
+package bank
+
+import (
+	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/simd"
+)
+
+const (
+	// A segment is rewritten whole, so its size bounds a write's longest stall.
+	maxSegmentCodes  = 1 << 20
+	maxSegmentWeight = 96 << 20
+
+	// A block stays in the second-level cache while a batch of probes visits it.
+	blockBytes    = 512 << 10
+	maxBlockCodes = 8 << 10
+	// Memory delivers lone cache lines slowly, so long codes get larger blocks.
+	maxWidenedBlockBytes = 2 << 20
+
+	// Up to this size a binary segment keeps its rows beside its planes, for
+	// the models that read every code.
+	maxKeptRowBytes = 1 << 20
+)
+
+// layout says in which forms a segment holds its patterns.
+type layout struct {
+	blockCodes int
+	packed     bool // it has blocks of planes or panels, for the kernels
+	keepsRows  bool // it has the patterns as they were given
+}
+
+func layoutFor(shape pattern.Shape, codes int) layout {
+	// Blocks are padded to a whole unit, which a few codes would not be worth.
+	l := layout{keepsRows: true}
+	unit, codeBytes := simd.PanelCodes, shape.Length
+	if shape.Kind == pattern.Analogue {
+		l.packed = codes >= unit/2
+	} else {
+		unit, codeBytes = simd.ColumnCodes, patternBytes(shape)
+		l.packed = codes >= unit/2 || codes >= unit/16 && shape.Length <= 1024
+		l.keepsRows = !l.packed || codes*codeBytes <= maxKeptRowBytes
+	}
+	// An odd width spreads a column of the planes over all the cache's sets.
+	l.blockCodes = (min(maxBlockCodes, blockBytes/codeBytes)/unit | 1) * unit
+	if wider := 3 * unit; l.blockCodes < wider && wider*codeBytes <= maxWidenedBlockBytes {
+		l.blockCodes = wider
+	}
+	return l
+}
+
+// locate splits a position in a segment into a block and a position in that.
+func (l layout) locate(position int) (block, i int) {
+	return position / l.blockCodes, position % l.blockCodes
+}
+
+// footprint is the memory in bytes that one segment with these codes takes.
+func footprint(shape pattern.Shape, t tally) int64 {
+	const (
+		headerBytes = 512
+		offsetBytes = 4
+	)
+	if t.codes == 0 {
+		return 0
+	}
+	codes := int64(t.codes)
+	total := headerBytes + codes*bloomBits/8 + codes/8
+	// Metadata counts twice, for the postings that the first filter will build.
+	for _, size := range []int{t.idBytes, t.outputBytes, t.metadataBytes, t.metadataBytes} {
+		if size > 0 {
+			total += int64(size) + codes*offsetBytes
+		}
+	}
+	l := layoutFor(shape, t.codes)
+	if l.keepsRows {
+		total += codes * int64(patternBytes(shape))
+	}
+	if l.packed {
+		full, rest := l.locate(t.codes)
+		total += int64(full)*packedBytes(shape, l.blockCodes) + packedBytes(shape, rest)
+	}
+	return total
+}
+
+func packedBytes(shape pattern.Shape, codes int) int64 {
+	if shape.Kind == pattern.Analogue {
+		return panelsBytes(shape.Length, codes)
+	}
+	return planesBytes(shape.Length, codes)
+}

@@ -1,0 +1,91 @@
+package bank
+
+import (
+	"iter"
+
+	"github.com/engram/engram/internal/engine/memory/pattern"
+)
+
+// Snapshot is a set of codes that never changes. Any number of goroutines may
+// use one, whatever is written to its bank meanwhile.
+type Snapshot struct {
+	shape  pattern.Shape
+	budget Budget
+	parts  []part
+	count  int
+}
+
+// Shape returns the shape of the codes.
+func (s *Snapshot) Shape() pattern.Shape { return s.shape }
+
+// Len returns the number of codes.
+func (s *Snapshot) Len() int { return s.count }
+
+// Bytes returns the memory that the snapshot holds on to, apart from indexes.
+func (s *Snapshot) Bytes() int64 {
+	var total int64
+	for _, p := range s.parts {
+		total += p.bytes
+	}
+	return total
+}
+
+// LiveBytes is what [Batch.Bytes] would be for the same codes. Unlike Bytes it
+// does not depend on the writes that led here. It ignores [Snapshot.Where].
+func (s *Snapshot) LiveBytes() int64 { return footprint(s.shape, s.liveTally()) }
+
+// TextBytes returns the total length of the codes' ids, outputs and metadata.
+// It ignores [Snapshot.Where].
+func (s *Snapshot) TextBytes() int64 { return s.liveTally().textBytes() }
+
+func (s *Snapshot) liveTally() tally {
+	var total tally
+	for i := range s.parts {
+		total = total.plus(s.parts[i].liveTally())
+	}
+	return total
+}
+
+// Peakedness yields groups of analogue codes v, each as its greatest Σ v⁴/‖v‖⁴
+// and its size. The groups are narrow and cover every code, and may still count
+// codes that were deleted or filtered out.
+func (s *Snapshot) Peakedness() iter.Seq2[float64, int] {
+	return func(yield func(float64, int) bool) {
+		for i := range s.parts {
+			for _, group := range s.parts[i].quantised.peakedness {
+				if !yield(group.greatest, group.codes) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Has reports whether a code has this id.
+func (s *Snapshot) Has(id string) bool {
+	_, _, ok := lookUp(s.parts, id)
+	return ok
+}
+
+// Get returns the code with this id.
+func (s *Snapshot) Get(id string) (Code, bool) {
+	which, position, ok := lookUp(s.parts, id)
+	if !ok {
+		return Code{}, false
+	}
+	return s.parts[which].code(position), true
+}
+
+// All yields the codes in byte order of their ids.
+func (s *Snapshot) All() iter.Seq[Code] { return s.After("") }
+
+// After is All from the first id that is greater than id.
+func (s *Snapshot) After(id string) iter.Seq[Code] {
+	return func(yield func(Code) bool) {
+		for c := range inOrder(s.parts, id) {
+			if !yield(*c) {
+				return
+			}
+		}
+	}
+}

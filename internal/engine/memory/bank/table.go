@@ -1,0 +1,160 @@
+package bank
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/engram/engram/internal/engine/memory/pattern"
+)
+
+// column is a list of byte strings in two allocations that hold no pointers.
+// Empty items at its end take no space.
+type column struct {
+	data []byte
+	ends []uint32
+}
+
+func newColumn(items, bytes int) column {
+	if bytes == 0 {
+		return column{}
+	}
+	return column{data: make([]byte, 0, bytes), ends: make([]uint32, 0, items)}
+}
+
+// put sets item i, which comes after all that have been set.
+func put[Text string | []byte](c *column, i int, item Text) {
+	if len(item) == 0 {
+		return
+	}
+	for len(c.ends) < i {
+		c.ends = append(c.ends, uint32(len(c.data)))
+	}
+	c.data = append(c.data, item...)
+	c.ends = append(c.ends, uint32(len(c.data)))
+}
+
+// at returns item i, or nil if it is empty.
+func (c *column) at(i int) []byte {
+	if i >= len(c.ends) {
+		return nil
+	}
+	start, end := uint32(0), c.ends[i]
+	if i > 0 {
+		start = c.ends[i-1]
+	}
+	if start == end {
+		return nil
+	}
+	return c.data[start:end:end]
+}
+
+// text returns item i without copying it: a column's bytes never change.
+func (c *column) text(i int) string {
+	item := c.at(i)
+	return unsafe.String(unsafe.SliceData(item), len(item))
+}
+
+func (c *column) trim() { c.data, c.ends = trim(c.data), trim(c.ends) }
+
+// trim gives back a slice's spare capacity, if there is much of it.
+func trim[T any](s []T) []T {
+	if cap(s)-len(s) <= len(s)/16 {
+		return s
+	}
+	return slices.Clone(s)
+}
+
+// table holds codes column by column.
+type table struct {
+	shape                  pattern.Shape
+	count                  int
+	ids, outputs, metadata column
+	rows                   []uint64  // binary patterns, end to end
+	values                 []float64 // analogue patterns, end to end
+}
+
+// newTable returns an empty table with room for so much, and for so many patterns.
+func newTable(shape pattern.Shape, room tally, patterns int) table {
+	t := table{
+		shape:    shape,
+		ids:      newColumn(room.codes, room.idBytes),
+		outputs:  newColumn(room.codes, room.outputBytes),
+		metadata: newColumn(room.codes, room.metadataBytes),
+	}
+	if shape.Kind == pattern.Analogue {
+		t.values = make([]float64, 0, patterns*shape.Length)
+	} else {
+		t.rows = make([]uint64, 0, patterns*pattern.Words(shape.Length))
+	}
+	return t
+}
+
+func (t *table) append(c *Code) {
+	put(&t.ids, t.count, c.ID)
+	put(&t.outputs, t.count, c.Output)
+	put(&t.metadata, t.count, c.Metadata)
+	if t.shape.Kind == pattern.Analogue {
+		t.values = append(t.values, c.Values...)
+	} else {
+		t.rows = append(t.rows, c.Bits...)
+	}
+	t.count++
+}
+
+// read sets c to code i. It leaves c.Bits alone if the table has no rows.
+func (t *table) read(c *Code, i int) {
+	c.ID, c.Output, c.Metadata = t.ids.text(i), t.outputs.at(i), t.metadata.at(i)
+	if t.values != nil {
+		c.Values = record(t.values, t.shape.Length, i)
+	} else if t.rows != nil {
+		c.Bits = record(t.rows, pattern.Words(t.shape.Length), i)
+	}
+}
+
+// record returns the i-th run of width elements.
+func record[T any](all []T, width, i int) []T {
+	return all[i*width : (i+1)*width : (i+1)*width]
+}
+
+func (t *table) tally() tally {
+	return tally{t.count, len(t.ids.data), len(t.outputs.data), len(t.metadata.data)}
+}
+
+// tallyOf measures code i alone.
+func (t *table) tallyOf(i int) tally {
+	return tally{1, len(t.ids.at(i)), len(t.outputs.at(i)), len(t.metadata.at(i))}
+}
+
+// tally measures some codes.
+type tally struct {
+	codes, idBytes, outputBytes, metadataBytes int
+}
+
+func (t tally) plus(u tally) tally {
+	return tally{t.codes + u.codes, t.idBytes + u.idBytes, t.outputBytes + u.outputBytes, t.metadataBytes + u.metadataBytes}
+}
+
+func (t tally) minus(u tally) tally {
+	return tally{t.codes - u.codes, t.idBytes - u.idBytes, t.outputBytes - u.outputBytes, t.metadataBytes - u.metadataBytes}
+}
+
+// share returns the largest of n even shares.
+func (t tally) share(n int) tally {
+	return tally{ceilDiv(t.codes, n), ceilDiv(t.idBytes, n), ceilDiv(t.outputBytes, n), ceilDiv(t.metadataBytes, n)}
+}
+
+// weight is the size in bytes of the codes as they were given.
+func (t tally) weight(shape pattern.Shape) int64 {
+	return int64(t.codes)*int64(patternBytes(shape)) + t.textBytes()
+}
+
+func (t tally) textBytes() int64 { return int64(t.idBytes + t.outputBytes + t.metadataBytes) }
+
+func patternBytes(shape pattern.Shape) int {
+	if shape.Kind == pattern.Analogue {
+		return 8 * shape.Length
+	}
+	return 8 * pattern.Words(shape.Length)
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -1,0 +1,50 @@
+package bank
+
+import (
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/engram/engram/internal/engine/memory/pattern"
+)
+
+func varianceByDefinition(probe pattern.Probe, c Code) float64 {
+	var products, probeSquares, codeSquares float64
+	for t, v := range c.Values {
+		if p := probe.At(t); probe.IsKnown(t) {
+			products, probeSquares, codeSquares = products+p*p*v*v, probeSquares+p*p, codeSquares+v*v
+		}
+	}
+	return products / (probeSquares * codeSquares)
+}
+
+func TestVariancesAreCloseUpperBounds(t *testing.T) {
+	rng := seeded(1)
+	for _, length := range []int{1, 5, 255} {
+		shape := analogueShape(length)
+		codes := draw(uniformSource(rng, shape), 1500)
+		m := newModel(t, shape, codes[:1490])
+		m.upsert(t, codes[1490:])
+		m.delete(t, []string{"c7", "c1495"})
+		for _, probe := range probesLike(rng, shape, codes[0]) {
+			var got, want []float64
+			for block := range m.Snapshot().Variances(probe) {
+				for _, variance := range block {
+					got = append(got, float64(variance))
+				}
+			}
+			for _, c := range m.codes {
+				want = append(want, varianceByDefinition(probe, c))
+			}
+			slices.Sort(got)
+			slices.Sort(want)
+			if !slices.EqualFunc(got, want, func(bound, variance float64) bool { return bound >= variance }) {
+				t.Fatalf("length %d: the %d bounds do not cover the %d variances", length, len(got), len(want))
+			}
+			if excess := floats.Sum(got) / floats.Sum(want); excess > 1.3 {
+				t.Errorf("length %d: the bounds are %.2f times the variances", length, excess)
+			}
+		}
+	}
+}

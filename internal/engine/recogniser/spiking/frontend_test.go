@@ -1,0 +1,57 @@
+package spiking
+
+import (
+	"math"
+	"testing"
+
+	"github.com/engram/engram/internal/engine/recogniser/features"
+	"github.com/engram/engram/internal/engine/recogniser/words"
+)
+
+// melody plays each pitch for 0.2 s, with 0.3 s of silence on both sides.
+func melody(gain float64, hertz ...float64) *words.Utterance {
+	const note, silence = features.Rate / 5, features.Rate * 3 / 10
+	samples := make([]float32, silence+len(hertz)*note+silence)
+	for i := range len(hertz) * note {
+		envelope := math.Sin(math.Pi * float64(i%note) / note)
+		samples[silence+i] = float32(gain * envelope * math.Sin(2*math.Pi*hertz[i/note]*float64(i)/features.Rate))
+	}
+	return words.FromSamples(samples)
+}
+
+func timesByChannel(t *testing.T, u *words.Utterance) (times [Channels]float64) {
+	t.Helper()
+	events := BandEvents(u)
+	if len(events) != Channels {
+		t.Fatalf("%d events", len(events))
+	}
+	for _, e := range events {
+		times[e.Channel] = e.Time
+	}
+	return times
+}
+
+func TestBandsFireWhenTheirPitchSounds(t *testing.T) {
+	times := timesByChannel(t, melody(0.5, 3300, 200))
+	for band, middle := range map[int]float64{bands - 1: 0.4, 0: 0.6} {
+		on, peak, off := times[3*band], times[3*band+1], times[3*band+2]
+		if math.Abs(peak-middle) > 0.03 || on < middle-0.11 || on >= peak || off <= peak || off > middle+0.11 {
+			t.Errorf("band %d sounds round %v s, but has the events %v, %v, %v", band, middle, on, peak, off)
+		}
+	}
+}
+
+func TestEventsDoNotDependOnGain(t *testing.T) {
+	loud, soft := timesByChannel(t, melody(0.8, 500, 2500, 1200)), timesByChannel(t, melody(0.05, 500, 2500, 1200))
+	for channel := range Channels {
+		if math.Abs(loud[channel]-soft[channel]) > 0.002 {
+			t.Errorf("channel %d: %v s when loud, %v s when soft", channel, loud[channel], soft[channel])
+		}
+	}
+}
+
+func TestSilenceHasNoEvents(t *testing.T) {
+	if events := BandEvents(melody(0, 500)); len(events) > 0 {
+		t.Errorf("got %v", events)
+	}
+}

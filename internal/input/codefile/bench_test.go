@@ -1,0 +1,27 @@
+package codefile_test
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/input/codefile"
+)
+
+func BenchmarkReadTable(b *testing.B) {
+	var file []byte
+	random := rand.New(rand.NewPCG(1, 2))
+	for id := range 200_000 {
+		file = fmt.Appendf(file, "c%d,%016x%016x%016x%016x\n", id, random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64())
+	}
+	shape := pattern.Shape{Length: 256, Kind: pattern.Binary}
+	b.SetBytes(int64(len(file)))
+	for b.Loop() {
+		if err := codefile.ReadTable(bytes.NewReader(file), shape, bank.NewBatch(shape).Add); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

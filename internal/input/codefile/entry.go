@@ -1,0 +1,115 @@
+// Package codefile reads codes as people send them: a JSON document, NDJSON,
+// or a table as spreadsheets save it.
+//
+// Each reader streams. It passes every code to a Sink with its id filled in,
+// and stops at the first bad one with a fault that names its place.
+package codefile
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
+
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+)
+
+// Sink takes a code. The code's slices are good only until it returns.
+type Sink func(bank.Code) error
+
+// Entry is a code as JSON writes it.
+type Entry struct {
+	ID string `json:"id,omitzero"`
+	pattern.Spelling
+	Output   *pattern.Spelling `json:"output,omitzero"`
+	Metadata jsontext.Value    `json:"metadata,omitzero"`
+}
+
+// Spell writes a stored code in the form that the readers take.
+func Spell(shape pattern.Shape, code bank.Code) (Entry, error) {
+	entry := Entry{ID: code.ID, Spelling: pattern.Spell(shape.Length, code.Bits, code.Values), Metadata: code.Metadata}
+	if len(code.Output) == 0 {
+		return entry, nil
+	}
+	err := json.Unmarshal(code.Output, &entry.Output)
+	return entry, err
+}
+
+// intake finishes the codes of one request, whatever their format.
+type intake struct {
+	shape   pattern.Shape
+	sink    Sink
+	content []byte // scratch for contentID
+}
+
+func (in *intake) takeEntry(entry Entry) (err error) {
+	code := bank.Code{ID: entry.ID, Metadata: entry.Metadata}
+	if code.Bits, code.Values, err = entry.Code(in.shape); err != nil {
+		return err
+	}
+	if entry.Output != nil {
+		output, err := entry.Output.Output()
+		if err != nil {
+			return fault.At(err, "output")
+		}
+		if code.Output, err = json.Marshal(&output); err != nil {
+			return err
+		}
+	}
+	return in.take(code)
+}
+
+func (in *intake) take(code bank.Code) (err error) {
+	if code.Metadata, err = normalMetadata(code.Metadata); err != nil {
+		return err
+	}
+	switch {
+	case len(code.ID) > limits.IDBytes:
+		return fault.Invalidf("id: is longer than the limit of %d bytes", limits.IDBytes)
+	case code.ID == "":
+		code.ID = in.contentID(code)
+	}
+	return in.sink(code)
+}
+
+// normalMetadata sorts an object's keys and drops its spaces. Numbers keep
+// their digits, since they may be ids that a float64 cannot hold.
+func normalMetadata(metadata jsontext.Value) (jsontext.Value, error) {
+	if len(metadata) == 0 || metadata.Kind() == 'n' {
+		return nil, nil
+	}
+	if metadata.Kind() != '{' {
+		return nil, fault.Invalidf("metadata: must be an object")
+	}
+	switch err := metadata.Format(jsontext.ReorderRawObjects(true)); {
+	case err != nil:
+		return nil, err
+	case len(metadata) > limits.MetadataBytes:
+		return nil, fault.Invalidf("metadata: is larger than the limit of %d bytes", limits.MetadataBytes)
+	case string(metadata) == "{}":
+		return nil, nil
+	}
+	return metadata, nil
+}
+
+var codeNamespace = uuid.NewSHA1(uuid.NameSpaceURL, []byte("https://github.com/engram/engram/code"))
+
+// contentID names a code by what it holds. Stored ids depend on this layout:
+// change it, and a file that is sent again is stored twice.
+func (in *intake) contentID(code bank.Code) string {
+	content := binary.BigEndian.AppendUint32(in.content[:0], uint32(in.shape.Length))
+	for _, word := range code.Bits {
+		content = binary.BigEndian.AppendUint64(content, word)
+	}
+	for _, value := range code.Values {
+		content = binary.BigEndian.AppendUint64(content, math.Float64bits(value))
+	}
+	content = binary.BigEndian.AppendUint32(content, uint32(len(code.Output)))
+	in.content = append(append(content, code.Output...), code.Metadata...)
+	return uuid.NewSHA1(codeNamespace, in.content).String()
+}

@@ -1,0 +1,153 @@
+package codefile
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/fault"
+)
+
+// A file's layout is worked out from its first rows.
+const sampleRows = 32
+
+const headerAdvice = "a header names the code's column hex, bits or base64, and the id's column id"
+
+// layout says where a table keeps what. A column that it lacks is −1.
+type layout struct {
+	dialect
+	skip     int      // lines of title, above the first row that counts
+	header   []string // nil if there is none
+	spelling string   // empty if the codes have to show it
+	code, id int
+	// rowNumber is an unnamed first column, such as pandas and R add.
+	rowNumber int
+	others    []int // the columns that become metadata
+}
+
+func findLayout(sample []byte, length int) (layout, error) {
+	d := dialect{lineEnd: '\n'}
+	if !bytes.ContainsRune(sample, '\n') {
+		d.lineEnd = '\r'
+	}
+	var best reading
+	for _, d.separator = range []string{",", ";", "\t", "|"} {
+		if r := readSample(sample, d, length); best.separator == "" || r.score > best.score {
+			best = r
+		}
+	}
+	if best.header.cells != nil {
+		l, err := headed(best.dialect, best.header)
+		return l, fault.At(err, "line %d", best.header.line)
+	}
+	l := layout{dialect: best.dialect, id: -1, rowNumber: -1}
+	if separatorLine.Match(sample) {
+		l.skip = 1
+	}
+	if len(best.firstCode) > 0 {
+		// Columns left of the first filled one are the margin of a spreadsheet.
+		l.code = slices.IndexFunc(best.firstCode, func(cell string) bool { return cell != "" })
+		if l.code+1 < len(best.firstCode) {
+			l.id, l.code = l.code, l.code+1
+		} else if l.code > 0 {
+			l.id = l.code - 1
+		}
+	}
+	return l, nil
+}
+
+// separatorLine is how Excel is told a file's separator.
+var separatorLine = regexp.MustCompile(`(?i)\A"?sep=.`)
+
+// reading is what the top of a file looks like in one dialect.
+type reading struct {
+	dialect
+	header    row
+	firstCode []string // the first row that could hold a code
+	score     int      // higher for a likelier dialect
+}
+
+func readSample(sample []byte, d dialect, length int) reading {
+	r := reading{dialect: d}
+	seen, inData := 0, false // once in the data, no row is a header: that would make codes a title
+	for next, err := range rows(bytes.NewReader(sample), d, 0) {
+		if seen++; seen > sampleRows {
+			break
+		}
+		if err != nil {
+			r.score--
+			continue
+		}
+		inData = inData || r.isData(next.cells, length)
+		switch {
+		case !inData && isHeader(next.cells): // the last one counts, since a title may say "hex" too
+			r.header = row{next.line, slices.Clone(next.cells)}
+		case !slices.ContainsFunc(next.cells, codeLike.MatchString):
+			r.score--
+		case r.firstCode == nil:
+			r.firstCode = slices.Clone(next.cells)
+		}
+	}
+	r.score += 2 * sampleRows * len(r.header.cells)
+	return r
+}
+
+// isData reports whether a row has a code where the header so far, or the lack of one, puts it.
+func (r *reading) isData(cells []string, length int) bool {
+	l := layout{code: len(cells) - 1}
+	if r.header.cells != nil {
+		l, _ = headed(r.dialect, r.header) // a bad header is reported if no better one follows
+	}
+	if l.code < 0 || l.code >= len(cells) {
+		return false
+	}
+	scratch := pattern.NewBits(length)
+	return slices.ContainsFunc([]string{l.spelling, "hex", "bits"}, func(spelling string) bool {
+		return spelling != "" && parsers[spelling](scratch, length, cells[l.code]) == nil
+	})
+}
+
+// codeLike takes in what is left of a code that a spreadsheet has damaged.
+var codeLike = regexp.MustCompile(`(?i)\A(0x)?[0-9a-f][0-9a-f.+]*\z`)
+
+func isHeader(cells []string) bool {
+	return slices.ContainsFunc(cells, func(cell string) bool {
+		return parsers[strings.ToLower(cell)] != nil || strings.EqualFold(cell, "code")
+	})
+}
+
+func headed(d dialect, header row) (layout, error) {
+	l := layout{dialect: d, skip: header.line - 1, header: header.cells, code: -1, id: -1, rowNumber: -1}
+	named := map[string]bool{}
+	for column, name := range header.cells {
+		lower := strings.ToLower(name)
+		switch {
+		case name == "":
+		case !utf8.ValidString(name):
+			return l, errNotUTF8
+		case named[name] || lower == "id" && l.id >= 0:
+			return l, fault.Invalidf("the header names %.40q twice", name)
+		case lower == "id":
+			l.id = column
+		case parsers[lower] == nil:
+			l.others = append(l.others, column)
+		case l.code >= 0:
+			return l, fault.Invalidf("the header names both %s and %s, but a file has one column of codes", l.spelling, lower)
+		default:
+			l.code, l.spelling = column, lower
+		}
+		named[name] = true
+	}
+	if l.code < 0 {
+		at := slices.IndexFunc(l.others, func(column int) bool { return strings.EqualFold(header.cells[column], "code") })
+		l.code = l.others[at]
+		l.others = slices.Delete(l.others, at, at+1)
+	}
+	if header.cells[0] == "" && l.id >= 0 {
+		l.rowNumber = 0
+	}
+	return l, nil
+}

@@ -1,0 +1,128 @@
+package codefile
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/input/jsonio"
+	"github.com/engram/engram/internal/limits"
+)
+
+var (
+	errNotUTF8 = fault.Invalidf("is not UTF-8 text: save the file as CSV UTF-8, or name its encoding, as in text/csv; charset=windows-1252")
+	jsonStart  = regexp.MustCompile(`\A\s*\{\s*"\w+"\s*:`)
+)
+
+// ReadTable reads CSV or plain text: code or id,code a line, or any columns
+// under a header that names the code's spelling.
+func ReadTable(r io.Reader, shape pattern.Shape, sink Sink) error {
+	text := bufio.NewReaderSize(jsonio.Text(r), limits.RowBytes)
+	sample, err := text.Peek(limits.RowBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if bytes.IndexByte(sample, 0) >= 0 {
+		return fault.Invalidf("the file is not UTF-8 text (a workbook, an archive, or UTF-16 without a byte-order mark?): save it as CSV UTF-8")
+	}
+	if jsonStart.Match(sample) {
+		return fault.Invalidf("the body is JSON, so its Content-Type must be application/json or application/x-ndjson")
+	}
+	layout, err := findLayout(sample, shape.Length)
+	if err != nil {
+		return err
+	}
+	t := table{layout: layout, intake: intake{shape: shape, sink: sink}, bits: pattern.NewBits(shape.Length)}
+	t.speller = speller{length: shape.Length, named: layout.spelling}
+	for row, err := range ahead(rows(text, layout.dialect, layout.skip)) {
+		if err != nil {
+			return err
+		}
+		if err := t.takeRow(row.cells); err != nil {
+			return fault.At(err, "line %d", row.line)
+		}
+	}
+	return t.speller.finish()
+}
+
+// table turns rows into codes.
+type table struct {
+	layout
+	intake
+	speller  speller
+	bits     pattern.Bits
+	metadata []byte
+}
+
+func (t *table) takeRow(cells []string) error {
+	if len(cells) == len(t.header) && slices.Equal(cells, t.header) {
+		return nil // files joined end to end repeat their header
+	}
+	if err := t.checkRow(cells); err != nil {
+		return err
+	}
+	if err := t.speller.parse(t.bits, cells[t.code]); err != nil {
+		return explainCell(cells[t.code], err)
+	}
+	code := bank.Code{Bits: t.bits}
+	if t.shape.Kind == pattern.Analogue {
+		code = bank.Code{Values: pattern.Probe{Signs: t.bits}.Numbers(t.shape.Length)}
+	}
+	if t.id >= 0 && t.id < len(cells) {
+		code.ID = cells[t.id]
+	}
+	code.Metadata = t.metadataOf(cells)
+	return t.take(code)
+}
+
+func (t *table) checkRow(cells []string) error {
+	for column, cell := range cells {
+		switch {
+		case column != t.code && !utf8.ValidString(cell):
+			return errNotUTF8
+		case cell == "" || column == t.code || column == t.id || column == t.rowNumber:
+		case t.header == nil:
+			return fault.Invalidf("has %d cells, but with no header every line is code, or every line is id,code; %s", len(cells), headerAdvice)
+		case column >= len(t.header) || t.header[column] == "":
+			return fault.Invalidf("has %.40q in column %d, which the header does not name", cell, column+1)
+		}
+	}
+	switch {
+	case t.code < len(cells) && cells[t.code] != "":
+		return nil
+	case t.header == nil:
+		return fault.Invalidf("has no code in column %d; a title needs a header below it, and %s", t.code+1, headerAdvice)
+	}
+	return fault.Invalidf("has no code in column %d", t.code+1)
+}
+
+func (t *table) metadataOf(cells []string) []byte {
+	object := t.metadata[:0]
+	for _, column := range t.others {
+		if column < len(cells) && cells[column] != "" {
+			object = append(appendQuoted(append(object, ','), t.header[column]), ':')
+			object = appendQuoted(object, cells[column])
+		}
+	}
+	if len(object) == 0 {
+		return nil
+	}
+	object[0] = '{'
+	object = append(object, '}')
+	t.metadata = object
+	return object
+}
+
+func appendQuoted(dst []byte, text string) []byte {
+	dst, _ = jsontext.AppendQuote(dst, text) // fails only on invalid UTF-8, which has been refused
+	return dst
+}

@@ -1,0 +1,167 @@
+// Package eventfile reads and writes the JSON forms of events.
+//
+// A clip is one document, {"events":[…]}, or NDJSON. A line of NDJSON is an
+// event, such a document, or {"time":t} alone, which moves a stream's clock on.
+package eventfile
+
+import (
+	"bytes"
+	"io"
+	"math"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/engram/engram/internal/engine/recogniser/features"
+	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/input/jsonio"
+	"github.com/engram/engram/internal/limits"
+)
+
+// Document is a clip of events as the service writes it.
+type Document struct {
+	Channels int     `json:"channels"` // how many the source has
+	Events   []Event `json:"events"`   // in order of time
+}
+
+// Event is [features.Event] as the service writes it.
+type Event struct {
+	Channel  int     `json:"channel"`
+	Time     float64 `json:"time"` // in seconds
+	Strength float64 `json:"strength"`
+}
+
+// NewDocument returns events in the form that [Read] takes.
+func NewDocument(channels int, events []features.Event) Document {
+	d := Document{Channels: channels, Events: make([]Event, len(events))}
+	for i, e := range events {
+		d.Events[i] = Event(e)
+	}
+	return d
+}
+
+// Line is what one line of NDJSON says.
+type Line struct {
+	Events []features.Event
+	Clock  *float64 // set if the line holds only a time
+}
+
+// Lines passes each line of NDJSON to use as it arrives. A fault, from use
+// too, names the line.
+func Lines(r io.Reader, s words.Settings, use func(Line) error) error {
+	return jsonio.Lines(r, func(v value) error {
+		line, err := v.line(s)
+		if err != nil {
+			return err
+		}
+		return use(line)
+	})
+}
+
+// Read returns the events of a clip, in the order given. Its values need not
+// be one to a line, since curl -d drops the line ends and jq adds more.
+func Read(data []byte, s words.Settings) (events []features.Event, _ error) {
+	text, err := io.ReadAll(jsonio.Text(bytes.NewReader(data)))
+	if err != nil {
+		return nil, fault.Invalidf("not valid text: %v", err)
+	}
+	// An event has a brace and at most three commas, so a huge clip is refused before it is decoded.
+	if max(bytes.Count(text, []byte("{"))-1, bytes.Count(text, []byte(","))/3) > limits.ClipEvents {
+		return nil, fault.New(fault.TooLarge, "a clip may hold at most %d events", limits.ClipEvents)
+	}
+	values := jsontext.NewDecoder(bytes.NewBuffer(text))
+	for first := true; ; first = false {
+		rest := bytes.TrimLeft(text[values.InputOffset():], " \t\r\n")
+		if len(rest) == 0 && !first {
+			return events, nil
+		}
+		raw, malformed := values.ReadValue()
+		if malformed != nil {
+			raw = rest // decoding it gives the cause in the caller's terms
+		}
+		line, err := decode(raw, s)
+		if err == nil && malformed != nil {
+			err = fault.Invalidf("not valid JSON: it has a stray byte-order mark or separator")
+		}
+		switch {
+		case err == nil:
+			events = append(events, line.Events...)
+		case first && len(bytes.TrimSpace(rest[len(raw):])) == 0:
+			return nil, err
+		default:
+			return nil, fault.At(err, "line %d", 1+bytes.Count(text[:len(text)-len(rest)], []byte("\n")))
+		}
+	}
+}
+
+// decode reads one value of a clip, which may also be a bare array of events.
+func decode(raw jsontext.Value, s words.Settings) (_ Line, err error) {
+	var v value
+	if raw.Kind() == '[' {
+		err = jsonio.Unmarshal(raw, &v.Events)
+	} else {
+		err = jsonio.Unmarshal(raw, &v)
+	}
+	if err != nil {
+		return Line{}, err
+	}
+	return v.line(s)
+}
+
+// value is any of the three things that a line may be.
+type value struct {
+	spelling
+	Channels *float64   `json:"channels"`
+	Events   []spelling `json:"events"`
+}
+
+// spelling is an event as a caller writes it.
+type spelling struct {
+	Channel  *float64 `json:"channel"` // data frames write 3 as 3.0
+	Time     *float64 `json:"time"`
+	Strength *float64 `json:"strength"`
+}
+
+func (v value) line(s words.Settings) (Line, error) {
+	switch {
+	case v.Channels != nil && *v.Channels > float64(s.Channels):
+		return Line{}, fault.Invalidf("channels: the events are on %v channels, but the recogniser has %d", *v.Channels, s.Channels)
+	case v.Events != nil && v.spelling != spelling{}:
+		return Line{}, fault.Invalidf("events: cannot stand beside channel, time or strength")
+	case v.Events != nil:
+		return list(v.Events, s)
+	case v.spelling == spelling{}:
+		return Line{}, fault.Invalidf("events: is missing")
+	case v.Channel == nil && v.Strength == nil:
+		return Line{Clock: v.Time}, s.Check(features.Event{Time: *v.Time})
+	}
+	e, err := v.event(s)
+	return Line{Events: []features.Event{e}}, err
+}
+
+func list(spellings []spelling, s words.Settings) (Line, error) {
+	events := make([]features.Event, len(spellings))
+	for i, spelt := range spellings {
+		var err error
+		if events[i], err = spelt.event(s); err != nil {
+			return Line{}, fault.At(err, "events[%d]", i)
+		}
+	}
+	return Line{Events: events}, nil
+}
+
+func (p spelling) event(s words.Settings) (features.Event, error) {
+	switch {
+	case p.Channel == nil:
+		return features.Event{}, fault.Invalidf("channel: is missing")
+	case p.Time == nil:
+		return features.Event{}, fault.Invalidf("time: is missing")
+	case *p.Channel != math.Trunc(*p.Channel) || math.Abs(*p.Channel) > math.MaxInt32:
+		return features.Event{}, fault.Invalidf("channel: %v is not a whole number from 0 to %d", *p.Channel, s.Channels-1)
+	}
+	e := features.Event{Channel: int(*p.Channel), Time: *p.Time, Strength: 1}
+	if p.Strength != nil {
+		e.Strength = *p.Strength
+	}
+	return e, s.Check(e)
+}
