@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/engram/engram/internal/handlers"
+	"github.com/engram/engram/internal/ram"
 )
 
 // addressFlags say where a server listens, to itself and to its health check.
@@ -28,7 +29,8 @@ type serveCommand struct {
 
 	Where        storeFlag `embed:""`
 	LocalReads   bool      `env:"ENGRAM_LOCAL_READS" help:"Read without asking PostgreSQL first: quicker, and goes on while it is away, but may miss another replica's latest writes."`
-	MemoryBudget byteSize  `env:"ENGRAM_MEMORY_BUDGET" placeholder:"SIZE" help:"Memory for stored data, such as 4GiB (default: half of the container's or machine's)."`
+	MemoryLimit  byteSize  `env:"ENGRAM_MEMORY_LIMIT" placeholder:"SIZE" help:"Memory that the whole process may take, such as 1GiB (default: the container's or the machine's)."`
+	MemoryBudget byteSize  `env:"ENGRAM_MEMORY_BUDGET" placeholder:"SIZE" help:"The part of it that stored data may take (default: half)."`
 
 	APIKey  string `env:"ENGRAM_API_KEY" name:"api-key" placeholder:"KEY" help:"Bearer token that may do everything."`
 	ReadKey string `env:"ENGRAM_READ_KEY" placeholder:"KEY" help:"Bearer token that may recall, recognise and scrape."`
@@ -55,6 +57,10 @@ func (c *serveCommand) check() error {
 		return errors.New("--read-key must differ from --api-key, or it could do everything")
 	case (c.Address.TLSCert == "") != (c.TLSKey == ""):
 		return errors.New("--tls-cert and --tls-key go together")
+	case c.MemoryLimit != 0 && c.MemoryLimit < ram.LeastLimit:
+		return fmt.Errorf("--memory-limit must be at least %s", humanize.IBytes(ram.LeastLimit))
+	case c.MemoryLimit != 0 && c.MemoryBudget >= c.MemoryLimit:
+		return errors.New("--memory-budget must be less than --memory-limit, of which it is a part")
 	case c.MaxStreams < 1:
 		return errors.New("--max-streams must be at least 1")
 	}

@@ -4,43 +4,53 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/debug"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"github.com/engram/engram/internal/engine/parallel"
+	"github.com/engram/engram/internal/ram"
 )
 
-// memoryShares divides the process's memory. What is left is for decoding,
-// scans, merges and garbage.
-type memoryShares struct {
-	data   int64 // stored things, and uploads on their way to be stored
-	bodies int64 // other requests' bodies, which grow severalfold when decoded
+// memoryPlan divides the process's memory.
+type memoryPlan struct {
+	limit   int64        // for the whole process
+	budget  int64        // for stored data
+	account *ram.Account // for stored data and requests together
 }
 
-// claimResources fits the Go runtime to the container or the machine. A budget
-// of 0 follows the memory that there is.
-func claimResources(budget int64) (memoryShares, error) {
+// claimResources fits the Go runtime to the container or the machine. A limit
+// of 0 is the memory that there is, and a budget of 0 follows the limit.
+func claimResources(limit, budget int64) (memoryPlan, error) {
 	// With every P busy Go polls the network only each 10 ms. One P more than
 	// big jobs use keeps small requests quick beside them.
 	runtime.GOMAXPROCS(parallel.Cores() + 1)
 
-	machine, err := memlimit.FromSystem()
-	if err != nil {
-		return memoryShares{}, fmt.Errorf("finding the machine's memory: %w", err)
+	if limit == 0 {
+		available, err := availableMemory()
+		if err != nil {
+			return memoryPlan{}, err
+		}
+		limit = max(available, ram.LeastLimit)
 	}
-	total := int64(machine)
-	if container, err := memlimit.FromCgroup(); err == nil {
-		total = int64(min(machine, container))
-	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(total / 10 * 9)
-	}
+	account := ram.ForProcess(limit)
 	if os.Getenv("GOGC") == "" {
 		paceCollector()
 	}
 	if budget == 0 {
-		budget = total / 2
+		// Below 512 MiB, half of the limit would leave requests too little.
+		budget = min(limit/2, account.Capacity()/3*2)
 	}
-	return memoryShares{data: budget, bodies: total / 16}, nil
+	return memoryPlan{limit: limit, budget: budget, account: account}, nil
+}
+
+// availableMemory returns the container's memory, or else the machine's.
+func availableMemory() (int64, error) {
+	machine, err := memlimit.FromSystem()
+	if err != nil {
+		return 0, fmt.Errorf("finding the machine's memory: %w; set --memory-limit", err)
+	}
+	if container, err := memlimit.FromCgroup(); err == nil {
+		return int64(min(machine, container)), nil
+	}
+	return int64(machine), nil
 }

@@ -38,7 +38,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	logger := slog.New(slog.NewJSONHandler(logs, &slog.HandlerOptions{Level: c.LogLevel}))
 	log.SetOutput(io.Discard) // the FLAC library writes a line there for every frame at some rates
 
-	memory, err := claimResources(int64(c.MemoryBudget))
+	memory, err := claimResources(int64(c.MemoryLimit), int64(c.MemoryBudget))
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,8 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	measures := metrics.New(registry)
 
 	things, err := store.Open(ctx, store.Config{
-		Location: c.Where.Store, MemoryBudget: memory.data, LocalReads: c.LocalReads, Logger: logger, Observer: measures,
+		Location: c.Where.Store, MemoryBudget: memory.budget, Memory: memory.account,
+		LocalReads: c.LocalReads, Logger: logger, Observer: measures,
 	})
 	if err != nil {
 		return err
@@ -56,8 +57,8 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 
 	api := handlers.New(handlers.Config{
 		Store: things, Metrics: measures, Logger: logger, Version: buildVersion(),
-		Access:     handlers.Access{APIKey: c.APIKey, ReadKey: c.ReadKey, AnyHost: c.NoAuth},
-		BodyMemory: memory.bodies, Patience: limits.Patience, MaxStreams: c.MaxStreams,
+		Access: handlers.Access{APIKey: c.APIKey, ReadKey: c.ReadKey, AnyHost: c.NoAuth},
+		Memory: memory.account, Patience: limits.Patience, MaxStreams: c.MaxStreams,
 	})
 	defer api.Streams().Close()
 	stopWyoming, err := c.Wyoming.start(ctx, wyoming.Server{Store: things, Streams: api.Streams(), Logger: logger})
@@ -69,7 +70,8 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	logger.Info("listening", "url", url, "version", buildVersion(), "kernels", simd.Level(), "memory_budget", memory.data)
+	logger.Info("listening", "url", url, "version", buildVersion(), "kernels", simd.Level(),
+		"memory_limit", memory.limit, "memory_budget", memory.budget)
 	return serveUntil(ctx, listener, api, logger)
 }
 

@@ -16,12 +16,17 @@ const (
 	longWork  = 250 * time.Millisecond
 )
 
+// writeAllowance is how long in all a turn may spend on writes to its client.
+// A client that keeps up takes far less, and so keeps its place.
+const writeAllowance = 50 * time.Millisecond
+
 type lanes struct{ medium, long *lane }
 
 func newLanes() lanes { return lanes{medium: newLane(), long: newLane()} }
 
 // admit waits for the request's turn to do work that should take about cost on
-// one core. The turn lasts until the response is written. Call it once.
+// one core. Call it once. The turn ends when a whole answer is ready to send.
+// An answer that is written as it is worked out gives way while its client is slow.
 func (r *request) admit(cost time.Duration) error {
 	if cost <= smallWork {
 		return nil
@@ -33,7 +38,7 @@ func (r *request) admit(cost time.Duration) error {
 	if err := l.enter(r.Context()); err != nil {
 		return err
 	}
-	r.atEnd(l.leave)
+	r.writer.turn = turn{lane: l, ctx: r.Context()}
 	return nil
 }
 
@@ -61,24 +66,46 @@ func (l *lane) enter(ctx context.Context) error {
 
 func (l *lane) leave() { <-l.running }
 
-// share is what one body or answer takes of the memory that all requests share.
-// It is given back once the response is written.
-type share struct {
-	request *request
-	free    int64 // bytes that are not accounted for
-	held    int64
+// turn is a request's place in a lane. The zero value has none.
+type turn struct {
+	lane    *lane
+	ctx     context.Context
+	writing time.Duration // since it entered the lane
 }
 
-// grow makes the share cover size bytes.
-func (s *share) grow(size int64) error {
-	more := size - s.free - s.held
-	if more <= 0 {
+// end leaves the lane for good.
+func (t *turn) end() {
+	if t.lane != nil {
+		t.lane.leave()
+		t.lane = nil
+	}
+}
+
+// await runs write, which may wait for the client. If that uses up the turn's
+// allowance, the lane goes to other work, and await then waits to have it back.
+func (t *turn) await(write func() error) error {
+	l := t.lane
+	if l == nil {
+		return write()
+	}
+	began := time.Now()
+	giveWay := time.AfterFunc(writeAllowance-t.writing, l.leave)
+	err := write()
+	if giveWay.Stop() {
+		t.writing += time.Since(began)
+		return err
+	}
+	t.lane = nil
+	if err != nil {
+		return err
+	}
+	// Half an answer cannot be refused, so this wait has no limit.
+	select {
+	case l.running <- struct{}{}:
+		t.lane = l
+		t.writing = 0
 		return nil
+	case <-t.ctx.Done():
+		return t.ctx.Err()
 	}
-	if !s.request.server.bodyMemory.TryAcquire(more) {
-		return fault.New(fault.Overloaded, "too many big requests are under way")
-	}
-	s.held += more
-	s.request.held += more
-	return nil
 }

@@ -1,10 +1,11 @@
 package handlers
 
 import (
-	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"io"
+	"math"
 	"mime"
 	"net/http"
 	"os"
@@ -18,51 +19,99 @@ import (
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
-// smallBody is the size up to which a body is held without being accounted for.
+// smallBody is the size up to which a body is read into one buffer of its declared length.
 const smallBody = 64 << 10
 
-// body returns the request's body. Reading fails past limit bytes, and when
-// the client falls silent or trickles.
+// body returns the request's body, decompressed. Reading fails past limit
+// bytes, and when the client falls silent or trickles.
 func (r *request) body(limit int64) io.Reader {
 	r.reader.limit = limit
 	if r.ContentLength > limit {
 		r.reader.err = errBodyTooLarge(limit)
 	}
-	return &r.reader
+	return r.decompressed(limit)
 }
 
 // liveBody returns a body of any length and pace. Only silence fails it.
 func (r *request) liveBody() io.Reader {
 	r.reader.live = true
-	return &r.reader
+	return r.decompressed(math.MaxInt64)
 }
 
-// heldBody is body for a caller that keeps what it reads. The bytes count
-// against the memory that all requests share until the response is written.
+// heldBody is body for a caller that keeps what it reads, in a buffer that
+// doubles. That memory is reserved until the response is written.
 func (r *request) heldBody(limit int64) io.Reader {
-	return &heldReader{Reader: r.body(min(limit, r.server.bodyLimit)), share: share{request: r, free: smallBody}}
+	return &heldReader{Reader: r.body(limit), memory: r.memory}
 }
 
-// readBody returns the whole body.
+// readBody returns the whole body, whose memory is reserved until the response is written.
 func (r *request) readBody(limit int64) ([]byte, error) {
-	if 0 <= r.ContentLength && r.ContentLength <= min(limit, smallBody) {
-		data := make([]byte, r.ContentLength)
-		_, err := io.ReadFull(r.body(limit), data)
-		return data, err
+	length := r.ContentLength
+	if r.contentEncoding() != "" {
+		length = -1
 	}
-	var data bytes.Buffer
-	_, err := data.ReadFrom(r.heldBody(limit))
-	return data.Bytes(), err
+	if 0 <= length && length <= limit {
+		if err := r.memory.Check(length); err != nil {
+			return nil, err
+		}
+	}
+	return readAll(r.Context(), r.body(limit), length)
+}
+
+// readAll is io.ReadAll within the context's hold, for a source of this length,
+// or of any if that is negative. Memory is reserved as the bytes arrive, so a
+// client that promises much and sends little holds little.
+func readAll(ctx context.Context, source io.Reader, length int64) ([]byte, error) {
+	memory := ram.NewPart(ctx)
+	var data []byte
+	for {
+		if len(data) == cap(data) {
+			size := nextBufferSize(int64(len(data)), length)
+			if err := memory.Resize(int64(len(data)) + size); err != nil {
+				return nil, err
+			}
+			data = append(make([]byte, 0, size), data...)
+			if err := memory.Resize(size); err != nil {
+				return nil, err
+			}
+		}
+		n, err := source.Read(data[len(data):cap(data)])
+		data = data[:len(data)+n]
+		if err == io.EOF {
+			return data, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// nextBufferSize returns the size to which a full buffer grows. For a known
+// length the sizes quadruple and end on it, with a byte more to find the end.
+func nextBufferSize(full, length int64) int64 {
+	if length < full {
+		return max(4<<10, full+full/2)
+	}
+	size := length + 1
+	for size > smallBody && size/4 > full {
+		size /= 4
+	}
+	return size
 }
 
 // readJSON decodes the body, whatever its Content-Type says.
 func readJSON[T any](r *request) (value T, err error) {
 	data, err := r.readBody(limits.JSONBodyBytes)
-	if err == nil {
-		err = jsonio.Unmarshal(data, &value)
+	if err != nil {
+		return value, err
 	}
+	if err := r.memory.Grow(int64(len(data)) + jsonio.DecodedSize(data)); err != nil {
+		return value, err
+	}
+	err = jsonio.Unmarshal(data, &value)
 	return value, err
 }
 
@@ -101,14 +150,12 @@ func errBodyTooLarge(limit int64) error {
 
 type heldReader struct {
 	io.Reader
-	share share
-	read  int64
+	memory *ram.Hold
 }
 
 func (h *heldReader) Read(p []byte) (int, error) {
 	n, err := h.Reader.Read(p)
-	h.read += int64(n)
-	if err := h.share.grow(h.read); err != nil {
+	if err := h.memory.Grow(2 * int64(n)); err != nil {
 		return 0, err
 	}
 	return n, err

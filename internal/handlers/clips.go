@@ -86,7 +86,7 @@ func readForm(r *request, raw *audio.Raw, most int) (clips []sentClip, err error
 	_, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // a missing boundary fails below
 	// The multipart package takes an end within a part's header for the form's
 	// own end, so the body must never give io.EOF.
-	body := io.MultiReader(r.heldBody(limits.ClipBytes), strings.NewReader("\r\n"), cutShort{})
+	body := io.MultiReader(r.body(limits.ClipBytes), strings.NewReader("\r\n"), failingReader{io.ErrUnexpectedEOF})
 	form := multipart.NewReader(body, parameters["boundary"])
 	for {
 		part, err := form.NextPart()
@@ -102,17 +102,13 @@ func readForm(r *request, raw *audio.Raw, most int) (clips []sentClip, err error
 		case len(clips) == most:
 			return nil, fault.New(fault.TooLarge, "a form may hold at most %d clips", most)
 		}
-		data, err := io.ReadAll(part)
+		data, err := readAll(r.Context(), part, -1)
 		if err != nil {
 			return nil, formFault(err)
 		}
 		clips = append(clips, sentClip{Clip: clip.Clip{Data: data, Raw: raw}, part: len(clips) + 1, field: part.FormName(), file: part.FileName()})
 	}
 }
-
-type cutShort struct{}
-
-func (cutShort) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 // formFault blames the form for any error but the body's own.
 func formFault(err error) error {

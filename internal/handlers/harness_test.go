@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/engram/engram/internal/metrics"
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/store"
 )
 
@@ -37,12 +38,13 @@ func newTestServer(t *testing.T, changes ...func(*setup)) *testServer {
 	logs := &lockedBuffer{}
 	logger, measures := slog.New(slog.NewJSONHandler(logs, nil)), metrics.New(prometheus.NewRegistry())
 	s := setup{
-		Config: Config{Metrics: measures, Logger: logger, Version: "test", BodyMemory: 1 << 30, Patience: time.Minute},
+		Config: Config{Metrics: measures, Logger: logger, Version: "test", Memory: ram.NewAccount(8 << 30), Patience: time.Minute},
 		store:  store.Config{Location: "memory", MemoryBudget: 4 << 30, Logger: logger, Observer: measures},
 	}
 	for _, change := range changes {
 		change(&s)
 	}
+	s.store.Memory = s.Memory
 	var err error
 	if s.Store, err = store.Open(t.Context(), s.store); err != nil {
 		t.Fatal(err)

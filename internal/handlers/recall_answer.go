@@ -12,6 +12,7 @@ import (
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
 // usualCandidateBytes is about the size of a candidate with a short id and no metadata.
@@ -21,14 +22,12 @@ const usualCandidateBytes = 50
 // take longer than a small recall, and would check stored JSON all over again.
 type answer struct {
 	*bytes.Buffer
-	shape pattern.Shape
-	share share
+	shape  pattern.Shape
+	memory *ram.Part
 }
 
 func newAnswer(r *request, shape pattern.Shape) *answer {
-	a := &answer{Buffer: buffers.Get().(*bytes.Buffer), shape: shape, share: share{request: r, free: smallAnswer}}
-	r.atEnd(func() { recycle(a.Buffer) })
-	return a
+	return &answer{Buffer: new(bytes.Buffer), shape: shape, memory: ram.NewPart(r.Context())}
 }
 
 func (a *answer) send(r *request) error {
@@ -64,15 +63,11 @@ func (a *answer) add(opening string, result *memory.Result) error {
 
 // account holds a big answer to the limit, and to the memory that is free.
 func (a *answer) account() error {
-	size, limit := int64(a.Len()), min(limits.AnswerBytes, a.share.request.server.bodyLimit)
-	if size > max(limit, smallAnswer) {
-		return errAnswerTooLarge(limit)
+	if a.Len() > limits.AnswerBytes {
+		return errAnswerTooLarge(limits.AnswerBytes)
 	}
-	return a.share.grow(size)
+	return a.memory.Resize(int64(a.Cap()))
 }
-
-// smallAnswer is the size up to which an answer is held without being accounted for.
-const smallAnswer = 1 << 20
 
 func errAnswerTooLarge(limit int64) error {
 	return fault.New(fault.TooLarge, "the answer would be larger than the limit of %d bytes: send fewer probes, or lower top_k or the bounds", limit)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/testenv"
 )
 
@@ -54,14 +55,14 @@ func TestABadBatchNamesItsProbe(t *testing.T) {
 }
 
 func TestWhatIsTooBigIsRefused(t *testing.T) {
-	n := newTestNetwork(t, `{'length':16}`, func(s *setup) { s.BodyMemory = 2 << 20 })
+	n := newTestNetwork(t, `{'length':16}`, func(s *setup) { s.Memory = ram.NewAccount(4 << 20) })
 	n.addHex(randomHexCodes(1, limits.ProjectionCodes+1, 16))
 	batch := func(probes int, options string) reply {
 		return n.post("/recall/batch", `{'probes':[%s{'hex':'beef'}]`+options+`}`, strings.Repeat(`{"hex":"beef"},`, probes-1))
 	}
 	batch(limits.BatchProbes+1, ``).wantProblem(http.StatusRequestEntityTooLarge, "probes", "10000")
 	batch(limits.BatchProbes, `,'top_k':1000`).wantProblem(http.StatusRequestEntityTooLarge, "answer", "top_k")
-	batch(100, `,'max_distance':16`).wantProblem(http.StatusRequestEntityTooLarge, "answer")
+	batch(100, `,'max_distance':16`).wantProblem(http.StatusRequestEntityTooLarge, "memory")
 	batch(1, `,'dynamics':{'model':'projection'}`).wantProblem(http.StatusBadRequest, "projection", "4096")
 	batch(1, `,'dynamics':{'gate':0}`).wantProblem(http.StatusBadRequest, "dynamics.gate", "2048")
 	batch(limits.BatchProbes, `,'dynamics':{'gate':2048}`).wantProblem(http.StatusRequestEntityTooLarge, "probes", "at most")

@@ -22,6 +22,7 @@ import (
 
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
 const requestIDHeader = "X-Request-Id"
@@ -36,9 +37,12 @@ type request struct {
 	reader clientReader
 	writer clientWriter
 
-	failureSent bool     // a stream has told the client of its error
-	held        int64    // by all its shares
-	cleanups    []func() // run when the response has been written
+	ctx    context.Context
+	memory *ram.Hold
+
+	answerReserved bool
+	failureSent    bool     // a stream has told the client of its error
+	cleanups       []func() // run when the response has been written
 }
 
 func (s *Server) newRequest(w http.ResponseWriter, raw *http.Request) *request {
@@ -46,11 +50,16 @@ func (s *Server) newRequest(w http.ResponseWriter, raw *http.Request) *request {
 	if r.id == "" || len(r.id) > limits.NameBytes || strings.ContainsFunc(r.id, func(c rune) bool { return c <= ' ' || c > '~' }) {
 		r.id = uuid.NewString()
 	}
+	r.memory = s.memory.NewHold()
+	r.ctx = ram.NewContext(raw.Context(), r.memory)
 	r.writer = clientWriter{ResponseWriter: w, control: *http.NewResponseController(w), patience: s.patience}
 	r.reader = clientReader{body: raw.Body, control: &r.writer.control, patience: s.patience}
 	w.Header()[requestIDHeader] = []string{r.id}
 	return r
 }
+
+// Context returns the request's context, which carries its hold on memory.
+func (r *request) Context() context.Context { return r.ctx }
 
 // atEnd arranges for cleanup to run once the response has been written.
 func (r *request) atEnd(cleanup func()) { r.cleanups = append(r.cleanups, cleanup) }
@@ -59,9 +68,9 @@ func (r *request) finish() {
 	for _, cleanup := range slices.Backward(r.cleanups) {
 		cleanup()
 	}
-	if r.held > 0 {
-		r.server.bodyMemory.Release(r.held)
-	}
+	r.cleanups = nil
+	r.writer.turn.end()
+	r.memory.Release()
 }
 
 // withCause replaces a cancellation with its cause, such as the server's stopping.

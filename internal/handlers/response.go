@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"bytes"
 	"net/http"
 	"slices"
 	"strconv"
@@ -53,30 +52,92 @@ func from(h http.Handler) handler {
 	}
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-// recycle keeps a buffer for another answer, unless it has grown big.
-func recycle(buffer *bytes.Buffer) {
-	if buffer.Reset(); buffer.Cap() <= 4<<20 {
-		buffers.Put(buffer)
-	}
-}
-
 // encoding never fails over a message that quotes a caller's broken text.
 var encoding = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.Deterministic(true))
 
+// writeJSON sends a value that has been worked out, in constant memory.
 func writeJSON[T any](r *request, status int, mediaType string, value *T) error {
-	buffer := buffers.Get().(*bytes.Buffer)
-	defer recycle(buffer)
-	if err := json.MarshalWrite(buffer, value, encoding); err != nil {
+	r.writer.turn.end()
+	answer := r.newAnswerWriter(status, mediaType)
+	if err := json.MarshalWrite(answer, value, encoding); err != nil {
 		return err
 	}
-	buffer.WriteByte('\n')
-	return r.write(status, mediaType, buffer.Bytes())
+	if _, err := answer.Write([]byte{'\n'}); err != nil {
+		return err
+	}
+	return answer.Close()
 }
 
-// write sends a whole answer.
+// answerBufferBytes is the size up to which an answer is sent whole, with its length.
+const answerBufferBytes = 64 << 10
+
+var answerBuffers = sync.Pool{New: func() any { return new([answerBufferBytes]byte) }}
+
+// answerWriter sends an answer of any size in constant memory. Nothing is sent
+// until its buffer overflows, so an early error is still answered as a problem.
+type answerWriter struct {
+	request   *request
+	status    int
+	mediaType string
+	buffer    []byte
+}
+
+// newAnswerWriter returns a writer for the answer's body, which Close completes.
+func (r *request) newAnswerWriter(status int, mediaType string) *answerWriter {
+	buffer := answerBuffers.Get().(*[answerBufferBytes]byte)
+	return &answerWriter{request: r, status: status, mediaType: mediaType, buffer: buffer[:0]}
+}
+
+func (a *answerWriter) Write(p []byte) (int, error) {
+	if len(a.buffer)+len(p) > answerBufferBytes {
+		if err := a.flush(); err != nil {
+			return 0, err
+		}
+	}
+	if len(p) > answerBufferBytes {
+		return a.request.writer.Write(p)
+	}
+	a.buffer = append(a.buffer, p...)
+	return len(p), nil
+}
+
+func (a *answerWriter) flush() error {
+	r := a.request
+	if r.writer.status == 0 {
+		if err := r.reserveAnswer(); err != nil {
+			return err
+		}
+		r.setContentType(a.mediaType)
+		r.writer.WriteHeader(a.status)
+	}
+	_, err := r.writer.Write(a.buffer)
+	a.buffer = a.buffer[:0]
+	return err
+}
+
+// Close ends the request's turn, and sends what is left. Call it at most once.
+func (a *answerWriter) Close() error {
+	defer answerBuffers.Put((*[answerBufferBytes]byte)(a.buffer[:answerBufferBytes]))
+	if a.request.writer.status == 0 {
+		return a.request.write(a.status, a.mediaType, a.buffer)
+	}
+	a.request.writer.turn.end()
+	return a.flush()
+}
+
+// reserveAnswer reserves the buffers that a long answer keeps while its client
+// stalls, unless that has been done.
+func (r *request) reserveAnswer() error {
+	if r.answerReserved {
+		return nil
+	}
+	r.answerReserved = true
+	return r.memory.Grow(2 * answerBufferBytes)
+}
+
+// write ends the request's turn, and sends a whole answer.
 func (r *request) write(status int, mediaType string, body []byte) error {
+	r.writer.turn.end()
 	r.setContentType(mediaType)
 	r.writer.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
 	r.writer.WriteHeader(status)
@@ -88,7 +149,8 @@ var noSniff = []string{"nosniff"}
 
 func (r *request) setContentType(mediaType string) {
 	header := r.writer.Header()
-	header["Content-Type"], header["X-Content-Type-Options"] = []string{mediaType}, noSniff
+	header["Content-Type"] = []string{mediaType}
+	header["X-Content-Type-Options"] = noSniff
 }
 
 // clientWriter notes the status, and gives up on a client that stops reading.
@@ -96,6 +158,7 @@ type clientWriter struct {
 	http.ResponseWriter
 	control  http.ResponseController
 	patience time.Duration
+	turn     turn
 	status   int
 	failed   bool
 }
@@ -110,25 +173,31 @@ func (c *clientWriter) Write(p []byte) (written int, err error) {
 	if c.status == 0 {
 		c.status = http.StatusOK
 	}
-	for piece := range slices.Chunk(p, 256<<10) {
-		c.extendDeadline()
-		n, err := c.ResponseWriter.Write(piece)
-		if written += n; err != nil {
-			c.failed = true
-			return written, err
+	err = c.turn.await(func() error {
+		for piece := range slices.Chunk(p, answerBufferBytes) {
+			c.extendDeadline()
+			n, err := c.ResponseWriter.Write(piece)
+			written += n
+			if err != nil {
+				c.failed = true
+				return err
+			}
 		}
-	}
-	return written, nil
+		return nil
+	})
+	return written, err
 }
 
 // FlushError sends what is buffered. The next write may be any time later.
 func (c *clientWriter) FlushError() error {
-	c.extendDeadline()
-	if err := c.control.Flush(); err != nil {
-		c.failed = true
-		return err
-	}
-	return c.control.SetWriteDeadline(time.Time{})
+	return c.turn.await(func() error {
+		c.extendDeadline()
+		if err := c.control.Flush(); err != nil {
+			c.failed = true
+			return err
+		}
+		return c.control.SetWriteDeadline(time.Time{})
+	})
 }
 
 // Unwrap lets an http.ResponseController reach the connection.

@@ -15,13 +15,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/live"
 	"github.com/engram/engram/internal/metrics"
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/store"
 )
 
@@ -32,8 +31,8 @@ type Config struct {
 	Logger  *slog.Logger
 	Version string
 	Access  Access
-	// BodyMemory bounds the bytes of big request bodies that are held at once.
-	BodyMemory int64
+	// Memory is the account that requests reserve from; nil for no limit.
+	Memory *ram.Account
 	// Patience is how long a client may neither send nor take anything.
 	Patience time.Duration
 	// MaxStreams is how many live streams may be open at once; 0 for the default.
@@ -53,10 +52,9 @@ type Server struct {
 	scrape   http.Handler
 	models   memory.Cache
 
-	inFlight   atomic.Int64
-	lanes      lanes
-	bodyMemory *semaphore.Weighted
-	bodyLimit  int64
+	inFlight atomic.Int64
+	lanes    lanes
+	memory   *ram.Account
 
 	draining atomic.Bool
 }
@@ -64,15 +62,14 @@ type Server struct {
 // New returns a server for the given store.
 func New(config Config) *Server {
 	s := &Server{
-		store:      config.Store,
-		metrics:    config.Metrics,
-		log:        config.Logger,
-		version:    config.Version,
-		guard:      newGuard(config.Access),
-		patience:   config.Patience,
-		lanes:      newLanes(),
-		bodyMemory: semaphore.NewWeighted(config.BodyMemory),
-		bodyLimit:  config.BodyMemory,
+		store:    config.Store,
+		metrics:  config.Metrics,
+		log:      config.Logger,
+		version:  config.Version,
+		guard:    newGuard(config.Access),
+		patience: config.Patience,
+		lanes:    newLanes(),
+		memory:   config.Memory,
 	}
 	s.streams = live.NewHub(s.store, s.metrics, cmp.Or(config.MaxStreams, limits.Streams))
 	s.scrape = s.metrics.Handler(s.state)
@@ -129,15 +126,9 @@ func (s *Server) answer(rt route, r *request) (err error) {
 		}
 	}()
 	if rt.access != anyone {
-		if err := s.guard.check(r.Request, rt.access); err != nil {
-			return err
-		}
-		if err := r.parseQuery(rt.query); err != nil {
-			return err
-		}
 		defer s.inFlight.Add(-1)
-		if s.inFlight.Add(1) > limits.RequestsInFlight {
-			return fault.New(fault.Overloaded, "%d requests are already under way", limits.RequestsInFlight)
+		if err := s.accept(rt, r, s.inFlight.Add(1)); err != nil {
+			return err
 		}
 	}
 	respond, err := rt.handle(r)
@@ -145,6 +136,30 @@ func (s *Server) answer(rt route, r *request) (err error) {
 		return err
 	}
 	return respond(r)
+}
+
+// requestOverhead is about what any request takes: its stack, and its connection's buffers.
+const requestOverhead = 32 << 10
+
+// accept checks a request's key and query, and that there is room for it.
+func (s *Server) accept(rt route, r *request, inFlight int64) error {
+	if err := s.guard.check(r.Request, rt.access); err != nil {
+		return err
+	}
+	if err := r.parseQuery(rt.query); err != nil {
+		return err
+	}
+	if inFlight > limits.RequestsInFlight {
+		return fault.New(fault.Overloaded, "%d requests are already under way", limits.RequestsInFlight)
+	}
+	if err := r.memory.Grow(requestOverhead); err != nil {
+		return err
+	}
+	if rt.access == owner {
+		// Once a change has been stored, it is too late to refuse for want of memory.
+		return r.reserveAnswer()
+	}
+	return nil
 }
 
 func (s *Server) record(rt route, r *request, err error) {

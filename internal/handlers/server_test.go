@@ -11,11 +11,11 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
 func TestMistakesInTheURLAreNamed(t *testing.T) {
@@ -163,50 +163,22 @@ func TestUnfinishedUploadsStoreNothing(t *testing.T) {
 }
 
 func TestBigBodiesShareBoundedMemory(t *testing.T) {
-	s := serverWithNetwork(t, `{"length":8}`, func(s *setup) { s.BodyMemory = 200 << 10 })
-	big := `{"ids":[]}` + strings.Repeat(" ", 150<<10)
+	s := serverWithNetwork(t, `{"length":8}`, func(s *setup) { s.Memory = ram.NewAccount(16 << 20) })
+	big := `{"ids":[]}` + strings.Repeat(" ", 4<<20)
 	for range 5 {
 		s.do("POST", codesPath+"/delete", big).want(http.StatusOK)
 	}
-	s.do("POST", codesPath+"/delete", big+strings.Repeat(" ", 60<<10)).wantProblem(http.StatusRequestEntityTooLarge, "limit")
+	s.do("POST", codesPath+"/delete", big+strings.Repeat(" ", 12<<20)).wantProblem(http.StatusRequestEntityTooLarge, "--memory-limit")
+	manyValues := `{"ids":[` + strings.Repeat(`"",`, 1<<20) + `""]}`
+	s.do("POST", codesPath+"/delete", manyValues).wantProblem(http.StatusRequestEntityTooLarge, "--memory-limit")
 
-	if err := s.bodyMemory.Acquire(t.Context(), s.bodyLimit); err != nil {
+	if err := s.memory.NewHold().Grow(14 << 20); err != nil {
 		t.Fatal(err)
 	}
 	if refused := s.do("POST", codesPath+"/delete", big).want(http.StatusTooManyRequests); refused.header.Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
 	s.do("POST", codesPath+"/delete", `{"ids":[]}`).want(http.StatusOK)
-}
-
-func TestWorkWaitsOnlyBehindItsOwnSize(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		s := &Server{lanes: newLanes()}
-		ask := func(ctx context.Context) *request {
-			return &request{Request: httptest.NewRequestWithContext(ctx, http.MethodGet, "/", nil), server: s}
-		}
-		holder := ask(t.Context())
-		for range cap(s.lanes.long.running) {
-			if err := holder.admit(time.Minute); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if err := errors.Join(ask(t.Context()).admit(smallWork), ask(t.Context()).admit(longWork)); err != nil {
-			t.Errorf("smaller work: %v", err)
-		}
-		if err := ask(t.Context()).admit(time.Minute); fault.KindOf(err) != fault.Overloaded {
-			t.Errorf("after the longest wait: %v", err)
-		}
-		impatient, cancel := context.WithTimeout(t.Context(), time.Second)
-		defer cancel()
-		if err := ask(impatient).admit(time.Minute); !errors.Is(err, context.DeadlineExceeded) {
-			t.Errorf("after hanging up: %v", err)
-		}
-		time.AfterFunc(time.Second, holder.finish)
-		if err := ask(t.Context()).admit(time.Minute); err != nil {
-			t.Errorf("after the others finished: %v", err)
-		}
-	})
 }
 
 func TestAClientThatSendsEverythingFirstGetsItsRefusal(t *testing.T) {

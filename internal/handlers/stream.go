@@ -12,6 +12,7 @@ import (
 	"github.com/engram/engram/internal/engine/recogniser/spotting"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/audio"
+	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/live"
 )
 
@@ -92,6 +93,14 @@ func (s *Server) openStream(r *request) (liveStream, error) {
 
 var errEventsToAudio = fault.New(fault.Unsupported, "this recogniser takes audio, not events or other text")
 
+// reserving returns the stream's input, which reserves memory for long lines of events.
+func (s liveStream) reserving(r *request, input io.Reader) io.Reader {
+	if s.takesAudio {
+		return input
+	}
+	return jsonio.ReserveLines(r.Context(), input)
+}
+
 // run listens to client, and returns the line that ends the stream.
 func (s liveStream) run(r *request, client live.Client) (endLine, error) {
 	reason, err := reasonInputEnded, s.Listen(r.Context(), client, s.raw)
@@ -120,7 +129,7 @@ func (s *Server) streamDuplex(r *request) (response, error) {
 		return nil, err
 	}
 	return streamed(func(lines *lineWriter) error {
-		client := &duplexClient{Reader: r.liveBody(), lines: lines}
+		client := &duplexClient{Reader: stream.reserving(r, r.liveBody()), lines: lines}
 		end, err := client.while(func() (endLine, error) { return stream.run(r, client) })
 		if err != nil {
 			return err

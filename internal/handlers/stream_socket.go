@@ -39,7 +39,7 @@ func (s *Server) streamSocket(r *request) (response, error) {
 			return fault.Wrap(err, fault.Invalid, "the WebSocket handshake is malformed")
 		}
 		defer func() { _ = conn.CloseNow() }() // it is usually closed already
-		client := newSocketClient(r, conn, stream.takesAudio)
+		client := newSocketClient(r, conn, stream)
 		defer client.input.Close()
 		return client.finish(stream.run(r, client))
 	}, nil
@@ -54,14 +54,16 @@ type socketClient struct {
 	conn       *websocket.Conn
 	takesAudio bool
 	input      *io.PipeReader
+	reserved   io.Reader // input, within the request's memory
 	received   *io.PipeWriter
 	text       *bufio.Reader
 	idle       *time.Timer
 }
 
-func newSocketClient(r *request, conn *websocket.Conn, takesAudio bool) *socketClient {
-	c := &socketClient{request: r, conn: conn, takesAudio: takesAudio, text: bufio.NewReader(nil)}
+func newSocketClient(r *request, conn *websocket.Conn, stream liveStream) *socketClient {
+	c := &socketClient{request: r, conn: conn, takesAudio: stream.takesAudio, text: bufio.NewReader(nil)}
 	c.input, c.received = io.Pipe()
+	c.reserved = stream.reserving(r, c.input)
 	c.idle = time.AfterFunc(r.server.patience, func() {
 		c.received.CloseWithError(fault.New(fault.Timeout, "no input came for %v", r.server.patience))
 	})
@@ -123,7 +125,7 @@ func isEndMessage(text []byte) bool {
 func (c *socketClient) Read(p []byte) (int, error) {
 	c.idle.Reset(c.request.server.patience)
 	defer c.idle.Stop()
-	return c.input.Read(p)
+	return c.reserved.Read(p)
 }
 
 func (c *socketClient) Interrupt() { c.received.CloseWithError(live.ErrShutdown) }

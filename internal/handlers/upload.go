@@ -7,6 +7,7 @@ import (
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/codefile"
+	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/store"
 )
@@ -25,7 +26,8 @@ func (s *Server) uploadCodes(write func(context.Context, string, *bank.Batch) (s
 		if err != nil {
 			return nil, err
 		}
-		batch, room := bank.NewBatch(network.Shape), s.store.Reserve()
+		batch := bank.NewBatch(network.Shape)
+		room := s.store.Reserve()
 		defer room.Release()
 		ids, err := readCodes(r, network.Shape, func(code bank.Code) error {
 			if err := batch.Add(code); err != nil {
@@ -45,7 +47,7 @@ func (s *Server) uploadCodes(write func(context.Context, string, *bank.Batch) (s
 // document's ids are returned, since a file's may be many millions.
 func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []string, err error) {
 	if r.isNDJSON() {
-		return nil, codefile.ReadLines(r.body(limits.CodeFileBytes), shape, sink)
+		return nil, codefile.ReadLines(jsonio.ReserveLines(r.Context(), r.body(limits.CodeFileBytes)), shape, sink)
 	}
 	switch r.mediaType() {
 	// Browsers on Windows call a .csv file application/vnd.ms-excel.

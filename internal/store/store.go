@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/store/journal"
 )
 
@@ -25,6 +26,7 @@ var errClosed = fault.New(fault.Unavailable, "the server is stopping; nothing wa
 type Config struct {
 	Location     string        // the path of a SQLite file, a postgres:// URL, or Memory
 	MemoryBudget int64         // bytes of RAM for what is stored; 0 for no limit
+	Memory       *ram.Account  // counts what is stored and what uploads hold; nil for no limit
 	LocalReads   bool          // reads do not check PostgreSQL for other replicas' writes
 	Timeout      time.Duration // for one exchange with PostgreSQL; 0 for five seconds
 	Logger       *slog.Logger
@@ -70,6 +72,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	s.budget.limit = cmp.Or(config.MemoryBudget, math.MaxInt64)
 	s.budget.stored = func() int64 { return s.state.Load().ram.Load() }
 	s.install(newState(&s.budget), journal.Position{})
+	config.Memory.CountStored(func() int64 { return s.budget.stored() + s.budget.indexes.Load() })
 	if config.Location != Memory {
 		start := time.Now()
 		j, err := journal.Open(ctx, config.Location, config.Timeout, func(j *journal.Journal, view journal.View) error {

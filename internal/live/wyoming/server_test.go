@@ -46,7 +46,7 @@ func newService(t *testing.T, patience time.Duration) *service {
 	}
 	logger := slog.New(slog.DiscardHandler)
 	api := handlers.New(handlers.Config{
-		Store: things, Metrics: metrics.New(prometheus.NewRegistry()), Logger: logger, BodyMemory: 1 << 30, Patience: time.Minute, MaxStreams: 1,
+		Store: things, Metrics: metrics.New(prometheus.NewRegistry()), Logger: logger, Patience: time.Minute, MaxStreams: 1,
 	})
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	if err != nil {

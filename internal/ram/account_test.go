@@ -1,0 +1,96 @@
+package ram
+
+import (
+	"runtime"
+	"sync"
+	"testing"
+
+	"github.com/engram/engram/internal/fault"
+)
+
+func TestARefusalSaysWhetherToTryAgain(t *testing.T) {
+	account := NewAccount(160 << 20)
+	account.CountStored(func() int64 { return 50 << 20 })
+	first, second := account.NewHold(), account.NewHold()
+	if err := first.Grow(101 << 20); fault.KindOf(err) != fault.TooLarge {
+		t.Errorf("past what the store and the headroom leave: %v", err)
+	}
+	if err := first.Grow(100 << 20); err != nil {
+		t.Fatal(err)
+	}
+	if err := second.Grow(1 << 20); fault.KindOf(err) != fault.Overloaded {
+		t.Errorf("beside a hold that has it all: %v", err)
+	}
+	first.Release()
+	if err := second.Grow(1 << 20); err != nil {
+		t.Errorf("after its release: %v", err)
+	}
+}
+
+func TestWorkOfOneSizeLeavesRoomForSmallerWork(t *testing.T) {
+	for _, stored := range []int64{0, 100 << 20, 1 << 30} {
+		account := NewAccount(256 << 20)
+		account.CountStored(func() int64 { return stored })
+		for _, size := range []int64{8 << 20, 1 << 20, 128 << 10} {
+			for account.NewHold().Grow(size) == nil {
+				continue
+			}
+			small := account.NewHold()
+			if err := small.Grow(32 << 10); err != nil {
+				t.Errorf("with %d stored, after holds of %d: %v", stored, size, err)
+			}
+			small.Release()
+		}
+	}
+}
+
+func TestCachesMakeWay(t *testing.T) {
+	account := NewAccount(160 << 20)
+	cache := account.NewHold()
+	account.OnShortage(cache.Release)
+	for _, hold := range []*Hold{cache, account.NewHold()} {
+		if err := hold.Grow(100 << 20); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if account.Held() != 100<<20 {
+		t.Errorf("%d bytes are held", account.Held())
+	}
+}
+
+func TestConcurrentHoldsStayWithinTheAccountAndGiveAllBack(t *testing.T) {
+	account := NewAccount(64 << 20)
+	var requests sync.WaitGroup
+	for i := range int64(16) {
+		requests.Go(func() {
+			hold := account.NewHold()
+			part := NewPart(NewContext(t.Context(), hold))
+			for j := range int64(1000) {
+				if part.Resize((i+j)%13<<20) == nil && account.Held() > account.Capacity() {
+					t.Errorf("%d bytes are held", account.Held())
+				}
+			}
+			hold.Release()
+			part.Release()
+		})
+	}
+	requests.Wait()
+	if account.Held() != 0 {
+		t.Errorf("%d bytes are left", account.Held())
+	}
+}
+
+func TestMemoryThatNoHoldCoversCountsUntilItIsGarbage(t *testing.T) {
+	runtime.GC()
+	capacity := inUse() + 64<<20
+	account := NewAccount(capacity)
+	account.heap = &heap{ceiling: capacity, capacity: capacity}
+	pinned := make([]byte, 48<<20)
+	if err := account.NewHold().Grow(32 << 20); fault.KindOf(err) != fault.Overloaded {
+		t.Errorf("beside live memory: %v", err)
+	}
+	runtime.KeepAlive(pinned)
+	if err := account.NewHold().Grow(32 << 20); err != nil {
+		t.Errorf("beside garbage: %v", err)
+	}
+}

@@ -1,0 +1,109 @@
+package ram
+
+import (
+	"context"
+	"sync/atomic"
+)
+
+// Hold is what one request, stream or cache has of an account. It is safe for
+// concurrent use. A nil Hold grants everything.
+type Hold struct {
+	account *Account
+	size    atomic.Int64
+}
+
+// NewHold returns an empty hold, which the caller must release.
+func (a *Account) NewHold() *Hold {
+	if a == nil {
+		return nil
+	}
+	return &Hold{account: a}
+}
+
+// Grow reserves more bytes. It fails with fault.TooLarge if the hold could not
+// have them even alone, and with fault.Overloaded if others are in the way.
+func (h *Hold) Grow(bytes int64) error {
+	if h == nil || bytes <= 0 {
+		return nil
+	}
+	if err := h.account.take(bytes, h.size.Load()+bytes); err != nil {
+		return err
+	}
+	h.size.Add(bytes)
+	return nil
+}
+
+// Check fails as Grow does if the hold could never have so many more bytes. It
+// reserves nothing.
+func (h *Hold) Check(bytes int64) error {
+	if h == nil {
+		return nil
+	}
+	return h.account.check(h.size.Load() + bytes)
+}
+
+// Shrink gives back bytes that are no longer in use, or all that the hold has
+// if that is less.
+func (h *Hold) Shrink(bytes int64) {
+	if h == nil {
+		return
+	}
+	for {
+		size := h.size.Load()
+		given := min(bytes, size)
+		if h.size.CompareAndSwap(size, size-given) {
+			h.account.held.Add(-given)
+			return
+		}
+	}
+}
+
+// Release gives back everything. The hold may grow again.
+func (h *Hold) Release() {
+	if h != nil {
+		h.account.held.Add(-h.size.Swap(0))
+	}
+}
+
+type holdKey struct{}
+
+// NewContext returns a context whose work reserves from hold.
+func NewContext(ctx context.Context, hold *Hold) context.Context {
+	return context.WithValue(ctx, holdKey{}, hold)
+}
+
+// From returns the context's hold, or nil if it has none.
+func From(ctx context.Context) *Hold {
+	hold, _ := ctx.Value(holdKey{}).(*Hold)
+	return hold
+}
+
+// Reserve adds bytes to the context's hold, until its request ends.
+func Reserve(ctx context.Context, bytes int64) error { return From(ctx).Grow(bytes) }
+
+// Part is the share of a hold that covers one buffer or structure whose size
+// changes. It is not safe for concurrent use.
+type Part struct {
+	hold *Hold
+	size int64
+}
+
+// NewPart returns an empty part of the context's hold.
+func NewPart(ctx context.Context) *Part { return &Part{hold: From(ctx)} }
+
+// Resize makes the part cover size bytes. Only growing can fail.
+func (p *Part) Resize(size int64) error {
+	if size < p.size {
+		p.hold.Shrink(p.size - size)
+	} else if err := p.hold.Grow(size - p.size); err != nil {
+		return err
+	}
+	p.size = size
+	return nil
+}
+
+// Release gives the part back before its request ends.
+func (p *Part) Release() {
+	p.hold.Shrink(p.size)
+	p.size = 0
+}
