@@ -19,6 +19,7 @@ type commands struct {
 	Serve       serveCommand       `cmd:"" default:"withargs" help:"Serve the API. This is the default command."`
 	Healthcheck healthcheckCommand `cmd:"" help:"Exit with 0 if the server at --listen is ready."`
 	Restore     restoreCommand     `cmd:"" help:"Fill a new store from a backup."`
+	Salvage     salvageCommand     `cmd:"" help:"Fill a new store with what is left of a damaged SQLite file."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

@@ -42,12 +42,16 @@ func (b Backup) Write(w io.Writer) error {
 // It reads and verifies the whole backup before it touches the store, and then
 // writes it in one transaction.
 func Restore(ctx context.Context, location string, backup io.Reader) error {
-	if location == Memory {
-		return errors.New("the memory store keeps nothing; restore into a SQLite file or PostgreSQL")
-	}
 	st, err := readBackup(ctx, backup)
 	if err != nil {
 		return fmt.Errorf("the backup cannot be used: %w", err)
+	}
+	return writeNewStore(ctx, location, st)
+}
+
+func writeNewStore(ctx context.Context, location string, st *state) error {
+	if location == Memory {
+		return errors.New("the memory store keeps nothing; give a SQLite file or PostgreSQL")
 	}
 	j, err := journal.Open(ctx, location, defaultTimeout, func(_ *journal.Journal, view journal.View) error {
 		return checkUnused(view.Head)
@@ -93,7 +97,7 @@ func fill(ctx context.Context, j *journal.Journal, st *state) error {
 
 func checkUnused(head journal.Head) error {
 	if head.Tip.Row != 0 {
-		return errors.New("it already has data, which restore never overwrites; give a new file or an empty database")
+		return errors.New("it already has data, which this command never overwrites; give a new file or an empty database")
 	}
 	return nil
 }

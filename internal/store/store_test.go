@@ -114,9 +114,14 @@ func TestConcurrentWritesShareCommitsAndAreSeenWhole(t *testing.T) {
 		var seen observations
 		s := openWith(t, Config{Location: location, Observer: &seen})
 		makeNetwork(t, s, "n", shape256)
-		var all sync.WaitGroup
+		// The writers queue up behind this lock, however few cores there are.
+		tx, err := s.lock(t.Context())
+		succeed(t, err)
+		var all, begun sync.WaitGroup
+		begun.Add(writers)
 		for writer := range writers {
 			all.Go(func() {
+				begun.Done()
 				for round := range rounds {
 					counts, err := s.UpsertCodes(t.Context(), "n", randomCodes(t, (writer*rounds+round)*perWrite, perWrite, 1))
 					n, readErr := s.Network(t.Context(), "n")
@@ -126,6 +131,8 @@ func TestConcurrentWritesShareCommitsAndAreSeenWhole(t *testing.T) {
 				}
 			})
 		}
+		begun.Wait()
+		s.unlock(tx)
 		all.Wait()
 		if commits := seen.count("write"); commits >= writers*rounds {
 			t.Errorf("%d commits for %d writes", commits, writers*rounds)

@@ -21,8 +21,8 @@ import "errors"
 const Format = 1
 
 var (
-	// ErrDamaged occurs when rows are missing or fail their checksum, or when
-	// SQLite finds its file corrupt.
+	// ErrDamaged occurs when rows are missing or fail their checksum, when
+	// SQLite finds its file corrupt, or when its write-ahead log has lost commits.
 	ErrDamaged = errors.New("the data is damaged")
 
 	// ErrNewer occurs when a store or a backup has a format above Format.

@@ -46,7 +46,8 @@ func (j *Journal) CheckRoom(bytes int64) error {
 // Any earlier draft is void.
 func (j *Journal) BeginDraft(ctx context.Context, tx *Tx) (*Draft, error) {
 	d := &Draft{turns: turns{journal: j, ctx: ctx}, stream: 1 + rand.Int64N(math.MaxInt64-1), base: tx.Tip}
-	tx.Draft, tx.DraftSeen = d.stream, time.Now().Unix()
+	tx.Draft = d.stream
+	tx.DraftSeen = time.Now().Unix()
 	return d, tx.Commit()
 }
 
@@ -61,7 +62,10 @@ func (d *Draft) Bytes() int64 { return d.end.Bytes }
 // Publish makes the draft the store's snapshot.
 func (d *Draft) Publish() error {
 	err := d.step(func(tx *Tx) error {
-		tx.Base, tx.Snapshot, tx.SnapshotEnd, tx.Draft = d.base, d.stream, d.end, 0
+		tx.Base = d.base
+		tx.Snapshot = d.stream
+		tx.SnapshotEnd = d.end
+		tx.Draft = 0
 		return nil
 	})
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"sync"
 	"time"
 )
 
@@ -16,12 +17,17 @@ type Journal struct {
 	dialect *dialect
 	name    string
 	file    os.FileInfo // of the SQLite file at name, when it was opened
+	witness *witness    // nil unless a SQLite file is open for writing
+
+	closeWitness sync.Once
 }
 
 // dialect holds all that differs between the databases once they are open.
 type dialect struct {
 	shared     bool          // whether other processes may write too
-	timeout    time.Duration // for one statement; 0 if statements are never cut short
+	timeout    time.Duration // for a statement to make progress; 0 if statements are never cut short
+	head, rows string        // the tables' names
+	standby    string        // an expression that is true where the data may be stale
 	begin      string        // starts a transaction
 	lock       string        // ends a SELECT that must lock the head
 	schema     string        // makes the tables
@@ -30,6 +36,11 @@ type dialect struct {
 	putOffTrim string            // keeps the next commit from doing that itself
 	explain    func(error) error // adds one of this package's errors, if one fits
 }
+
+const (
+	headTable = "engram_head"
+	rowsTable = "engram_rows"
+)
 
 // connectionString matches what was meant for a database server, and so must
 // not become the name of a file.
@@ -43,7 +54,7 @@ type Loader func(*Journal, View) error
 // Open opens or makes the store at location, which is a postgres:// URL or the
 // path of a SQLite file. It calls load before it writes anything to a store
 // that exists, so that one which is refused stays as it was. The timeout
-// bounds each exchange with PostgreSQL.
+// bounds how long PostgreSQL may take over each row that it sends or takes.
 func Open(ctx context.Context, location string, timeout time.Duration, load Loader) (*Journal, error) {
 	switch {
 	case isPostgres(location):
@@ -53,6 +64,9 @@ func Open(ctx context.Context, location string, timeout time.Duration, load Load
 		return nil, errors.New("the store must be the path of a SQLite file or a URL that starts with postgres://")
 	}
 	j, err := openSQLite(ctx, location, load)
+	if errors.Is(err, ErrDamaged) {
+		return nil, fmt.Errorf("store %[1]q: %[2]w. Restore a backup, or go on with what is left: engram salvage --store new.db %[1]q", location, err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("store %q: %w", location, err)
 	}
@@ -66,7 +80,13 @@ func (j *Journal) String() string { return j.name }
 func (j *Journal) Shared() bool { return j.dialect.shared }
 
 // Close lets go of the database.
-func (j *Journal) Close() error { return j.db.Close() }
+func (j *Journal) Close() error {
+	err := j.db.Close()
+	if w := j.witness; w != nil {
+		j.closeWitness.Do(func() { err = errors.Join(err, w.Close()) })
+	}
+	return err
+}
 
 // View returns the store as of the last commit.
 func (j *Journal) View(ctx context.Context) (View, error) {
@@ -99,7 +119,7 @@ func (j *Journal) create(ctx context.Context, hasTables func(session) (bool, err
 	if err := tx.exec(j.dialect.schema); err != nil {
 		return err
 	}
-	if err := tx.exec(`INSERT INTO engram_head (id, format, head) VALUES (1, $1, $2)`, Format, Head{}.marshal()); err != nil {
+	if err := tx.exec(`INSERT INTO `+j.dialect.head+` (id, format, head) VALUES (1, $1, $2)`, Format, Head{}.marshal()); err != nil {
 		return err
 	}
 	return tx.Commit()

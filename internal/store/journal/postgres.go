@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
 	"strings"
 	"time"
@@ -21,9 +22,13 @@ const (
 	// for hungPatience timeouts. Others wait a little longer than that for it.
 	hungPatience = 2
 	lockPatience = 3
+)
 
-	creationLock = 0x656e6772616d // "engram"; an advisory lock
-	diskFullCode = "53100"
+// The SQLSTATEs that get a treatment of their own.
+const (
+	readOnlyCode  = "25006"
+	forbiddenCode = "42501"
+	diskFullCode  = "53100"
 )
 
 // plainURL matches a URL whose only @ ends its user and password. In any other
@@ -34,10 +39,15 @@ func isPostgres(location string) bool {
 	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
 }
 
-func postgresDialect(timeout time.Duration) *dialect {
+func postgresDialect(timeout time.Duration, home postgresHome) *dialect {
+	head := quote(home.schema, headTable)
+	rows := quote(home.schema, rowsTable)
 	return &dialect{
 		shared:  true,
 		timeout: timeout,
+		head:    head,
+		rows:    rows,
+		standby: `pg_is_in_recovery()`,
 		// Settings are local to the transaction, so that they pass through a pooler.
 		begin: fmt.Sprintf(`BEGIN ISOLATION LEVEL READ COMMITTED;
 			SET LOCAL idle_in_transaction_session_timeout = %d;
@@ -46,11 +56,11 @@ func postgresDialect(timeout time.Duration) *dialect {
 			(hungPatience * timeout).Milliseconds(), (lockPatience * timeout).Milliseconds()),
 		lock: ` FOR UPDATE`,
 		schema: `
-			CREATE TABLE engram_head (id INTEGER PRIMARY KEY, format INTEGER NOT NULL, head BYTEA NOT NULL);
-			CREATE TABLE engram_rows (stream BIGINT NOT NULL, number BIGINT NOT NULL,
+			CREATE TABLE ` + head + ` (id INTEGER PRIMARY KEY, format INTEGER NOT NULL, head BYTEA NOT NULL);
+			CREATE TABLE ` + rows + ` (stream BIGINT NOT NULL, number BIGINT NOT NULL,
 				checksum BIGINT NOT NULL, chunk BYTEA NOT NULL, PRIMARY KEY (stream, number));
-			ALTER TABLE engram_rows ALTER chunk SET STORAGE EXTERNAL`,
-		explain: explainPostgres,
+			ALTER TABLE ` + rows + ` ALTER chunk SET STORAGE EXTERNAL`,
+		explain: func(err error) error { return explainPostgres(err, home) },
 	}
 }
 
@@ -61,9 +71,10 @@ func openPostgres(ctx context.Context, location string, timeout time.Duration, l
 		return nil, errors.New("the store's URL is not valid: write postgres://user:password@host:port/database, " +
 			"percent-encode any @ / ? or % in the user and password, and check its options and the files that they name")
 	}
+	configurePostgres(config)
 	j := &Journal{
 		db:      stdlib.OpenDB(*config),
-		dialect: postgresDialect(timeout),
+		dialect: postgresDialect(timeout, postgresHome{}), // until the home is known
 		name:    fmt.Sprintf("postgres://%s:%d/%s", config.Host, config.Port, config.Database),
 	}
 	j.db.SetMaxOpenConns(postgresConnections)
@@ -74,8 +85,30 @@ func openPostgres(ctx context.Context, location string, timeout time.Duration, l
 	return j, nil
 }
 
+// configurePostgres makes connections work through a pooler and across a failover.
+func configurePostgres(config *pgx.ConnConfig) {
+	if config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
+		// A named statement belongs to a server connection, which a pooler hands on.
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
+	if config.ValidateConnect == nil {
+		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsPrimary
+	}
+	keep := config.OnPgError
+	config.OnPgError = func(conn *pgconn.PgConn, failure *pgconn.PgError) bool {
+		// A connection that cannot write stays so, and the next may reach the primary.
+		return failure.Code != readOnlyCode && keep(conn, failure)
+	}
+}
+
 func (j *Journal) loadPostgres(ctx context.Context, load Loader) error {
-	if err := j.create(ctx, hasPostgresTables); err != nil {
+	home, err := findHome(session{ctx, j.db, j.dialect})
+	if err != nil {
+		return err
+	}
+	j.dialect = postgresDialect(j.dialect.timeout, home)
+	j.name += "?search_path=" + url.QueryEscape(home.schema)
+	if err := j.create(ctx, home.hasTables); err != nil {
 		return err
 	}
 	view, err := j.View(ctx)
@@ -85,22 +118,14 @@ func (j *Journal) loadPostgres(ctx context.Context, load Loader) error {
 	return load(j, view)
 }
 
-// hasPostgresTables first waits for any other replica that is making them.
-func hasPostgresTables(s session) (bool, error) {
-	if err := s.exec(`SELECT pg_advisory_xact_lock($1)`, int64(creationLock)); err != nil {
-		return false, err
-	}
-	tables, err := s.number(`SELECT count(*) FROM pg_class
-		WHERE relname IN ('engram_head', 'engram_rows') AND pg_table_is_visible(oid)`)
-	if tables == 1 {
-		err = errTableMissing
-	}
-	return tables > 0, err
-}
-
-func explainPostgres(err error) error {
-	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == diskFullCode {
+func explainPostgres(err error, home postgresHome) error {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case ok && failure.Code == diskFullCode:
 		return fmt.Errorf("%w: %w", ErrFull, err)
+	case ok && failure.Code == forbiddenCode && home.role != "":
+		// Only a refusal of the schema points into the statement.
+		return fmt.Errorf("%w; have the database's owner run: %s", err, home.grants(failure.Position != 0))
 	}
 	return err
 }

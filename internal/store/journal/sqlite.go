@@ -16,6 +16,11 @@ import (
 )
 
 const (
+	sqliteReading = "mode=ro"
+
+	// sqliteFileAlone neither reads a write-ahead log nor makes one.
+	sqliteFileAlone = "mode=ro&immutable=1"
+
 	// sqliteWriting holds the file's lock for as long as the connection lives,
 	// which is what keeps a second process out.
 	sqliteWriting = "mode=rw&_pragma=locking_mode(exclusive)&_pragma=synchronous(full)&_pragma=fullfsync(on)" +
@@ -28,7 +33,10 @@ const (
 )
 
 var sqliteDialect = dialect{
-	begin: `PRAGMA wal_autocheckpoint = 512; BEGIN IMMEDIATE`,
+	head:    headTable,
+	rows:    rowsTable,
+	standby: `FALSE`,
+	begin:   `PRAGMA wal_autocheckpoint = 512; BEGIN IMMEDIATE`,
 	// A commit is durable without its checkpoint, which takes as long again.
 	putOffTrim: `PRAGMA wal_autocheckpoint = 0`,
 	schema: `
@@ -47,22 +55,27 @@ func openSQLite(ctx context.Context, path string, load Loader) (*Journal, error)
 	if err != nil {
 		return nil, err
 	}
-	reading := "mode=ro"
-	if !hasWriteAheadLog(path) {
-		reading += "&immutable=1" // or SQLite would make one, and leave it
-	}
-	loaded, err := inspectSQLite(ctx, path, reading, load)
-	if errors.Is(err, ErrFull) {
-		// A reader needs a scratch file for the write-ahead log; a writer does not.
-		loaded, err = inspectSQLite(ctx, path, sqliteWriting, load)
-	}
+	w, err := openWitness(path, os.O_RDWR)
 	if err != nil {
 		return nil, err
+	}
+	reading := sqliteFileAlone
+	if hasWriteAheadLog(path) {
+		reading = sqliteReading
+	}
+	loaded, err := inspectSQLite(ctx, w, reading, load)
+	if errors.Is(err, ErrFull) {
+		// A reader needs a scratch file for the write-ahead log; a writer does not.
+		loaded, err = inspectSQLite(ctx, w, sqliteWriting, load)
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.Close())
 	}
 	j, err := connectSQLite(path, sqliteWriting)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, w.Close())
 	}
+	j.witness = w
 	if err := j.takeSQLite(ctx, loaded); err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
@@ -131,25 +144,33 @@ func connectSQLite(path, options string) (*Journal, error) {
 }
 
 // inspectSQLite checks and loads the file, and returns the head that it had.
-func inspectSQLite(ctx context.Context, path, options string, load Loader) (Head, error) {
-	j, err := connectSQLite(path, options)
+func inspectSQLite(ctx context.Context, w *witness, options string, load Loader) (Head, error) {
+	j, err := connectSQLite(w.Name(), options)
 	if err != nil {
 		return Head{}, err
 	}
 	defer j.Close()
 
-	view := View{session: session{ctx, j.db, j.dialect}}
-	found, err := hasSQLiteTables(view.session)
-	if found {
-		view, err = j.View(ctx)
-	}
-	if err == nil {
-		err = checkSQLitePages(view.session)
-	}
+	view, err := j.viewSQLite(ctx)
 	if err != nil {
 		return Head{}, err
 	}
+	if err := w.check(view.Tip); err != nil {
+		return Head{}, err
+	}
+	if err := checkSQLitePages(view.session); err != nil {
+		return Head{}, err
+	}
 	return view.Head, load(j, view)
+}
+
+// viewSQLite is View for a file that may have no tables yet.
+func (j *Journal) viewSQLite(ctx context.Context) (View, error) {
+	empty := View{session: session{ctx, j.db, j.dialect}}
+	if found, err := hasSQLiteTables(empty.session); !found {
+		return empty, err
+	}
+	return j.View(ctx)
 }
 
 // takeSQLite locks the file, and makes the tables if it is new.
@@ -169,10 +190,16 @@ func (j *Journal) takeSQLite(ctx context.Context, loaded Head) error {
 		return err
 	}
 	view, err := j.View(ctx)
-	if err == nil && view.Tip != loaded.Tip {
+	if err != nil {
+		return err
+	}
+	if view.Tip != loaded.Tip {
 		return ErrInUse
 	}
-	return err
+	// A crash may have come between a commit and its note. If this fails so will
+	// the next write, but reads can go on.
+	_ = j.witness.note(view.Tip)
+	return nil
 }
 
 func hasSQLiteTables(s session) (bool, error) {

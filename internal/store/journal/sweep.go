@@ -32,7 +32,7 @@ func (k *rowKey) sweepOn(tx *Tx) (more bool, err error) {
 	err = tx.each(func(rows *sql.Rows) error {
 		more = true
 		return rows.Scan(&k.stream, &k.number)
-	}, `SELECT stream, number FROM engram_rows WHERE (stream, number) > ($1, $2) ORDER BY stream, number LIMIT 1`,
+	}, `SELECT stream, number FROM `+tx.dialect.rows+` WHERE (stream, number) > ($1, $2) ORDER BY stream, number LIMIT 1`,
 		k.stream, k.number)
 	if err != nil || !more {
 		return false, err
@@ -43,7 +43,7 @@ func (k *rowKey) sweepOn(tx *Tx) (more bool, err error) {
 		return true, nil
 	}
 	k.number = last
-	return true, tx.exec(`DELETE FROM engram_rows WHERE stream = $1 AND number BETWEEN $2 AND $3`, k.stream, first, last)
+	return true, tx.exec(`DELETE FROM `+tx.dialect.rows+` WHERE stream = $1 AND number BETWEEN $2 AND $3`, k.stream, first, last)
 }
 
 // lastNeedless returns the number up to which a stream's rows may go.

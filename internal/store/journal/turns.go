@@ -34,7 +34,8 @@ func (t *turns) do(step func(*Tx) error) error {
 		if err != nil {
 			return err
 		}
-		t.tx, t.until = tx, time.Now().Add(min(max(time.Since(asked), shortestTurn), longestTurn))
+		t.tx = tx
+		t.until = time.Now().Add(min(max(time.Since(asked), shortestTurn), longestTurn))
 	}
 	if err := step(t.tx); err != nil {
 		t.abandon()

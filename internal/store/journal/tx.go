@@ -11,8 +11,9 @@ import (
 // changes. It must end with Commit or Rollback.
 type Tx struct {
 	View
-	start Position  // of the log's tip
-	conn  *sql.Conn // nil once the transaction has ended
+	start   Position  // of the log's tip
+	conn    *sql.Conn // nil once the transaction has ended
+	witness *witness
 }
 
 // Lock waits until no other transaction holds the head, and begins one.
@@ -30,7 +31,8 @@ func (j *Journal) Lock(ctx context.Context) (*Tx, error) {
 			tx.Rollback()
 			return nil, err
 		}
-		tx.Head, tx.start = view.Head, view.Tip
+		tx.Head = view.Head
+		tx.start = view.Tip
 		return tx, nil
 	})
 }
@@ -38,13 +40,13 @@ func (j *Journal) Lock(ctx context.Context) (*Tx, error) {
 // begin does without sql.Tx, whose one context bounds the whole transaction:
 // a big write may take long, but each of its statements may not.
 func (j *Journal) begin(ctx context.Context) (*Tx, error) {
-	dialing, cancel := session{ctx: ctx, dialect: j.dialect}.statement()
-	defer cancel()
-	conn, err := j.db.Conn(dialing)
+	dialing := session{ctx: ctx, dialect: j.dialect}.statement()
+	defer dialing.end()
+	conn, err := j.db.Conn(dialing.ctx)
 	if err != nil {
-		return nil, j.dialect.explain(err)
+		return nil, dialing.explain(err)
 	}
-	tx := &Tx{View: View{session: session{ctx, conn, j.dialect}}, conn: conn}
+	tx := &Tx{View: View{session: session{ctx, conn, j.dialect}}, conn: conn, witness: j.witness}
 	if err := tx.exec(j.dialect.begin); err != nil {
 		tx.Rollback()
 		return nil, err
@@ -65,7 +67,7 @@ func (tx *Tx) Append(chunk []byte) error { return tx.insert(logStream, &tx.Tip, 
 // insert adds a chunk to the stream that ends at end, and moves end past it.
 func (tx *Tx) insert(stream int64, end *Position, chunk []byte) error {
 	*end = end.after(chunk)
-	return tx.exec(`INSERT INTO engram_rows (stream, number, checksum, chunk) VALUES ($1, $2, $3, $4)`,
+	return tx.exec(`INSERT INTO `+tx.dialect.rows+` (stream, number, checksum, chunk) VALUES ($1, $2, $3, $4)`,
 		stream, end.Row, int64(end.Checksum), chunk)
 }
 
@@ -74,7 +76,7 @@ func (tx *Tx) insert(stream int64, end *Position, chunk []byte) error {
 func (tx *Tx) Commit() error {
 	defer tx.Rollback()
 	tx.Commits++
-	if err := tx.exec(`UPDATE engram_head SET head = $1 WHERE id = 1`, tx.marshal()); err != nil {
+	if err := tx.exec(`UPDATE `+tx.dialect.head+` SET head = $1 WHERE id = 1`, tx.marshal()); err != nil {
 		return err
 	}
 	if tx.dialect.putOffTrim != "" && tx.Tip.Bytes-tx.start.Bytes >= TrimBytes {
@@ -82,14 +84,25 @@ func (tx *Tx) Commit() error {
 			return err
 		}
 	}
-	err := tx.exec(`COMMIT`)
-	switch {
-	case err == nil:
-		tx.release()
-	case !errors.Is(err, ErrFull):
-		err = fmt.Errorf("%w: %w", ErrUnknownFate, err)
+	if tx.witness != nil {
+		if err := tx.exec(tx.witness.pragma(tx.Tip)); err != nil {
+			return err
+		}
 	}
-	return err
+	err := tx.exec(`COMMIT`)
+	if errors.Is(err, ErrFull) {
+		return err
+	}
+	if err == nil {
+		if tx.witness != nil {
+			err = tx.witness.note(tx.Tip) // before the next transaction can begin
+		}
+		tx.release()
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrUnknownFate, err)
+	}
+	return nil
 }
 
 // Rollback abandons the transaction, unless it has ended.

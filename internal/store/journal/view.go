@@ -66,7 +66,8 @@ func (c *Cursor) Next() ([]byte, error) {
 	if after.Checksum != uint64(next.checksum) {
 		return nil, c.damaged(next.number, "fails its checksum")
 	}
-	c.at, c.page = after, c.page[1:]
+	c.at = after
+	c.page = c.page[1:]
 	return next.chunk, nil
 }
 
@@ -77,7 +78,7 @@ func (c *Cursor) fetch() error {
 		err := rows.Scan(&r.number, &r.checksum, &r.chunk)
 		c.page = append(c.page, r)
 		return err
-	}, `SELECT number, checksum, chunk FROM engram_rows WHERE stream = $1 AND number > $2 AND number <= $3 ORDER BY number`,
+	}, `SELECT number, checksum, chunk FROM `+c.dialect.rows+` WHERE stream = $1 AND number > $2 AND number <= $3 ORDER BY number`,
 		c.stream, c.at.Row, min(c.at.Row+pageRows, c.end.Row))
 }
 

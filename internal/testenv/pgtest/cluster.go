@@ -1,5 +1,5 @@
 // Package pgtest runs throwaway PostgreSQL clusters for tests and benchmarks,
-// and a proxy that makes the network to them fail.
+// with standbys, PgBouncer, and a proxy that makes the network to them fail.
 package pgtest
 
 import (
@@ -19,6 +19,8 @@ import (
 	"time"
 
 	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
+
+	"github.com/engram/engram/internal/testenv"
 )
 
 // ErrNotInstalled occurs when PostgreSQL's server programs cannot be found.
@@ -71,7 +73,8 @@ func Require(tb testing.TB, err error) {
 
 func findPrograms() (string, error) {
 	if initdb, err := exec.LookPath("initdb"); err == nil {
-		return filepath.Dir(initdb), nil
+		initdb, err = filepath.EvalSymlinks(initdb) // the other programs may have no links
+		return filepath.Dir(initdb), err
 	}
 	debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
 	if len(debian) == 0 {
@@ -92,17 +95,33 @@ func (c *Cluster) initialise() (err error) {
 	if output, err := initdb.CombinedOutput(); err != nil {
 		return fmt.Errorf("initdb: %w\n%s", err, output)
 	}
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
+	c.port, err = testenv.FreePort()
+	return err
+}
+
+// Standby starts a streaming copy of the cluster, for as long as the test.
+func (c *Cluster) Standby(tb testing.TB) *Cluster {
+	tb.Helper()
+	dir, err := os.MkdirTemp("", "engram-standby-")
+	Require(tb, err)
+	standby := &Cluster{Password: c.Password, programs: c.programs, flags: c.flags, dir: dir}
+	tb.Cleanup(func() { Require(tb, standby.Close()) })
+	standby.account, err = unprivileged(dir)
+	Require(tb, err)
+	standby.port, err = testenv.FreePort()
+	Require(tb, err)
+	backup := standby.command("pg_basebackup", "-D", "data", "-d", c.URL("postgres"), "--write-recovery-conf", "--checkpoint=fast", "--no-sync")
+	if output, err := backup.CombinedOutput(); err != nil {
+		tb.Fatalf("pg_basebackup: %v\n%s", err, output)
 	}
-	c.port = free.Addr().(*net.TCPAddr).Port
-	return free.Close()
+	Require(tb, standby.Start())
+	return standby
 }
 
 func (c *Cluster) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(c.programs, program), args...)
-	cmd.Dir, cmd.SysProcAttr = c.dir, c.account
+	cmd.Dir = c.dir
+	cmd.SysProcAttr = c.account
 	return cmd
 }
 
@@ -114,18 +133,24 @@ func (c *Cluster) Start() error {
 	}
 	defer log.Close()
 	server := c.command("postgres", "-D", "data", "-h", "127.0.0.1", "-p", strconv.Itoa(c.port), "-k", "")
-	server.Args, server.Stderr = append(server.Args, c.flags...), log
+	server.Args = append(server.Args, c.flags...)
+	server.Stderr = log
 	if err := server.Start(); err != nil {
 		return err
 	}
 	c.server = server
+	return awaitAnswer(c.URL("postgres"), log.Name())
+}
+
+// awaitAnswer waits until a server that has been started answers at url.
+func awaitAnswer(url, logFile string) (err error) {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if err = Exec(c.URL("postgres"), "SELECT 1"); err == nil {
+		if err = Exec(url, "SELECT 1"); err == nil {
 			return nil
 		}
 	}
-	output, _ := os.ReadFile(log.Name())
-	return fmt.Errorf("PostgreSQL did not start: %w\n%s", err, output)
+	output, _ := os.ReadFile(logFile)
+	return fmt.Errorf("the server did not start: %w\n%s", err, output)
 }
 
 // Crash stops the server at once, so that its next start has to recover.

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 // Failure is a way for the network to fail.
@@ -24,9 +25,11 @@ const (
 type Proxy struct {
 	URL string // of the database, by way of the proxy
 
-	rule    atomic.Pointer[rule]
-	mu      sync.Mutex
-	servers []net.Conn
+	rule          atomic.Pointer[rule]
+	target        atomic.Pointer[Cluster]
+	bitsPerSecond atomic.Int64
+	mu            sync.Mutex
+	servers       []net.Conn
 }
 
 type rule struct {
@@ -41,25 +44,37 @@ func (c *Cluster) Proxy(tb testing.TB, url string) *Proxy {
 	Require(tb, err)
 	p := &Proxy{URL: strings.Replace(url, c.Address(), listener.Addr().String(), 1)}
 	p.Heal()
+	p.target.Store(c)
 	go func() {
 		for {
 			client, err := listener.Accept()
 			if err != nil {
 				return
 			}
-			go p.serve(client, c.Address())
+			go p.serve(client, p.target.Load().Address())
 		}
 	}()
 	tb.Cleanup(func() {
 		listener.Close()
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		for _, server := range p.servers {
-			server.Close()
-		}
+		p.Disconnect()
 	})
 	return p
 }
+
+// Disconnect cuts the connections that are open.
+func (p *Proxy) Disconnect() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, server := range p.servers {
+		server.Close()
+	}
+}
+
+// Redirect sends new connections to another cluster, as a name does after a failover.
+func (p *Proxy) Redirect(to *Cluster) { p.target.Store(to) }
+
+// Throttle limits each direction of each connection.
+func (p *Proxy) Throttle(bitsPerSecond int64) { p.bitsPerSecond.Store(bitsPerSecond) }
 
 // Fail makes a connection fail when its client sends text. Everything holds
 // the empty text.
@@ -81,12 +96,12 @@ func (p *Proxy) serve(client net.Conn, address string) {
 	var met atomic.Int64
 	failed := func(f Failure) bool { return Failure(met.Load()) == f }
 	go func() {
-		relay(server, func(reply []byte) bool { return failed(BlackHole) || !failed(LoseReply) && send(client, reply) })
+		p.relay(server, func(reply []byte) bool { return failed(BlackHole) || !failed(LoseReply) && send(client, reply) })
 		if !failed(BlackHole) {
 			client.Close()
 		}
 	}()
-	relay(client, func(request []byte) bool {
+	p.relay(client, func(request []byte) bool {
 		if r := p.rule.Load(); failed(None) && bytes.Contains(request, r.text) {
 			met.Store(int64(r.failure))
 		}
@@ -98,10 +113,13 @@ func (p *Proxy) serve(client net.Conn, address string) {
 }
 
 // relay hands what arrives to pass, until either fails.
-func relay(from net.Conn, pass func([]byte) bool) {
+func (p *Proxy) relay(from net.Conn, pass func([]byte) bool) {
 	buffer := make([]byte, 64<<10)
 	for {
 		n, err := from.Read(buffer)
+		if rate := p.bitsPerSecond.Load(); rate > 0 {
+			time.Sleep(time.Duration(8*n) * time.Second / time.Duration(rate))
+		}
 		if err != nil || !pass(buffer[:n]) {
 			return
 		}
