@@ -837,7 +837,7 @@ components:
           items: {type: [number, "null"]}
           description: >-
             `null` is unknown. To a binary network a probe's numbers are signed confidences, so 0 is
-            unknown too and a probe of only 0s and 1s is refused; a code is all ±1, or all 0 and 1.
+            unknown too, and a probe with 0s and no negative number is refused; a code is all ±1, or all 0 and 1.
 
     Metadata: {type: object, additionalProperties: true}
 
@@ -894,7 +894,7 @@ components:
           type: number
           minimum: 0
           maximum: 1
-          description: Reject when `false_match_probability` is greater. It is 0.01 unless a bound is given. A complete, exact copy always passes.
+          description: Reject when `false_match_probability` is greater. It is 0.01, unless a bound is given and the probe is complete. A complete, exact copy always passes.
         max_distance: {type: integer, minimum: 0, description: An inclusive bound on the candidates of a binary network.}
         min_correlation: {type: number, minimum: -1, maximum: 1, description: An inclusive bound on the candidates.}
         filter:
@@ -936,7 +936,7 @@ components:
 
         - `matched`: settled on the one nearest code.
         - `ambiguous`: two or more codes tie for best and pass the rule.
-        - `no_match`: nothing passes the rule, nothing correlates above 0, or the network is empty.
+        - `no_match`: nothing passes; `reason` says why.
         - `other_code`: settled on a stored code that is not the nearest.
         - `inverted`, `spurious`: settled on a code's negative, or on a state that is not stored.
         - `oscillating`, `max_iterations`: entered a cycle, or ran out.
@@ -955,6 +955,10 @@ components:
       required: [outcome, iterations, candidates]
       properties:
         outcome: {$ref: "#/components/schemas/Outcome"}
+        reason:
+          type: string
+          enum: [empty, out_of_bounds, chance]
+          description: "Why the outcome is `no_match`: no code takes part, the nearest lies outside the bounds, or a stranger could have fitted as well."
         iterations: {type: integer}
         match:
           description: Present only when the outcome is `matched`, or `ambiguous` (the first of the tied).
@@ -965,14 +969,14 @@ components:
               properties:
                 false_match_probability:
                   type: number
-                  description: An upper bound on the chance that the probe, with its signs drawn at random, fits some stored code this well.
+                  description: The chance that another thing of the kind that is stored would fit some code this well. It is never below that of random signs.
                 code: {$ref: "#/components/schemas/Pattern"}
                 output: {$ref: "#/components/schemas/Pattern"}
         candidates:
           type: array
           items: {$ref: "#/components/schemas/Candidate"}
           description: The exact best, by correlation and then by id.
-        truncated: {enum: [true], description: More codes lie within the bounds.}
+        truncated: {enum: [true], description: More codes lie within the bounds than are listed.}
         period: {type: integer, description: Of the cycle that `oscillating` entered.}
         settled_on: {type: string, description: The id of the code in `other_code` or `inverted`.}
         state: {$ref: "#/components/schemas/Pattern", description: "The final state, when `dynamics` is given."}

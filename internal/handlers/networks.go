@@ -3,7 +3,6 @@ package handlers
 import (
 	"net/http"
 
-	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/store"
 )
@@ -20,17 +19,25 @@ func (s *Server) networkRoutes() []route {
 }
 
 type networkSettings struct {
-	Length   *int            `json:"length"`
-	Kind     *pattern.Kind   `json:"kind"`
-	Defaults *memory.Options `json:"defaults"`
+	Length   *int           `json:"length"`
+	Kind     *pattern.Kind  `json:"kind"`
+	Defaults *recallOptions `json:"defaults"`
+}
+
+func (s networkSettings) forStore() store.NetworkSettings {
+	settings := store.NetworkSettings{Length: s.Length, Kind: s.Kind}
+	if s.Defaults != nil {
+		settings.Defaults = new(s.Defaults.options())
+	}
+	return settings
 }
 
 type networkView struct {
-	Name     string         `json:"name"`
-	Length   int            `json:"length"`
-	Kind     pattern.Kind   `json:"kind"`
-	Count    int            `json:"count"`
-	Defaults memory.Options `json:"defaults"`
+	Name     string        `json:"name"`
+	Length   int           `json:"length"`
+	Kind     pattern.Kind  `json:"kind"`
+	Count    int           `json:"count"`
+	Defaults recallOptions `json:"defaults"`
 }
 
 type networkList struct {
@@ -38,7 +45,7 @@ type networkList struct {
 }
 
 func viewNetwork(n *store.Network) networkView {
-	return networkView{Name: n.Name, Length: n.Shape.Length, Kind: n.Shape.Kind, Count: n.Codes.Len(), Defaults: n.Defaults}
+	return networkView{Name: n.Name, Length: n.Shape.Length, Kind: n.Shape.Kind, Count: n.Codes.Len(), Defaults: viewOptions(n.Defaults)}
 }
 
 // network returns the network that the path names.
@@ -79,7 +86,7 @@ func (s *Server) putNetwork(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	network, created, err := s.store.PutNetwork(r.Context(), name, store.NetworkSettings(settings))
+	network, created, err := s.store.PutNetwork(r.Context(), name, settings.forStore())
 	if err != nil {
 		return nil, err
 	}

@@ -26,12 +26,12 @@ func (s *Server) recallRoutes() []route {
 
 type recallRequest struct {
 	Probe pattern.Spelling `json:"probe"`
-	memory.Options
+	recallOptions
 }
 
 type batchRequest struct {
 	Probes probeList `json:"probes"`
-	memory.Options
+	recallOptions
 }
 
 type traceRequest struct {
@@ -64,7 +64,7 @@ func (s *Server) admitSingle(r *request, body *recallRequest) (c recall, probe p
 	if err != nil {
 		return c, probe, err
 	}
-	if c, err = s.newRecall(r, network, body.Options); err != nil {
+	if c, err = s.newRecall(r, network, body.options()); err != nil {
 		return c, probe, err
 	}
 	if probe, err = body.Probe.Probe(network.Shape); err == nil {
@@ -139,7 +139,7 @@ func (s *Server) admitBatch(r *request) (c recall, probes []pattern.Probe, err e
 	if probes = body.Probes.probes; probes == nil {
 		return c, nil, fault.Invalidf("probes: is missing")
 	}
-	if c, err = s.newRecall(r, network, body.Options); err != nil {
+	if c, err = s.newRecall(r, network, body.options()); err != nil {
 		return c, nil, err
 	}
 	for i, probe := range probes {

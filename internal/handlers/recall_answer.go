@@ -40,6 +40,9 @@ func (a *answer) add(opening string, result *memory.Result) error {
 	a.Grow(1 << 10)
 	text := append(a.AvailableBuffer(), opening...)
 	text = append(append(append(text, `"outcome":"`...), result.Outcome...), '"')
+	if result.Reason != "" {
+		text = appendString(text, `,"reason":`, string(result.Reason))
+	}
 	text = appendInt(text, `,"iterations":`, result.Iterations)
 	if result.Period != 0 {
 		text = appendInt(text, `,"period":`, result.Period)

@@ -18,6 +18,7 @@ import (
 type seenResult struct {
 	Type       string            `json:"type"`
 	Outcome    memory.Outcome    `json:"outcome"`
+	Reason     memory.Reason     `json:"reason"`
 	Iterations int               `json:"iterations"`
 	Period     int               `json:"period"`
 	SettledOn  string            `json:"settled_on"`

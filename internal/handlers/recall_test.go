@@ -61,7 +61,6 @@ func TestRulesBoundsAndFilters(t *testing.T) {
 		`{'hex':'0f7f0380'},'min_correlation':0.25,'max_distance':8`:                "matched a [a]",
 		`{'hex':'0f7f0380'},'max_distance':8,'max_false_match':0.01`:                "no_match - [a]",
 		`{'hex':'ffff0000'},'max_distance':32`:                                      "matched a [a d b c]",
-		`{'hex':'ffff0000'},'max_distance':32,'top_k':2`:                            "matched a [a d]",
 		`{'hex':'0000ffff'},'max_distance':16`:                                      "no_match - [b c]",
 		`{'hex':'ffff0000'},'filter':{'source':['y','z']}`:                          "matched d [d b]",
 		`{'hex':'ff00ff00'},'filter':{'source':'y','year':[2020]}`:                  "matched b [b]",
@@ -72,6 +71,78 @@ func TestRulesBoundsAndFilters(t *testing.T) {
 			t.Errorf("%s: got %s after %d iterations, want %s", request, got, got.Iterations, want)
 		}
 	}
+}
+
+func TestNoMatchSaysWhy(t *testing.T) {
+	n := fourCodes(t, "")
+	for request, want := range map[string]memory.Reason{
+		`{'hex':'ffff0000'}`:                                                     "",
+		`{'hex':'ffff0000'},'filter':{'source':'none'}`:                          memory.Empty,
+		`{'hex':'0f7f0380'},'max_distance':7`:                                    memory.OutOfBounds,
+		`{'hex':'0f7f0380'},'min_correlation':0.6`:                               memory.OutOfBounds,
+		`{'hex':'0f7f0380'},'max_distance':7,'dynamics':{'model':'dense'}`:       memory.OutOfBounds,
+		`{'hex':'0f7f0380'}`:                                                     memory.Chance,
+		`{'hex':'0000ffff'}`:                                                     memory.Chance,
+		`{'hex':'0f7f0380'},'max_false_match':0.01,'dynamics':{'model':'dense'}`: memory.Chance,
+	} {
+		if got := n.recall(`{'probe':` + request + `}`); got.Reason != want || (want != "") != (got.Outcome == memory.NoMatch) {
+			t.Errorf("%s: got %s for the reason %q, want %q", request, got, got.Reason, want)
+		}
+	}
+}
+
+func TestAnIncompleteProbeMustPassTheRuleAsWellAsTheBound(t *testing.T) {
+	n := newTestNetwork(t, `{'length':256,'defaults':{'max_distance':31}}`)
+	n.addHex(append(randomHexCodes(1, 1000, 256), strings.Repeat("b4", 32)))
+	unknown := strings.Repeat("?", 192)
+	stranger := n.recall(`{'probe':{'bits':'%s'}}`, strings.Repeat("11000101", 8)+unknown)
+	if stranger.Reason != memory.Chance || len(stranger.Candidates) < 100 {
+		t.Errorf("a stranger gives %s for the reason %q, with %d candidates", stranger.Outcome, stranger.Reason, len(stranger.Candidates))
+	}
+	if got := n.recall(`{'probe':{'bits':'%s'}}`, strings.Repeat("10110100", 8)+unknown); got.Outcome != memory.Matched {
+		t.Errorf("a quarter of a code gives %s", got.Outcome)
+	}
+}
+
+func TestARequestsFilterReplacesTheDefaultKeyByKey(t *testing.T) {
+	n := newTestNetwork(t, `{'length':8,'defaults':{'filter':{'enabled':true}}}`)
+	n.addCodes(`{'id':'on','hex':'b4','metadata':{'bank':'spam','enabled':true}},
+		{'id':'off','hex':'b4','metadata':{'bank':'spam','enabled':false}},
+		{'id':'other','hex':'b4','metadata':{'bank':'ham','enabled':true}}`)
+	for filter, want := range map[string]string{
+		`null`:              "ambiguous on [on other]",
+		`{'bank':'spam'}`:   "matched on [on]",
+		`{'enabled':false}`: "matched off [off]",
+		`{}`:                "ambiguous off [off on other]",
+	} {
+		if got := n.recall(`{'probe':{'hex':'b4'},'filter':%s}`, strings.ReplaceAll(filter, "'", `"`)); got.String() != want {
+			t.Errorf("%s: got %s, want %s", filter, got, want)
+		}
+	}
+}
+
+func TestTruncatedSaysThatMoreLieWithinTheBound(t *testing.T) {
+	n := fourCodes(t, "")
+	for options, want := range map[string]bool{
+		`'top_k':1`:                     false,
+		`'top_k':1,'max_distance':3`:    false,
+		`'top_k':1,'max_distance':4`:    true,
+		`'top_k':2,'max_distance':4`:    false,
+		`'top_k':3,'min_correlation':0`: true,
+		`'top_k':4,'min_correlation':0`: false,
+	} {
+		if got := n.recall(`{'probe':{'hex':'ffff0000'},` + options + `}`); got.Truncated != want {
+			t.Errorf("%s: truncated is %v", options, got.Truncated)
+		}
+	}
+}
+
+func TestUnsignedValuesAreRefusedAsABinaryProbe(t *testing.T) {
+	n := newTestNetwork(t, `{'length':4}`)
+	for _, values := range []string{`0,1,1,0`, `0,255,255,0`, `0,null,0.5,0.5`, `0,12,240,255`} {
+		n.post("/recall", `{'probe':{'values':[%s]}}`, values).wantProblem(http.StatusBadRequest, "0 could mean −1 or unknown")
+	}
+	n.recall(`{'probe':{'values':[0,255,-255,0]}}`)
 }
 
 func TestConfidencesOutweighTheCountOfSigns(t *testing.T) {
@@ -116,7 +187,7 @@ func TestAnEmptyNetworkMatchesNothingUnderAnyModel(t *testing.T) {
 func TestAssociationOfAnaloguePatterns(t *testing.T) {
 	n := newTestNetwork(t, `{'length':4,'kind':'analogue'}`)
 	n.addCodes(`{'id':'ramp','values':[0,1,2,3e0],'output':{'bits':'10110'}},{'id':'flat','values':[1e300,1e300,1e300,1e300]}`)
-	got := n.recall(`{'probe':{'values':[0,2,null,6]},'min_correlation':0.9}`)
+	got := n.recall(`{'probe':{'values':[0,2,null,6]},'min_correlation':0.9,'max_false_match':1}`)
 	if got.String() != "matched ramp [ramp]" || got.Match.Distance != nil || got.Match.Output.Bits != "10110" ||
 		!slices.Equal(got.Match.Code.Values, []float64{0, 1, 2, 3}) || string(got.Match.Metadata) != "{}" {
 		t.Errorf("got %s: %+v", got, got.Match)
@@ -136,7 +207,7 @@ func TestAssociationOfAnaloguePatterns(t *testing.T) {
 func TestAllWithinABoundAreListedUpToTheLimit(t *testing.T) {
 	n := newTestNetwork(t, `{'length':8}`)
 	n.addHex(append(slices.Repeat([]string{"b4"}, limits.TopK), "b5"))
-	for options, truncated := range map[string]bool{`'max_distance':0`: false, `'max_distance':1`: true, `'max_distance':1,'top_k':1000`: false} {
+	for options, truncated := range map[string]bool{`'max_distance':0`: false, `'max_distance':1`: true, `'max_distance':1,'top_k':1000`: true} {
 		got := n.recall(`{'probe':{'hex':'b4'},` + options + `}`)
 		if len(got.Candidates) != limits.TopK || got.Truncated != truncated || got.Outcome != memory.Ambiguous || got.Match.ID != "00000" {
 			t.Errorf("%s: %d candidates, truncated %v, %s", options, len(got.Candidates), got.Truncated, got.Outcome)

@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/codebook"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/memory/survey"
@@ -32,7 +31,7 @@ func (s *Server) analyseNetwork(r *request) (response, error) {
 
 type simulationRequest struct {
 	survey.Plan
-	memory.Options
+	recallOptions
 }
 
 type levelLine struct {
@@ -54,7 +53,7 @@ func (s *Server) simulate(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := s.newRecall(r, network, body.Options)
+	c, err := s.newRecall(r, network, body.options())
 	if err != nil {
 		return nil, err
 	}

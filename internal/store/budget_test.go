@@ -41,7 +41,7 @@ func TestFullStoreTakesWritesThatDoNotGrowIt(t *testing.T) {
 		t.Errorf("replaced codes piled up: %+v", stats)
 	}
 
-	batch, upload := randomCodes(t, codes, codes/2-100, 3), s.Reserve()
+	batch, upload := randomCodes(t, codes, codes/2-300, 3), s.Reserve()
 	defer upload.Release()
 	succeed(t, upload.Grow(batch.Bytes()))
 	_, err := s.ReplaceCodes(t.Context(), "n", randomCodes(t, codes, codes, 3))

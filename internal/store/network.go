@@ -154,7 +154,7 @@ func (c *networkChange) plan(old *Network, settings NetworkSettings) (p proposal
 			return p, fault.At(err, "defaults")
 		}
 		p.growth -= int64(len(c.defaultsJSON))
-		if c.defaultsJSON, err = json.Marshal(settings.Defaults, json.Deterministic(true)); err != nil {
+		if c.defaultsJSON, err = json.Marshal(newDefaultsRecord(*settings.Defaults), json.Deterministic(true)); err != nil {
 			return p, err
 		}
 		// What is committed must be certain to apply.
@@ -169,9 +169,10 @@ func (c *networkChange) plan(old *Network, settings NetworkSettings) (p proposal
 	return p, nil
 }
 
-func (c *networkChange) defaults() (options memory.Options, err error) {
-	err = json.Unmarshal(c.defaultsJSON, &options)
-	return options, err
+func (c *networkChange) defaults() (memory.Options, error) {
+	var stored defaultsRecord
+	err := json.Unmarshal(c.defaultsJSON, &stored)
+	return stored.options(), err
 }
 
 func (c *networkChange) encode(w *record.Writer) {

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"slices"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
 )
@@ -15,6 +16,10 @@ type circuit struct {
 	selfConnections bool
 	// beta, if not 0, weighs the channels by a softmax of their overlaps.
 	beta float64
+	// known is set if that softmax starts from a partial analogue probe, and
+	// knownPowers are then the codes' squared norms over the known positions.
+	known       pattern.Bits
+	knownPowers []float64
 	// roundoff, times the state's peak, is the input that counts as exactly 0.
 	roundoff float64
 	// tolerance, times the state's peak, is the change that counts as none.
@@ -77,6 +82,7 @@ func (c *circuit) start(probe pattern.Probe) net {
 		return newBitNet(binary, c.selfConnections, probe.Signs)
 	}
 	n := newRealNet(c)
+	n.powers = slices.Clone(c.knownPowers)
 	for t := range n.state {
 		n.state[t] = probe.At(t)
 	}

@@ -90,7 +90,7 @@ func crosstalkOf(f filters) float64 {
 		i := sample * codes / samples
 		code := codeOf(f, i)
 		f.correlate(correlations, code)
-		toCosines(correlations, f, code)
+		toCosines(correlations, f, code, nil)
 		correlations[i] = 0
 		power += floats.Dot(correlations, correlations)
 	}

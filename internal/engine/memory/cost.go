@@ -3,7 +3,6 @@ package memory
 import (
 	"time"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
@@ -42,7 +41,7 @@ func (r *Recaller) CheckProbe(probe pattern.Probe) error {
 
 // checkMagnitude keeps the products that a feedback loop forms within float64.
 func checkMagnitude(values []float64) error {
-	if size := bank.Peak(values); size > limits.Magnitude || size < 1/limits.Magnitude {
+	if size := pattern.Peak(values); size > limits.Magnitude || size < 1/limits.Magnitude {
 		return fault.Invalidf("the largest magnitude is %g, and only three_layer takes one outside %g to %g", size, 1/limits.Magnitude, limits.Magnitude)
 	}
 	return nil

@@ -44,21 +44,22 @@ func (g gains) forDiagonal(codes, length int, d Dynamics) gains {
 
 // defaultBeta is just sharp enough that, in the sum, all other codes vanish
 // beside the input's nearest one, both from the input and from that code itself.
-func defaultBeta(f filters, input []float64) float64 {
+// knownPowers is as for toCosines.
+func defaultBeta(f filters, input, knownPowers []float64) float64 {
 	const vanishing = 38 // e⁻³⁸ is lost in rounding beside 1
 	codes, length := f.size()
-	nearest, lead := leadOf(f, input)
-	_, isolation := leadOf(f, codeOf(f, nearest))
+	nearest, lead := leadOf(f, input, knownPowers)
+	_, isolation := leadOf(f, codeOf(f, nearest), nil)
 	return (math.Log(float64(codes)) + vanishing) / (float64(length) * min(lead, isolation))
 }
 
 // leadOf returns the code that correlates best with a state, and by how much
 // it beats the next that does not tie with it.
-func leadOf(f filters, state []float64) (best int, lead float64) {
+func leadOf(f filters, state, powers []float64) (best int, lead float64) {
 	codes, _ := f.size()
 	correlations := make([]float64, codes)
 	f.correlate(correlations, state)
-	toCosines(correlations, f, state)
+	toCosines(correlations, f, state, powers)
 	best, lead = floats.MaxIdx(correlations), 1
 	for _, correlation := range correlations {
 		if gap := correlations[best] - correlation; gap >= tie {

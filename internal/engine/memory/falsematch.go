@@ -14,11 +14,11 @@ import (
 // unless the caller's limit is smaller still.
 const tightEnough = 1e-9
 
-// falseMatchProbability bounds the chance that the probe, with its signs drawn
+// randomSignsChance bounds the chance that the probe, with its signs drawn
 // at random, would correlate with some code as well as it does with best. It
 // is the union bound: the sum over the codes of each one's chance, which holds
 // however alike they are. A result above limit may be any number above it.
-func falseMatchProbability(ctx context.Context, codes *bank.Snapshot, probe pattern.Probe, best bank.Hit, limit float64) (float64, error) {
+func randomSignsChance(ctx context.Context, codes *bank.Snapshot, probe pattern.Probe, best bank.Hit, limit float64) (float64, error) {
 	count, shape := float64(codes.Len()), codes.Shape()
 	known, correlation := probe.KnownCount(shape.Length), best.Correlation-bank.Resolution
 	switch {
@@ -47,7 +47,7 @@ func unitMagnitudes(values []float64) []float64 {
 
 // toUnitMagnitudes drops the signs and scales to a norm of 1, unless all is 0.
 func toUnitMagnitudes(values []float64) bool {
-	size := bank.Peak(values)
+	size := pattern.Peak(values)
 	if size == 0 {
 		return false
 	}

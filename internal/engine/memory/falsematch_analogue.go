@@ -52,7 +52,7 @@ func (f analogueFit) chance(ctx context.Context) (float64, error) {
 // allAtOnce gives each code the greatest variance Σₜ (pₜ·sᵢₜ)² that a code as
 // peaked as it could have.
 func (f analogueFit) allAtOnce() float64 {
-	greatest := bank.Peak(f.magnitudes)
+	greatest := pattern.Peak(f.magnitudes)
 	count := float64(f.codes.Len())
 	if f.probe.Known != nil { // a code's norm over the known positions could be anything
 		return count * gaussianTail(f.correlation/greatest)

@@ -37,9 +37,8 @@ func newFeedback(ctx context.Context, r *Recaller) (model, error) {
 
 func (m *feedback) recall(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error {
 	c := &m.circuit
-	if m.Model() == Dense && c.beta == 0 {
-		c = new(m.circuit)
-		c.beta = defaultBeta(m.set.filters, valuesOf(probe, m.codes.Shape().Length))
+	if m.Model() == Dense {
+		c = m.denseCircuit(probe)
 	}
 	n := c.start(probe)
 	observe := func(iteration int, gain float64) (stop bool, err error) {
@@ -68,15 +67,29 @@ func (m *feedback) recall(ctx context.Context, result *Result, probe pattern.Pro
 	return m.judgeIfNearest(ctx, result, probe, hits)
 }
 
+// denseCircuit returns the circuit with what depends on the probe filled in.
+func (m *feedback) denseCircuit(probe pattern.Probe) *circuit {
+	c := m.circuit
+	if analogue, ok := c.filters.(*realFilters); ok && probe.Known != nil {
+		c.known = probe.Known
+		c.knownPowers = analogue.powersOver(probe.Known)
+	}
+	if c.beta == 0 {
+		c.beta = defaultBeta(c.filters, valuesOf(probe, m.codes.Shape().Length), c.knownPowers)
+	}
+	return &c
+}
+
 // judgeIfNearest applies the caller's rule if no code is nearer than the one settled on.
 func (m *feedback) judgeIfNearest(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit) error {
 	nearest, err := m.nearestCorrelation(ctx, probe, hits)
 	if err != nil || m.correlation(probe, result.SettledOn, hits) <= nearest-tie {
 		return err
 	}
-	result.Outcome, result.SettledOn = NoMatch, ""
+	result.SettledOn = ""
 	if len(hits) == 0 || hits[0].Correlation <= nearest-tie {
-		return nil // it lies outside the bounds
+		result.reject(OutOfBounds)
+		return nil
 	}
 	return m.judge(ctx, result, probe, hits, 1)
 }

@@ -167,13 +167,26 @@ func (f *realFilters) diagonal(t int) float64 { return f.diagonals[t] }
 
 func (f *realFilters) power(i int) float64 { return f.powers[i] }
 
+// powersOver returns each code's squared norm over some positions.
+func (f *realFilters) powersOver(positions pattern.Bits) []float64 {
+	powers := make([]float64, f.rows.Rows)
+	for i := range powers {
+		for t, value := range rowOf(f.rows, i) {
+			if positions.Get(t) {
+				powers[i] += value * value
+			}
+		}
+	}
+	return powers
+}
+
 // sameDirection is the correlation from which an analogue state stands for a code.
 const sameDirection = 0.999
 
 func (f *realFilters) find(state []float64) (code, sign int) {
 	correlations := make([]float64, f.rows.Rows)
 	f.correlate(correlations, state)
-	toCosines(correlations, f, state)
+	toCosines(correlations, f, state, nil)
 	if best := floats.MaxIdx(correlations); correlations[best] >= sameDirection {
 		return best, +1
 	}
@@ -183,11 +196,16 @@ func (f *realFilters) find(state []float64) (code, sign int) {
 	return 0, 0
 }
 
-// toCosines turns a state's overlaps into correlations.
-func toCosines(overlaps []float64, f filters, state []float64) {
+// toCosines turns a state's overlaps into correlations. Unless powers is nil,
+// it has the codes' squared norms over the positions that the state knows.
+func toCosines(overlaps []float64, f filters, state, powers []float64) {
 	norm := max(floats.Norm(state, 2), linearFloor)
 	for i := range overlaps {
-		overlaps[i] /= norm * math.Sqrt(f.power(i))
+		power := f.power(i)
+		if powers != nil {
+			power = max(powers[i], linearFloor)
+		}
+		overlaps[i] /= norm * math.Sqrt(power)
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
@@ -212,7 +211,7 @@ func TestSmoothThresholdsEqualTheMatrixFormToRounding(t *testing.T) {
 					want[position] = math.Tanh(want[position])
 				}
 			}
-			size := max(1, bank.Peak(want))
+			size := max(1, pattern.Peak(want))
 			if floats.Distance(got, want, math.Inf(1)) > 1e-8*size {
 				t.Fatalf("round %d, %s, iteration %d: state %v, want %v", round, options, i+1, got, want)
 			}

@@ -41,37 +41,37 @@ const (
 // A nil field is one that was not given.
 type Options struct {
 	// TopK is the number of candidates: 3, or with a bound all within it.
-	TopK *int `json:"top_k,omitzero"`
+	TopK *int
 	// MaxFalseMatch rejects a match whose false-match probability is greater.
-	MaxFalseMatch *float64 `json:"max_false_match,omitzero"`
+	MaxFalseMatch *float64
 	// MaxDistance and MinCorrelation are inclusive bounds on the candidates.
-	MaxDistance    *int     `json:"max_distance,omitzero"`
-	MinCorrelation *float64 `json:"min_correlation,omitzero"`
+	MaxDistance    *int
+	MinCorrelation *float64
 	// Filter lets only the codes with such metadata take part.
-	Filter   bank.Filter `json:"filter,omitzero"`
-	Dynamics *Dynamics   `json:"dynamics,omitzero"`
+	Filter   bank.Filter
+	Dynamics *Dynamics
 }
 
 // Dynamics choose the model and say how it iterates.
 type Dynamics struct {
-	Model     *Model     `json:"model,omitzero"`
-	Threshold *Threshold `json:"threshold,omitzero"`
+	Model     *Model
+	Threshold *Threshold
 	// Gain is the slope of a soft or linear threshold, and an annealed one's last.
-	Gain *float64 `json:"gain,omitzero"`
+	Gain *float64
 	// StartGain is an annealed threshold's first slope.
-	StartGain *float64 `json:"start_gain,omitzero"`
+	StartGain *float64
 	// AnnealRate is the share of the way to Gain that each iteration goes.
-	AnnealRate *float64 `json:"anneal_rate,omitzero"`
+	AnnealRate *float64
 	// SelfConnections keeps the diagonal of the matrix (equation 10, not 2).
-	SelfConnections *bool   `json:"self_connections,omitzero"`
-	Update          *Update `json:"update,omitzero"`
+	SelfConnections *bool
+	Update          *Update
 	// Seed fixes the order of asynchronous updates.
-	Seed *int64 `json:"seed,omitzero"`
+	Seed *int64
 	// Gate is the number of channels that three_layer passes; 0 is all.
-	Gate *int `json:"gate,omitzero"`
+	Gate *int
 	// Beta is the sharpness of dense.
-	Beta          *float64 `json:"beta,omitzero"`
-	MaxIterations *int     `json:"max_iterations,omitzero"`
+	Beta          *float64
+	MaxIterations *int
 }
 
 const (
@@ -88,9 +88,7 @@ func (o Options) Over(defaults Options) Options {
 	o.MaxFalseMatch = cmp.Or(o.MaxFalseMatch, defaults.MaxFalseMatch)
 	o.MaxDistance = cmp.Or(o.MaxDistance, defaults.MaxDistance)
 	o.MinCorrelation = cmp.Or(o.MinCorrelation, defaults.MinCorrelation)
-	if o.Filter == nil {
-		o.Filter = defaults.Filter
-	}
+	o.Filter = o.Filter.Over(defaults.Filter)
 	if o.Dynamics != nil && defaults.Dynamics != nil {
 		o.Dynamics = new(o.Dynamics.over(*defaults.Dynamics))
 	}

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
-	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
 const (
@@ -27,7 +26,7 @@ func orthonormalBasis(ctx context.Context, codes *bank.Snapshot) (*realFilters, 
 	length := codes.Shape().Length
 	all := make([]float64, 0, codes.Len()*length)
 	for code := range codes.All() {
-		values := valuesOf(pattern.Probe{Signs: code.Bits, Values: code.Values}, length)
+		values := valuesOf(code.Probe(), length)
 		floats.Scale(1/floats.Norm(values, 2), values)
 		all = append(all, values...)
 	}

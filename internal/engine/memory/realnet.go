@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
@@ -17,8 +16,11 @@ type realNet struct {
 	state, previous, before []float64
 	inputs                  []float64 // of the thresholds
 	overlaps, weights       []float64 // the same slice, unless there is a softmax
-	order                   *rand.Rand
-	faded                   float64 // the peak below which the state has died away
+	// powers are the codes' squared norms over the neurons that have a state so
+	// far. They are nil once all have.
+	powers []float64
+	order  *rand.Rand
+	faded  float64 // the peak below which the state has died away
 }
 
 // A linear net's state may grow or shrink without end. Within these bounds its
@@ -53,7 +55,7 @@ func (n *realNet) find(among filters) (code, sign int) { return among.find(n.sta
 
 func (n *realNet) step(ctx context.Context, gain float64) (motion, error) {
 	if n.faded == 0 {
-		n.faded = 1e-9 * min(1, bank.Peak(n.state))
+		n.faded = 1e-9 * min(1, pattern.Peak(n.state))
 	}
 	n.state, n.previous, n.before = n.before, n.state, n.previous
 	if n.update == Asynchronous {
@@ -65,6 +67,7 @@ func (n *realNet) step(ctx context.Context, gain float64) (motion, error) {
 		n.pass(n.previous)
 		n.respond(n.state, n.inputs, n.previous, gain)
 	}
+	n.powers = nil
 	return n.motion(), nil
 }
 
@@ -94,7 +97,13 @@ func (n *realNet) sweep(ctx context.Context, gain float64) error {
 		if math.Abs(n.state[t]) > linearCeiling {
 			break // it would overflow within the sweep
 		}
-		if n.state[t] != was {
+		filled := n.powers != nil && !n.known.Get(t)
+		if filled {
+			for i, value := range column {
+				n.powers[i] += value * value
+			}
+		}
+		if n.state[t] != was || filled {
 			floats.AddScaled(n.overlaps, n.state[t]-was, column)
 			n.weigh(n.state)
 		}
@@ -124,7 +133,7 @@ func (n *realNet) noise(state []float64) float64 {
 	if n.roundoff == 0 {
 		return 0
 	}
-	return n.roundoff * bank.Peak(state)
+	return n.roundoff * pattern.Peak(state)
 }
 
 // weigh sets the weights to softmax(β · N · correlation), if there is a beta.
@@ -133,7 +142,7 @@ func (n *realNet) weigh(state []float64) {
 		return
 	}
 	copy(n.weights, n.overlaps)
-	toCosines(n.weights, n.filters, state)
+	toCosines(n.weights, n.filters, state, n.powers)
 	best, sharpness := floats.Max(n.weights), n.beta*float64(len(state))
 	for i, correlation := range n.weights {
 		n.weights[i] = 0
@@ -145,7 +154,7 @@ func (n *realNet) weigh(state []float64) {
 }
 
 func (n *realNet) motion() motion {
-	size, tolerance, floor := bank.Peak(n.state), n.tolerance, n.faded
+	size, tolerance, floor := pattern.Peak(n.state), n.tolerance, n.faded
 	if n.threshold == Linear {
 		tolerance, floor = defaultTolerance, linearFloor
 	}
@@ -170,7 +179,7 @@ func (n *realNet) motion() motion {
 func (n *realNet) distanceFrom(earlier []float64, size float64) float64 {
 	scale := 1.0
 	if n.threshold == Linear {
-		scale = size / max(bank.Peak(earlier), linearFloor)
+		scale = size / max(pattern.Peak(earlier), linearFloor)
 	}
 	var greatest uint64
 	for t, value := range n.state {

@@ -98,16 +98,14 @@ func (r *Recaller) prepare(ctx context.Context) (err error) {
 
 func (r *Recaller) answer(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error {
 	result.Candidates = hits[:min(len(hits), r.listed())]
-	result.Truncated = r.listsAll() && len(hits) > limits.TopK
+	result.Truncated = r.options.bounded() && len(hits) > r.listed()
 	return r.model.recall(ctx, result, probe, hits, t)
 }
 
-// listsAll reports whether the candidates are all the codes within the bounds.
-func (r *Recaller) listsAll() bool { return r.options.TopK == nil && r.options.bounded() }
-
-// listed returns the most candidates that a result has.
+// listed returns the most candidates that a result has. With a bound and no
+// top_k, that is all within the bound, up to the limit.
 func (r *Recaller) listed() int {
-	if r.listsAll() {
+	if r.options.TopK == nil && r.options.bounded() {
 		return limits.TopK
 	}
 	return given(r.options.TopK, defaultTopK)
@@ -116,8 +114,8 @@ func (r *Recaller) listed() int {
 // query asks for enough hits to list, to show a tie or a truncation, and to fill the gate.
 func (r *Recaller) query() bank.Query {
 	size := max(r.listed(), 2, r.channels())
-	if r.listsAll() {
-		size = max(size, limits.TopK+1)
+	if r.options.bounded() {
+		size = max(size, r.listed()+1)
 	}
 	return bank.Query{TopK: size, MaxDistance: r.options.MaxDistance, MinCorrelation: r.options.MinCorrelation}
 }
@@ -132,27 +130,4 @@ func (r *Recaller) channels() int {
 		return min(gate, r.codes.Len())
 	}
 	return r.codes.Len()
-}
-
-// judge applies the rule to the best of the hits, which makes the outcome
-// Matched, Ambiguous or NoMatch. usualLimit stands in for max_false_match when
-// the caller set no rule at all.
-func (r *Recaller) judge(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, usualLimit float64) (err error) {
-	if r.options.bounded() {
-		usualLimit = 1
-	}
-	limit := given(r.options.MaxFalseMatch, usualLimit)
-	if probe.Known == nil && hits[0].Correlation >= 1-tie {
-		limit = 1 // a complete, exact copy
-	}
-	result.FalseMatchProbability, err = falseMatchProbability(ctx, r.codes, probe, hits[0], limit)
-	switch {
-	case result.FalseMatchProbability > limit:
-		result.Outcome = NoMatch
-	case len(hits) > 1 && hits[0].Correlation-hits[1].Correlation < tie:
-		result.Outcome = Ambiguous
-	default:
-		result.Outcome = Matched
-	}
-	return err
 }

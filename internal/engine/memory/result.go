@@ -20,9 +20,21 @@ const (
 	MaxIterations Outcome = "max_iterations" // still moving
 )
 
+// Reason says why an outcome is NoMatch.
+type Reason string
+
+// The reasons.
+const (
+	Empty       Reason = "empty"         // no code takes part
+	OutOfBounds Reason = "out_of_bounds" // the nearest code lies outside the bounds
+	Chance      Reason = "chance"        // a stranger could have fitted as well
+)
+
 // Result is the answer to one probe.
 type Result struct {
-	Outcome    Outcome
+	Outcome Outcome
+	// Reason is set if the outcome is NoMatch.
+	Reason     Reason
 	Iterations int
 	// Period is the length of the cycle, if the outcome is Oscillating.
 	Period int
@@ -30,7 +42,7 @@ type Result struct {
 	SettledOn string
 	// Candidates are the exact best codes within the bounds.
 	Candidates []bank.Hit
-	// Truncated says that more codes lie within the bounds than may be listed.
+	// Truncated says that more codes lie within the bounds than are listed.
 	Truncated bool
 	// FalseMatchProbability is that of the match, if there is one.
 	FalseMatchProbability float64
@@ -44,6 +56,11 @@ func (r *Result) Match() (hit bank.Hit, ok bool) {
 		return bank.Hit{}, false
 	}
 	return r.Candidates[0], true
+}
+
+func (r *Result) reject(reason Reason) {
+	r.Outcome = NoMatch
+	r.Reason = reason
 }
 
 // settle records where a net came to rest. id names the code that classify found.

@@ -36,11 +36,10 @@ func newThreeLayer(ctx context.Context, r *Recaller) (model, error) {
 }
 
 func (m *threeLayer) recall(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error {
-	result.Outcome = NoMatch
-	if len(hits) > 0 && hits[0].Correlation > tie {
-		if err := m.judge(ctx, result, probe, hits, defaultMaxFalseMatch); err != nil {
-			return err
-		}
+	if len(hits) == 0 || hits[0].Correlation <= tie {
+		result.reject(m.reasonForNone(hits))
+	} else if err := m.judge(ctx, result, probe, hits, defaultMaxFalseMatch); err != nil {
+		return err
 	}
 	if result.Outcome != Matched && t == nil && m.options.Dynamics == nil {
 		return nil
@@ -127,7 +126,7 @@ func (m *threeLayer) lastBank(centre *realNet, channels []bank.Hit) []float64 {
 			continue
 		}
 		code, share := channel.Code(), shares[i]/float64(len(signs))
-		values := pattern.Probe{Signs: code.Bits, Values: code.Values}
+		values := code.Probe()
 		for t := range sum {
 			sum[t] = max(-math.MaxFloat64, min(sum[t]+share*values.At(t), math.MaxFloat64))
 		}

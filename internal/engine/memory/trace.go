@@ -117,6 +117,9 @@ func (t *tracer) measure(iteration int, gain float64, c *circuit, codes filters,
 	}
 	count, length := codes.size()
 	n := newRealNet(c)
+	if iteration == 0 {
+		n.powers = c.knownPowers
+	}
 	n.pass(state)
 	floats.Scale(1/math.Sqrt(float64(count)), n.inputs)
 	step.IOCorrelation = floats.Dot(state, n.inputs) / float64(length)

@@ -28,7 +28,7 @@ func New(shape pattern.Shape, budget Budget) *Bank {
 		budget = unlimited{}
 	}
 	b := &Bank{}
-	b.current.Store(&Snapshot{shape: shape, budget: budget})
+	b.current.Store(&Snapshot{shape: shape, shared: &shared{budget: budget}})
 	return b
 }
 
@@ -94,7 +94,7 @@ func (w *write) remove(id string) {
 // finish merges light segments and rewrites those with many dead codes. A
 // code is copied a bounded number of times, and only a few segments are light.
 func (w *write) finish() *Snapshot {
-	next := &Snapshot{shape: w.before.shape, budget: w.before.budget}
+	next := &Snapshot{shape: w.before.shape, shared: w.before.shared}
 	weight := func(t tally) int64 { return t.weight(next.shape) }
 	slices.SortFunc(w.parts, func(a, b part) int { return cmp.Compare(weight(a.liveTally()), weight(b.liveTally())) })
 	for rest := w.parts; len(rest) > 0; {

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/population"
 	"github.com/engram/engram/internal/limits"
 )
 
@@ -160,14 +161,15 @@ func TestBytesIsTheMemoryTaken(t *testing.T) {
 		count, most int
 	}{
 		{binaryShape(256), 100_000, 5_000_000},
-		{binaryShape(limits.Length), 100, 900_000},
-		{analogueShape(256), 2000, 5_400_000},
-		{analogueShape(limits.Length), 3, 1_600_000},
+		{binaryShape(limits.Length), 100, 1_400_000},
+		{analogueShape(256), 2000, 5_800_000},
+		{analogueShape(limits.Length), 3, 3_200_000},
 	} {
 		b, before := New(tc.shape, nil), liveHeap()
 		batch := batchOf(t, tc.shape, draw(uniformSource(seeded(1), tc.shape), tc.count))
 		b.Upsert(batch)
 		taken, told := liveHeap()-before, b.Snapshot().Bytes()
+		taken += population.Bytes(tc.shape, tc.count) // which is counted before it is fitted
 		if told != batch.Bytes() || told > int64(tc.most) || taken > told*11/10 || taken < told*9/10 {
 			t.Errorf("%d of %v: the batch says %d bytes, the snapshot %d and the heap %d", tc.count, tc.shape, batch.Bytes(), told, taken)
 		}

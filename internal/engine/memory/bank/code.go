@@ -24,6 +24,10 @@ type Code struct {
 	Metadata []byte       // a JSON object, or nil
 }
 
+// Probe returns the code's pattern as a complete probe. That of an analogue
+// code has no Signs.
+func (c Code) Probe() pattern.Probe { return pattern.Probe{Signs: c.Bits, Values: c.Values} }
+
 func (c *Code) validate(shape pattern.Shape) error {
 	switch {
 	case c.ID == "":
@@ -52,22 +56,13 @@ func validateValues(values []float64, length int) error {
 	if len(values) != length {
 		return fault.Invalidf("the pattern has %d values, and the network's length is %d", len(values), length)
 	}
-	switch peak := Peak(values); {
+	switch peak := pattern.Peak(values); {
 	case peak == 0:
 		return fault.Invalidf("the pattern has zero norm")
 	case math.IsNaN(peak) || math.IsInf(peak, 0):
 		return fault.Invalidf("the pattern has a value that is not a finite number")
 	}
 	return nil
-}
-
-// Peak returns the greatest magnitude among values, or NaN if they hold one.
-func Peak(values []float64) float64 {
-	var peak uint64 // magnitudes order as their bits do, with NaN above all
-	for _, v := range values {
-		peak = max(peak, math.Float64bits(v)&^(1<<63))
-	}
-	return math.Float64frombits(peak)
 }
 
 func (c *Code) sameContent(other *Code) bool {

@@ -2,6 +2,7 @@ package bank
 
 import (
 	"cmp"
+	"maps"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -39,12 +40,26 @@ func (f *Filter) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return cmp.Or(err, unfit)
 }
 
+// Over returns f with the keys that it leaves out taken from defaults. A filter
+// that is empty but not nil lifts them all.
+func (f Filter) Over(defaults Filter) Filter {
+	switch {
+	case f == nil:
+		return defaults
+	case len(f) == 0 || len(defaults) == 0:
+		return f
+	}
+	merged := maps.Clone(defaults)
+	maps.Copy(merged, f)
+	return merged
+}
+
 // Where returns the codes that pass a filter.
 func (s *Snapshot) Where(f Filter) *Snapshot {
 	if len(f) == 0 {
 		return s
 	}
-	passed := &Snapshot{shape: s.shape, budget: s.budget}
+	passed := &Snapshot{shape: s.shape, shared: s.shared, whole: s}
 	for _, p := range s.parts {
 		live, count := p.splitMask(p.postings.of(p.segment).matching(f, p.segment)), 0
 		for block := range live {

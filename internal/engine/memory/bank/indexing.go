@@ -75,7 +75,7 @@ func (s *Snapshot) indexesFor(ctx context.Context, probes []pattern.Probe, q Que
 			if indexes == nil {
 				indexes = make([]*index, len(s.parts))
 			}
-			indexes[i] = p.index.get(ctx, p.segment, saving, s.budget)
+			indexes[i] = p.index.get(ctx, p.segment, saving, s.shared.budget)
 		}
 	}
 	return indexes

@@ -2,6 +2,7 @@ package bank
 
 import (
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/population"
 	"github.com/engram/engram/internal/engine/simd"
 )
 
@@ -63,6 +64,7 @@ func footprint(shape pattern.Shape, t tally) int64 {
 	}
 	codes := int64(t.codes)
 	total := headerBytes + codes*bloomBits/8 + codes/8
+	total += offsetBytes*min(codes, shortlistCodes) + population.Bytes(shape, t.codes)
 	// Metadata counts twice, for the postings that the first filter will build.
 	for _, size := range []int{t.idBytes, t.outputBytes, t.metadataBytes, t.metadataBytes} {
 		if size > 0 {

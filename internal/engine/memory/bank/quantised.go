@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/simd"
 )
 
@@ -113,7 +114,7 @@ func fourthPowers(values []float64) float64 {
 }
 
 func roundSquares(levels []uint8, unit []float64) (step float64) {
-	peak := Peak(unit)
+	peak := pattern.Peak(unit)
 	perStep := math.MaxUint8 / (peak * peak)
 	for t, v := range unit {
 		levels[t] = uint8(int(v * v * perStep))
@@ -135,7 +136,7 @@ func roundAcross[Level uint8 | int8](levels []Level, unit, axis []float64, most,
 	r := rounding{along: floats.Dot(unit, axis)}
 	floats.AddScaled(unit, -r.along, axis)
 	r.norm = math.Sqrt(floats.Dot(unit, unit))
-	r.step = max(Peak(unit), negligible) / float64(most)
+	r.step = max(pattern.Peak(unit), negligible) / float64(most)
 	perStep, half := 1/r.step, float64(most)+0.5
 	for t, v := range unit {
 		level := int(v*perStep+half) - most

@@ -49,7 +49,7 @@ func (s *bitScorer) reset(probe pattern.Probe, length int) {
 		return
 	}
 	s.weights, s.total = resize(s.weights, length), 0
-	scale, full := scaleFor(Peak(probe.Values)), math.Ldexp(1, 60-bits.Len(uint(length)))
+	scale, full := scaleFor(pattern.Peak(probe.Values)), math.Ldexp(1, 60-bits.Len(uint(length)))
 	var squares float64
 	for t, v := range probe.Values {
 		s.weights[t] = int64(scale.apply(math.Abs(v)) * full)
@@ -173,7 +173,7 @@ func (s scale) apply(v float64) float64 { return v * s[0] * s[1] }
 
 // scaleInto brings values to where their squares neither overflow nor vanish.
 func scaleInto(dst, values []float64) {
-	scale := scaleFor(Peak(values))
+	scale := scaleFor(pattern.Peak(values))
 	for t, v := range values {
 		dst[t] = scale.apply(v)
 	}

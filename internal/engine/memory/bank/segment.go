@@ -16,6 +16,8 @@ type segment struct {
 	planes    []planes  // one for each block of binary codes
 	quantised quantised // the analogue codes
 	bloom     bloom
+	shortlist []uint32 // for the sample
+	serial    uint64
 	bytes     int64
 
 	// Searches build these when they need them.
@@ -91,6 +93,8 @@ func (s *segment) seal() {
 	s.ids.trim()
 	s.outputs.trim()
 	s.metadata.trim()
+	s.shortlist = newShortlist(s)
+	s.serial = segmentSerials.Add(1)
 	s.bytes = footprint(s.shape, s.tally())
 }
 

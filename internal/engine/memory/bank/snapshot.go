@@ -2,17 +2,30 @@ package bank
 
 import (
 	"iter"
+	"sync"
+	"sync/atomic"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/population"
 )
 
 // Snapshot is a set of codes that never changes. Any number of goroutines may
 // use one, whatever is written to its bank meanwhile.
 type Snapshot struct {
 	shape  pattern.Shape
-	budget Budget
+	shared *shared
 	parts  []part
 	count  int
+	whole  *Snapshot // that a filter took these codes from, or nil
+
+	fitOnce    sync.Once
+	population *population.Model
+}
+
+// shared is what all the snapshots of one bank have in common.
+type shared struct {
+	budget     Budget
+	population atomic.Pointer[fittedPopulation] // the last that a snapshot asked for
 }
 
 // Shape returns the shape of the codes.

@@ -40,7 +40,7 @@ type variances struct {
 func newVariances(m *analogueMatcher) *variances {
 	v := &variances{analogueMatcher: m, unit: make([]float64, len(m.probe))}
 	normalise(v.unit, m.probe)
-	peak := Peak(v.unit)
+	peak := pattern.Peak(v.unit)
 	step := peak * peak / simd.MaxPanelWeight * (1 + float32Slack)
 	v.most = float32(step * simd.MaxPanelWeight)
 	v.overlap.Weights, v.overlap.Factors[0] = make([]int8, padToQuads(len(v.unit))), float32(step*(1+float32Slack))

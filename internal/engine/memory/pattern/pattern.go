@@ -1,5 +1,7 @@
 package pattern
 
+import "math"
+
 // Kind says what a network's codes are made of.
 type Kind string
 
@@ -59,4 +61,13 @@ func (p Probe) Numbers(length int) []float64 {
 		values[t] = p.At(t)
 	}
 	return values
+}
+
+// Peak returns the greatest magnitude among values, or NaN if they hold one.
+func Peak(values []float64) float64 {
+	var peak uint64 // magnitudes order as their bits do, with NaN above all
+	for _, v := range values {
+		peak = max(peak, math.Float64bits(v)&^(1<<63))
+	}
+	return math.Float64frombits(peak)
 }

@@ -23,7 +23,7 @@ var (
 	errUnknownInCode = fault.Invalidf("has unknown positions, which only a probe may have")
 	errAllUnknown    = fault.Invalidf("every position is unknown")
 	errZeroNorm      = fault.Invalidf("every known value is 0, so it correlates with nothing")
-	errZerosAndOnes  = fault.Invalidf("holds only 0s and 1s, and 0 could mean −1 or unknown: use bits for the first, null for the second")
+	errUnsigned      = fault.Invalidf("holds 0s and no negative number, so 0 could mean −1 or unknown: use bits for the first, null for the second")
 	errNotBipolar    = fault.Invalidf("a binary network's code is all −1 and 1, or all 0 and 1; other numbers need an analogue network")
 )
 
@@ -62,8 +62,8 @@ func (s Spelling) Probe(shape Shape) (Probe, error) {
 	case err != nil:
 	case p.KnownCount(shape.Length) == 0:
 		err = errAllUnknown
-	case shape.Kind == Binary && p.Values != nil && slices.Contains(s.Values, 0) && allAmong(p.Values, 0, 1):
-		err = errZerosAndOnes
+	case shape.Kind == Binary && p.Values != nil && slices.Contains(s.Values, 0) && slices.Min(p.Values) >= 0:
+		err = errUnsigned
 	case isZero(p.Values):
 		err = errZeroNorm
 	case shape.Kind == Analogue:

@@ -5,7 +5,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
@@ -81,7 +80,7 @@ func rmsCorrelation(codes []pattern.Probe, length int) float64 {
 
 // unit returns values, which are not all 0, at a norm of 1.
 func unit(values []float64) []float64 {
-	scaled, peak := make([]float64, len(values)), bank.Peak(values)
+	scaled, peak := make([]float64, len(values)), pattern.Peak(values)
 	for t, value := range values {
 		scaled[t] = value / peak // first, so that no square overflows
 	}

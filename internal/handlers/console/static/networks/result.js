@@ -15,7 +15,7 @@ export function showResult(result) {
 
   const match = result?.match;
   const details = {
-    "Chance that a random probe fits as well": match && `at most ${match.false_match_probability.toExponential(1)}`,
+    "Chance that a stranger fits as well": match?.false_match_probability.toExponential(1),
     Metadata: match?.metadata && Object.keys(match.metadata).length > 0 && JSON.stringify(match.metadata),
     Output: match?.output && JSON.stringify(match.output),
   };

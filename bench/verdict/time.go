@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"github.com/engram/engram/bench/internal/harness"
+	"github.com/engram/engram/internal/testenv/strangers"
+)
+
+// timeVerdict sets recalls among codes of some kind against recalls among
+// random ones, for which nothing is learnt.
+func timeVerdict(ctx context.Context, server *harness.Server) error {
+	const codes, requests = 1_000, 5_000
+	rng := rand.New(rand.NewPCG(2, 2))
+	table := harness.NewTable("One recall among 1,000 codes", "Codes", "Random", "Of a kind", "Added")
+	for _, c := range []struct {
+		name string
+		sets [2]strangers.Set
+	}{
+		{"256 bits", [2]strangers.Set{strangers.Repeated(rng, codes, 256, 1, 0.05), strangers.Repeated(rng, codes, 128, 2, 0.05)}},
+		{"2,048 bits", [2]strangers.Set{strangers.Repeated(rng, codes, 2048, 1, 0.2), strangers.Repeated(rng, codes, 256, 8, 0.2)}},
+		{"128 values", [2]strangers.Set{strangers.Clustered(rng, codes, 2*codes), strangers.Clustered(rng, codes, 20)}},
+	} {
+		var paths [2]string
+		var times [2][]time.Duration
+		for i, set := range c.sets {
+			var err error
+			if paths[i], err = store(ctx, server, fmt.Sprint("timed", i), set, 0); err != nil {
+				return err
+			}
+		}
+		for request := range requests {
+			for i, set := range c.sets {
+				body := `{"probe":{` + spell(set.Copies[request%len(set.Copies)]) + `}}`
+				began := time.Now()
+				if _, err := server.JSON(ctx, http.MethodPost, paths[i]+"/recall", body); err != nil {
+					return err
+				}
+				times[i] = append(times[i], time.Since(began))
+			}
+		}
+		random, learnt := harness.Quantile(times[0], 0.5), harness.Quantile(times[1], 0.5)
+		table.Row(c.name, harness.Duration(random), harness.Duration(learnt), percent(float64(learnt-random)/float64(random)))
+	}
+	return nil
+}
