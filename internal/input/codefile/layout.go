@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -13,6 +14,9 @@ import (
 
 // A file's layout is worked out from its first rows.
 const sampleRows = 32
+
+// separators are those that a table may have, the likeliest first.
+const separators = ",;\t|"
 
 const headerAdvice = "a header names the code's column hex, bits or base64, and the id's column id"
 
@@ -34,7 +38,7 @@ func findLayout(sample []byte, length int) (layout, error) {
 		d.lineEnd = '\r'
 	}
 	var best reading
-	for _, d.separator = range []string{",", ";", "\t", "|"} {
+	for d.separator = range strings.SplitSeq(separators, "") {
 		if r := readSample(sample, d, length); best.separator == "" || r.score > best.score {
 			best = r
 		}
@@ -85,7 +89,7 @@ func readSample(sample []byte, d dialect, length int) reading {
 		switch {
 		case !inData && isHeader(next.cells): // the last one counts, since a title may say "hex" too
 			r.header = row{next.line, slices.Clone(next.cells)}
-		case !slices.ContainsFunc(next.cells, codeLike.MatchString):
+		case !slices.ContainsFunc(next.cells, resemblesCode):
 			r.score--
 		case r.firstCode == nil:
 			r.firstCode = slices.Clone(next.cells)
@@ -112,6 +116,19 @@ func (r *reading) isData(cells []string, length int) bool {
 
 // codeLike takes in what is left of a code that a spreadsheet has damaged.
 var codeLike = regexp.MustCompile(`(?i)\A(0x)?[0-9a-f][0-9a-f.+]*\z`)
+
+// resemblesCode also takes in a code with a slip in it, so that its row is read
+// as the others are, and the slip gets the blame.
+func resemblesCode(cell string) bool {
+	strays := 0
+	for _, c := range cell {
+		if !unicode.Is(unicode.ASCII_Hex_Digit, c) {
+			strays++
+		}
+	}
+	hasSlip := strays > 0 && len(cell) > 2 && strays <= max(1, len(cell)/4) && !strings.ContainsAny(cell, separators)
+	return hasSlip || codeLike.MatchString(cell)
+}
 
 func isHeader(cells []string) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool {

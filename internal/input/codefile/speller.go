@@ -22,9 +22,10 @@ type speller struct {
 	length int
 	named  string
 
-	spelling  string // empty until there has been a code
-	padded    bool   // the first code has as many digits as bits would have
-	surelyHex bool   // some code has had more than 0s and 1s
+	spelling      string // empty until there has been a code
+	padded        bool   // the first code has as many digits as bits would have
+	beyondBits    bool   // some code has had more than 0s and 1s
+	beyondDecimal bool   // some code has had more than digits
 }
 
 func (s *speller) parse(dst pattern.Bits, text string) error {
@@ -37,11 +38,12 @@ func (s *speller) parse(dst pattern.Bits, text string) error {
 		}
 		s.spelling, s.padded = cmp.Or(s.named, shown), len(text) == s.length
 	}
-	s.surelyHex = s.surelyHex || !binary
+	s.beyondBits = s.beyondBits || !binary
+	s.beyondDecimal = s.beyondDecimal || strings.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' })
 	err := parsers[s.spelling](dst, s.length, text)
 	switch {
 	case s.named != "": // nothing was guessed, so nothing needs explaining
-	case err != nil && !s.surelyHex:
+	case err != nil && !s.beyondBits:
 		return s.errAmbiguous()
 	case err != nil && s.spelling == "bits":
 		return fault.Invalidf("%v (the first code is in bits, and a file has one spelling throughout)", err)
@@ -56,8 +58,11 @@ func (s *speller) finish() error {
 	switch {
 	case s.spelling == "":
 		return errNoCodes
-	case s.named == "" && s.spelling == "hex" && !s.surelyHex:
+	case s.named != "" || s.spelling != "hex":
+	case !s.beyondBits:
 		return s.errAmbiguous()
+	case !s.beyondDecimal:
+		return fault.Invalidf("the codes hold only the digits 0 to 9, so they could be hex or decimal: add a header that says which")
 	}
 	return nil
 }
