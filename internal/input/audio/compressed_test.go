@@ -3,10 +3,14 @@ package audio
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pion/opus/pkg/oggreader"
 
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/audio/mp3"
@@ -125,6 +129,54 @@ func TestOpusModesAgainstLibopus(t *testing.T) {
 	}
 }
 
+func TestVorbisAgainstLibvorbis(t *testing.T) {
+	outputs := map[string]string{"native.ogg": "-c:a vorbis -strict -2", "managed.ogg": "-c:a libvorbis -b:a 96k"}
+	for _, rate := range []int{8000, 11025, 16000, 22050, 32000, 44100, 96000} {
+		for _, quality := range []int{-1, 0, 3, 6, 10} {
+			for channels := 1; channels <= 2; channels++ {
+				outputs[fmt.Sprintf("%d-%d-%d.ogg", rate, channels, quality)] = fmt.Sprintf("-c:a libvorbis -ar %d -ac %d -q:a %d", rate, channels, quality)
+			}
+		}
+	}
+	for name, file := range encodeAll(t, music(1, 48000, 20_000), music(2, 48000, 20_000), outputs) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			assertClose(t, frames(t, file), floats(pipe(t, file, "sox", "-t ogg - -t f32 -")), 2*2048, 65) // SoX rounds to 16 bits
+		})
+	}
+}
+
+// The library is given no setup that would make it allocate without bound or never return.
+func FuzzVorbisSetup(f *testing.F) {
+	var all [][]byte
+	pages, _, _ := oggreader.NewWith(io.MultiReader(strings.NewReader(opusPage), bytes.NewReader(readFile(f, "testdata", "tone.oga"))))
+	for packet, _, err := pages.ParseNextPacket(); err == nil; packet, _, err = pages.ParseNextPacket() {
+		all = append(all, packet)
+	}
+	f.Add(all[0], all[2], all[3])
+	f.Fuzz(func(t *testing.T, identification, setup, sound []byte) {
+		queue := [][]byte{identification, setup, sound, all[4], sound}
+		s := Stream{input: &input{}}
+		err := s.guard(func() error {
+			d, _, err := openVorbis(t.Context(), func() ([]byte, error) {
+				if len(queue) == 0 {
+					return nil, io.EOF
+				}
+				packet := queue[0]
+				queue = queue[1:]
+				return packet, nil
+			})
+			for err == nil {
+				_, err = d.next(nil)
+			}
+			return err
+		})
+		if !errors.Is(err, io.EOF) && fault.KindOf(err) != fault.Invalid {
+			t.Fatal(err)
+		}
+	})
+}
+
 func TestToneFiles(t *testing.T) {
 	for _, name := range toneFiles {
 		t.Run(name, func(t *testing.T) {
@@ -145,7 +197,7 @@ func TestJoinedFilesAreReadInTurn(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			file := readFile(t, "testdata", name)
 			once, twice := decode(t, file, nil), decode(t, slices.Concat(file, file), nil)
-			if extra := len(twice) - 2*len(once); extra < 0 || extra > Rate/5 { // the second file's lead-in
+			if extra := len(twice) - 2*len(once); extra < -1 || extra > Rate/5 { // rounding, or the second file's lead-in
 				t.Fatalf("%d samples twice over make %d", len(once), len(twice))
 			}
 			assertClose(t, twice[len(twice)-Rate/4:], once[len(once)-Rate/4:], 0, 30)
@@ -172,10 +224,13 @@ func TestLacing(t *testing.T) {
 
 func TestOtherFormatsAreRefusedByName(t *testing.T) {
 	names := map[string]string{
-		"a.m4a": "M4A", "a.aac": "AAC", "a.ogg": "Vorbis", "a.aiff": "AIFF", "a.wma": "WMA", "a.mp2": "MP2", "a.au": "Sun AU",
+		"a.m4a": "Apple Lossless in MP4", "a.3gp": "AAC-LC", "a.mp4": "MP3 in MP4", "a.aiff": "AIFF", "a.wma": "WMA", "a.mp2": "MP2", "a.au": "Sun AU",
 		"a.caf": "CAF", "a.oga": "FLAC in Ogg", "a.wav": "IMA ADPCM in WAV", "a.webm": "VORBIS in WebM", "a.opus": "surround",
 	}
-	outputs := map[string]string{"a.wav": "-c:a adpcm_ima_wav", "a.webm": "-c:a libvorbis", "a.opus": "-ac 6"}
+	outputs := map[string]string{
+		"a.wav": "-c:a adpcm_ima_wav", "a.webm": "-c:a libvorbis", "a.opus": "-ac 6",
+		"a.m4a": "-c:a alac", "a.3gp": "-c:a aac -ac 6", "a.mp4": "-c:a libmp3lame",
+	}
 	for file := range names {
 		outputs[file] += ""
 	}

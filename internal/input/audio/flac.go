@@ -4,12 +4,15 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 
 	"github.com/mewkiz/flac"
 	"github.com/mewkiz/flac/frame"
 	"github.com/mewkiz/flac/meta"
+
+	"github.com/engram/engram/internal/ram"
 )
 
 // flacDecoder decodes native FLAC.
@@ -17,12 +20,13 @@ type flacDecoder struct {
 	r      *bufio.Reader
 	signal signal
 	bits   uint8
+	memory *ram.Part
 }
 
 const flacMagic = "fLaC"
 
-func openFLAC(r *bufio.Reader) (decoder, signal, error) {
-	d := &flacDecoder{r: r}
+func openFLAC(ctx context.Context, r *bufio.Reader) (decoder, signal, error) {
+	d := &flacDecoder{r: r, memory: ram.NewPart(ctx)}
 	s, err := d.readHeader()
 	d.signal = s
 	return d, s, err
@@ -59,10 +63,13 @@ func (d *flacDecoder) next(dst []float32) ([]float32, error) {
 	if err := d.signal.mustEqual(signal{rate: cmp.Or(int(f.SampleRate), d.signal.rate), channels: f.Channels.Count()}); err != nil {
 		return dst, err
 	}
+	n := int(f.BlockSize) * d.signal.channels
+	if err := d.memory.Resize(8 * int64(n)); err != nil { // as integers, and as floats
+		return dst, err
+	}
 	if err := f.Parse(); err != nil {
 		return dst, err
 	}
-	n := int(f.BlockSize) * d.signal.channels
 	dst = slices.Grow(dst, n)
 	out := dst[len(dst) : len(dst)+n]
 	scale := 1 / float32(int32(1)<<(f.BitsPerSample-1))

@@ -19,8 +19,8 @@ import (
 )
 
 // toneFiles hold a 440 Hz sine at half of full scale. Chromium's MediaRecorder
-// wrote the first, in slices and with unknown sizes, and FFmpeg the others.
-var toneFiles = []string{"chromium.webm", "tone.flac", "tone.mp3", "tone.ogg"}
+// wrote the first two, in slices, and FFmpeg the others. tone.ogg is Opus, and tone.oga Vorbis.
+var toneFiles = []string{"chromium.webm", "chromium.mp4", "tone.flac", "tone.mp3", "tone.ogg", "tone.oga", "tone.aac", "tone.m4a"}
 
 func readFile(tb testing.TB, path ...string) []byte {
 	tb.Helper()
@@ -115,7 +115,7 @@ func frames(tb testing.TB, data []byte) []float32 {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	d, _, err := format.open(r)
+	d, _, err := format.open(tb.Context(), r)
 	var all []float32
 	for err == nil {
 		all, err = d.next(all)

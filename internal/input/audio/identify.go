@@ -3,7 +3,10 @@ package audio
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/engram/engram/internal/fault"
 )
@@ -11,13 +14,13 @@ import (
 // headBytes are enough to tell any format from the others.
 const headBytes = 12
 
-const readable = "WAV, FLAC, MP3, Opus in Ogg or WebM, or raw samples with their encoding and rate (such as ?encoding=s16le&rate=16000)"
+const readable = "WAV, FLAC, MP3, AAC, M4A, Opus, Ogg Vorbis, or raw samples with their encoding and rate (such as ?encoding=s16le&rate=16000)"
 
 // format is a kind of file that can be decoded.
 type format struct {
 	name      string
 	mediaType string
-	open      func(*bufio.Reader) (decoder, signal, error)
+	open      func(context.Context, *bufio.Reader) (decoder, signal, error)
 }
 
 // signature names the data that have some bytes at some offset.
@@ -28,8 +31,8 @@ type signature struct {
 
 // foreign is what people send that cannot be read.
 var foreign = []signature{
-	{4, "ftyp", "MP4 (M4A, AAC, 3GP or MOV)"}, {4, "moof", "MP4 (M4A, AAC, 3GP or MOV)"},
-	{0, "\xff\xf0", "AAC"}, {0, "\xff\xf1", "AAC"}, {0, "\xff\xf8", "AAC"}, {0, "\xff\xf9", "AAC"}, {0, "ADIF", "AAC"},
+	{4, "moof", "a fragment of MP4 without the recording's start"}, {4, "styp", "a fragment of MP4 without the recording's start"},
+	{0, "ADIF", "AAC in ADIF"},
 	{0, "\xff\xf4", "MP2"}, {0, "\xff\xf5", "MP2"}, {0, "\xff\xfc", "MP2"}, {0, "\xff\xfd", "MP2"},
 	{8, "AIFF", "AIFF"}, {8, "AIFC", "AIFF"}, {0, "#!AMR", "AMR"}, {0, "caff", "CAF"}, {0, ".snd", "Sun AU"},
 	{0, "\x30\x26\xb2\x75", "WMA"}, {0, "wvpk", "WavPack"}, {0, "MAC ", "Monkey's Audio"}, {0, "riff", "Wave64"},
@@ -74,6 +77,10 @@ func identify(r *bufio.Reader, raw *Raw) (format, error) {
 		return format{"raw audio", "", raw.open}, nil
 	case len(head) == 0:
 		return format{}, fault.Invalidf("there is no audio: send %s", readable)
+	case isMP4(head):
+		return format{"MP4 file", "audio/mp4", openMP4}, nil
+	case isADTS(head):
+		return format{"AAC file", "audio/aac", openADTS}, nil
 	}
 	if name := nameOf(head, foreign, ""); name != "" {
 		return format{}, unsupported(name)
@@ -83,6 +90,31 @@ func identify(r *bufio.Reader, raw *Raw) (format, error) {
 	}
 	return format{}, fault.New(fault.Unsupported, "the audio's format is unknown: send %s", readable)
 }
+
+// CheckRaw refuses a file that has been described as raw samples and would be
+// heard as noise. It only peeks at r. [Open] makes no such check, so that
+// whatever was once taught still opens.
+func CheckRaw(r *bufio.Reader) error {
+	head, _ := r.Peek(headBytes) // the next read meets the same error
+	name := nameOf(head, unmistakable, "")
+	switch {
+	case isMP4(head):
+		name = "MP4"
+	case isADTS(head) && startsADTS(r):
+		name = "AAC"
+	case name == "" && startsFrames(r, 0):
+		name = "MP3"
+	case name == "":
+		return nil
+	}
+	return fault.New(fault.Unsupported, "the body is %s, not raw samples: leave out the query's encoding, rate and channels", name)
+}
+
+// unmistakable are the foreign signatures that samples do not start with by
+// chance. A steady signal repeats one byte.
+var unmistakable = slices.DeleteFunc(slices.Clone(foreign), func(s signature) bool {
+	return len(s.magic) < 3 || strings.Trim(s.magic, s.magic[:1]) == ""
+})
 
 func unsupported(name string) error {
 	return fault.New(fault.Unsupported, "%s is not supported: send %s", name, readable)

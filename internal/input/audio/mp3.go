@@ -2,6 +2,7 @@ package audio
 
 import (
 	"bufio"
+	"context"
 	"slices"
 
 	"github.com/engram/engram/internal/input/audio/mp3"
@@ -50,7 +51,7 @@ func startsFrames(r *bufio.Reader, offset int) bool {
 	return true
 }
 
-func openMP3(r *bufio.Reader) (decoder, signal, error) {
+func openMP3(_ context.Context, r *bufio.Reader) (decoder, signal, error) {
 	d := &mp3Decoder{r: r}
 	h, err := d.seekFrame()
 	if err != nil {

@@ -2,22 +2,22 @@ package audio
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"math"
 	"slices"
 
 	"github.com/pion/opus"
+
+	"github.com/engram/engram/internal/ram"
 )
 
 const (
 	opusClock         = 48_000 // the rate that Opus counts time in
 	longestOpusPacket = Rate * 120 / 1000
+	opusStateBytes    = 224 << 10 // of the library's decoder
 )
-
-// packets returns a container's Opus packets one by one, starting with the
-// identification header. Each is good until the next call.
-type packets func() ([]byte, error)
 
 // opusDecoder decodes Opus, which it can do straight to Rate.
 type opusDecoder struct {
@@ -28,7 +28,10 @@ type opusDecoder struct {
 	preSkip  leadIn
 }
 
-func openOpus(p packets) (decoder, signal, error) {
+func openOpus(ctx context.Context, p packets) (decoder, signal, error) {
+	if err := ram.Reserve(ctx, opusStateBytes); err != nil {
+		return nil, signal{}, err
+	}
 	d := &opusDecoder{packets: p}
 	head, err := p()
 	if err == nil {

@@ -3,6 +3,7 @@ package audio
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"maps"
 	"math"
 	"slices"
@@ -44,7 +45,7 @@ func (raw Raw) Validate() error {
 
 func (raw Raw) signal() signal { return signal{rate: raw.Rate, channels: cmp.Or(raw.Channels, 1)} }
 
-func (raw Raw) open(r *bufio.Reader) (decoder, signal, error) {
+func (raw Raw) open(_ context.Context, r *bufio.Reader) (decoder, signal, error) {
 	s := raw.signal()
 	return &pcm{r: r, encoding: rawEncodings[raw.Encoding], channels: s.channels, left: endless}, s, nil
 }

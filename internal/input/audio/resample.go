@@ -35,6 +35,14 @@ var usualFilters = func() map[int]func() *filter {
 	return filters
 }()
 
+// filterBytes bounds the memory that a stream's own filter takes.
+func filterBytes(rate int) int64 {
+	if _, shared := usualFilters[rate]; shared || rate == Rate {
+		return 0
+	}
+	return 5 * filterSpan * finestPhase // four bytes a tap, and some rounding up
+}
+
 func designFilter(rate int) *filter {
 	common := gcd(rate, Rate)
 	stretch := max(1, float64(rate)/Rate) // source samples to one of the lower rate

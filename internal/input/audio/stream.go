@@ -1,7 +1,7 @@
 // Package audio turns audio, as people have it, into mono samples at one rate.
 //
-// Everything streams: nothing seeks, memory does not grow with the length of
-// the input, a sample is given out as soon as the bytes that decide it have
+// Everything streams but an MP4 file whose index comes last: nothing seeks,
+// memory is reserved and does not grow with the input's length, a sample is given out as soon as the bytes that decide it have
 // come, and the samples do not depend on how the bytes were split. Audio that
 // is cut off is read as far as it goes, since that is how a pipe ends.
 //
@@ -11,12 +11,14 @@ package audio
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
 // Rate is the samples a second of all that this package gives out.
@@ -62,6 +64,9 @@ type Stream struct {
 	signal    signal
 	converter converter
 
+	memory      *ram.Part
+	largestStep int // the most floats that a step has needed
+
 	frames []float32 // the decoder's last output
 	out    []float32 // the converter's last output
 	unread []float32 // the tail of out
@@ -71,13 +76,16 @@ type Stream struct {
 // Open reads the header of the audio in r, whose format it tells from the first
 // bytes. If raw is not nil it describes the samples, unless they prove to have
 // a header after all.
-func Open(r io.Reader, raw *Raw) (*Stream, error) {
+func Open(r io.Reader, raw *Raw) (*Stream, error) { return OpenContext(context.Background(), r, raw) }
+
+// OpenContext is Open with the stream's memory reserved from the context's hold.
+func OpenContext(ctx context.Context, r io.Reader, raw *Raw) (*Stream, error) {
 	if raw != nil {
 		if err := raw.Validate(); err != nil {
 			return nil, err
 		}
 	}
-	s := &Stream{input: &input{r: r}, format: format{name: "audio"}}
+	s := &Stream{input: &input{r: r}, format: format{name: "audio"}, memory: ram.NewPart(ctx)}
 	err := s.guard(func() error {
 		buffered := bufio.NewReaderSize(s.input, bufferBytes)
 		format, err := identify(buffered, raw)
@@ -85,7 +93,7 @@ func Open(r io.Reader, raw *Raw) (*Stream, error) {
 			return err
 		}
 		s.format = format
-		s.decoder, s.signal, err = format.open(buffered)
+		s.decoder, s.signal, err = format.open(ctx, buffered)
 		return err
 	})
 	if errors.Is(err, io.EOF) {
@@ -95,6 +103,9 @@ func Open(r io.Reader, raw *Raw) (*Stream, error) {
 		return nil, err
 	}
 	if err := s.signal.validate(); err != nil {
+		return nil, err
+	}
+	if err := ram.Reserve(ctx, 2*bufferBytes+filterBytes(s.signal.rate)); err != nil {
 		return nil, err
 	}
 	s.converter = newConverter(s.signal)
@@ -129,6 +140,13 @@ func (s *Stream) step(dst []float32) []float32 {
 		s.frames, err = s.decoder.next(s.frames)
 		return err
 	})
+	// The mixer and the resampler each keep a copy of the frames, at most.
+	converted := len(s.frames) / s.signal.channels * Rate / s.signal.rate
+	s.largestStep = max(s.largestStep, 3*len(s.frames)+converted)
+	if err := s.memory.Resize(4 * int64(s.largestStep)); err != nil {
+		s.err = err
+		return dst
+	}
 	dst = s.converter.convert(dst, s.frames)
 	if s.err != nil {
 		dst = s.converter.flush(dst)
@@ -185,12 +203,21 @@ type Clip struct {
 // Decode is Open and Read for a whole recording. It gives up on one that is
 // longer than maxSeconds as soon as it has decoded that much.
 func Decode(data []byte, raw *Raw, maxSeconds float64) (Clip, error) {
-	s, err := Open(bytes.NewReader(data), raw)
+	return DecodeContext(context.Background(), data, raw, maxSeconds)
+}
+
+// DecodeContext is Decode with the memory reserved from the context's hold.
+func DecodeContext(ctx context.Context, data []byte, raw *Raw, maxSeconds float64) (Clip, error) {
+	s, err := OpenContext(ctx, bytes.NewReader(data), raw)
 	if err != nil {
 		return Clip{}, err
 	}
 	samples := make([]float32, 0, 2*Rate) // enough for most words
+	memory := ram.NewPart(ctx)
 	for s.err == nil {
+		if err := memory.Resize(2 * 4 * int64(cap(samples))); err != nil { // as it may now grow
+			return Clip{}, err
+		}
 		samples = s.step(samples)
 		if float64(len(samples)) > maxSeconds*Rate {
 			return Clip{}, fault.New(fault.TooLarge, "the audio is longer than %g seconds", maxSeconds)

@@ -3,6 +3,7 @@ package audio
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/binary"
 	"io"
 	"slices"
@@ -32,7 +33,7 @@ func isWAV(head []byte) bool {
 		slices.Contains([]string{"RIFF", "RIFX", "RF64", "BW64"}, string(head[:4]))
 }
 
-func openWAV(r *bufio.Reader) (decoder, signal, error) {
+func openWAV(_ context.Context, r *bufio.Reader) (decoder, signal, error) {
 	w := &wav{pcm: pcm{r: r}}
 	err := w.readHeader()
 	return w, w.format.signal, err

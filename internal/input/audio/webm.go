@@ -4,14 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"math/bits"
-	"slices"
 	"strings"
 
 	"github.com/engram/engram/internal/fault"
-	"github.com/engram/engram/internal/limits"
 )
 
 // Matroska's element IDs (RFC 9559), without their length markers.
@@ -29,6 +28,12 @@ const (
 	idSimpleBlock  = 0x23
 )
 
+// No more of a track's fields than this is kept.
+const (
+	longestCodecID  = 34
+	longestOpusHead = 21 + 255
+)
+
 var errEBML = errors.New("malformed EBML")
 
 // webm takes the first Opus track out of WebM or Matroska.
@@ -36,12 +41,13 @@ var errEBML = errors.New("malformed EBML")
 // It reads the tree of elements as a flat list, stepping into those that hold
 // what it needs. So it never wants their sizes, which a browser leaves unknown.
 type webm struct {
-	r     *bufio.Reader
-	entry track    // being read
-	opus  *track   // chosen
-	other string   // the codec of an audio track that is not Opus
-	queue [][]byte // packets not yet given out
-	body  []byte
+	r      *bufio.Reader
+	entry  track    // being read
+	opus   *track   // chosen
+	other  string   // the codec of an audio track that is not Opus
+	queue  [][]byte // packets not yet given out
+	body   []byte   // of the last element that was read
+	buffer packetBuffer
 }
 
 type track struct {
@@ -50,9 +56,9 @@ type track struct {
 	header []byte
 }
 
-func openWebM(r *bufio.Reader) (decoder, signal, error) {
-	w := &webm{r: r}
-	return openOpus(w.packet)
+func openWebM(ctx context.Context, r *bufio.Reader) (decoder, signal, error) {
+	w := &webm{r: r, buffer: newPacketBuffer(ctx)}
+	return openOpus(ctx, w.packet)
 }
 
 func (w *webm) packet() ([]byte, error) {
@@ -103,9 +109,9 @@ func (w *webm) readTrackField(id, size int64) error {
 			w.entry.number = w.entry.number<<8 | int64(b)
 		}
 	case idCodecID:
-		w.entry.codec = strings.TrimRight(string(w.body), "\x00")
+		w.entry.codec = strings.TrimRight(string(w.body[:min(len(w.body), longestCodecID)]), "\x00")
 	case idCodecPrivate:
-		w.entry.header = bytes.Clone(w.body)
+		w.entry.header = bytes.Clone(w.body[:min(len(w.body), longestOpusHead)])
 	}
 	return nil
 }
@@ -114,14 +120,16 @@ func (w *webm) endTrack() {
 	entry := w.entry
 	w.entry = track{}
 	if entry.codec == "A_OPUS" && w.opus == nil {
-		w.opus, w.queue = &entry, append(w.queue, entry.header)
+		w.opus = &entry
+		w.queue = append(w.queue, entry.header)
 	} else if name, ok := strings.CutPrefix(entry.codec, "A_"); ok {
-		w.other = cmp.Or(w.other, name[:min(len(name), 32)])
+		w.other = cmp.Or(w.other, name)
 	}
 }
 
 func (w *webm) startCluster() error {
-	switch w.endTrack(); {
+	w.endTrack()
+	switch {
 	case w.opus != nil:
 		return nil
 	case w.other != "":
@@ -150,12 +158,8 @@ func (w *webm) readBlock(size int64) error {
 	return err
 }
 
-func (w *webm) readBody(size int64) error {
-	if size > limits.AudioPacketBytes {
-		return errHugePacket
-	}
-	w.body = slices.Grow(w.body[:0], int(size))[:size]
-	_, err := io.ReadFull(w.r, w.body)
+func (w *webm) readBody(size int64) (err error) {
+	w.body, err = w.buffer.read(w.r, size)
 	return err
 }
 
