@@ -36,6 +36,8 @@ type serveCommand struct {
 	ReadKey string `env:"ENGRAM_READ_KEY" placeholder:"KEY" help:"Bearer token that may recall, recognise and scrape."`
 	NoAuth  bool   `env:"ENGRAM_NO_AUTH" help:"Listen beyond loopback with no key, because a mesh or a proxy checks callers."`
 
+	CORSOrigins []origin `env:"ENGRAM_CORS_ORIGINS" name:"cors-origins" placeholder:"ORIGIN" help:"Origins whose pages may call the API, such as https://app.example.com. It needs a key."`
+
 	MaxStreams int          `env:"ENGRAM_MAX_STREAMS" default:"1000" placeholder:"N" help:"Live streams that may be open at once (default: ${default})."`
 	Wyoming    wyomingFlags `embed:""`
 
@@ -55,6 +57,8 @@ func (c *serveCommand) check() error {
 		return errors.New("--no-auth cannot go with --api-key or --read-key")
 	case keyed && c.APIKey == c.ReadKey:
 		return errors.New("--read-key must differ from --api-key, or it could do everything")
+	case !keyed && len(c.CORSOrigins) > 0:
+		return errors.New("--cors-origins needs --api-key or --read-key, or those pages could read and change everything")
 	case (c.Address.TLSCert == "") != (c.TLSKey == ""):
 		return errors.New("--tls-cert and --tls-key go together")
 	case c.MemoryLimit != 0 && c.MemoryLimit < ram.LeastLimit:
@@ -65,6 +69,24 @@ func (c *serveCommand) check() error {
 		return errors.New("--max-streams must be at least 1")
 	}
 	return c.Wyoming.check()
+}
+
+// access returns who may use the API.
+func (c *serveCommand) access() handlers.Access {
+	access := handlers.Access{APIKey: c.APIKey, ReadKey: c.ReadKey, AnyHost: c.NoAuth}
+	for _, o := range c.CORSOrigins {
+		access.Origins = append(access.Origins, string(o))
+	}
+	return access
+}
+
+type origin string
+
+// UnmarshalText reads origins such as https://app.example.com.
+func (o *origin) UnmarshalText(text []byte) error {
+	parsed, err := handlers.ParseOrigin(string(text))
+	*o = origin(parsed)
+	return err
 }
 
 type byteSize int64

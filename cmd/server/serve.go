@@ -29,7 +29,8 @@ import (
 // Run serves until ctx ends, and then drains.
 func (c *serveCommand) Run(ctx context.Context) (err error) {
 	// A key that came from a file often ends in a newline, which no header can carry.
-	c.APIKey, c.ReadKey = strings.TrimSpace(c.APIKey), strings.TrimSpace(c.ReadKey)
+	c.APIKey = strings.TrimSpace(c.APIKey)
+	c.ReadKey = strings.TrimSpace(c.ReadKey)
 	if err := c.check(); err != nil {
 		return err
 	}
@@ -46,22 +47,21 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	measures := metrics.New(registry)
 
-	things, err := store.Open(ctx, store.Config{
+	stored, err := store.Open(ctx, store.Config{
 		Location: c.Where.Store, MemoryBudget: memory.budget, Memory: memory.account,
 		LocalReads: c.LocalReads, Logger: logger, Observer: measures,
 	})
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, things.Close()) }()
+	defer func() { err = errors.Join(err, stored.Close()) }()
 
 	api := handlers.New(handlers.Config{
-		Store: things, Metrics: measures, Logger: logger, Version: buildVersion(),
-		Access: handlers.Access{APIKey: c.APIKey, ReadKey: c.ReadKey, AnyHost: c.NoAuth},
-		Memory: memory.account, Patience: limits.Patience, MaxStreams: c.MaxStreams,
+		Store: stored, Metrics: measures, Logger: logger, Version: buildVersion(),
+		Access: c.access(), Memory: memory.account, Patience: limits.Patience, MaxStreams: c.MaxStreams,
 	})
 	defer api.Streams().Close()
-	stopWyoming, err := c.Wyoming.start(ctx, wyoming.Server{Store: things, Streams: api.Streams(), Logger: logger})
+	stopWyoming, err := c.Wyoming.start(ctx, wyoming.Server{Store: stored, Streams: api.Streams(), Logger: logger})
 	if err != nil {
 		return err
 	}

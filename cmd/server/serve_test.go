@@ -28,17 +28,20 @@ func parseServe(t *testing.T, flags string) *serveCommand {
 
 func TestUnsafeFlagsAreRefused(t *testing.T) {
 	for flags, want := range map[string]string{
-		"":                                  "",
-		"--listen [::1]:80":                 "",
-		"--listen :80 --api-key k":          "",
-		"--listen :80 --no-auth":            "",
-		"--listen :80":                      "set --api-key",
-		"--listen 0.0.0.0:80":               "set --api-key",
-		"--listen engram.example:80":        "set --api-key",
-		"--listen 8080":                     "--listen must be like",
-		"--api-key k --no-auth":             "cannot go with",
-		"--api-key k --read-key k":          "must differ",
-		"--tls-cert c --memory-budget 1GiB": "go together",
+		"":                                         "",
+		"--listen [::1]:80":                        "",
+		"--listen :80 --api-key k":                 "",
+		"--listen :80 --no-auth":                   "",
+		"--listen :80":                             "set --api-key",
+		"--listen 0.0.0.0:80":                      "set --api-key",
+		"--listen engram.example:80":               "set --api-key",
+		"--listen 8080":                            "--listen must be like",
+		"--cors-origins https://a.example":         "needs --api-key",
+		"--memory-limit 100MB":                     "at least 128 MiB",
+		"--memory-limit 1GiB --memory-budget 1GiB": "less than --memory-limit",
+		"--api-key k --no-auth":                    "cannot go with",
+		"--api-key k --read-key k":                 "must differ",
+		"--tls-cert c --memory-budget 1GiB":        "go together",
 	} {
 		if err := parseServe(t, flags).check(); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want %q", flags, err, want)

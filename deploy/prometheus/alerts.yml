@@ -11,7 +11,10 @@ groups:
           summary: Prometheus cannot scrape Engram.
 
       - alert: EngramStoreFailing
-        expr: sum by (instance) (increase(engram_store_errors_total[5m])) > 0
+        # The second half finds a failure that came before the first scrape.
+        expr: |
+          sum by (instance) (increase(engram_store_errors_total[5m])) > 0
+            or sum by (instance) (engram_store_errors_total unless last_over_time(engram_store_errors_total[1h] offset 5m)) > 0
         labels:
           severity: critical
         annotations:

@@ -27,17 +27,21 @@ tests:
           - exp_labels: { severity: critical, job: engram }
             exp_annotations: { summary: Prometheus cannot scrape Engram. }
 
-  - name: a new store error, but not an old one
+  - name: a new store error, even before the first scrape, but not an old one
     interval: 1m
     input_series:
-      - { series: 'engram_store_errors_total{instance="a", operation="append"}', values: "0x8 1 1" }
-      - { series: 'engram_store_errors_total{instance="b", operation="append"}', values: "0 3x9" }
+      - { series: 'engram_store_errors_total{instance="a", operation="write"}', values: "0x8 1 1" }
+      - { series: 'engram_store_errors_total{instance="b", operation="write"}', values: "0 3x9" }
+      - { series: 'engram_store_errors_total{instance="c", operation="write"}', values: "_x8 1 1 1" }
+      - { series: 'engram_store_errors_total{instance="d", operation="write"}', values: "_x8 0 0 0" }
     alert_rule_test:
       - alertname: EngramStoreFailing
         eval_time: 10m
         exp_alerts:
           - exp_labels: { severity: critical, instance: a }
             exp_annotations: { summary: a cannot read or write its store. }
+          - exp_labels: { severity: critical, instance: c }
+            exp_annotations: { summary: c cannot read or write its store. }
 
   - name: failures and refusals of the API, but not callers' mistakes or probes
     interval: 1m

@@ -18,6 +18,8 @@ type Access struct {
 	ReadKey string // may recall, recognise and scrape
 	// AnyHost lets a server with no key answer under a name that is not loopback's.
 	AnyHost bool
+	// Origins are those whose pages may call the API, as ParseOrigin gives them.
+	Origins []string
 }
 
 // role is the least that a route asks of its caller.

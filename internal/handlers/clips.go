@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"mime"
@@ -75,11 +77,21 @@ func readClips(r *request, most int) ([]sentClip, error) {
 	if err != nil {
 		return nil, err
 	}
+	clips := []sentClip{{Clip: clip.Clip{Raw: raw}}}
 	if r.mediaType() == "multipart/form-data" {
-		return readForm(r, raw, most)
+		clips, err = readForm(r, raw, most)
+	} else {
+		clips[0].Data, err = r.readBody(limits.ClipBytes)
 	}
-	data, err := r.readBody(limits.ClipBytes)
-	return []sentClip{{Clip: clip.Clip{Data: data, Raw: raw}}}, err
+	if err != nil || raw == nil {
+		return clips, err
+	}
+	for _, c := range clips {
+		if err := audio.CheckRaw(bufio.NewReaderSize(bytes.NewReader(c.Data), 8<<10)); err != nil {
+			return nil, c.place(err)
+		}
+	}
+	return clips, nil
 }
 
 func readForm(r *request, raw *audio.Raw, most int) (clips []sentClip, err error) {

@@ -48,6 +48,7 @@ type Server struct {
 	guard    guard
 	patience time.Duration
 	router   http.Handler
+	front    http.Handler // the router, behind the rules for other origins
 	streams  *live.Hub
 	scrape   http.Handler
 	models   memory.Cache
@@ -74,11 +75,12 @@ func New(config Config) *Server {
 	s.streams = live.NewHub(s.store, s.metrics, cmp.Or(config.MaxStreams, limits.Streams))
 	s.scrape = s.metrics.Handler(s.state)
 	s.router = s.newRouter()
+	s.front = allowOrigins(config.Access.Origins, s.router)
 	return s
 }
 
 // ServeHTTP implements http.Handler.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.front.ServeHTTP(w, r) }
 
 // Drain makes /readyz fail and ends open streams. Other requests are still served.
 func (s *Server) Drain() {

@@ -74,6 +74,36 @@ func TestADeletedNetworkTakesItsSeries(t *testing.T) {
 	}
 }
 
+func TestMetricsStayBoundedAndLoseNoCount(t *testing.T) {
+	s := newTestServer(t)
+	const networks = limits.MetricNames + 50
+	for i := range networks {
+		path := fmt.Sprint("/v1/networks/n", i)
+		s.do("PUT", path, `{"length":8}`).want(http.StatusCreated)
+		s.do("POST", path+"/codes", "a,b4\n", asCSV).want(http.StatusOK)
+		s.metrics.Recall(fmt.Sprint("n", i), "three_layer", "matched", 0)
+	}
+	scrape := string(s.do("GET", "/metrics", "").body)
+	for _, series := range []string{
+		`engram_codes{network="(others)"} 50`,
+		`engram_recalls_total{model="three_layer",network="(others)",outcome="matched"} 50`,
+		`engram_store_errors_total{operation="write"} 0`,
+	} {
+		if !strings.Contains(scrape, series) {
+			t.Errorf("no %s", series)
+		}
+	}
+	if got := strings.Count(scrape, `network="n`); got != 2*limits.MetricNames {
+		t.Errorf("%d series have names", got)
+	}
+
+	s.do("DELETE", "/v1/networks/n0", "").want(http.StatusNoContent)
+	s.metrics.Recall("n249", "three_layer", "matched", 0)
+	if scrape := string(s.do("GET", "/metrics", "").body); !strings.Contains(scrape, `network="n249",outcome`) {
+		t.Error("a deleted network's place was not given to another")
+	}
+}
+
 // withHandler returns a client for a server whose only route is handle.
 func withHandler(t *testing.T, handle handler) *testServer {
 	s := newTestServer(t)

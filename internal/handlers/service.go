@@ -3,8 +3,6 @@ package handlers
 import (
 	"net/http"
 
-	"github.com/swaggest/swgui/v5emb"
-
 	"github.com/engram/engram/api"
 	"github.com/engram/engram/internal/engine/simd"
 	"github.com/engram/engram/internal/fault"
@@ -16,7 +14,7 @@ func (s *Server) serviceRoutes() []route {
 	return []route{
 		{method: http.MethodGet, pattern: "/healthz", access: anyone, quiet: true, handle: s.health},
 		{method: http.MethodGet, pattern: "/readyz", access: anyone, quiet: true, handle: s.readiness},
-		{method: http.MethodGet, pattern: "/metrics", access: reader, quiet: true, handle: from(s.scrape)},
+		{method: http.MethodGet, pattern: "/metrics", access: reader, quiet: true, handle: s.scrapeMetrics},
 	}
 }
 
@@ -24,10 +22,11 @@ func (s *Server) pageRoutes() []route {
 	page := func(pattern string, handle handler) route {
 		return route{method: http.MethodGet, pattern: pattern, access: anyone, quiet: true, handle: handle}
 	}
-	reference, pages := from(v5emb.New("Engram API", "/openapi.yaml", "/docs/")), from(console.Handler())
+	docs := reference()
+	pages := from(console.Handler())
 	return []route{
 		page("/openapi.yaml", description),
-		page("/docs", reference), page("/docs/*", reference),
+		page("/docs", docs), page("/docs/*", docs),
 		page("/", pages), page("/console/*", pages),
 	}
 }
@@ -48,6 +47,13 @@ func (s *Server) readiness(r *request) (response, error) {
 	return ok(status{"ready"}), nil
 }
 
+func (s *Server) scrapeMetrics(r *request) (response, error) {
+	if err := r.memory.Grow(s.metrics.ScrapeBytes()); err != nil {
+		return nil, err
+	}
+	return from(s.scrape)(r)
+}
+
 func description(*request) (response, error) {
 	return func(r *request) error { return r.write(http.StatusOK, "application/yaml", api.OpenAPI) }, nil
 }
@@ -61,6 +67,8 @@ func (s *Server) state() metrics.State {
 		Examples:     stats.Examples,
 		MemoryBudget: stats.Budget,
 		MemoryUsed:   stats.Used,
+		MemoryShared: s.memory.Capacity(),
+		MemoryHeld:   s.memory.Held(),
 		ReplicaLag:   stats.Lag,
 	}
 }

@@ -1,13 +1,12 @@
 package handlers
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"io"
 	"net/http"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/engram/engram/internal/engine/recogniser/spotting"
 	"github.com/engram/engram/internal/fault"
@@ -93,12 +92,34 @@ func (s *Server) openStream(r *request) (liveStream, error) {
 
 var errEventsToAudio = fault.New(fault.Unsupported, "this recogniser takes audio, not events or other text")
 
-// reserving returns the stream's input, which reserves memory for long lines of events.
-func (s liveStream) reserving(r *request, input io.Reader) io.Reader {
-	if s.takesAudio {
-		return input
+// checked returns the stream's input. It reserves memory for long lines of
+// events, and refuses a file that is said to be raw samples.
+func (s liveStream) checked(r *request, input io.Reader) io.Reader {
+	switch {
+	case !s.takesAudio:
+		return jsonio.ReserveLines(r.Context(), input)
+	case s.raw != nil:
+		return &rawInput{Reader: bufio.NewReaderSize(input, 8<<10)}
 	}
-	return jsonio.ReserveLines(r.Context(), input)
+	return input
+}
+
+// rawInput looks at how raw samples start when they are first read.
+type rawInput struct {
+	*bufio.Reader
+	checked bool
+	refusal error
+}
+
+func (in *rawInput) Read(p []byte) (int, error) {
+	if !in.checked {
+		in.checked = true
+		in.refusal = audio.CheckRaw(in.Reader)
+	}
+	if in.refusal != nil {
+		return 0, in.refusal
+	}
+	return in.Reader.Read(p)
 }
 
 // run listens to client, and returns the line that ends the stream.
@@ -108,56 +129,4 @@ func (s liveStream) run(r *request, client live.Client) (endLine, error) {
 		reason, err = reasonShutdown, nil
 	}
 	return endLine{Type: "end", Reason: reason, Seconds: s.Seconds(), Detections: s.Detections()}, err
-}
-
-// headerWait is how long the status waits for the start of the body, so that a
-// body of the wrong kind can get a 4xx. It cannot wait for ever, since some
-// clients send nothing until they have it.
-const headerWait = 200 * time.Millisecond
-
-func (s *Server) streamDuplex(r *request) (response, error) {
-	if err := r.writer.control.EnableFullDuplex(); err != nil {
-		return nil, err
-	}
-	if r.ProtoMajor == 1 {
-		// The answer may end before the body does, and net/http then reads on.
-		r.writer.Header().Set("Connection", "close")
-		r.atEnd(func() { _ = r.writer.control.SetReadDeadline(time.Now().Add(time.Second)) })
-	}
-	stream, err := s.openStream(r)
-	if err != nil {
-		return nil, err
-	}
-	return streamed(func(lines *lineWriter) error {
-		client := &duplexClient{Reader: stream.reserving(r, r.liveBody()), lines: lines}
-		end, err := client.while(func() (endLine, error) { return stream.run(r, client) })
-		if err != nil {
-			return err
-		}
-		return sendLine(lines, end)
-	}), nil
-}
-
-// duplexClient reads a request's body while it writes the response.
-type duplexClient struct {
-	io.Reader
-	lines *lineWriter
-	begun sync.Once
-}
-
-// while calls Begin if listen has not within headerWait, and never after it.
-func (c *duplexClient) while(listen func() (endLine, error)) (endLine, error) {
-	defer c.begun.Do(func() {})
-	defer time.AfterFunc(headerWait, c.Begin).Stop()
-	return listen()
-}
-
-func (c *duplexClient) Begin() {
-	c.begun.Do(func() { _ = c.lines.begin() }) // if the client has gone, the next read or write says so
-}
-
-func (c *duplexClient) Interrupt() { c.lines.request.reader.interrupt() }
-
-func (c *duplexClient) Detect(d spotting.Detection) error {
-	return sendLine(c.lines, newDetectionLine(d))
 }

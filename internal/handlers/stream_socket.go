@@ -54,7 +54,7 @@ type socketClient struct {
 	conn       *websocket.Conn
 	takesAudio bool
 	input      *io.PipeReader
-	reserved   io.Reader // input, within the request's memory
+	checked    io.Reader // input, as the stream reads it
 	received   *io.PipeWriter
 	text       *bufio.Reader
 	idle       *time.Timer
@@ -63,7 +63,7 @@ type socketClient struct {
 func newSocketClient(r *request, conn *websocket.Conn, stream liveStream) *socketClient {
 	c := &socketClient{request: r, conn: conn, takesAudio: stream.takesAudio, text: bufio.NewReader(nil)}
 	c.input, c.received = io.Pipe()
-	c.reserved = stream.reserving(r, c.input)
+	c.checked = stream.checked(r, c.input)
 	c.idle = time.AfterFunc(r.server.patience, func() {
 		c.received.CloseWithError(fault.New(fault.Timeout, "no input came for %v", r.server.patience))
 	})
@@ -125,7 +125,7 @@ func isEndMessage(text []byte) bool {
 func (c *socketClient) Read(p []byte) (int, error) {
 	c.idle.Reset(c.request.server.patience)
 	defer c.idle.Stop()
-	return c.reserved.Read(p)
+	return c.checked.Read(p)
 }
 
 func (c *socketClient) Interrupt() { c.received.CloseWithError(live.ErrShutdown) }
@@ -144,7 +144,8 @@ func (c *socketClient) finish(end endLine, failure error) error {
 	case errors.Is(failure, errSocketClosed):
 		return nil
 	case failure != nil:
-		if status = websocket.StatusPolicyViolation; statusOf(failure) >= http.StatusInternalServerError {
+		status = websocket.StatusPolicyViolation
+		if statusOf(failure) >= http.StatusInternalServerError {
 			status = websocket.StatusInternalError
 		}
 		_ = sendMessage(c, newErrorLine(c.request, failure)) // the first failure is the one to log

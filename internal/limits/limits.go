@@ -22,6 +22,9 @@ const (
 	DrainWait            = 25 * time.Second // for requests under way at shutdown
 )
 
+// MetricNames is how many networks, and how many recognisers, have series of their own.
+const MetricNames = 200
+
 // Networks and their codes.
 const (
 	Length        = 65_536      // positions in a pattern

@@ -1,7 +1,7 @@
 // Package metrics holds the service's Prometheus collectors.
 //
-// Labels come from bounded sets or from the names of stored things, never from
-// a request's raw text.
+// Labels come from bounded sets or from a bounded number of stored names,
+// never from a request's raw text.
 package metrics
 
 import (
@@ -74,6 +74,10 @@ func New(registry *prometheus.Registry) *Metrics {
 	m.recognisers = family{label: "recogniser", vectors: []vector{
 		m.recognitions, m.recognitionDuration, m.streamsOpen, m.streamSeconds, m.detections,
 	}}
+	// A counter that is born at 1 has never risen, and so raises no alert.
+	for _, operation := range []string{"load", "write", "check", "compact"} {
+		m.storeErrors.WithLabelValues(operation)
+	}
 	return m
 }
 
@@ -90,6 +94,12 @@ func (m *Metrics) Handler(state func() State) http.Handler {
 	})
 }
 
+// ScrapeBytes returns about the memory that a scrape holds while it is sent.
+func (m *Metrics) ScrapeBytes() int64 {
+	const base, perName = 128 << 10, 16 << 10
+	return base + perName*(m.networks.count.Load()+m.recognisers.count.Load())
+}
+
 // Request records an answered HTTP request under its route's pattern.
 func (m *Metrics) Request(route, method string, status int, took time.Duration) {
 	m.requests.WithLabelValues(route, method, strconv.Itoa(status)).Inc()
@@ -99,8 +109,7 @@ func (m *Metrics) Request(route, method string, status int, took time.Duration) 
 // StoreOperation records an operation on the durable log.
 func (m *Metrics) StoreOperation(operation string, took time.Duration, err error) {
 	m.storeDuration.WithLabelValues(operation).Observe(took.Seconds())
-	failures := m.storeErrors.WithLabelValues(operation) // exists from 0, so that the first failure is a rise
 	if err != nil {
-		failures.Inc()
+		m.storeErrors.WithLabelValues(operation).Inc()
 	}
 }

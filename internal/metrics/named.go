@@ -1,7 +1,6 @@
 package metrics
 
 import (
-	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -9,24 +8,24 @@ import (
 
 // Recall records the outcome of one probe.
 func (m *Metrics) Recall(network, model, outcome string, iterations int) {
+	network = m.networks.admit(network)
 	m.recalls.WithLabelValues(network, model, outcome).Inc()
 	if iterations > 0 {
 		m.iterations.WithLabelValues(network, model).Observe(float64(iterations))
 	}
-	m.networks.note(network)
 }
 
 // RecallRequest records the time of a single, batch or trace operation.
 func (m *Metrics) RecallRequest(network, model, operation string, took time.Duration) {
+	network = m.networks.admit(network)
 	m.recallDuration.WithLabelValues(network, model, operation).Observe(took.Seconds())
-	m.networks.note(network)
 }
 
 // Recognition records the outcome of one clip.
 func (m *Metrics) Recognition(recogniser, model, outcome string, took time.Duration) {
+	recogniser = m.recognisers.admit(recogniser)
 	m.recognitions.WithLabelValues(recogniser, model, outcome).Inc()
 	m.recognitionDuration.WithLabelValues(recogniser, model).Observe(took.Seconds())
-	m.recognisers.note(recogniser)
 }
 
 // Stream records one live stream, from OpenStream until Close.
@@ -37,12 +36,12 @@ type Stream struct {
 
 // OpenStream records that a stream has begun.
 func (m *Metrics) OpenStream(recogniser string) *Stream {
+	recogniser = m.recognisers.admit(recogniser)
 	s := &Stream{
 		open:       m.streamsOpen.WithLabelValues(recogniser),
 		seconds:    m.streamSeconds.WithLabelValues(recogniser),
 		detections: m.detections.WithLabelValues(recogniser),
 	}
-	m.recognisers.note(recogniser)
 	s.open.Inc()
 	return s
 }
@@ -61,37 +60,3 @@ func (m *Metrics) NetworkDeleted(name string) { m.networks.drop(name) }
 
 // RecogniserDeleted drops a recogniser's series.
 func (m *Metrics) RecogniserDeleted(name string) { m.recognisers.drop(name) }
-
-type vector interface {
-	DeletePartialMatch(prometheus.Labels) int
-}
-
-// family is the series that are labelled with one kind of stored thing.
-type family struct {
-	label   string
-	vectors []vector
-	names   sync.Map // those that have series
-}
-
-func (f *family) note(name string) {
-	if _, ok := f.names.Load(name); !ok {
-		f.names.Store(name, struct{}{})
-	}
-}
-
-func (f *family) drop(name string) {
-	f.names.Delete(name)
-	for _, v := range f.vectors {
-		v.DeletePartialMatch(prometheus.Labels{f.label: name})
-	}
-}
-
-// keepOnly drops the series that a request made after its thing was deleted.
-func (f *family) keepOnly(live map[string]int) {
-	for key := range f.names.Range {
-		name := key.(string)
-		if _, ok := live[name]; !ok {
-			f.drop(name)
-		}
-	}
-}

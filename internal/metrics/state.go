@@ -14,6 +14,8 @@ type State struct {
 	Examples     map[string]int // by recogniser
 	MemoryBudget int64
 	MemoryUsed   int64
+	MemoryShared int64 // by stored data and requests
+	MemoryHeld   int64 // by requests, streams and caches
 	ReplicaLag   time.Duration
 }
 
@@ -23,13 +25,15 @@ var (
 	examples     = prometheus.NewDesc("engram_examples", "Examples taught.", []string{"recogniser"}, nil)
 	memoryBudget = prometheus.NewDesc("engram_memory_budget_bytes", "Memory that stored data may take.", nil, nil)
 	memoryUsed   = prometheus.NewDesc("engram_memory_used_bytes", "Memory that counts against the budget.", nil, nil)
+	memoryShared = prometheus.NewDesc("engram_memory_shared_bytes", "Memory that stored data and requests may take together.", nil, nil)
+	memoryHeld   = prometheus.NewDesc("engram_memory_reserved_bytes", "Memory that requests, streams and caches have reserved.", nil, nil)
 	replicaLag   = prometheus.NewDesc("engram_replica_lag_seconds", "Time since this replica last knew that it had applied the whole log.", nil, nil)
 )
 
 type stateCollector func() State
 
 func (c stateCollector) Describe(descs chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{buildInfo, codes, examples, memoryBudget, memoryUsed, replicaLag} {
+	for _, desc := range []*prometheus.Desc{buildInfo, codes, examples, memoryBudget, memoryUsed, memoryShared, memoryHeld, replicaLag} {
 		descs <- desc
 	}
 }
@@ -42,11 +46,13 @@ func (c stateCollector) Collect(samples chan<- prometheus.Metric) {
 	gauge(buildInfo, 1, state.Version, state.Kernels)
 	gauge(memoryBudget, float64(state.MemoryBudget))
 	gauge(memoryUsed, float64(state.MemoryUsed))
+	gauge(memoryShared, float64(state.MemoryShared))
+	gauge(memoryHeld, float64(state.MemoryHeld))
 	gauge(replicaLag, state.ReplicaLag.Seconds())
-	for network, count := range state.Codes {
+	for network, count := range largest(state.Codes) {
 		gauge(codes, float64(count), network)
 	}
-	for recogniser, count := range state.Examples {
+	for recogniser, count := range largest(state.Examples) {
 		gauge(examples, float64(count), recogniser)
 	}
 }

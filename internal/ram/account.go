@@ -35,11 +35,21 @@ func NewAccount(capacity int64) *Account {
 	return &Account{capacity: capacity, stored: func() int64 { return 0 }}
 }
 
-// Capacity returns the bytes that the account has in all.
-func (a *Account) Capacity() int64 { return a.capacity }
+// Capacity returns the bytes that the account has in all, or 0 for no limit.
+func (a *Account) Capacity() int64 {
+	if a == nil {
+		return 0
+	}
+	return a.capacity
+}
 
 // Held returns the bytes in all holds.
-func (a *Account) Held() int64 { return a.held.Load() }
+func (a *Account) Held() int64 {
+	if a == nil {
+		return 0
+	}
+	return a.held.Load()
+}
 
 // CountStored tells the account how to learn the size of the stored data. Call
 // it before the first reservation. The function must be quick.

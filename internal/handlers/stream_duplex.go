@@ -1,0 +1,123 @@
+package handlers
+
+import (
+	"io"
+	"sync"
+	"time"
+
+	"github.com/engram/engram/internal/engine/recogniser/spotting"
+	"github.com/engram/engram/internal/fault"
+)
+
+const (
+	// headerWait is how long the status waits for the start of the body, so that a
+	// body of the wrong kind can get a 4xx. It cannot wait for ever, since some
+	// clients send nothing until they have it.
+	headerWait = 200 * time.Millisecond
+
+	// A file's answer waits for its end unless the file comes as a live source
+	// does: at under twice real time, give or take fileWait, or with a long pause.
+	fileWait     = time.Second
+	longestPause = 5 * time.Second
+)
+
+func (s *Server) streamDuplex(r *request) (response, error) {
+	if err := r.writer.control.EnableFullDuplex(); err != nil {
+		return nil, err
+	}
+	if r.ProtoMajor == 1 {
+		// The answer may end before the body does, and net/http then reads on.
+		r.writer.Header().Set("Connection", "close")
+		r.atEnd(func() { _ = r.writer.control.SetReadDeadline(time.Now().Add(time.Second)) })
+	}
+	stream, err := s.openStream(r)
+	if err != nil {
+		return nil, err
+	}
+	return streamed(func(lines *lineWriter) error {
+		// nginx stops passing on a body once the answer has begun.
+		lines.withheld = r.ContentLength > 0
+		client := &duplexClient{body: stream.checked(r, r.liveBody()), lines: lines, heard: stream.Seconds}
+		end, err := client.while(func() (endLine, error) { return stream.run(r, client) })
+		if err != nil {
+			return err
+		}
+		return sendLine(lines, end)
+	}), nil
+}
+
+// duplexClient reads a request's body while it writes the response.
+type duplexClient struct {
+	body   io.Reader
+	heard  func() float64 // seconds of input so far
+	waited time.Duration  // for the body
+
+	mu       sync.Mutex // guards the rest, which timers use too
+	lines    *lineWriter
+	accepted bool // the input is of a kind that is read
+	ended    bool // no timer may write any more
+}
+
+// while sends the status in time, and leaves no line withheld after listen.
+func (c *duplexClient) while(listen func() (endLine, error)) (endLine, error) {
+	if !c.lines.withheld {
+		defer time.AfterFunc(headerWait, c.release).Stop()
+	}
+	defer func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.ended = true
+		c.lines.withheld = false
+		if c.accepted {
+			_ = c.lines.flush() // if the client has gone, the last line's write says so
+		}
+	}()
+	return listen()
+}
+
+// release sends the status and what has been withheld, and lets later lines go at once.
+func (c *duplexClient) release() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.ended {
+		c.lines.withheld = false
+		_ = c.lines.flush() // if the client has gone, the next read or write says so
+	}
+}
+
+func (c *duplexClient) isWithheld() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.lines.withheld
+}
+
+func (c *duplexClient) Read(p []byte) (int, error) {
+	if c.isWithheld() {
+		allowed := fileWait.Seconds() + c.heard()/2 - c.waited.Seconds()
+		wait := time.Duration(min(allowed, longestPause.Seconds()) * float64(time.Second))
+		defer time.AfterFunc(wait, c.release).Stop()
+	}
+	began := time.Now()
+	n, err := c.body.Read(p)
+	c.waited += time.Since(began)
+	if fault.KindOf(err) == fault.Timeout {
+		err = fault.New(fault.Timeout, "%v; if a proxy such as nginx stopped it when the answer began, "+
+			"send a recording whole with its Content-Length, or live input over the WebSocket", err)
+	}
+	return n, err
+}
+
+func (c *duplexClient) Begin() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.accepted = true
+	_ = c.lines.flush() // if the client has gone, the next read or write says so
+}
+
+func (c *duplexClient) Interrupt() { c.lines.request.reader.interrupt() }
+
+func (c *duplexClient) Detect(d spotting.Detection) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return sendLine(c.lines, newDetectionLine(d))
+}
