@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/engram/engram/acceptance/internal/rig"
+	"github.com/engram/engram/internal/testenv/launch"
 )
 
 const (
@@ -62,7 +63,7 @@ func checkStandsAlone(t *testing.T, binary string) {
 	if out := rig.Run(t, nil, binary, "--help"); !strings.Contains(out, "ENGRAM_LISTEN") {
 		t.Errorf("--help does not explain the settings:\n%s", out)
 	}
-	server := rig.StartCommand(t, exec.Command(binary), "")
+	server := rig.Client{URL: launch.ForTest(t, exec.Command(binary)).URL}
 	for page, want := range map[string]string{
 		"/":               "console/app.js",
 		"/console/app.js": "import",

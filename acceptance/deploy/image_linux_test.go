@@ -13,6 +13,7 @@ import (
 
 	"github.com/engram/engram/acceptance/internal/rig"
 	"github.com/engram/engram/internal/testenv"
+	"github.com/engram/engram/internal/testenv/launch"
 )
 
 func TestImageKeepsItsDataAcrossARestart(t *testing.T) {
@@ -103,13 +104,13 @@ func (b buildah) start(t *testing.T, volume string) rig.Client {
 	config := func(field string) []string {
 		return strings.Fields(b.run(t, "inspect", "--type", "image", "--format", "{{range .Docker.Config."+field+"}}{{.}} {{end}}", "engram"))
 	}
-	address, container := rig.FreeAddress(t), b.run(t, "from", "engram")
+	address, container := launch.FreeAddress(t), b.run(t, "from", "engram")
 	b.run(t, "config", "--volume", "/data-", container) // or buildah lays a volume of its own over ours
 	run := []string{
 		"run", "--volume", volume + ":/data", "--env", "ENGRAM_LISTEN=" + address, "--env", "ENGRAM_API_KEY=" + rig.APIKey,
 		container, "--",
 	}
-	rig.Serve(t, "http://"+address+"/readyz", exec.Command("buildah", slices.Concat(b.flags, run, config("Entrypoint"))...))
+	launch.Program(t, "http://"+address+"/readyz", exec.Command("buildah", slices.Concat(b.flags, run, config("Entrypoint"))...))
 	b.run(t, slices.Concat(run, config("Healthcheck.Test")[1:])...)
 	if out := b.run(t, slices.Concat(run, config("Entrypoint"), []string{"--version"})...); !strings.Contains(out, version) {
 		t.Errorf("--version says %q, want %s", out, version)

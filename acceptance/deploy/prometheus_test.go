@@ -17,6 +17,7 @@ import (
 
 	"github.com/engram/engram/acceptance/internal/rig"
 	"github.com/engram/engram/internal/testenv"
+	"github.com/engram/engram/internal/testenv/launch"
 )
 
 func TestAlertRules(t *testing.T) {
@@ -85,7 +86,7 @@ func dashboardQueries(t *testing.T) []string {
 // key's path and the intervals changed.
 func startPrometheus(t *testing.T, server rig.Client) rig.Client {
 	t.Helper()
-	dir, address := t.TempDir(), rig.FreeAddress(t)
+	dir, address := t.TempDir(), launch.FreeAddress(t)
 	config := strings.NewReplacer(
 		"engram:8080", strings.TrimPrefix(server.URL, "http://"),
 		"/run/secrets/engram_read_key", "key",
@@ -98,7 +99,7 @@ func startPrometheus(t *testing.T, server rig.Client) rig.Client {
 	} {
 		rig.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 	}
-	rig.Serve(t, "http://"+address+"/-/ready", exec.Command("prometheus",
+	launch.Program(t, "http://"+address+"/-/ready", exec.Command("prometheus",
 		"--config.file", filepath.Join(dir, "prometheus.yml"),
 		"--storage.tsdb.path", filepath.Join(dir, "data"),
 		"--web.listen-address", address))

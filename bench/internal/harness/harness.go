@@ -10,11 +10,12 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/engram/engram/internal/testenv"
 )
 
 // Main parses the flags and runs a suite. It exits with 1 if the suite fails.
@@ -30,10 +31,7 @@ func Main(suite func(ctx context.Context) error) {
 }
 
 // Root returns the repository's top folder.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
-}
+func Root() string { return testenv.Root() }
 
 // Data returns a path in the public corpora, which lie in $ENGRAM_TEST_DATA or
 // else in ../shared/data beside the repository.

@@ -1,37 +1,25 @@
 package harness
 
 import (
-	"bufio"
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/engram/engram/internal/testenv/launch"
 )
 
-// Server is a running Engram.
-type Server struct {
-	URL     string
-	process *exec.Cmd
-}
+// Server is a running Engram, and a client for it.
+type Server struct{ *launch.Server }
 
-var build = sync.OnceValues(func() (string, error) {
-	binary := filepath.Join(Root(), "dist", "engram")
-	cmd := exec.Command("go", "build", "-o", binary, "./cmd/server")
-	cmd.Dir, cmd.Stderr = Root(), os.Stderr
-	return binary, cmd.Run()
-})
+var build = sync.OnceValues(func() (string, error) { return launch.Build(filepath.Join(Root(), "dist")) })
 
 // Build compiles the server once, so that a suite can keep that out of a timing.
 func Build() error {
@@ -44,48 +32,15 @@ func Build() error {
 func Start(ctx context.Context, cores int, flags ...string) (*Server, error) {
 	binary, err := build()
 	if err != nil {
-		return nil, fmt.Errorf("building the server: %w", err)
+		return nil, err
 	}
 	cmd := Pinned(ctx, cores, binary, flags...)
 	cmd.Env = append(os.Environ(), "ENGRAM_LISTEN=127.0.0.1:0", "ENGRAM_STORE=memory")
-	log, err := cmd.StderrPipe()
+	server, err := launch.Start(cmd)
 	if err != nil {
 		return nil, err
 	}
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	var last string
-	for lines := bufio.NewScanner(log); lines.Scan(); {
-		last = lines.Text()
-		if found := listening.FindStringSubmatch(last); found != nil {
-			go func() { _, _ = io.Copy(io.Discard, log) }()
-			return &Server{URL: found[1], process: cmd}, nil
-		}
-	}
-	return nil, errors.Join(fmt.Errorf("the server did not start: %s", last), cmd.Wait())
-}
-
-var (
-	listening = regexp.MustCompile(`"msg":"listening","url":"([^"]+)"`)
-	resident  = regexp.MustCompile(`VmRSS:\s*(\d+) kB`)
-)
-
-// Stop drains the server and waits for it to exit.
-func (s *Server) Stop() {
-	_ = s.process.Process.Signal(syscall.SIGTERM) // it may have been interrupted with the suite
-	_ = s.process.Wait()
-}
-
-// RSS returns the bytes of RAM that the server's process holds.
-func (s *Server) RSS() (int64, error) {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid))
-	found := resident.FindSubmatch(status)
-	if found == nil {
-		return 0, errors.Join(errors.New("the server has no resident size"), err)
-	}
-	kilobytes, err := strconv.ParseInt(string(found[1]), 10, 64)
-	return kilobytes << 10, err
+	return &Server{server}, nil
 }
 
 var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256, DisableCompression: true}}

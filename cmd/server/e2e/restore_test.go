@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/engram/engram/internal/testenv/launch"
 )
 
 func wantFailure(t *testing.T, cmd *exec.Cmd, text string) {
@@ -26,14 +28,44 @@ func TestRestoreCommand(t *testing.T) {
 	file, saved := filepath.Join(dir, "engram.db"), filepath.Join(dir, "engram.backup")
 	succeed(t, os.WriteFile(saved, backup, 0o600))
 
-	cutShort := exec.Command(binary, "restore", "--store", file, "-")
+	cutShort := exec.Command(launch.Binary(t), "restore", "--store", file, "-")
 	cutShort.Stdin = bytes.NewReader(backup[:len(backup)/2])
 	wantFailure(t, cutShort, "cut short")
-	succeed(t, exec.Command(binary, "restore", "--store", file, saved).Run())
-	wantFailure(t, exec.Command(binary, "restore", "--store", file, saved), "never overwrites")
+	succeed(t, exec.Command(launch.Binary(t), "restore", "--store", file, saved).Run())
+	wantFailure(t, exec.Command(launch.Binary(t), "restore", "--store", file, saved), "never overwrites")
 
 	if !n.fetch(t, start(t, file)).equal(held) {
 		t.Error("the restored codes differ")
+	}
+}
+
+func TestAStoreThatLostItsWriteAheadLogIsRefusedAndCanBeSalvaged(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	file, salvaged := filepath.Join(dir, "engram.db"), filepath.Join(dir, "new.db")
+	s, n, held := start(t, file), newNetwork(0, 1), holding{}
+	s.must(t, n.create())
+	s.must(t, n.upload("POST", 0, held))
+	s.kill()
+	s = start(t, file)
+	eventually(t, "the write-ahead log is moved into the file", func() bool {
+		wal, err := os.Stat(file + "-wal")
+		return err == nil && wal.Size() == 0
+	})
+	for id := 1; id <= 20; id++ {
+		s.must(t, n.upload("POST", id, holding{}))
+	}
+	s.kill()
+	succeed(t, os.Remove(file+"-wal"))
+
+	refused := exec.CommandContext(t.Context(), launch.Binary(t), "--listen=127.0.0.1:0", "--store", file)
+	wantFailure(t, refused, "rows 3 to 22")
+	output, err := exec.Command(launch.Binary(t), "salvage", "--store", salvaged, file).CombinedOutput()
+	if err != nil || !strings.Contains(string(output), "first 2 of the log's 22 rows") {
+		t.Fatalf("%v: %s", err, output)
+	}
+	if !n.fetch(t, start(t, salvaged)).equal(held) {
+		t.Error("the salvaged codes differ")
 	}
 }
 
@@ -41,6 +73,6 @@ func TestSecondProcessOnAFileIsRefused(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "engram.db")
 	first := start(t, file)
-	wantFailure(t, exec.CommandContext(t.Context(), binary, "--listen=127.0.0.1:0", "--store", file), "another process")
+	wantFailure(t, exec.CommandContext(t.Context(), launch.Binary(t), "--listen=127.0.0.1:0", "--store", file), "another process")
 	first.must(t, newNetwork(0, 1).create())
 }

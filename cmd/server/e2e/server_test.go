@@ -1,40 +1,20 @@
 package e2e
 
 import (
-	"bufio"
 	"bytes"
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/engram/engram/internal/testenv"
+	"github.com/engram/engram/internal/testenv/launch"
 )
 
-var binary string
-
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "engram-e2e-")
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(dir)
-	binary = filepath.Join(dir, "engram")
-	build := exec.Command("go", "build", "-o", binary, "./cmd/server")
-	build.Dir = testenv.Root()
-	if output, err := build.CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("building the server: %v\n%s", err, output))
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { launch.Main(m) }
 
 func succeed(t *testing.T, err error) {
 	t.Helper()
@@ -58,33 +38,12 @@ type server struct {
 	kill func() // as kill -9 does
 }
 
-var listening = regexp.MustCompile(`"msg":"listening","url":"([^"]+)"`)
-
 // start runs the server on a store. A wrapper is a command to run it under.
 func start(t *testing.T, store string, wrapper ...string) *server {
 	t.Helper()
-	args := slices.Concat(wrapper, []string{binary, "--listen=127.0.0.1:0", "--store=" + store})
-	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Env = []string{} // none of the caller's ENGRAM_ settings
-	log, err := cmd.StderrPipe()
-	succeed(t, err)
-	succeed(t, cmd.Start())
-	kill := sync.OnceFunc(func() {
-		_ = cmd.Process.Kill() // fails only if it has already gone
-		_ = cmd.Wait()
-	})
-	t.Cleanup(kill)
-
-	var said []string
-	for lines := bufio.NewScanner(log); lines.Scan(); {
-		if found := listening.FindStringSubmatch(lines.Text()); found != nil {
-			go func() { _, _ = io.Copy(io.Discard, log) }()
-			return &server{url: found[1], kill: kill}
-		}
-		said = append(said, lines.Text())
-	}
-	t.Fatalf("the server did not start:\n%s", strings.Join(said, "\n"))
-	return nil
+	args := slices.Concat(wrapper, []string{launch.Binary(t), "--store=" + store})
+	running := launch.ForTest(t, exec.Command(args[0], args[1:]...))
+	return &server{url: running.URL, kill: running.Kill}
 }
 
 type request struct{ method, path, contentType, body string }
