@@ -11,17 +11,20 @@ COPY . .
 RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \
     CGO_ENABLED=0 GOARCH=$TARGETARCH \
     go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -o /out/engram ./cmd/server \
- && mkdir /out/empty
+ && mkdir /out/empty \
+ && GOARCH=$TARGETARCH deploy/licences.sh /out/licences
 
 FROM scratch
 LABEL org.opencontainers.image.title="Engram" \
       org.opencontainers.image.source="https://github.com/engram/engram" \
-      org.opencontainers.image.licenses="MIT"
+      org.opencontainers.image.licenses="MIT AND LGPL-2.1-or-later"
 # Root certificates, for a PostgreSQL reached with sslmode=verify-full.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build --chown=65532:65532 /out/empty /data
 COPY --from=build --chown=65532:65532 /out/empty /tmp
 COPY --from=build /out/engram /engram
+COPY --from=build /out/licences /licences
+COPY LICENSE NOTICES.md /licences/
 USER 65532:65532
 # Beyond loopback the server starts only with ENGRAM_API_KEY or ENGRAM_NO_AUTH.
 ENV ENGRAM_LISTEN=:8080 ENGRAM_STORE=/data/engram.db

@@ -25,7 +25,8 @@ for platform; do
   name=engram_${version#v}_${GOOS}_$GOARCH
   go build -C "$root" -trimpath -ldflags "-s -w -X main.version=$version" \
     -o "$stage/$name/engram$(go env GOEXE)" ./cmd/server
-  cp -R "$root"/{LICENSE,README.md,docs,samples} "$stage/$name"
+  cp -R "$root"/{LICENSE,NOTICES.md,README.md,docs,samples} "$stage/$name"
+  "$root/deploy/licences.sh" "$stage/$name/licences"
   if [[ $GOOS == windows ]]; then
     archives+=("$name.zip")
     (cd "$stage" && zip -qr - "$name") >"$name.zip"

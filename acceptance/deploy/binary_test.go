@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,6 +32,20 @@ func TestReleaseArchive(t *testing.T) {
 	}
 	rig.Run(t, nil, "tar", "-C", dist, "-xzf", archive)
 	checkStandsAlone(t, filepath.Join(dist, name, "engram"))
+	_, err = os.Stat(filepath.Join(dist, name, "licences", "github.com", "tphakala", "go-aac", "LICENSE"))
+	rig.Must(t, err)
+}
+
+func TestTheNoticesNameEveryLinkedModule(t *testing.T) {
+	notices := rig.Read(t, "NOTICES.md")
+	for _, system := range []string{"linux", "darwin", "windows"} {
+		linked := rig.Run(t, []string{"GOOS=" + system}, "go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "./cmd/server")
+		for _, path := range slices.Compact(slices.Sorted(strings.FieldsSeq(linked))) {
+			if path != module && !strings.Contains(notices, "`"+path+"`") {
+				t.Errorf("NOTICES.md lacks %s, which is linked on %s", path, system)
+			}
+		}
+	}
 }
 
 // The working tree is committed to a scratch repository that git takes for

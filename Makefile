@@ -1,0 +1,52 @@
+# The project's tasks. None needs root. A test that lacks a program or data skips and says so.
+
+MODULES := $(patsubst %/go.mod,%,$(addprefix ./,$(shell git ls-files go.mod '*/go.mod')))
+
+# A tool that is not installed is built from source.
+tool = $(or $(shell command -v $(1)),go run $(2))
+GOLANGCI_LINT ?= $(call tool,golangci-lint,github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2)
+ACTIONLINT ?= $(call tool,actionlint,github.com/rhysd/actionlint/cmd/actionlint@v1.7.12)
+
+.PHONY: help test test-race test-purego test-acceptance soak cross lint lint-go lint-console lint-workflows generate check-generated bench
+
+help: ## List the tasks
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 18
+
+test: ## Run the tests
+	go test ./...
+
+test-race: ## Run them with the race detector
+	go test -race -timeout 30m ./...
+
+test-purego: ## Test the plain Go twins of the assembly kernels
+	go test -tags purego ./internal/engine/... ./internal/input/audio/...
+
+test-acceptance: ## Test the deployment files, the console in a browser, and the docs' commands
+	cd acceptance && go test -count=1 -timeout 30m ./...
+
+soak: ## Hold the server to memory limits of 512 MiB and 2 GiB, for three minutes each
+	go test ./cmd/server/e2e -run Soak -count=1 -v -timeout 30m -soak 3m -soak-limits 512MiB,2GiB
+
+cross: ## Check that the server builds for other machines
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build -trimpath -o /dev/null ./cmd/server
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -trimpath -o /dev/null ./cmd/server
+
+lint: lint-go lint-console lint-workflows ## Run every linter
+
+lint-go:
+	set -e; for module in $(MODULES); do (cd $$module && go mod tidy -diff && $(GOLANGCI_LINT) run ./...); done
+
+lint-console:
+	cd internal/handlers/console && npm ci --no-audit --no-fund && npm run check
+
+lint-workflows:
+	$(ACTIONLINT)
+
+generate: ## Write the assembly kernels from their generators
+	cd internal/engine/simd/gen && go generate ./...
+
+check-generated: ## Fail if generated code is stale
+	before=$$(git diff | cksum) && $(MAKE) generate && test "$$(git diff | cksum)" = "$$before" || { git diff --stat; exit 1; }
+
+bench: ## Run the benchmarks beside their peers; SUITE=recall runs one
+	bench/run $(SUITE)
