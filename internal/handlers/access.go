@@ -63,7 +63,8 @@ func (g guard) check(r *http.Request, need role) error {
 	if secret == "" {
 		return fault.New(fault.Unauthorised, "send a key in the header Authorization: Bearer KEY")
 	}
-	digest, granted := sha256.Sum256([]byte(secret)), anyone
+	digest := sha256.Sum256([]byte(secret))
+	granted := anyone
 	for _, k := range g.keys {
 		if subtle.ConstantTimeCompare(digest[:], k.digest[:]) == 1 {
 			granted = min(granted, k.role)

@@ -47,7 +47,7 @@ type request struct {
 
 func (s *Server) newRequest(w http.ResponseWriter, raw *http.Request) *request {
 	r := &request{Request: raw, server: s, id: raw.Header.Get(requestIDHeader), began: time.Now()}
-	if r.id == "" || len(r.id) > limits.NameBytes || strings.ContainsFunc(r.id, func(c rune) bool { return c <= ' ' || c > '~' }) {
+	if !isTidyID(r.id) {
 		r.id = uuid.NewString()
 	}
 	r.memory = s.memory.NewHold()
@@ -56,6 +56,12 @@ func (s *Server) newRequest(w http.ResponseWriter, raw *http.Request) *request {
 	r.reader = clientReader{body: raw.Body, control: &r.writer.control, patience: s.patience}
 	w.Header()[requestIDHeader] = []string{r.id}
 	return r
+}
+
+// isTidyID reports whether a caller's request id is fit for a header and the log.
+func isTidyID(id string) bool {
+	unprintable := func(c rune) bool { return c <= ' ' || c > '~' }
+	return id != "" && len(id) <= limits.NameBytes && !strings.ContainsFunc(id, unprintable)
 }
 
 // Context returns the request's context, which carries its hold on memory.

@@ -25,7 +25,7 @@ type response func(r *request) error
 // ok answers 200 with value as JSON.
 func ok[T any](value T) response { return withStatus(http.StatusOK, value) }
 
-// okOrCreated is ok, but answers 201 for a new thing.
+// okOrCreated is ok, but answers 201 for what is new.
 func okOrCreated[T any](created bool, value T) response {
 	if created {
 		return withStatus(http.StatusCreated, value)

@@ -165,7 +165,8 @@ func (s *Server) accept(rt route, r *request, inFlight int64) error {
 }
 
 func (s *Server) record(rt route, r *request, err error) {
-	took, status := time.Since(r.began), r.writer.status
+	took := time.Since(r.began)
+	status := r.writer.status
 	s.metrics.Request(rt.pattern, rt.method, status, took)
 
 	level := slog.LevelInfo

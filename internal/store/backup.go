@@ -10,7 +10,7 @@ import (
 )
 
 // Backup is everything that a store held at one moment.
-type Backup struct{ things []thing }
+type Backup struct{ resources []resource }
 
 // Backup takes a backup. It copies nothing, and reads and writes go on.
 func (s *Store) Backup(ctx context.Context) (Backup, error) {
@@ -32,7 +32,7 @@ func (b Backup) Write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if err := save(b.things, backup.Append); err != nil {
+	if err := save(b.resources, backup.Append); err != nil {
 		return err
 	}
 	return backup.Finish()

@@ -10,21 +10,22 @@ import (
 	"github.com/engram/engram/internal/ram"
 )
 
-// budget bounds the RAM that data takes. Stored things may fill it. Indexes
-// get what the things leave. Uploads get that too, and up to half as much again
+// budget bounds the RAM that data takes. Stored resources may fill it. Indexes
+// get what the resources leave. Uploads get that too, and up to half as much again
 // beyond it, so that what fills the budget can still be replaced.
 type budget struct {
 	limit   int64
 	uploads atomic.Int64
 	indexes atomic.Int64
-	stored  func() int64 // the RAM of the things being served
+	stored  func() int64 // the RAM of the resources being served
 }
 
 func (b *budget) used() int64 { return b.stored() + b.indexes.Load() + b.uploads.Load() }
 
 // Take grants an index the room that it asks for, if that is free.
 func (b *budget) Take(bytes int64) bool {
-	if b.indexes.Add(bytes); b.used() > b.limit {
+	b.indexes.Add(bytes)
+	if b.used() > b.limit {
 		b.Give(bytes)
 		return false
 	}
@@ -38,15 +39,15 @@ func (b *budget) Give(bytes int64) { b.indexes.Add(-bytes) }
 // about to grow. They are only a cache, and come back if they fit.
 func (st *state) makeRoom(growth int64) {
 	if b := st.budget; b.indexes.Load() > 0 && growth > b.limit-b.used() {
-		for _, t := range st.all() {
-			release(t)
+		for _, r := range st.all() {
+			release(r)
 		}
 	}
 }
 
 func (st *state) fits(growth int64) bool { return growth <= st.budget.limit-st.ram.Load() }
 
-// admit decides whether the things may grow, beyond what other writes have
+// admit decides whether the resources may grow, beyond what other writes have
 // been promised. Uploads are left out, since the write is one of them.
 func (st *state) admit(growth, promised int64) error {
 	if growth <= 0 {

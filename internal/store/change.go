@@ -10,7 +10,7 @@ import (
 	"github.com/engram/engram/internal/store/record"
 )
 
-// change is one record of the log: a whole write to one thing.
+// change is one record of the log: a whole write to one resource.
 type change interface {
 	// encode writes the change's kind, and then what that kind's decoder reads.
 	encode(w *record.Writer)
@@ -62,17 +62,17 @@ func decodeChange(r *record.Reader) (change, error) {
 	}
 	switch {
 	case errors.Is(r.Err(), record.ErrMalformed):
-		return nil, senseless(r.Err())
+		return nil, corruptRecord(r.Err())
 	case r.Err() != nil:
 		return nil, r.Err()
 	case !known:
 		return nil, fmt.Errorf("%w: it has a record of kind %d", journal.ErrNewer, k)
 	}
-	return c, senseless(err)
+	return c, corruptRecord(err)
 }
 
-// senseless reports a record that passed its checksum and still cannot be used.
-func senseless(err error) error {
+// corruptRecord reports a record that passed its checksum and still cannot be used.
+func corruptRecord(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -90,12 +90,13 @@ func replay(st *state, next func() ([]byte, error), reached func()) error {
 		if err != nil {
 			return err
 		}
-		if pending = append(pending, c); !r.BetweenChunks() {
+		pending = append(pending, c)
+		if !r.BetweenChunks() {
 			continue
 		}
 		for _, c := range pending {
 			if err := c.apply(st); err != nil {
-				return senseless(err)
+				return corruptRecord(err)
 			}
 		}
 		pending = nil
@@ -104,11 +105,11 @@ func replay(st *state, next func() ([]byte, error), reached func()) error {
 	return r.Err()
 }
 
-// save writes changes that rebuild the things.
-func save(things []thing, emit func(chunk []byte) error) error {
+// save writes changes that rebuild the resources.
+func save(resources []resource, emit func(chunk []byte) error) error {
 	w := record.NewWriter(emit)
-	for _, t := range things {
-		t.save(w)
+	for _, r := range resources {
+		r.save(w)
 		if err := w.Flush(); err != nil {
 			return err
 		}
@@ -116,13 +117,13 @@ func save(things []thing, emit func(chunk []byte) error) error {
 	return nil
 }
 
-// deletion removes a thing of any family.
+// deletion removes a resource of any family.
 type deletion struct {
 	family familyID
 	name   string
 }
 
-func (s *Store) deleteThing(ctx context.Context, family familyID, name string) error {
+func (s *Store) deleteResource(ctx context.Context, family familyID, name string) error {
 	return s.commit(ctx, write{plan: func(st *state) (proposal, error) {
 		if !st.has(family, name) {
 			return proposal{}, notFound(family, name)

@@ -11,8 +11,8 @@ import (
 
 // Writes up to these sizes may share a transaction.
 const (
-	sociableBytes = 256 << 10
-	sociableIDs   = 1_000
+	batchableBytes = 256 << 10
+	batchableIDs   = 1_000
 )
 
 // Counts says what a write did to a network's codes.
@@ -26,7 +26,7 @@ func (s *Store) UpsertCodes(ctx context.Context, name string, batch *bank.Batch)
 	if n, err := destination(s.state.Load(), name, batch); err == nil && !c.surelyFits(s.state.Load(), n) {
 		c.overlap = overlapOf(n.Codes, batch) // slow for a big batch, so best done before the write
 	}
-	if err := s.commit(ctx, write{plan: c.plan, sociable: batch.Bytes() <= sociableBytes}); err != nil {
+	if err := s.commit(ctx, write{plan: c.plan, batchable: batch.Bytes() <= batchableBytes}); err != nil {
 		return Counts{}, err
 	}
 	return c.counts, nil
@@ -52,7 +52,7 @@ func (s *Store) ReplaceCodes(ctx context.Context, name string, batch *bank.Batch
 // DeleteCodes removes the codes with these ids, and returns how many there were.
 func (s *Store) DeleteCodes(ctx context.Context, name string, ids []string) (int, error) {
 	c := &codeDeletion{name: name, ids: ids}
-	if err := s.commit(ctx, write{plan: c.plan, sociable: len(ids) <= sociableIDs}); err != nil {
+	if err := s.commit(ctx, write{plan: c.plan, batchable: len(ids) <= batchableIDs}); err != nil {
 		return 0, err
 	}
 	return c.deleted, nil
@@ -69,7 +69,7 @@ type upsert struct {
 
 // surelyFits reports whether there is room to spare even if every code is new.
 func (c *upsert) surelyFits(st *state, n *Network) bool {
-	const others = groupSize * sociableBytes
+	const others = groupSize * batchableBytes
 	return st.fits(c.batch.Bytes()+others) && n.Codes.Len()+c.batch.Len() <= limits.Codes
 }
 

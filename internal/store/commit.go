@@ -15,16 +15,16 @@ import (
 // groupSize is the most writes that share one transaction.
 const groupSize = 256
 
-// write is a request to change one thing.
+// write is a request to change one resource.
 type write struct {
 	// plan validates the request against the latest state, which it must not
 	// alter. It runs at most once, while every replica's writers wait.
 	plan func(st *state) (proposal, error)
 
-	// sociable marks a small write whose change is valid, and means the same,
-	// after that of any other sociable write. Those that wait together are
+	// batchable marks a small write whose change is valid, and means the same,
+	// after that of any other batchable write. Those that wait together are
 	// planned against one state and share one sync.
-	sociable bool
+	batchable bool
 }
 
 // proposal is what a write comes to.
@@ -88,18 +88,20 @@ func (s *Store) writeGroup(first *queuedWrite) (next *queuedWrite) {
 	}
 
 	group := []*queuedWrite{first}
-	for first.sociable && len(group) < groupSize {
-		if next = s.waiting(); next == nil || !next.sociable {
+	for first.batchable && len(group) < groupSize {
+		next = s.waiting()
+		if next == nil || !next.batchable {
 			break
 		}
-		group, next = append(group, next), nil
+		group = append(group, next)
+		next = nil
 	}
 	if changes := s.planGroup(group); len(changes) > 0 {
 		err = s.logAndApply(tx, changes)
 		s.observe("write", start, err)
 	}
 	s.unlock(tx)
-	s.relieve(err)
+	s.trimIfFull(err)
 
 	for _, w := range group {
 		if w.change != nil && err != nil {
@@ -134,7 +136,8 @@ func (s *Store) planGroup(group []*queuedWrite) (changes []change) {
 		if err == nil {
 			err = st.admit(p.growth, promised)
 		}
-		if w.err = err; err == nil && p.change != nil {
+		w.err = err
+		if err == nil && p.change != nil {
 			w.change = p.change
 			changes = append(changes, p.change)
 			promised += max(p.growth, 0)
@@ -162,7 +165,7 @@ func (s *Store) logAndApply(tx *journal.Tx, changes []change) error {
 	st := s.state.Load()
 	for _, c := range changes {
 		if err := c.apply(st); err != nil {
-			return fmt.Errorf("%w: applying it: %w", journal.ErrUnknownFate, senseless(err))
+			return fmt.Errorf("%w: applying it: %w", journal.ErrUnknownFate, corruptRecord(err))
 		}
 	}
 	if tx != nil {
@@ -182,7 +185,7 @@ func (s *Store) log(tx *journal.Tx, changes []change) error {
 	}
 	err := tx.Commit()
 	if errors.Is(err, journal.ErrUnknownFate) && s.follower == nil {
-		s.upkeep.unsettled.Store(true)
+		s.upkeep.commitInDoubt.Store(true)
 	}
 	return err
 }

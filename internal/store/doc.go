@@ -11,7 +11,7 @@
 //
 // # The mechanism
 //
-// The state is a set of things, each with a name in its family. It changes
+// The state is a set of resources, each with a name in its family. It changes
 // only when a change is applied, and changes are applied in the order of the
 // log, whether they were just committed here, come from another replica or are
 // replayed at start-up. A write is a plan: with the log's head locked and the
@@ -23,5 +23,5 @@
 // # Caveats
 //
 // Plans and applies run one at a time for the whole store. Anything slow
-// belongs before the write, or must be derived lazily by the thing's readers.
+// belongs before the write, or must be derived lazily by the resource's readers.
 package store

@@ -83,7 +83,8 @@ func (s *Store) follow() {
 		case <-s.running.Done():
 			return
 		}
-		r, previous := f.next.Swap(&round{done: make(chan struct{})}), f.last.Load()
+		r := f.next.Swap(&round{done: make(chan struct{})})
+		previous := f.last.Load()
 		r.current = time.Now()
 		r.err = s.check(s.running)
 		s.observe("check", r.current, r.err)

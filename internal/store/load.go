@@ -90,8 +90,8 @@ func (s *Store) install(st *state, at journal.Position) {
 		return
 	}
 	for family := range familyCount {
-		for name, t := range old.named(family) {
-			release(t)
+		for name, r := range old.named(family) {
+			release(r)
 			if !st.has(family, name) {
 				s.tellDeleted(family, name)
 			}

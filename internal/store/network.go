@@ -76,7 +76,7 @@ func (s *Store) PutNetwork(ctx context.Context, name string, settings NetworkSet
 
 // DeleteNetwork removes a network and its codes.
 func (s *Store) DeleteNetwork(ctx context.Context, name string) error {
-	return s.deleteThing(ctx, networkFamily, name)
+	return s.deleteResource(ctx, networkFamily, name)
 }
 
 func (s NetworkSettings) check() error {

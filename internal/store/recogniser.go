@@ -89,7 +89,7 @@ func (s *Store) PutRecogniser(ctx context.Context, name string, settings Recogni
 
 // DeleteRecogniser removes a recogniser and its examples.
 func (s *Store) DeleteRecogniser(ctx context.Context, name string) error {
-	return s.deleteThing(ctx, recogniserFamily, name)
+	return s.deleteResource(ctx, recogniserFamily, name)
 }
 
 // CheckThreshold refuses a threshold that is not on the scale of scores.

@@ -10,29 +10,29 @@ import (
 	"github.com/engram/engram/internal/store/record"
 )
 
-// thing is an immutable view of something that has a name.
-type thing interface {
+// resource is an immutable view of a network or a recogniser.
+type resource interface {
 	// size must be quick, and always give the same answer.
 	size() size
-	// save writes changes that rebuild the thing. It runs beside later writes.
+	// save writes changes that rebuild the resource. It runs beside later writes.
 	save(w *record.Writer)
 }
 
-// release drops what a thing holds as a cache, if it has such a method.
-func release(t thing) {
-	if cache, ok := t.(interface{ release() }); ok {
+// release drops what a resource holds as a cache, if it has such a method.
+func release(r resource) {
+	if cache, ok := r.(interface{ release() }); ok {
 		cache.release()
 	}
 }
 
-// size is how big a thing is.
+// size is how big a resource is.
 type size struct {
 	ram   int64 // counted against the budget
 	saved int64 // about how much save writes, which decides when to compact
 	items int   // codes or examples
 }
 
-// familyID says which kind of thing a name belongs to. The log holds these numbers.
+// familyID says which kind of resource a name belongs to. The log holds these numbers.
 type familyID int
 
 const (
@@ -46,12 +46,12 @@ var familyNouns = [familyCount]string{networkFamily: "network", recogniserFamily
 // state is everything that the log has built. Anyone may read it, without a
 // lock; only a change's apply writes it.
 type state struct {
-	things  [familyCount]sync.Map // from name to thing
-	ram     atomic.Int64          // the things' sizes, summed
-	saved   atomic.Int64
-	churn   atomic.Int64 // bytes of RAM that changes have lately gone through
-	budget  *budget
-	deleted func(family familyID, name string)
+	resources [familyCount]sync.Map // from name to resource
+	ram       atomic.Int64          // the resources' sizes, summed
+	saved     atomic.Int64
+	churn     atomic.Int64 // bytes of RAM that changes have lately gone through
+	budget    *budget
+	deleted   func(family familyID, name string)
 }
 
 func newState(budget *budget) *state {
@@ -59,25 +59,25 @@ func newState(budget *budget) *state {
 }
 
 func (st *state) has(family familyID, name string) bool {
-	_, found := st.things[family].Load(name)
+	_, found := st.resources[family].Load(name)
 	return found
 }
 
-func (st *state) put(family familyID, name string, t thing) {
+func (st *state) put(family familyID, name string, r resource) {
 	var before size
-	if old, found := st.things[family].Swap(name, t); found {
-		before = old.(thing).size()
+	if old, found := st.resources[family].Swap(name, r); found {
+		before = old.(resource).size()
 	}
-	st.resize(before, t.size())
+	st.resize(before, r.size())
 }
 
 func (st *state) remove(family familyID, name string) error {
-	old, found := st.things[family].LoadAndDelete(name)
+	old, found := st.resources[family].LoadAndDelete(name)
 	if !found {
 		return notFound(family, name)
 	}
-	st.resize(old.(thing).size(), size{})
-	release(old.(thing))
+	st.resize(old.(resource).size(), size{})
+	release(old.(resource))
 	st.deleted(family, name)
 	return nil
 }
@@ -88,48 +88,48 @@ func (st *state) resize(before, after size) {
 	st.churn.Add(max(after.ram-before.ram, before.ram-after.ram))
 }
 
-// named returns a family's things by name.
-func (st *state) named(family familyID) map[string]thing {
-	things := map[string]thing{}
-	for name, t := range st.things[family].Range {
-		things[name.(string)] = t.(thing)
+// named returns a family's resources by name.
+func (st *state) named(family familyID) map[string]resource {
+	resources := map[string]resource{}
+	for name, r := range st.resources[family].Range {
+		resources[name.(string)] = r.(resource)
 	}
-	return things
+	return resources
 }
 
-// all returns every thing, in a fixed order. They are of one moment only if no
+// all returns every resource, in a fixed order. They are of one moment only if no
 // change is applied meanwhile.
-func (st *state) all() []thing {
-	var things []thing
+func (st *state) all() []resource {
+	var resources []resource
 	for id := range familyCount {
-		things = append(things, family[thing]{id}.list(st)...)
+		resources = append(resources, family[resource]{id}.list(st)...)
 	}
-	return things
+	return resources
 }
 
-// family gives typed access to the things of one kind.
-type family[T thing] struct{ id familyID }
+// family gives typed access to the resources of one kind.
+type family[T resource] struct{ id familyID }
 
 func (f family[T]) get(st *state, name string) (T, error) {
-	t, found := st.things[f.id].Load(name)
+	r, found := st.resources[f.id].Load(name)
 	if !found {
 		var none T
 		return none, notFound(f.id, name)
 	}
-	return t.(T), nil
+	return r.(T), nil
 }
 
-// put shows t to readers, in one step.
-func (f family[T]) put(st *state, name string, t T) { st.put(f.id, name, t) }
+// put shows r to readers, in one step.
+func (f family[T]) put(st *state, name string, r T) { st.put(f.id, name, r) }
 
-// list returns the things in the order of their names.
+// list returns the resources in the order of their names.
 func (f family[T]) list(st *state) []T {
 	named := st.named(f.id)
-	things := make([]T, 0, len(named))
+	resources := make([]T, 0, len(named))
 	for _, name := range slices.Sorted(maps.Keys(named)) {
-		things = append(things, named[name].(T))
+		resources = append(resources, named[name].(T))
 	}
-	return things
+	return resources
 }
 
 func notFound(family familyID, name string) error {

@@ -67,7 +67,7 @@ type Store struct {
 func Open(ctx context.Context, config Config) (*Store, error) {
 	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
-	config.Observer = cmp.Or(config.Observer, Observer(nobody{}))
+	config.Observer = cmp.Or(config.Observer, Observer(noopObserver{}))
 	s := &Store{config: config, applying: make(chan struct{}, 1), writes: make(chan *queuedWrite)}
 	s.budget.limit = cmp.Or(config.MemoryBudget, math.MaxInt64)
 	s.budget.stored = func() int64 { return s.state.Load().ram.Load() }
@@ -117,7 +117,7 @@ func (s *Store) Ready(ctx context.Context) error {
 	switch {
 	case s.running.Err() != nil:
 		return errClosed
-	case s.upkeep.unsettled.Load():
+	case s.upkeep.commitInDoubt.Load():
 		return fault.New(fault.Unavailable, "the store's file failed a write and has not recovered")
 	case s.journal != nil && s.journal.CheckFile() != nil:
 		return fault.New(fault.Unavailable, "the store's file was removed or replaced; take a backup before stopping this server")
@@ -133,7 +133,7 @@ func (s *Store) Ready(ctx context.Context) error {
 // Stats are a store's gauges.
 type Stats struct {
 	Budget   int64          // bytes; 0 for no limit
-	Used     int64          // bytes in stored things, their indexes and uploads
+	Used     int64          // bytes in stored resources, their indexes and uploads
 	Lag      time.Duration  // since this replica last knew that it had every write
 	Codes    map[string]int // by network
 	Examples map[string]int // by recogniser
@@ -144,8 +144,8 @@ func (s *Store) Stats() Stats {
 	st := s.state.Load()
 	items := func(family familyID) map[string]int {
 		counts := map[string]int{}
-		for name, t := range st.named(family) {
-			counts[name] = t.size().items
+		for name, r := range st.named(family) {
+			counts[name] = r.size().items
 		}
 		return counts
 	}
@@ -171,8 +171,8 @@ func (s *Store) tellDeleted(family familyID, name string) {
 	}
 }
 
-type nobody struct{}
+type noopObserver struct{}
 
-func (nobody) StoreOperation(string, time.Duration, error) {}
-func (nobody) NetworkDeleted(string)                       {}
-func (nobody) RecogniserDeleted(string)                    {}
+func (noopObserver) StoreOperation(string, time.Duration, error) {}
+func (noopObserver) NetworkDeleted(string)                       {}
+func (noopObserver) RecogniserDeleted(string)                    {}

@@ -18,15 +18,15 @@ const (
 	toleratedGarbage = 256 << 10
 )
 
-// upkeep is what the store knows about the chores that its log needs.
+// upkeep is what the store knows about the upkeep that its log needs.
 type upkeep struct {
-	head      atomic.Pointer[journal.Head] // as lately seen
-	unsettled atomic.Bool                  // a commit to SQLite failed, and could come back after a crash
+	head          atomic.Pointer[journal.Head] // as lately seen
+	commitInDoubt atomic.Bool                  // a commit to SQLite failed, and could come back after a crash
 
 	// The rest belongs to maintain.
 	swept     bool    // no needless rows are known of
 	trimmedAt int64   // the log's length at the last trim
-	overrun   float64 // by what share the last snapshot exceeded the things' estimate
+	overrun   float64 // by what share the last snapshot exceeded the resources' estimate
 }
 
 func (u *upkeep) see(head journal.Head) { u.head.Store(&head) }
@@ -37,11 +37,11 @@ func (u *upkeep) due(head journal.Head, st *state) bool {
 	return head.Tip != head.Base && float64(head.Bytes()) > 1.5*live+toleratedGarbage
 }
 
-// maintain does chores until Close.
+// maintain compacts, sweeps and trims the log until Close.
 func (s *Store) maintain() {
 	for pause := upkeepInterval; s.sleep(pause); {
-		if err := s.doChores(); err != nil && s.running.Err() == nil {
-			s.relieve(err)
+		if err := s.maintainOnce(); err != nil && s.running.Err() == nil {
+			s.trimIfFull(err)
 			pause = min(2*pause, longestBackOff)
 			s.config.Logger.Warn("upkeep of the store failed", "error", err, "retry_in", pause)
 		} else {
@@ -50,9 +50,9 @@ func (s *Store) maintain() {
 	}
 }
 
-// relieve frees the database's scratch space if err says that the disk is full,
+// trimIfFull frees the database's scratch space if err says that the disk is full,
 // since it may be just that which fills it. The caller holds no transaction.
-func (s *Store) relieve(err error) {
+func (s *Store) trimIfFull(err error) {
 	if errors.Is(err, journal.ErrFull) {
 		_ = s.journal.Trim(s.running) // fails if the disk is full indeed, which err already says
 	}
@@ -68,10 +68,10 @@ func (s *Store) sleep(d time.Duration) bool {
 	}
 }
 
-func (s *Store) doChores() error {
+func (s *Store) maintainOnce() error {
 	u := &s.upkeep
-	if u.unsettled.Load() {
-		if err := s.settle(); err != nil {
+	if u.commitInDoubt.Load() {
+		if err := s.resolveCommit(); err != nil {
 			return err
 		}
 	}
@@ -89,16 +89,16 @@ func (s *Store) doChores() error {
 	return s.journal.Trim(s.running)
 }
 
-// settle decides the fate of a failed commit by committing after it: either
+// resolveCommit decides the fate of a failed commit by committing after it: either
 // catching up finds it, or this overwrites what it left in the file.
-func (s *Store) settle() error {
+func (s *Store) resolveCommit() error {
 	tx, err := s.lock(s.running)
 	if err != nil {
 		return err
 	}
 	defer s.unlock(tx)
 	err = tx.Commit()
-	s.upkeep.unsettled.Store(err != nil)
+	s.upkeep.commitInDoubt.Store(err != nil)
 	return err
 }
 
@@ -114,13 +114,13 @@ func (s *Store) sweep() error {
 // compact writes the state as a snapshot, while reads and writes go on.
 func (s *Store) compact() error {
 	start := time.Now()
-	draft, things, err := s.beginDraft(s.running)
+	draft, resources, err := s.beginDraft(s.running)
 	if draft == nil {
 		return err
 	}
 	s.upkeep.swept = false
 	if err == nil {
-		err = s.publish(draft, things)
+		err = s.publish(draft, resources)
 	}
 	s.observe("compact", start, err)
 	if err != nil {
@@ -129,7 +129,7 @@ func (s *Store) compact() error {
 
 	took := time.Since(start)
 	s.config.Logger.Info("store compacted", "bytes", draft.Bytes(), "duration", took)
-	s.upkeep.calibrate(savedSize(things), draft.Bytes())
+	s.upkeep.calibrate(savedSize(resources), draft.Bytes())
 	if s.follower != nil {
 		// Spare a reload to the replicas that are still reading the old rows.
 		s.sleep(5*followInterval + 2*took)
@@ -137,29 +137,29 @@ func (s *Store) compact() error {
 	return nil
 }
 
-func (s *Store) publish(draft *journal.Draft, things []thing) error {
+func (s *Store) publish(draft *journal.Draft, resources []resource) error {
 	// A crash may have left an earlier draft, in space that this one needs.
 	if err := s.journal.Sweep(s.running); err != nil {
 		return err
 	}
-	if err := s.journal.CheckRoom(savedSize(things)); err != nil {
+	if err := s.journal.CheckRoom(savedSize(resources)); err != nil {
 		return err
 	}
-	if err := save(things, draft.Append); err != nil {
+	if err := save(resources, draft.Append); err != nil {
 		return err
 	}
 	return draft.Publish()
 }
 
-func savedSize(things []thing) (bytes int64) {
-	for _, t := range things {
-		bytes += t.size().saved
+func savedSize(resources []resource) (bytes int64) {
+	for _, r := range resources {
+		bytes += r.size().saved
 	}
 	return bytes
 }
 
 // beginDraft returns no draft if, on a closer look, none is needed.
-func (s *Store) beginDraft(ctx context.Context) (*journal.Draft, []thing, error) {
+func (s *Store) beginDraft(ctx context.Context) (*journal.Draft, []resource, error) {
 	tx, err := s.lock(ctx)
 	if err != nil {
 		return nil, nil, err

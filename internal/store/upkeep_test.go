@@ -97,7 +97,7 @@ func TestCommitOfUnknownFateIsSettled(t *testing.T) {
 	tx, err := s.journal.Lock(t.Context())
 	succeed(t, err)
 	succeed(t, s.log(tx, []change{&upsert{name: "n", batch: randomCodes(t, 1, 1, 1)}}))
-	s.upkeep.unsettled.Store(true)
+	s.upkeep.commitInDoubt.Store(true)
 
 	eventually(t, "RAM agrees with the log", func() bool { return s.Ready(t.Context()) == nil && countCodes(t, s) == 2 })
 }
