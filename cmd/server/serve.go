@@ -23,6 +23,7 @@ import (
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/live/wyoming"
 	"github.com/engram/engram/internal/metrics"
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/store"
 )
 
@@ -66,7 +67,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer stopWyoming()
-	listener, url, err := c.listen(ctx)
+	listener, url, err := c.listen(ctx, memory.account)
 	if err != nil {
 		return err
 	}
@@ -75,7 +76,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	return serveUntil(ctx, listener, api, logger)
 }
 
-func (c *serveCommand) listen(ctx context.Context) (listener net.Listener, url string, err error) {
+func (c *serveCommand) listen(ctx context.Context, memory *ram.Account) (listener net.Listener, url string, err error) {
 	secure := &tls.Config{NextProtos: []string{"h2", "http/1.1"}}
 	if c.TLSKey != "" {
 		certificate, err := tls.LoadX509KeyPair(c.Address.TLSCert, c.TLSKey)
@@ -88,8 +89,9 @@ func (c *serveCommand) listen(ctx context.Context) (listener net.Listener, url s
 		return nil, "", err
 	}
 	if c.TLSKey == "" {
-		return listener, "http://" + listener.Addr().String(), nil
+		return reserveConnections(listener, memory, plainConnectionBytes), "http://" + listener.Addr().String(), nil
 	}
+	listener = reserveConnections(listener, memory, tlsConnectionBytes)
 	return tls.NewListener(listener, secure), "https://" + listener.Addr().String(), nil
 }
 

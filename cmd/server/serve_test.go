@@ -74,7 +74,7 @@ func certificateFiles(t *testing.T) (flags string, client *http.Client) {
 func TestARequestUnderWayOutlivesTheSignal(t *testing.T) {
 	tlsFlags, client := certificateFiles(t)
 	command := parseServe(t, "--listen 127.0.0.1:0"+tlsFlags)
-	listener, url, err := command.listen(t.Context())
+	listener, url, err := command.listen(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,6 +9,10 @@ func (s *Server) backupRoutes() []route {
 // backup streams the store. If that fails part-way the connection is cut, and
 // the file lacks the end that restore looks for.
 func (s *Server) backup(r *request) (response, error) {
+	const chunkBuffers = 1 << 20
+	if err := r.memory.Grow(chunkBuffers); err != nil {
+		return nil, err
+	}
 	backup, err := s.store.Backup(r.Context())
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -108,7 +109,10 @@ func readJSON[T any](r *request) (value T, err error) {
 	if err != nil {
 		return value, err
 	}
-	if err := r.memory.Grow(int64(len(data)) + jsonio.DecodedSize(data)); err != nil {
+	// The text is copied, and an object may be decoded into a map.
+	const perMember = 96
+	members := bytes.Count(data, []byte(":"))
+	if err := r.memory.Grow(int64(len(data)+perMember*members) + jsonio.DecodedSize(data)); err != nil {
 		return value, err
 	}
 	err = jsonio.Unmarshal(data, &value)

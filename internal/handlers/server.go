@@ -140,8 +140,11 @@ func (s *Server) answer(rt route, r *request) (err error) {
 	return respond(r)
 }
 
-// requestOverhead is about what any request takes: its stack, and its connection's buffers.
-const requestOverhead = 32 << 10
+// requestOverhead is about what any request takes beyond its connection.
+const requestOverhead = 24 << 10
+
+// http2Window is how much of a body net/http takes in over HTTP/2 before it is read.
+const http2Window = 1 << 20
 
 // accept checks a request's key and query, and that there is room for it.
 func (s *Server) accept(rt route, r *request, inFlight int64) error {
@@ -154,7 +157,13 @@ func (s *Server) accept(rt route, r *request, inFlight int64) error {
 	if inFlight > limits.RequestsInFlight {
 		return fault.New(fault.Overloaded, "%d requests are already under way", limits.RequestsInFlight)
 	}
-	if err := r.memory.Grow(requestOverhead); err != nil {
+	overhead := int64(requestOverhead)
+	if r.ProtoMajor == 2 && r.ContentLength < 0 {
+		overhead += http2Window
+	} else if r.ProtoMajor == 2 {
+		overhead += min(r.ContentLength, http2Window)
+	}
+	if err := r.memory.Grow(overhead); err != nil {
 		return err
 	}
 	if rt.access == owner {

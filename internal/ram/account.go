@@ -14,6 +14,8 @@ import (
 const (
 	spareFactor   = 32
 	headroomParts = 16
+
+	smallHold = 64 << 10 // the most that a small request takes
 )
 
 var errBusy = fault.New(fault.Overloaded, "the server's memory is taken by other requests; try again")
@@ -23,6 +25,7 @@ var errBusy = fault.New(fault.Overloaded, "the server's memory is taken by other
 type Account struct {
 	capacity int64
 	held     atomic.Int64
+	small    atomic.Int64 // the part of held that holds have up to smallHold
 	stored   func() int64
 	heap     *heap // nil unless the account is the whole process's
 
@@ -71,21 +74,18 @@ func (a *Account) OnShortage(drop func()) {
 	a.caches = append(a.caches, drop)
 }
 
-// room returns how much all holds may have together, if one of them is to have
-// size bytes. Small requests keep their headroom even when a store that was
-// written under a higher limit overflows the account.
+// room returns how much all holds may have together, if one of them is to have size bytes.
 func (a *Account) room(size int64) int64 {
-	headroom := a.capacity / headroomParts
-	spare := headroom
-	if size < headroom/spareFactor {
+	spare := a.capacity / headroomParts
+	if size < spare/spareFactor {
 		spare = size * spareFactor
 	}
-	return max(a.capacity-a.stored(), headroom) - spare
+	return a.capacity - a.stored() - spare
 }
 
 // check refuses a hold that would not fit even if it were the only one.
 func (a *Account) check(size int64) error {
-	if room := a.room(size); size > room {
+	if room := a.room(size); size > max(room, smallHold) {
 		return fault.New(fault.TooLarge,
 			"the request needs at least %s of memory, and the server's limit leaves it %s; ask for less at a time, or raise --memory-limit",
 			humanize.IBytes(uint64(size)), humanize.IBytes(uint64(max(room, 0))))
@@ -93,36 +93,36 @@ func (a *Account) check(size int64) error {
 	return nil
 }
 
-// take grants more bytes to a hold that will then have size bytes.
-func (a *Account) take(more, size int64) error {
-	if err := a.check(size); err != nil {
-		return err
+// take lets a hold grow from one size to another, if there is room.
+func (a *Account) take(from, to int64) bool {
+	// The account can be overdrawn: by a store that was written under a higher
+	// limit, or by an upload that is stored and not yet released. Small requests
+	// then still have their headroom.
+	if to <= smallHold && a.small.Load()+to-from <= a.capacity/headroomParts/2 {
+		a.move(from, to)
+		return true
 	}
-	if a.tryTake(more, size) {
-		return nil
-	}
-	a.dropCaches()
-	if a.tryTake(more, size) {
-		return nil
-	}
-	return errBusy
-}
-
-func (a *Account) tryTake(more, size int64) bool {
 	for {
 		held := a.held.Load()
-		if held+more > a.room(size) {
+		if held+to-from > a.room(to) {
 			return false
 		}
-		if a.held.CompareAndSwap(held, held+more) {
+		if a.held.CompareAndSwap(held, held+to-from) {
 			break
 		}
 	}
-	if a.heap != nil && !a.heap.hasRoom(more, size) {
-		a.held.Add(-more)
+	a.small.Add(min(to, smallHold) - min(from, smallHold))
+	if a.heap != nil && !a.heap.hasRoom(from, to) {
+		a.move(to, from)
 		return false
 	}
 	return true
+}
+
+// move records that a hold has gone from one size to another.
+func (a *Account) move(from, to int64) {
+	a.held.Add(to - from)
+	a.small.Add(min(to, smallHold) - min(from, smallHold))
 }
 
 func (a *Account) dropCaches() {

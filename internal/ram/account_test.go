@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/engram/engram/internal/fault"
 )
@@ -42,6 +44,32 @@ func TestWorkOfOneSizeLeavesRoomForSmallerWork(t *testing.T) {
 			small.Release()
 		}
 	}
+}
+
+func TestADemandHoldsOffBigWorkUntilItIsMet(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		account := NewAccount(160 << 20)
+		request := account.NewHold()
+		if err := request.Grow(100 << 20); err != nil {
+			t.Fatal(err)
+		}
+		met := false
+		go func() {
+			account.NewHold().Demand(t.Context(), 100<<20)
+			met = true
+		}()
+		time.Sleep(time.Second)
+		synctest.Wait()
+		if met || account.NewHold().Grow(1<<20) == nil || account.NewHold().Grow(32<<10) != nil {
+			t.Error("while overdrawn, only small work may go on")
+		}
+		request.Release()
+		time.Sleep(time.Second)
+		synctest.Wait()
+		if !met {
+			t.Error("the demand still waits")
+		}
+	})
 }
 
 func TestCachesMakeWay(t *testing.T) {

@@ -2,14 +2,17 @@ package ram
 
 import (
 	"context"
-	"sync/atomic"
+	"math"
+	"sync"
+	"time"
 )
 
 // Hold is what one request, stream or cache has of an account. It is safe for
 // concurrent use. A nil Hold grants everything.
 type Hold struct {
 	account *Account
-	size    atomic.Int64
+	mu      sync.Mutex
+	size    int64
 }
 
 // NewHold returns an empty hold, which the caller must release.
@@ -23,14 +26,27 @@ func (a *Account) NewHold() *Hold {
 // Grow reserves more bytes. It fails with fault.TooLarge if the hold could not
 // have them even alone, and with fault.Overloaded if others are in the way.
 func (h *Hold) Grow(bytes int64) error {
-	if h == nil || bytes <= 0 {
+	if h == nil || bytes <= 0 || h.tryGrow(bytes) {
 		return nil
 	}
-	if err := h.account.take(bytes, h.size.Load()+bytes); err != nil {
+	if err := h.Check(bytes); err != nil {
 		return err
 	}
-	h.size.Add(bytes)
+	h.account.dropCaches()
+	if !h.tryGrow(bytes) {
+		return errBusy
+	}
 	return nil
+}
+
+func (h *Hold) tryGrow(bytes int64) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if !h.account.take(h.size, h.size+bytes) {
+		return false
+	}
+	h.size += bytes
+	return true
 }
 
 // Check fails as Grow does if the hold could never have so many more bytes. It
@@ -39,31 +55,45 @@ func (h *Hold) Check(bytes int64) error {
 	if h == nil {
 		return nil
 	}
-	return h.account.check(h.size.Load() + bytes)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.account.check(h.size + bytes)
+}
+
+// Demand is Grow for work that cannot be refused. It takes the bytes at once, so
+// that no other big work starts, and waits while that overdraws the account, or
+// until ctx ends.
+func (h *Hold) Demand(ctx context.Context, bytes int64) {
+	const pollInterval = 10 * time.Millisecond
+	if h == nil || h.Grow(bytes) == nil {
+		return
+	}
+	hopeless := h.Check(bytes) != nil
+	h.add(bytes)
+	for !hopeless && h.account.Held() > h.account.room(0) && ctx.Err() == nil {
+		time.Sleep(pollInterval)
+	}
+}
+
+// add changes the hold's size, but not to less than nothing.
+func (h *Hold) add(bytes int64) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	size := max(0, h.size+bytes)
+	h.account.move(h.size, size)
+	h.size = size
 }
 
 // Shrink gives back bytes that are no longer in use, or all that the hold has
 // if that is less.
 func (h *Hold) Shrink(bytes int64) {
-	if h == nil {
-		return
-	}
-	for {
-		size := h.size.Load()
-		given := min(bytes, size)
-		if h.size.CompareAndSwap(size, size-given) {
-			h.account.held.Add(-given)
-			return
-		}
+	if h != nil {
+		h.add(-bytes)
 	}
 }
 
 // Release gives back everything. The hold may grow again.
-func (h *Hold) Release() {
-	if h != nil {
-		h.account.held.Add(-h.size.Swap(0))
-	}
-}
+func (h *Hold) Release() { h.Shrink(math.MaxInt64) }
 
 type holdKey struct{}
 

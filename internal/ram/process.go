@@ -35,12 +35,13 @@ type heap struct {
 	collecting        sync.Mutex
 }
 
-// hasRoom reports whether a hold can grow by more bytes to size. It looks only
+// hasRoom reports whether a hold can grow from one size to another. It looks only
 // when the hold passes a whole MiB, and collects garbage that is in the way,
 // since the runtime would make a big allocation first and collect afterwards.
-func (h *heap) hasRoom(more, size int64) bool {
+func (h *heap) hasRoom(from, to int64) bool {
 	const step = 1 << 20
-	if size/step == (size-more)/step || inUse()+more <= h.ceiling {
+	more := to - from
+	if from/step == to/step || inUse()+more <= h.ceiling {
 		return true
 	}
 	h.collecting.Lock()

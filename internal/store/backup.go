@@ -23,7 +23,11 @@ func (s *Store) Backup(ctx context.Context) (Backup, error) {
 		return Backup{}, ctx.Err()
 	}
 	defer s.unlock(nil)
-	return Backup{s.state.Load().all()}, nil
+	st, err := s.wholeState()
+	if err != nil {
+		return Backup{}, err
+	}
+	return Backup{st.all()}, nil
 }
 
 // Write writes the file that Restore takes.

@@ -15,6 +15,7 @@ import (
 // beyond it, so that what fills the budget can still be replaced.
 type budget struct {
 	limit   int64
+	memory  *ram.Account
 	uploads atomic.Int64
 	indexes atomic.Int64
 	stored  func() int64 // the RAM of the resources being served
@@ -24,6 +25,13 @@ func (b *budget) used() int64 { return b.stored() + b.indexes.Load() + b.uploads
 
 // Take grants an index the room that it asks for, if that is free.
 func (b *budget) Take(bytes int64) bool {
+	// Requests may be using what the budget has left. Once it is in b.indexes
+	// the room counts as stored, and needs no hold.
+	hold := b.memory.NewHold()
+	defer hold.Release()
+	if bytes > b.limit-b.used() || hold.Grow(bytes) != nil {
+		return false
+	}
 	b.indexes.Add(bytes)
 	if b.used() > b.limit {
 		b.Give(bytes)

@@ -48,7 +48,17 @@ func (s *Store) read(ctx context.Context) (*state, error) {
 			return nil, err
 		}
 	}
-	return s.state.Load(), nil
+	return s.wholeState()
+}
+
+var errCatchingUp = fault.New(fault.Unavailable, "this replica is still catching up with the store")
+
+func (s *Store) wholeState() (*state, error) {
+	st := s.state.Load()
+	if st.partial {
+		return nil, errCatchingUp
+	}
+	return st, nil
 }
 
 func (s *Store) awaitRound(ctx context.Context) error {
@@ -63,7 +73,7 @@ func (s *Store) awaitRound(ctx context.Context) error {
 	case <-r.done:
 		return unreachable(r.err)
 	case <-patience.C:
-		return fault.New(fault.Unavailable, "this replica is still catching up with the store")
+		return errCatchingUp
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-s.running.Done():

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/store/journal"
 )
 
@@ -36,16 +37,54 @@ func (s *Store) catchUp(ctx context.Context, view journal.View) error {
 	if s.refusal.head == view.Head && time.Now().Before(s.refusal.until) {
 		return s.refusal.err
 	}
-	log := view.ReadLog(s.progress.Load().at)
-	err := replay(s.state.Load(), log.Next, func() { s.advance(log.Position()) })
+	err := s.replayLog(ctx, view)
 	if errors.Is(err, journal.ErrDamaged) {
 		s.config.Logger.Warn("reloading the store, which was compacted or restored under this replica", "cause", err)
-		err = s.load(ctx, s.journal, view)
+		err = s.reload(ctx, view)
 	}
 	if unreadable(err) {
 		s.refusal = refusal{head: view.Head, err: err, until: time.Now().Add(refusalLasts)}
 	}
 	return err
+}
+
+// replayLog applies the rows that other replicas have written.
+func (s *Store) replayLog(ctx context.Context, view journal.View) error {
+	from := s.progress.Load().at
+	if from == view.Tip {
+		return nil
+	}
+	hold := s.config.Memory.NewHold()
+	defer hold.Release()
+	s.demand(ctx, hold, min(view.Tip.Bytes-from.Bytes, s.budget.limit))
+	log := view.ReadLog(from)
+	return replay(s.state.Load(), log.Next, func() { s.advance(log.Position()) })
+}
+
+// demand takes memory that following the log needs, and gives requests a moment to free it.
+func (s *Store) demand(ctx context.Context, hold *ram.Hold, bytes int64) {
+	ctx, cancel := context.WithTimeout(ctx, s.config.Timeout)
+	defer cancel()
+	hold.Demand(ctx, bytes)
+}
+
+// reload loads the store beside the old state if both fit, and otherwise in its place.
+func (s *Store) reload(ctx context.Context, view journal.View) error {
+	old := s.state.Load()
+	size := min(max(old.ram.Load(), view.Bytes()), s.budget.limit)
+	hold := s.config.Memory.NewHold()
+	defer hold.Release()
+	if hold.Check(size) != nil {
+		// Open streams go on with their recognisers. No log continues this position.
+		partial := newState(&s.budget)
+		partial.partial = true
+		for name, r := range old.named(recogniserFamily) {
+			partial.put(recogniserFamily, name, r)
+		}
+		s.install(partial, journal.Position{Row: -1})
+	}
+	s.demand(ctx, hold, size)
+	return s.load(ctx, s.journal, view)
 }
 
 // unreadable reports whether the log was reached but cannot be followed.

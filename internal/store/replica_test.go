@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/testenv/pgtest"
 )
 
@@ -47,12 +48,18 @@ func TestReplicasStartTogetherAndSeeEachOthersWrites(t *testing.T) {
 
 func TestReplicaCatchesUpAfterMissingACompaction(t *testing.T) {
 	t.Parallel()
+	t.Run("with room for two copies", func(t *testing.T) { missCompaction(t, ram.NewAccount(1<<30)) })
+	t.Run("with room for one", func(t *testing.T) { missCompaction(t, ram.NewAccount(256<<10)) })
+}
+
+func missCompaction(t *testing.T, memory *ram.Account) {
+	t.Parallel()
 	url := newDatabase(t)
 	var writerSeen, absentSeen observations
 	proxy := newProxy(t, url)
 	writer := openWith(t, Config{Location: url, Observer: &writerSeen})
 	makeNetwork(t, writer, "gone", shape256)
-	absent := openWith(t, Config{Location: proxy.URL, Observer: &absentSeen})
+	absent := openWith(t, Config{Location: proxy.URL, Observer: &absentSeen, Memory: memory})
 
 	proxy.Fail(pgtest.Cut, "")
 	refused(t, absent.Ready(t.Context()), fault.Unavailable, "cannot be reached")
@@ -70,6 +77,32 @@ func TestReplicaCatchesUpAfterMissingACompaction(t *testing.T) {
 	if absentSeen.count("load") != 2 || absentSeen.count("deleted network gone") != 1 {
 		t.Errorf("%d loads and %d deletions", absentSeen.count("load"), absentSeen.count("deleted network gone"))
 	}
+}
+
+func TestAReplicaThatLetGoOfItsNetworksServesNothingUntilItHasReloaded(t *testing.T) {
+	t.Parallel()
+	url := newDatabase(t)
+	writer := openAt(t, url)
+	putCodes(t, writer, 0, 10_000, 1)
+	proxy := newProxy(t, url)
+	replica := openWith(t, Config{Location: proxy.URL, LocalReads: true, Memory: ram.NewAccount(1 << 20)})
+
+	view, err := replica.journal.View(t.Context())
+	succeed(t, err)
+	proxy.Fail(pgtest.Cut, "")
+	replica.applying <- struct{}{}
+	if replica.reload(t.Context(), view) == nil {
+		t.Error("it reloaded without its database")
+	}
+	replica.unlock(nil)
+	_, err = replica.Network(t.Context(), "n")
+	refused(t, err, fault.Unavailable, "catching up")
+	_, err = replica.Backup(t.Context())
+	refused(t, err, fault.Unavailable, "catching up")
+
+	proxy.Heal()
+	becomesReady(t, replica)
+	wantContents(t, replica, contentsOf(t, writer))
 }
 
 func TestReplicaNoticesARestoredDatabase(t *testing.T) {

@@ -50,6 +50,7 @@ type state struct {
 	ram       atomic.Int64          // the resources' sizes, summed
 	saved     atomic.Int64
 	churn     atomic.Int64 // bytes of RAM that changes have lately gone through
+	partial   bool         // its networks were let go to make room for a reload
 	budget    *budget
 	deleted   func(family familyID, name string)
 }

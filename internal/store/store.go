@@ -70,6 +70,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	config.Observer = cmp.Or(config.Observer, Observer(noopObserver{}))
 	s := &Store{config: config, applying: make(chan struct{}, 1), writes: make(chan *queuedWrite)}
 	s.budget.limit = cmp.Or(config.MemoryBudget, math.MaxInt64)
+	s.budget.memory = config.Memory
 	s.budget.stored = func() int64 { return s.state.Load().ram.Load() }
 	s.install(newState(&s.budget), journal.Position{})
 	config.Memory.CountStored(func() int64 { return s.budget.stored() + s.budget.indexes.Load() })
