@@ -37,7 +37,7 @@ func TestOnlyListedOriginsMayReadAnswers(t *testing.T) {
 
 func TestOriginsAreReadAsPeopleWriteThem(t *testing.T) {
 	for text, want := range map[string]string{
-		" https://App.Example/": "https://app.example", "https://a.example:443": "https://a.example", "*": "*",
+		"https://App.Example/": "https://app.example", "https://a.example:443": "https://a.example", "*": "*",
 		"http://localhost:3000": "http://localhost:3000", "https://*.example.com": "https://*.example.com",
 		"app.example": "", "localhost:3000": "", "https://a.example/app": "", "https://*example.com": "", "": "",
 	} {

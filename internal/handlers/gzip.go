@@ -95,7 +95,7 @@ func (g *gzipBody) Read(p []byte) (int, error) {
 
 // gzipFault blames the compression for any error but the body's own.
 func gzipFault(err error) error {
-	if err == nil || err == io.EOF || errors.Is(err, errInterrupted) || fault.KindOf(err) != fault.Internal {
+	if err == nil || errors.Is(err, io.EOF) || errors.Is(err, errInterrupted) || fault.KindOf(err) != fault.Internal {
 		return err
 	}
 	// The cause is not wrapped, so that no decoder takes it for the input's own end.

@@ -228,11 +228,12 @@ func (m *mp4File) readIndex(header []byte, start, end int64) error {
 	list := extentList{memory: ram.NewPart(m.ctx), base: m.start}
 	defer list.memory.Release()
 	var err error
-	if string(header[4:8]) == "moov" {
+	switch {
+	case string(header[4:8]) == "moov":
 		err = m.readMovie(box, &list, start)
-	} else if m.track != nil && m.track.current {
+	case m.track != nil && m.track.current:
 		err = m.track.listFragment(box, start-m.start, &list)
-	} else {
+	default:
 		err = errors.New("a fragment comes before the movie's header")
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {

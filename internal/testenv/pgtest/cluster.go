@@ -102,7 +102,7 @@ func (c *Cluster) initialise() (err error) {
 // Standby starts a streaming copy of the cluster, for as long as the test.
 func (c *Cluster) Standby(tb testing.TB) *Cluster {
 	tb.Helper()
-	dir, err := os.MkdirTemp("", "engram-standby-")
+	dir, err := os.MkdirTemp("", "engram-standby-") //nolint:usetesting // another account must reach it
 	Require(tb, err)
 	standby := &Cluster{Password: c.Password, programs: c.programs, flags: c.flags, dir: dir}
 	tb.Cleanup(func() { Require(tb, standby.Close()) })

@@ -29,7 +29,7 @@ func (c *Cluster) PgBouncer(tb testing.TB, url string) string {
 	program := testenv.Program(tb, "pgbouncer")
 	port, err := testenv.FreePort()
 	Require(tb, err)
-	dir, err := os.MkdirTemp(c.dir, "pgbouncer-")
+	dir, err := os.MkdirTemp(c.dir, "pgbouncer-") //nolint:usetesting // another account must reach it
 	Require(tb, err)
 	account, err := unprivileged(dir)
 	Require(tb, err)
