@@ -10,6 +10,7 @@ info:
 
     - A JSON route reads its body as JSON whatever the `Content-Type` says. An unknown field or
       query parameter is an error that names it.
+    - Any body may have `Content-Encoding: gzip`. Limits apply to what it expands to.
     - Errors are RFC 9457 problems. A refused write changes nothing, and every write is safe to repeat.
     - A stream is NDJSON: one object with a `type` a line. `Accept: text/event-stream` gives the same
       objects as server-sent events. A stream that fails ends with an `error` line.
@@ -17,7 +18,7 @@ info:
     - An operation whose security names the role `read` also takes the read key.
   license: {name: MIT, identifier: MIT}
 servers:
-  - url: /
+  - url: .
 security:
   - {}
   - key: []
@@ -90,6 +91,8 @@ paths:
       operationId: upsertCodes
       summary: Store codes
       description: Adds or replaces codes by `id`, all or nothing. One `id` with two contents is refused.
+      parameters: &firstID
+        - {name: first_id, in: query, description: The id of an array's first row., schema: {type: integer, minimum: 0, default: 0}}
       requestBody: {$ref: "#/components/requestBodies/Codes"}
       responses: &stored
         "200":
@@ -103,6 +106,7 @@ paths:
       operationId: replaceCodes
       summary: Replace all the codes in one step
       description: 'An empty file is refused. To empty a network, send `{"codes":[]}`.'
+      parameters: *firstID
       requestBody: {$ref: "#/components/requestBodies/Codes"}
       responses: *stored
     get:
@@ -113,6 +117,7 @@ paths:
       parameters:
         - {name: cursor, in: query, description: The `next_cursor` of the page before., schema: {type: string}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 100}}
+        - {name: filter, in: query, description: "A `Filter` as JSON. The network's default filter does not apply.", schema: {type: string}}
       responses:
         "200":
           description: A page, or the export.
@@ -140,10 +145,13 @@ paths:
           application/json:
             schema:
               type: object
-              required: [ids]
+              description: Either `ids`, or a `filter` that is not empty. The network's default filter does not apply.
               properties:
                 ids: {type: array, items: {type: string}, description: Those that are not stored are passed over.}
-            example: {ids: [owl]}
+                filter: {$ref: "#/components/schemas/Filter"}
+            examples:
+              ids: {value: {ids: [owl]}}
+              filter: {value: {filter: {legs: {lt: 4}}}}
       responses:
         "200":
           description: The codes are gone.
@@ -164,13 +172,29 @@ paths:
       tags: [Codes]
       operationId: getCode
       summary: Fetch a code
-      responses:
+      responses: &code
         "200":
           description: The code, as `hex` or, from an analogue network, as `values`.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Code"}
         default: *problem
+    patch:
+      tags: [Codes]
+      operationId: patchCode
+      summary: Change a code's metadata
+      description: A JSON merge patch (RFC 7396), in which `null` removes a key. A body without `metadata` patches the metadata itself.
+      requestBody:
+        required: true
+        content:
+          application/merge-patch+json: &patch
+            schema:
+              type: object
+              properties:
+                metadata: {type: [object, "null"], additionalProperties: true}
+            example: {metadata: {state: "off", note: null}}
+          application/json: *patch
+      responses: *code
     delete:
       tags: [Codes]
       operationId: deleteCode
@@ -213,13 +237,7 @@ paths:
         required: true
         content:
           application/json:
-            schema:
-              allOf:
-                - type: object
-                  required: [probes]
-                  properties:
-                    probes: {type: array, maxItems: 10000, items: {$ref: "#/components/schemas/Pattern"}}
-                - $ref: "#/components/schemas/RecallOptions"
+            schema: {$ref: "#/components/schemas/BatchRequest"}
             example: {probes: [{hex: c3a5f00f96693c00}, {hex: 0f1e2d3c4b5a69ff}], top_k: 1}
       responses:
         "200":
@@ -262,6 +280,73 @@ paths:
                   - $ref: "#/components/schemas/RecallResultLine"
                   - $ref: "#/components/schemas/ErrorLine"
             text/event-stream: *recallLines
+        default: *problem
+
+  /v1/networks/{name}/recall/vote:
+    parameters: *network
+    post:
+      tags: [Recall]
+      operationId: vote
+      summary: Have many probes vote for groups of codes
+      description: >-
+        A probe votes once for each group that has a code within its bound, or else passing the rule,
+        whose chance counts all the probes. `top_k` limits the groups, and `dynamics` is refused.
+      security: *read
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/BatchRequest"
+                - type: object
+                  properties:
+                    group_by: {type: string, description: "A key of the metadata, as in a filter. Without it each code is a group."}
+            example: {probes: [{hex: c3a5f00f96693c00}, {hex: c3a5f00f96693cc1}], group_by: legs}
+      responses:
+        "200":
+          description: The groups that have a vote, most votes first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [groups]
+                properties:
+                  groups: {type: array, items: {$ref: "#/components/schemas/Group"}}
+        default: *problem
+
+  /v1/networks/{name}/pairs:
+    parameters: *network
+    post:
+      tags: [Recall]
+      operationId: findPairs
+      summary: Find every near pair or cluster of codes
+      description: It needs a bound. What the request leaves out comes from the network's `defaults`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                max_distance: {type: integer, minimum: 0}
+                min_correlation: {type: number, format: double, minimum: -1, maximum: 1}
+                filter: {$ref: "#/components/schemas/Filter"}
+                clusters: {type: boolean, default: false, description: Give the sets that pairs connect in place of the pairs.}
+            example: {max_distance: 10}
+      responses:
+        "200":
+          description: "`pair` or `cluster` lines, a `progress` line each second, and then an `end` line."
+          content:
+            application/x-ndjson: &pairLines
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/PairLine"
+                  - $ref: "#/components/schemas/ClusterLine"
+                  - $ref: "#/components/schemas/ProgressLine"
+                  - $ref: "#/components/schemas/PairsEndLine"
+                  - $ref: "#/components/schemas/ErrorLine"
+            text/event-stream: *pairLines
         default: *problem
 
   /v1/networks/{name}/analysis:
@@ -735,13 +820,18 @@ components:
           schema:
             type: string
             description: >-
-              `code` or `id,code` a line, in hex or bits; or a header that names `id` and one of `hex`,
-              `bits` and `base64`, with other columns becoming metadata.
+              `code` or `id,code` a line, in hex, in bits or as a number a cell; or a header that names `id` and
+              one of a pattern's spellings, with other columns becoming metadata.
           example: |
             id,hex,legs
             cat,c3a5f00f96693cc3,4
             owl,0f1e2d3c4b5a6978,2
         text/plain: *table
+        application/x-npy:
+          schema:
+            type: string
+            format: binary
+            description: A two-dimensional numpy array, a code a row, of numbers, booleans, or bytes as `packbits` makes them.
     Clip:
       required: true
       content:
@@ -763,7 +853,7 @@ components:
     Problem:
       description: |
         400 bad input; 401 no key or a wrong one; 403 not for this key or this site; 404 no such thing;
-        408 the body stopped arriving; 409 it exists with another shape; 413 past a limit;
+        408 the body stopped arriving; 409 it exists with another shape; 413 too much at once;
         415 a format that is not read; 429 overloaded; 503 the store is away, or a commit's fate is
         unknown; 507 the memory budget or the disk is used up.
       headers:
@@ -820,7 +910,7 @@ components:
     Pattern:
       type: object
       description: A code, a probe or an output, in exactly one spelling. Only a probe may have unknown positions.
-      oneOf: [{required: [bits]}, {required: [hex]}, {required: [base64]}, {required: [values]}]
+      oneOf: [{required: [bits]}, {required: [hex]}, {required: [base64]}, {required: [integer]}, {required: [values]}, {required: [float32]}]
       properties:
         bits:
           description: 1 is +1, 0 is −1, and `?` or `null` is unknown.
@@ -832,6 +922,10 @@ components:
           pattern: "^(0[xX])?[0-9a-fA-F]+$"
           description: A number whose most significant of N bits is position 0. Fewer than ⌈N/4⌉ digits only after `0x`.
         base64: {type: string, description: "Bytes as `numpy.packbits` makes them: position 0 first, padding at the end."}
+        integer:
+          type: [string, integer]
+          description: A decimal of up to 64 bits, signed or unsigned, read as `hex` is. Send a string if your JSON rounds big numbers.
+        float32: {type: string, description: "Base64 of little-endian floats, which mean what `values` do. NaN is unknown."}
         values:
           type: array
           items: {type: [number, "null"]}
@@ -839,7 +933,34 @@ components:
             `null` is unknown. To a binary network a probe's numbers are signed confidences, so 0 is
             unknown too, and a probe with 0s and no negative number is refused; a code is all ±1, or all 0 and 1.
 
+    Probe:
+      oneOf:
+        - $ref: "#/components/schemas/Pattern"
+        - type: object
+          description: A stored code, which is left out of its own result. It needs the full key.
+          required: [id]
+          properties:
+            id: {type: string}
+
     Metadata: {type: object, additionalProperties: true}
+
+    Filter:
+      type: object
+      description: >-
+        Only codes whose metadata meets the condition under every key take part. A dot in a key reaches into
+        nested objects. A value, or any of an array of them, equals the same value or the text that spells it.
+      additionalProperties:
+        oneOf:
+          - &values {type: [array, string, number, boolean, "null"], items: {type: [string, number, boolean, "null"]}}
+          - type: object
+            description: All must hold. A bound compares numbers, and texts that spell them, with a number, and texts with a text.
+            properties:
+              gt: &bound {type: [number, string]}
+              gte: *bound
+              lt: *bound
+              lte: *bound
+              not: *values
+              exists: {type: boolean}
 
     Code:
       allOf:
@@ -897,10 +1018,8 @@ components:
           description: Reject when `false_match_probability` is greater. It is 0.01, unless a bound is given and the probe is complete. A complete, exact copy always passes.
         max_distance: {type: integer, minimum: 0, description: An inclusive bound on the candidates of a binary network.}
         min_correlation: {type: number, minimum: -1, maximum: 1, description: An inclusive bound on the candidates.}
-        filter:
-          type: object
-          description: Only codes whose metadata has, under every key, one of the values take part. Values compare as text.
-          additionalProperties: {type: [array, string, number, boolean], items: {type: [string, number, boolean]}}
+        max_shift: {type: integer, minimum: 0, description: "Try each code at every cyclic shift up to this, either way. N/2 tries them all."}
+        filter: {$ref: "#/components/schemas/Filter"}
         dynamics: {$ref: "#/components/schemas/Dynamics"}
 
     Dynamics:
@@ -926,7 +1045,15 @@ components:
         - type: object
           required: [probe]
           properties:
-            probe: {$ref: "#/components/schemas/Pattern"}
+            probe: {$ref: "#/components/schemas/Probe"}
+        - $ref: "#/components/schemas/RecallOptions"
+
+    BatchRequest:
+      allOf:
+        - type: object
+          required: [probes]
+          properties:
+            probes: {type: array, maxItems: 10000, items: {$ref: "#/components/schemas/Probe"}}
         - $ref: "#/components/schemas/RecallOptions"
 
     Outcome:
@@ -948,6 +1075,7 @@ components:
         id: {type: string}
         correlation: {type: number, description: The cosine over the probe's known positions.}
         distance: {type: integer, description: The known positions whose sign differs. Only from a binary network.}
+        shift: {type: integer, description: "With `max_shift`, the s at which `numpy.roll(code, s)` fits best."}
         metadata: {$ref: "#/components/schemas/Metadata"}
 
     RecallResult:
@@ -980,6 +1108,56 @@ components:
         period: {type: integer, description: Of the cycle that `oscillating` entered.}
         settled_on: {type: string, description: The id of the code in `other_code` or `inverted`.}
         state: {$ref: "#/components/schemas/Pattern", description: "The final state, when `dynamics` is given."}
+
+    Group:
+      type: object
+      required: [value, probes, codes, best]
+      properties:
+        value:
+          type: [string, number, boolean, "null"]
+          description: What the codes have under `group_by`, or `null` if nothing; without `group_by`, the code's id.
+        probes: {type: integer, description: The votes.}
+        codes: {type: integer, description: The group's codes that were hit.}
+        best:
+          allOf:
+            - $ref: "#/components/schemas/Candidate"
+            - type: object
+              required: [probe, false_match_probability]
+              properties:
+                probe: {type: integer, description: "Which probe found it, from 0."}
+                false_match_probability: {type: number, format: double, description: It counts all the probes.}
+
+    PairLine:
+      type: object
+      required: [type, a, b, correlation]
+      properties:
+        type: {type: string, enum: [pair]}
+        a: {type: string, description: The lesser id.}
+        b: {type: string}
+        correlation: {type: number, format: double}
+        distance: {type: integer, description: Only from a binary network.}
+
+    ClusterLine:
+      type: object
+      required: [type, ids]
+      properties:
+        type: {type: string, enum: [cluster]}
+        ids: {type: array, minItems: 2, items: {type: string}}
+
+    ProgressLine:
+      type: object
+      required: [type, done]
+      properties:
+        type: {type: string, enum: [progress]}
+        done: {type: number, format: double, minimum: 0, maximum: 1}
+
+    PairsEndLine:
+      type: object
+      required: [type]
+      properties:
+        type: {type: string, enum: [end]}
+        pairs: {type: integer, format: int64}
+        clusters: {type: integer}
 
     RecallResultLine:
       allOf:
@@ -1064,7 +1242,7 @@ components:
     Audio:
       type: string
       format: binary
-      description: WAV, FLAC, MP3, or Opus in Ogg or WebM; or raw samples, with `encoding` and `rate`.
+      description: WAV, FLAC, MP3, M4A, AAC, Opus or Vorbis; or raw samples, with `encoding` and `rate`.
 
     Event:
       type: object

@@ -15,7 +15,7 @@ func withKeys(s *setup) { s.Access = Access{APIKey: "owner-secret", ReadKey: "re
 var (
 	openRoutes   = []string{"/healthz", "/readyz", "/openapi.yaml", "/docs", "/docs/*", "/", "/console/*"}
 	readerRoutes = regexp.MustCompile(`^GET /(metrics|v1/(networks|recognisers)(/\{name\})?)$` +
-		`|/(recall|recognise)(/batch|/trace)?$|/(stream|analysis|simulations|codebooks|features)$`)
+		`|/(recall|recognise)(/batch|/trace|/vote)?$|/(stream|analysis|simulations|codebooks|features)$`)
 )
 
 func examplePath(pattern string) string {

@@ -1,17 +1,19 @@
 package handlers
 
 import (
-	"bufio"
 	"encoding/base64"
+	"maps"
 	"net/http"
+	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/codefile"
+	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/limits"
-	"github.com/engram/engram/internal/store"
 )
 
 const defaultPageSize = 100
@@ -19,30 +21,20 @@ const defaultPageSize = 100
 func (s *Server) codeRoutes() []route {
 	const codes = networkPath + "/codes"
 	return []route{
-		{method: http.MethodPost, pattern: codes, handle: s.uploadCodes(s.store.UpsertCodes)},
-		{method: http.MethodPut, pattern: codes, handle: s.uploadCodes(s.store.ReplaceCodes)},
-		{method: http.MethodGet, pattern: codes, query: []string{"cursor", "limit"}, handle: s.listCodes},
+		{method: http.MethodPost, pattern: codes, query: []string{"first_id"}, handle: s.uploadCodes(s.store.UpsertCodes)},
+		{method: http.MethodPut, pattern: codes, query: []string{"first_id"}, handle: s.uploadCodes(s.store.ReplaceCodes)},
+		{method: http.MethodGet, pattern: codes, query: []string{"cursor", "limit", "filter"}, handle: s.listCodes},
 		{method: http.MethodPost, pattern: codes + "/delete", handle: s.deleteCodes},
 		{method: http.MethodGet, pattern: codes + "/{id}", handle: s.getCode},
+		{method: http.MethodPatch, pattern: codes + "/{id}", handle: s.patchCode},
 		{method: http.MethodDelete, pattern: codes + "/{id}", handle: s.deleteCode},
 	}
 }
 
-type codePage struct {
-	Codes      []codefile.Entry `json:"codes"`
-	NextCursor string           `json:"next_cursor,omitzero"`
-}
-
 func (s *Server) listCodes(r *request) (response, error) {
-	network, err := s.network(r)
-	if err != nil {
-		return nil, err
-	}
-	if r.accepts(mediaNDJSON) {
-		if len(r.query) > 0 {
-			return nil, fault.Invalidf("query parameters cursor and limit are for pages, but NDJSON has all the codes")
-		}
-		return exportCodes(network), nil
+	export := r.accepts(mediaNDJSON)
+	if export && (r.query.Has("cursor") || r.query.Has("limit")) {
+		return nil, fault.Invalidf("query parameters cursor and limit are for pages, but NDJSON has all the codes")
 	}
 	size, err := r.queryInt("limit", defaultPageSize, 1, limits.PageSize)
 	if err != nil {
@@ -52,44 +44,62 @@ func (s *Server) listCodes(r *request) (response, error) {
 	if err != nil {
 		return nil, fault.Invalidf("query parameter cursor: must be a page's next_cursor")
 	}
-	page, err := pageOfCodes(network, string(after), size)
-	return ok(page), err
+	codes, err := s.listedCodes(r)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.memory.Grow(codes.CursorBytes()); err != nil {
+		return nil, err
+	}
+	if export {
+		return answerWith(mediaNDJSON, codes.Shape(), func(w *codeWriter) error { return w.export(codes) }), nil
+	}
+	return answerWith(mediaJSON, codes.Shape(), func(w *codeWriter) error { return w.page(codes, string(after), size) }), nil
 }
 
-func pageOfCodes(network *store.Network, after string, size int) (page codePage, err error) {
-	bytes := 0
-	for code := range network.Codes.After(after) {
-		if len(page.Codes) == size || bytes > limits.PageBytes {
-			page.NextCursor = base64.RawURLEncoding.EncodeToString([]byte(page.Codes[len(page.Codes)-1].ID))
+// listedCodes returns the network's codes that pass the query's filter, if it has one.
+func (s *Server) listedCodes(r *request) (*bank.Snapshot, error) {
+	network, err := s.network(r)
+	if err != nil {
+		return nil, err
+	}
+	if r.query.Has("filter") && r.query.Get("filter") == "" {
+		return nil, fault.Invalidf(`query parameter filter: must be an object such as {"source":"a"}`)
+	}
+	wanted, err := r.parseFilter(jsontext.Value(r.query.Get("filter")))
+	if err != nil {
+		return nil, err
+	}
+	return network.Codes.Where(r.Context(), wanted)
+}
+
+func (w *codeWriter) page(codes *bank.Snapshot, after string, size int) error {
+	w.raw(`{"codes":[`)
+	listed, bytes, closing := 0, 0, "]}\n"
+	for code := range codes.After(after) {
+		if listed == size || bytes > limits.PageBytes || w.err != nil {
+			closing = `],"next_cursor":"` + base64.RawURLEncoding.EncodeToString([]byte(after)) + "\"}\n"
 			break
 		}
-		entry, err := codefile.Spell(network.Shape, code)
-		if err != nil {
-			return page, err
-		}
-		page.Codes = append(page.Codes, entry)
-		bytes += len(entry.ID) + len(entry.Hex) + 8*len(entry.Values) + len(code.Output) + len(code.Metadata)
+		w.separator(listed)
+		w.code(code)
+		after = code.ID
+		listed++
+		bytes += len(code.ID) + 16*len(code.Bits) + 8*len(code.Values) + len(code.Output) + len(code.Metadata)
 	}
-	return page, nil
+	w.raw(closing)
+	return w.err
 }
 
-func exportCodes(network *store.Network) response {
-	return func(r *request) error {
-		r.setContentType(mediaNDJSON)
-		r.writer.WriteHeader(http.StatusOK)
-		buffered := bufio.NewWriterSize(&r.writer, 64<<10)
-		lines := jsontext.NewEncoder(buffered, encoding)
-		for code := range network.Codes.After("") {
-			entry, err := codefile.Spell(network.Shape, code)
-			if err != nil {
-				return err
-			}
-			if err := json.MarshalEncode(lines, &entry); err != nil {
-				return err
-			}
+func (w *codeWriter) export(codes *bank.Snapshot) error {
+	for code := range codes.All() {
+		w.code(code)
+		w.raw("\n")
+		if w.err != nil {
+			break
 		}
-		return buffered.Flush()
 	}
+	return w.err
 }
 
 func (s *Server) getCode(r *request) (response, error) {
@@ -99,10 +109,56 @@ func (s *Server) getCode(r *request) (response, error) {
 	}
 	code, found := network.Codes.Get(r.param("id"))
 	if !found {
-		return nil, errNoCode(r)
+		return nil, errNoCode(network.Name, r.param("id"))
 	}
-	entry, err := codefile.Spell(network.Shape, code)
-	return ok(entry), err
+	return okCode(network.Shape, code), r.memory.Grow(8 * int64(len(code.Values)))
+}
+
+func okCode(shape pattern.Shape, code bank.Code) response {
+	return answerWith(mediaJSON, shape, func(w *codeWriter) error {
+		w.code(code)
+		w.raw("\n")
+		return nil
+	})
+}
+
+// readMetadataPatch takes a merge patch of the code that changes only its
+// metadata, or one of the metadata itself.
+func readMetadataPatch(r *request) (jsontext.Value, error) {
+	body, err := readJSON[jsontext.Value](r)
+	if err != nil {
+		return nil, err
+	}
+	var members map[string]jsontext.Value
+	if err := jsonio.Unmarshal(body, &members); err != nil || members == nil {
+		return nil, fault.Invalidf(`the body must be an object such as {"metadata":{"state":"off"}}`)
+	}
+	patch, wrapped := members["metadata"]
+	delete(members, "metadata")
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		if wrapped || slices.Contains(codefile.Fields, name) {
+			return nil, fault.Invalidf(`%.100s: a patch changes only the metadata, as in {"metadata":{"state":"off"}}; POST a code to replace it`, name)
+		}
+	}
+	if wrapped {
+		return patch, nil
+	}
+	return body, nil
+}
+
+func (s *Server) patchCode(r *request) (response, error) {
+	name, err := r.name("name")
+	if err != nil {
+		return nil, err
+	}
+	patch, err := readMetadataPatch(r)
+	if err != nil {
+		return nil, err
+	}
+	code, shape, err := s.store.ChangeMetadata(r.Context(), name, r.param("id"), func(metadata []byte) ([]byte, error) {
+		return codefile.PatchMetadata(metadata, patch)
+	})
+	return okCode(shape, code), err
 }
 
 func (s *Server) deleteCode(r *request) (response, error) {
@@ -112,17 +168,18 @@ func (s *Server) deleteCode(r *request) (response, error) {
 	}
 	deleted, err := s.store.DeleteCodes(r.Context(), name, []string{r.param("id")})
 	if err == nil && deleted == 0 {
-		err = errNoCode(r)
+		err = errNoCode(name, r.param("id"))
 	}
 	return noContent, err
 }
 
-func errNoCode(r *request) error {
-	return fault.New(fault.NotFound, "network %q has no code %.200q", r.param("name"), r.param("id"))
+func errNoCode(network, id string) error {
+	return fault.New(fault.NotFound, "network %q has no code %.200q", network, id)
 }
 
-type codeIDs struct {
-	IDs []string `json:"ids"`
+type codeSelection struct {
+	IDs    []string       `json:"ids"`
+	Filter jsontext.Value `json:"filter"`
 }
 
 type codesDeleted struct {
@@ -134,13 +191,24 @@ func (s *Server) deleteCodes(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	body, err := readJSON[codeIDs](r)
+	body, err := readJSON[codeSelection](r)
 	if err != nil {
 		return nil, err
 	}
-	if body.IDs == nil {
-		return nil, fault.Invalidf("ids: is missing")
+	wanted, err := r.parseFilter(body.Filter)
+	if err != nil {
+		return nil, err
 	}
-	deleted, err := s.store.DeleteCodes(r.Context(), name, body.IDs)
+	var deleted int
+	switch {
+	case (body.IDs == nil) == (wanted == nil):
+		return nil, fault.Invalidf("the body must have either ids or filter")
+	case body.IDs != nil:
+		deleted, err = s.store.DeleteCodes(r.Context(), name, body.IDs)
+	case len(wanted) == 0:
+		return nil, fault.Invalidf(`filter: is empty, and would delete every code; to do that, PUT {"codes":[]}`)
+	default:
+		deleted, err = s.store.DeleteCodesWhere(r.Context(), name, wanted)
+	}
 	return ok(codesDeleted{deleted}), err
 }

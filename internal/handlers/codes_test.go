@@ -111,6 +111,11 @@ func TestAnyTextIsAnID(t *testing.T) {
 	}
 }
 
+type codePage struct {
+	Codes      []codefile.Entry `json:"codes"`
+	NextCursor string           `json:"next_cursor"`
+}
+
 func TestPagesMissNothingWhileCodesAreDeleted(t *testing.T) {
 	s := serverWithNetwork(t, `{"length":8}`)
 	var want, got []string

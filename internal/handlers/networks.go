@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/store"
 )
 
@@ -24,12 +25,14 @@ type networkSettings struct {
 	Defaults *recallOptions `json:"defaults"`
 }
 
-func (s networkSettings) forStore() store.NetworkSettings {
+func (s networkSettings) forStore(r *request) (store.NetworkSettings, error) {
 	settings := store.NetworkSettings{Length: s.Length, Kind: s.Kind}
-	if s.Defaults != nil {
-		settings.Defaults = new(s.Defaults.options())
+	if s.Defaults == nil {
+		return settings, nil
 	}
-	return settings
+	defaults, err := s.Defaults.options(r)
+	settings.Defaults = &defaults
+	return settings, fault.At(err, "defaults")
 }
 
 type networkView struct {
@@ -82,11 +85,15 @@ func (s *Server) putNetwork(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := readJSON[networkSettings](r)
+	body, err := readJSON[networkSettings](r)
 	if err != nil {
 		return nil, err
 	}
-	network, created, err := s.store.PutNetwork(r.Context(), name, settings.forStore())
+	settings, err := body.forStore(r)
+	if err != nil {
+		return nil, err
+	}
+	network, created, err := s.store.PutNetwork(r.Context(), name, settings)
 	if err != nil {
 		return nil, err
 	}

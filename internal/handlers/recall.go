@@ -1,17 +1,15 @@
 package handlers
 
 import (
+	"cmp"
+	"io"
 	"net/http"
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
-	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/store"
 )
@@ -21,11 +19,13 @@ func (s *Server) recallRoutes() []route {
 		{method: http.MethodPost, pattern: networkPath + "/recall", access: reader, handle: s.recallOne},
 		{method: http.MethodPost, pattern: networkPath + "/recall/batch", access: reader, handle: s.recallBatch},
 		{method: http.MethodPost, pattern: networkPath + "/recall/trace", access: reader, handle: s.traceRecall},
+		{method: http.MethodPost, pattern: networkPath + "/recall/vote", access: reader, handle: s.vote},
+		{method: http.MethodPost, pattern: networkPath + "/pairs", handle: s.findPairs},
 	}
 }
 
 type recallRequest struct {
-	Probe pattern.Spelling `json:"probe"`
+	Probe probeSpelling `json:"probe"`
 	recallOptions
 }
 
@@ -52,9 +52,13 @@ type recall struct {
 	network *store.Network
 }
 
-// newRecall lays a request's options over its network's defaults.
-func (s *Server) newRecall(r *request, network *store.Network, options memory.Options) (recall, error) {
-	recaller, err := memory.New(network.Codes, options.Over(network.Defaults), &s.models)
+// newRecall lays a request's options over some defaults.
+func (s *Server) newRecall(r *request, network *store.Network, given recallOptions, defaults memory.Options) (recall, error) {
+	options, err := given.options(r)
+	if err != nil {
+		return recall{}, err
+	}
+	recaller, err := memory.New(r.Context(), network.Codes, options.Over(defaults), s.models)
 	return recall{Recaller: recaller, request: r, network: network}, err
 }
 
@@ -64,10 +68,10 @@ func (s *Server) admitSingle(r *request, body *recallRequest) (c recall, probe p
 	if err != nil {
 		return c, probe, err
 	}
-	if c, err = s.newRecall(r, network, body.options()); err != nil {
+	if c, err = s.newRecall(r, network, body.recallOptions, network.Defaults); err != nil {
 		return c, probe, err
 	}
-	if probe, err = body.Probe.Probe(network.Shape); err == nil {
+	if probe, err = body.Probe.probe(r, network); err == nil {
 		err = c.CheckProbe(probe)
 	}
 	if err != nil {
@@ -89,12 +93,12 @@ func (s *Server) recallOne(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	answer := newAnswer(r, c.network.Shape)
-	if err := answer.add("{", &results[0]); err != nil {
-		return nil, err
-	}
 	c.record("single", results)
-	return answer.send, nil
+	return answerWith(mediaJSON, c.network.Shape, func(w *codeWriter) error {
+		w.result("{", &results[0])
+		w.raw("\n")
+		return nil
+	}), nil
 }
 
 func (s *Server) traceRecall(r *request) (response, error) {
@@ -113,115 +117,71 @@ func (s *Server) traceRecall(r *request) (response, error) {
 		if err != nil {
 			return err
 		}
-		answer := newAnswer(r, c.network.Shape)
-		if err := answer.add(`{"type":"result",`, &result); err != nil {
-			return err
-		}
 		c.record("trace", []memory.Result{result})
-		return sendLine(lines, jsontext.Value(answer.Bytes()))
+		return lines.sendWritten(func(line io.Writer) error {
+			return writeCodes(line, c.network.Shape, func(w *codeWriter) error {
+				w.result(`{"type":"result",`, &result)
+				return nil
+			})
+		})
 	}), nil
 }
 
-// admitBatch checks a request with many probes, and waits for its turn.
-func (s *Server) admitBatch(r *request) (c recall, probes []pattern.Probe, err error) {
-	data, err := r.readBody(limits.JSONBodyBytes)
-	if err != nil {
-		return c, nil, err
-	}
-	network, err := s.network(r)
-	if err != nil {
-		return c, nil, err
-	}
-	body := batchRequest{Probes: probeList{shape: network.Shape}}
-	if err := jsonio.Unmarshal(data, &body); err != nil {
-		return c, nil, err
-	}
-	if probes = body.Probes.probes; probes == nil {
-		return c, nil, fault.Invalidf("probes: is missing")
-	}
-	if c, err = s.newRecall(r, network, body.options()); err != nil {
-		return c, nil, err
-	}
-	for i, probe := range probes {
+// admitAll checks many probes, and waits for their turn.
+func (c recall) admitAll(list *probeList) error {
+	for i, probe := range list.probes {
 		if err := c.CheckProbe(probe); err != nil {
-			return c, nil, fault.At(err, "probes[%d]", i)
+			return fault.At(err, "probes[%d]", i)
 		}
 	}
-	if len(probes)*c.LeastCandidates()*usualCandidateBytes > limits.AnswerBytes {
-		return c, nil, errAnswerTooLarge(limits.AnswerBytes)
+	if err := c.CheckCount(len(list.probes)); err != nil {
+		return fault.At(err, "probes")
 	}
-	if err := c.CheckCount(len(probes)); err != nil {
-		return c, nil, fault.At(err, "probes")
-	}
-	return c, probes, r.admit(c.Cost(len(probes), body.Probes.values > 0))
+	return c.request.admit(c.Cost(len(list.probes), list.values > 0))
 }
 
 func (s *Server) recallBatch(r *request) (response, error) {
-	c, probes, err := s.admitBatch(r)
+	var body batchRequest
+	network, err := readProbes(r, &body, &body.Probes)
 	if err != nil {
 		return nil, err
 	}
-	answer, opening := newAnswer(r, c.network.Shape), "{"
-	answer.WriteString(`{"results":[`)
-	ends := make([]memory.Result, 0, len(probes))
-	for group := range slices.Chunk(probes, c.GroupSize()) {
-		results, err := c.Recall(r.Context(), group)
-		if err != nil {
-			return nil, err
-		}
-		for i := range results {
-			if err := answer.add(opening, &results[i]); err != nil {
-				return nil, err
+	c, err := s.newRecall(r, network, body.recallOptions, network.Defaults)
+	if err != nil {
+		return nil, err
+	}
+	probes := body.Probes.probes
+	if len(probes)*c.LeastCandidates() > limits.BatchCandidates {
+		return nil, fault.New(fault.TooLarge, "the answer would list more than the limit of %d candidates: send fewer probes, or lower top_k", limits.BatchCandidates)
+	}
+	return answerWith(mediaJSON, network.Shape, func(w *codeWriter) error {
+		w.raw(`{"results":[`)
+		opening := "{"
+		for group := range slices.Chunk(probes, c.GroupSize()) {
+			results, err := c.Recall(r.Context(), group)
+			if err = cmp.Or(err, w.err); err != nil {
+				return err
 			}
-			opening = ",{"
-			ends = append(ends, memory.Result{Outcome: results[i].Outcome, Iterations: results[i].Iterations})
+			for i := range results {
+				w.result(opening, &results[i])
+				opening = ",{"
+			}
+			c.count(results)
 		}
-	}
-	answer.WriteString("]}")
-	c.record("batch", ends)
-	return answer.send, nil
+		w.raw("]}\n")
+		c.record("batch", nil)
+		return nil
+	}), c.admitAll(&body.Probes)
 }
 
-// record counts a request that is about to be answered.
+// record counts a request that is being answered, and its last results.
 func (c recall) record(operation string, results []memory.Result) {
-	measures, model := c.request.server.metrics, string(c.Model())
+	c.count(results)
+	c.request.server.metrics.RecallRequest(c.network.Name, string(c.Model()), operation, time.Since(c.request.began))
+}
+
+func (c recall) count(results []memory.Result) {
 	for i := range results {
-		measures.Recall(c.network.Name, model, string(results[i].Outcome), results[i].Iterations)
+		c.request.server.metrics.Recall(c.network.Name, string(c.Model()), string(results[i].Outcome), results[i].Iterations)
 	}
-	measures.RecallRequest(c.network.Name, model, operation, time.Since(c.request.began))
-}
-
-// probeList reads an array of patterns straight into probes, so that one past
-// the limits is refused before it fills the memory.
-type probeList struct {
-	shape  pattern.Shape
-	probes []pattern.Probe
-	values int
-}
-
-// UnmarshalJSONFrom implements json.UnmarshalerFrom.
-func (l *probeList) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	if token, err := dec.ReadToken(); err != nil || token.Kind() == 'n' {
-		return err
-	} else if token.Kind() != '[' {
-		return fault.Invalidf("must be an array of patterns")
-	}
-	l.probes = []pattern.Probe{}
-	var spelling pattern.Spelling
-	for dec.PeekKind() != ']' {
-		spelling = pattern.Spelling{}
-		if err := json.UnmarshalDecode(dec, &spelling); err != nil {
-			return err
-		}
-		probe, err := spelling.Probe(l.shape)
-		if err != nil {
-			return &json.SemanticError{JSONPointer: dec.StackPointer(), Err: err}
-		}
-		l.probes, l.values = append(l.probes, probe), l.values+len(probe.Values)
-		if len(l.probes) > limits.BatchProbes || l.values > limits.BatchValues {
-			return fault.New(fault.TooLarge, "a batch has at most %d probes, with %d values in all", limits.BatchProbes, limits.BatchValues)
-		}
-	}
-	_, err := dec.ReadToken()
-	return err
 }

@@ -67,7 +67,7 @@ func TestWhatIsTooBigIsRefused(t *testing.T) {
 	batch(1, `,'dynamics':{'gate':0}`).wantProblem(http.StatusBadRequest, "dynamics.gate", "2048")
 	batch(limits.BatchProbes, `,'dynamics':{'gate':2048}`).wantProblem(http.StatusRequestEntityTooLarge, "probes", "at most")
 	for range 3 { // so each has given its memory back
-		batch(35, `,'max_distance':16`).want(http.StatusOK)
+		batch(20, `,'max_distance':16`).want(http.StatusOK)
 	}
 }
 

@@ -32,6 +32,7 @@ type seenCandidate struct {
 	ID          string         `json:"id"`
 	Correlation float64        `json:"correlation"`
 	Distance    *int           `json:"distance"`
+	Shift       *int           `json:"shift"`
 	Metadata    jsontext.Value `json:"metadata"`
 }
 

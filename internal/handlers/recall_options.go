@@ -1,8 +1,12 @@
 package handlers
 
 import (
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/engram/engram/internal/engine/memory"
-	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/filter"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/input/jsonio"
 )
 
 // recallOptions is how the API spells the options of a recall, and a network's defaults.
@@ -11,7 +15,8 @@ type recallOptions struct {
 	MaxFalseMatch  *float64         `json:"max_false_match,omitzero"`
 	MaxDistance    *int             `json:"max_distance,omitzero"`
 	MinCorrelation *float64         `json:"min_correlation,omitzero"`
-	Filter         bank.Filter      `json:"filter,omitzero"`
+	MaxShift       *int             `json:"max_shift,omitzero"`
+	Filter         jsontext.Value   `json:"filter,omitzero"`
 	Dynamics       *dynamicsOptions `json:"dynamics,omitzero"`
 }
 
@@ -30,23 +35,41 @@ type dynamicsOptions struct {
 }
 
 func viewOptions(o memory.Options) recallOptions {
-	return recallOptions{
+	view := recallOptions{
 		TopK:           o.TopK,
 		MaxFalseMatch:  o.MaxFalseMatch,
 		MaxDistance:    o.MaxDistance,
 		MinCorrelation: o.MinCorrelation,
-		Filter:         o.Filter,
+		MaxShift:       o.MaxShift,
 		Dynamics:       (*dynamicsOptions)(o.Dynamics),
 	}
+	if o.Filter != nil {
+		view.Filter = jsontext.Value(o.Filter.String())
+	}
+	return view
 }
 
-func (o recallOptions) options() memory.Options {
+func (o recallOptions) options(r *request) (memory.Options, error) {
+	wanted, err := r.parseFilter(o.Filter)
 	return memory.Options{
 		TopK:           o.TopK,
 		MaxFalseMatch:  o.MaxFalseMatch,
 		MaxDistance:    o.MaxDistance,
 		MinCorrelation: o.MinCorrelation,
-		Filter:         o.Filter,
+		MaxShift:       o.MaxShift,
+		Filter:         wanted,
 		Dynamics:       (*memory.Dynamics)(o.Dynamics),
+	}, err
+}
+
+// parseFilter reserves a filter's memory, and then reads it. It is nil if there is no text.
+func (r *request) parseFilter(text jsontext.Value) (wanted filter.Filter, err error) {
+	if len(text) == 0 {
+		return nil, nil
 	}
+	if err := r.memory.Grow(filter.ParsedSize(text)); err != nil {
+		return nil, err
+	}
+	err = jsonio.Unmarshal(text, &wanted)
+	return wanted, fault.At(err, "filter")
 }

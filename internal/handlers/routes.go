@@ -66,7 +66,7 @@ func routeByEscapedPath(next http.Handler) http.Handler {
 
 func noRoute(mux *chi.Mux) handler {
 	return func(r *request) (response, error) {
-		methods := []string{http.MethodGet, http.MethodPut, http.MethodPost, http.MethodDelete}
+		methods := []string{http.MethodGet, http.MethodPut, http.MethodPost, http.MethodPatch, http.MethodDelete}
 		allowed := strings.Join(slices.DeleteFunc(methods, func(method string) bool {
 			return !mux.Match(chi.NewRouteContext(), method, r.URL.EscapedPath())
 		}), ", ")

@@ -51,7 +51,7 @@ type Server struct {
 	front    http.Handler // the router, behind the rules for other origins
 	streams  *live.Hub
 	scrape   http.Handler
-	models   memory.Cache
+	models   *memory.Cache
 
 	inFlight atomic.Int64
 	lanes    lanes
@@ -71,6 +71,7 @@ func New(config Config) *Server {
 		patience: config.Patience,
 		lanes:    newLanes(),
 		memory:   config.Memory,
+		models:   memory.NewCache(config.Memory),
 	}
 	s.streams = live.NewHub(s.store, s.metrics, cmp.Or(config.MaxStreams, limits.Streams))
 	s.scrape = s.metrics.Handler(s.state)

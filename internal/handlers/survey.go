@@ -53,7 +53,7 @@ func (s *Server) simulate(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := s.newRecall(r, network, body.options())
+	c, err := s.newRecall(r, network, body.recallOptions, network.Defaults)
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +93,10 @@ func makeCodebook(r *request) (response, error) {
 	}
 	const perBit = 5 * time.Nanosecond
 	if err := r.admit(time.Duration(body.Length*body.Count) * perBit); err != nil {
+		return nil, err
+	}
+	// Each code is held as bits and as hex, beside a header for each.
+	if err := r.memory.Grow(int64(body.Count * (body.Length*3/8 + 256))); err != nil {
 		return nil, err
 	}
 	codes, err := codebook.New(r.Context(), body.Length, body.Count)

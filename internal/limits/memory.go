@@ -4,9 +4,16 @@ import "time"
 
 // Recalls and their answers.
 const (
-	BatchValues = 1 << 25   // numbers in all the probes of a batch
-	AnswerBytes = 256 << 20 // of the answer to a recall or a batch
-	Spectrum    = 65_536    // codes whose overlaps one trace line lists
+	BatchValues     = 1 << 25   // numbers in all the probes of a batch
+	BatchCandidates = 5_000_000 // that a batch is sure to list
+	ShiftedProbes   = 1 << 20   // probes × shifts, in one request
+	Spectrum        = 65_536    // codes whose overlaps one trace line lists
+)
+
+// Metadata and filters.
+const (
+	MetadataDepth = 64 // of nested objects and arrays
+	FilterKeys    = 64
 )
 
 // The dynamics of a recall.

@@ -30,6 +30,11 @@ const (
 	kindUpsertCodes
 	kindReplaceCodes
 	kindDeleteCodes
+
+	// Since format 2.
+	kindNetwork2 // whose defaults have options that format 1 lacks
+	kindUpsertValues
+	kindReplaceValues
 )
 
 func (k kind) write(w *record.Writer) { w.Int(int(k)) }
@@ -39,11 +44,14 @@ func (k kind) write(w *record.Writer) { w.Int(int(k)) }
 type decoder func(r *record.Reader) (change, error)
 
 var decoders = map[kind]decoder{
-	kindDeletion:     decodeDeletion,
-	kindNetwork:      decodeNetworkChange,
-	kindUpsertCodes:  decodeUpsert,
-	kindReplaceCodes: decodeReplacement,
-	kindDeleteCodes:  decodeCodeDeletion,
+	kindDeletion:      decodeDeletion,
+	kindNetwork:       decodeNetworkChange,
+	kindUpsertCodes:   decodeUpsert(readWideValues),
+	kindReplaceCodes:  decodeReplacement(readWideValues),
+	kindDeleteCodes:   decodeCodeDeletion,
+	kindNetwork2:      decodeNetworkChange,
+	kindUpsertValues:  decodeUpsert(readValues),
+	kindReplaceValues: decodeReplacement(readValues),
 
 	kindRecogniser:     decodeRecogniserChange,
 	kindLesson:         decodeLesson,

@@ -1,12 +1,16 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/filter"
+	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
 // Writes up to these sizes may share a transaction.
@@ -58,6 +62,64 @@ func (s *Store) DeleteCodes(ctx context.Context, name string, ids []string) (int
 	return c.deleted, nil
 }
 
+// DeleteCodesWhere removes the codes that pass a filter, and returns how many there were.
+func (s *Store) DeleteCodesWhere(ctx context.Context, name string, f filter.Filter) (int, error) {
+	passing := func(st *state) (*bank.Snapshot, error) {
+		n, err := networks.get(st, name)
+		if err != nil {
+			return nil, err
+		}
+		return n.Codes.Where(ctx, f)
+	}
+	// The first filter on a key is slow, so it is tried before other writers have to wait.
+	_, _ = passing(s.state.Load())
+	c := &codeDeletion{name: name}
+	err := s.commit(ctx, write{plan: func(st *state) (proposal, error) {
+		codes, err := passing(st)
+		if err != nil {
+			return proposal{}, err
+		}
+		const idBytes = 16
+		if err := ram.Reserve(ctx, idBytes*int64(codes.Len())); err != nil {
+			return proposal{}, err
+		}
+		c.ids = codes.IDs()
+		return c.plan(st)
+	}})
+	return c.deleted, err
+}
+
+// ChangeMetadata gives a code the metadata that change makes of its own, with
+// no other write in between. It returns the code as it then is.
+func (s *Store) ChangeMetadata(ctx context.Context, name, id string, change func([]byte) ([]byte, error)) (bank.Code, pattern.Shape, error) {
+	var (
+		code  bank.Code
+		shape pattern.Shape
+	)
+	err := s.commit(ctx, write{plan: func(st *state) (proposal, error) {
+		n, err := networks.get(st, name)
+		if err != nil {
+			return proposal{}, err
+		}
+		old, found := n.Codes.Get(id)
+		if !found {
+			return proposal{}, fault.New(fault.NotFound, "network %q has no code %.200q", name, id)
+		}
+		code = old
+		shape = n.Shape
+		code.Metadata, err = change(old.Metadata)
+		if err != nil || bytes.Equal(code.Metadata, old.Metadata) {
+			return proposal{}, err
+		}
+		c := &upsert{name: name, batch: bank.NewBatch(shape)}
+		if err := c.batch.Add(code); err != nil {
+			return proposal{}, err
+		}
+		return c.plan(st)
+	}})
+	return code, shape, err
+}
+
 // upsert adds or replaces some codes of a network.
 type upsert struct {
 	name    string
@@ -102,8 +164,9 @@ func (c *upsert) apply(st *state) error {
 	if err != nil {
 		return err
 	}
+	c.overlap = nil // or it would keep the old codes alive
 	c.counts.Created, c.counts.Replaced = n.bank.Upsert(c.batch)
-	n.publish(st)
+	n.publishTidied(st)
 	st.churn.Add(c.batch.Bytes())
 	return nil
 }
@@ -134,7 +197,7 @@ func (c *replacement) apply(st *state) error {
 	}
 	n := old.emptied(st)
 	n.bank.Upsert(c.batch)
-	n.publish(st)
+	n.publishTidied(st)
 	st.churn.Add(c.batch.Bytes())
 	old.release()
 	return nil
@@ -164,7 +227,7 @@ func (c *codeDeletion) apply(st *state) error {
 		return err
 	}
 	c.deleted = n.bank.Delete(c.ids)
-	n.publish(st)
+	n.publishTidied(st)
 	return nil
 }
 

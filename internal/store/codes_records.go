@@ -12,18 +12,32 @@ import (
 // and so of the extra RAM that loading it takes.
 const savedBatchBytes = 16 << 20
 
-func (c *upsert) encode(w *record.Writer) { writeBatch(w, kindUpsertCodes, c.name, c.batch) }
+// Binary codes are logged as they were in format 1, and analogue ones with their width.
+var (
+	upsertKinds      = map[pattern.Kind]kind{pattern.Binary: kindUpsertCodes, pattern.Analogue: kindUpsertValues}
+	replacementKinds = map[pattern.Kind]kind{pattern.Binary: kindReplaceCodes, pattern.Analogue: kindReplaceValues}
+)
 
-func decodeUpsert(r *record.Reader) (change, error) {
-	name, batch, err := readBatch(r)
-	return &upsert{name: name, batch: batch}, err
+func (c *upsert) encode(w *record.Writer) {
+	writeBatch(w, upsertKinds[c.batch.Shape().Kind], c.name, c.batch)
 }
 
-func (c *replacement) encode(w *record.Writer) { writeBatch(w, kindReplaceCodes, c.name, c.batch) }
+func decodeUpsert(read valuesReader) decoder {
+	return func(r *record.Reader) (change, error) {
+		name, batch, err := readBatch(r, read)
+		return &upsert{name: name, batch: batch}, err
+	}
+}
 
-func decodeReplacement(r *record.Reader) (change, error) {
-	name, batch, err := readBatch(r)
-	return &replacement{name: name, batch: batch}, err
+func (c *replacement) encode(w *record.Writer) {
+	writeBatch(w, replacementKinds[c.batch.Shape().Kind], c.name, c.batch)
+}
+
+func decodeReplacement(read valuesReader) decoder {
+	return func(r *record.Reader) (change, error) {
+		name, batch, err := readBatch(r, read)
+		return &replacement{name: name, batch: batch}, err
+	}
 }
 
 func (c *codeDeletion) encode(w *record.Writer) {
@@ -39,11 +53,7 @@ func decodeCodeDeletion(r *record.Reader) (change, error) {
 // savedBytes returns about how much saveCodes writes.
 func savedBytes(codes *bank.Snapshot) int64 {
 	const lengths = 3 // of the id, the output and the metadata
-	words := pattern.Words(codes.Shape().Length)
-	if codes.Shape().Kind == pattern.Analogue {
-		words = codes.Shape().Length
-	}
-	return int64(codes.Len())*int64(8*words+lengths) + codes.TextBytes()
+	return int64(codes.Len())*lengths + codes.PatternBytes() + codes.TextBytes()
 }
 
 // saveCodes writes codes as a series of upserts.
@@ -57,7 +67,7 @@ func saveCodes(w *record.Writer, name string, codes *bank.Snapshot) {
 			if w.Flush() != nil {
 				return
 			}
-			writeBatchHeader(w, kindUpsertCodes, name, codes.Shape(), min(perBatch, codes.Len()-written))
+			writeBatchHeader(w, upsertKinds[codes.Shape().Kind], name, codes.Shape(), min(perBatch, codes.Len()-written))
 		}
 		writeCode(w, codes.Shape(), code)
 		written++
@@ -83,15 +93,43 @@ func writeCode(w *record.Writer, shape pattern.Shape, code bank.Code) {
 	if shape.Kind == pattern.Binary {
 		w.Words(code.Bits)
 	} else {
-		for _, value := range code.Values {
-			w.Float(value)
-		}
+		writeValues(w, code.Values)
 	}
 	w.Bytes(code.Output)
 	w.Bytes(code.Metadata)
 }
 
-func readBatch(r *record.Reader) (name string, batch *bank.Batch, err error) {
+// writeValues writes 1 and then 32 bits a value if that loses nothing, and otherwise 0 and 64.
+func writeValues(w *record.Writer, values []float64) {
+	if bank.FitFloat32(values) {
+		w.Int(1)
+		w.Float32s(values)
+		return
+	}
+	w.Int(0)
+	for _, value := range values {
+		w.Float(value)
+	}
+}
+
+// valuesReader fills in an analogue code as one kind of record has it.
+type valuesReader func(r *record.Reader, dst []float64)
+
+func readValues(r *record.Reader, dst []float64) {
+	if r.Int(1) == 1 {
+		r.Float32s(dst)
+	} else {
+		readWideValues(r, dst)
+	}
+}
+
+func readWideValues(r *record.Reader, dst []float64) {
+	for t := range dst {
+		dst[t] = r.Float()
+	}
+}
+
+func readBatch(r *record.Reader, read valuesReader) (name string, batch *bank.Batch, err error) {
 	name = r.Text()
 	shape, err := readShape(r)
 	if err != nil {
@@ -106,9 +144,10 @@ func readBatch(r *record.Reader) (name string, batch *bank.Batch, err error) {
 	batch = bank.NewBatch(shape)
 	for count := r.Int(math.MaxInt32); count > 0 && r.Err() == nil && err == nil; count-- {
 		code.ID = r.Text()
-		r.Words(code.Bits)
-		for t := range code.Values {
-			code.Values[t] = r.Float()
+		if shape.Kind == pattern.Binary {
+			r.Words(code.Bits)
+		} else {
+			read(r, code.Values)
 		}
 		code.Output, code.Metadata = r.View(), r.View()
 		err = batch.Add(code)

@@ -85,7 +85,7 @@ func wantRefusalUntouched(t *testing.T, file string, want error) {
 
 func TestDamagedRowsAreRefused(t *testing.T) {
 	for statement, want := range map[string]error{
-		`UPDATE engram_head SET format = 2`:                                     journal.ErrNewer,
+		`UPDATE engram_head SET format = 99`:                                    journal.ErrNewer,
 		`UPDATE engram_head SET head = substr(head, 2)`:                         journal.ErrDamaged,
 		`DELETE FROM engram_head`:                                               journal.ErrDamaged,
 		`DROP TABLE engram_rows`:                                                journal.ErrDamaged,

@@ -12,8 +12,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/filter"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/clip"
@@ -149,12 +152,22 @@ func fillFixture(t *testing.T, s *Store, suffix string) {
 	_, err = s.DeleteCodes(ctx, name, []string{"deleted"})
 	succeed(t, err)
 
+	makeNetwork(t, s, name+" replaced", shape)
+	_, err = s.ReplaceCodes(ctx, name+" replaced", batchOf(shape, bank.Code{ID: "kept", Bits: pattern.Bits{3, 0}}))
+	succeed(t, err)
+	var recent filter.Filter
+	succeed(t, json.Unmarshal([]byte(`{"year":{"gte":2000}}`), &recent))
+	_, _, err = s.PutNetwork(ctx, name+" replaced", NetworkSettings{Defaults: &memory.Options{MaxShift: new(2), Filter: recent}})
+	succeed(t, err)
+
 	name, shape = "analogue "+suffix, pattern.Shape{Length: 3, Kind: pattern.Analogue}
 	makeNetwork(t, s, name, shape)
 	for _, id := range []string{"replaced", "kept"} {
 		_, err = s.ReplaceCodes(ctx, name, batchOf(shape, bank.Code{ID: id, Values: []float64{0.1, 0, -1e-7}}))
 		succeed(t, err)
 	}
+	_, err = s.UpsertCodes(ctx, name, batchOf(shape, bank.Code{ID: "32 bits", Values: []float64{float64(float32(0.1)), 0, -255}}))
+	succeed(t, err)
 	makeNetwork(t, s, "deleted", shape)
 	succeed(t, s.DeleteNetwork(ctx, "deleted"))
 

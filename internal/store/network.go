@@ -8,6 +8,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/filter"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
@@ -103,7 +104,7 @@ func (s NetworkSettings) over(shape pattern.Shape) pattern.Shape {
 func (n *Network) size() size {
 	own := int64(len(n.Name) + len(n.defaultsJSON))
 	return size{
-		ram:   networkOverhead + own + n.Codes.LiveBytes(),
+		ram:   networkOverhead + int64(len(n.Name)) + filter.ParsedSize(n.defaultsJSON) + n.Codes.LiveBytes(),
 		saved: journal.RowOverhead + own + savedBytes(n.Codes),
 		items: n.Codes.Len(),
 	}
@@ -127,6 +128,16 @@ func (n Network) publish(st *state) *Network {
 	n.Codes = n.bank.Snapshot()
 	networks.put(st, n.Name, &n)
 	return &n
+}
+
+// publishTidied is publish, and again after each step of the rewriting that a
+// big write leaves, so that the old copy of one step can go before the next.
+func (n Network) publishTidied(st *state) {
+	n.Codes = nil
+	n.publish(st)
+	for n.bank.Tidy() {
+		n.publish(st)
+	}
 }
 
 // networkChange makes a network, or sets the defaults of one that exists.
@@ -153,7 +164,7 @@ func (c *networkChange) plan(old *Network, settings NetworkSettings) (p proposal
 		if err := settings.Defaults.Validate(c.shape); err != nil {
 			return p, fault.At(err, "defaults")
 		}
-		p.growth -= int64(len(c.defaultsJSON))
+		p.growth -= filter.ParsedSize(c.defaultsJSON)
 		if c.defaultsJSON, err = json.Marshal(newDefaultsRecord(*settings.Defaults), json.Deterministic(true)); err != nil {
 			return p, err
 		}
@@ -161,7 +172,7 @@ func (c *networkChange) plan(old *Network, settings NetworkSettings) (p proposal
 		if _, err := c.defaults(); err != nil {
 			return p, err
 		}
-		p.growth += int64(len(c.defaultsJSON))
+		p.growth += filter.ParsedSize(c.defaultsJSON)
 	}
 	if old == nil || !bytes.Equal(c.defaultsJSON, old.defaultsJSON) {
 		p.change = c
@@ -176,7 +187,8 @@ func (c *networkChange) defaults() (memory.Options, error) {
 }
 
 func (c *networkChange) encode(w *record.Writer) {
-	kindNetwork.write(w)
+	defaults, _ := c.defaults() // they were checked when the change was planned
+	networkKind(defaults).write(w)
 	w.Text(c.name)
 	writeShape(w, c.shape)
 	w.Bytes(c.defaultsJSON)

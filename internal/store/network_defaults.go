@@ -2,7 +2,7 @@ package store
 
 import (
 	"github.com/engram/engram/internal/engine/memory"
-	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/filter"
 )
 
 // defaultsRecord is how the log spells a network's defaults. Its JSON names are
@@ -12,7 +12,8 @@ type defaultsRecord struct {
 	MaxFalseMatch  *float64        `json:"max_false_match,omitzero"`
 	MaxDistance    *int            `json:"max_distance,omitzero"`
 	MinCorrelation *float64        `json:"min_correlation,omitzero"`
-	Filter         bank.Filter     `json:"filter,omitzero"`
+	MaxShift       *int            `json:"max_shift,omitzero"`
+	Filter         filter.Filter   `json:"filter,omitzero"`
 	Dynamics       *dynamicsRecord `json:"dynamics,omitzero"`
 }
 
@@ -36,6 +37,7 @@ func newDefaultsRecord(o memory.Options) defaultsRecord {
 		MaxFalseMatch:  o.MaxFalseMatch,
 		MaxDistance:    o.MaxDistance,
 		MinCorrelation: o.MinCorrelation,
+		MaxShift:       o.MaxShift,
 		Filter:         o.Filter,
 		Dynamics:       (*dynamicsRecord)(o.Dynamics),
 	}
@@ -47,7 +49,17 @@ func (o defaultsRecord) options() memory.Options {
 		MaxFalseMatch:  o.MaxFalseMatch,
 		MaxDistance:    o.MaxDistance,
 		MinCorrelation: o.MinCorrelation,
+		MaxShift:       o.MaxShift,
 		Filter:         o.Filter,
 		Dynamics:       (*memory.Dynamics)(o.Dynamics),
 	}
+}
+
+// networkKind returns the oldest kind of record that can hold some defaults, so
+// that a replica which cannot follow says that it needs an upgrade.
+func networkKind(defaults memory.Options) kind {
+	if defaults.MaxShift != nil || defaults.Filter.HasOperators() {
+		return kindNetwork2
+	}
+	return kindNetwork
 }

@@ -150,7 +150,7 @@ func TestReplicaStopsServingALogThatItCannotRead(t *testing.T) {
 	t.Parallel()
 	url := newDatabase(t)
 	replica := openWith(t, Config{Location: url, LocalReads: true})
-	runSQL(t, url, `UPDATE engram_head SET format = 2`)
+	runSQL(t, url, `UPDATE engram_head SET format = 99`)
 	eventually(t, "the replica is not ready", func() bool { return replica.Ready(t.Context()) != nil })
 	refused(t, replica.Ready(t.Context()), fault.Unavailable, "upgrade")
 	_, _, err := replica.PutNetwork(t.Context(), "n", NetworkSettings{Length: new(8)})

@@ -1,21 +1,33 @@
 package memory
 
 import (
+	"context"
 	"runtime"
 	"sync"
 	"weak"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
 // Cache keeps what models derive from codes between recalls, up to
-// limits.ModelCacheBytes. An entry goes once its snapshot is garbage. The zero
-// value is ready, and any number of goroutines may use it.
+// limits.ModelCacheBytes. An entry goes once its snapshot is garbage. Any number
+// of goroutines may use it. The zero value is ready, and counts in no account.
 type Cache struct {
+	hold *ram.Hold
+
 	mu      sync.Mutex
 	entries map[cacheKey]cacheEntry
 	bytes   int
+}
+
+// NewCache returns a cache whose memory counts in an account, and which empties
+// itself when that runs short.
+func NewCache(account *ram.Account) *Cache {
+	c := &Cache{hold: account.NewHold()}
+	account.OnShortage(c.clear)
+	return c
 }
 
 // cacheKey names either a snapshot's codes or a centre's labels.
@@ -35,25 +47,34 @@ type cacheEntry struct {
 // entryOverhead keeps the number of tiny entries in bounds.
 const entryOverhead = 4 << 10
 
-// get builds outside the lock, so a slow set holds up no other recall.
-func (c *Cache) get(key cacheKey, build func() (*codeSet, error)) (*codeSet, error) {
+// get builds a set of about so many bytes outside the lock, so a slow one holds
+// up no other recall. The request pays for the set unless the cache takes it.
+func (c *Cache) get(ctx context.Context, key cacheKey, bytes int, build func() (*codeSet, error)) (*codeSet, error) {
 	c.mu.Lock()
 	entry, ok := c.entries[key]
 	c.mu.Unlock()
 	if ok {
 		return entry.set, nil
 	}
-	set, err := build()
-	if err == nil {
-		c.put(key, set)
+	memory := ram.NewPart(ctx)
+	if err := memory.Resize(int64(bytes)); err != nil {
+		return nil, err
 	}
-	return set, err
+	set, err := build()
+	if err != nil {
+		return nil, err
+	}
+	entry = cacheEntry{set: set, bytes: bytes + len(key.filter) + entryOverhead}
+	if c.hold.Grow(int64(entry.bytes)) == nil {
+		c.put(key, entry)
+		memory.Release()
+	}
+	return set, nil
 }
 
-func (c *Cache) put(key cacheKey, set *codeSet) {
+func (c *Cache) put(key cacheKey, entry cacheEntry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	entry := cacheEntry{set: set, bytes: set.bytes + len(key.filter) + entryOverhead}
 	c.remove(key)
 	for victim := range c.entries { // in random order, which is as good as any here
 		if c.bytes+entry.bytes <= limits.ModelCacheBytes {
@@ -71,6 +92,14 @@ func (c *Cache) put(key cacheKey, set *codeSet) {
 	c.bytes += entry.bytes
 }
 
+func (c *Cache) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for key := range c.entries {
+		c.remove(key)
+	}
+}
+
 func (c *Cache) drop(key cacheKey) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -81,5 +110,6 @@ func (c *Cache) remove(key cacheKey) {
 	entry := c.entries[key]
 	entry.cleanup.Stop()
 	c.bytes -= entry.bytes
+	c.hold.Shrink(int64(entry.bytes))
 	delete(c.entries, key)
 }

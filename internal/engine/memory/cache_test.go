@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
 func (c *Cache) size() int {
@@ -23,14 +25,31 @@ func TestTheCacheBuildsOnceAndKeepsToItsLimit(t *testing.T) {
 	builds := 0
 	for labels := range 20 {
 		for range 2 {
-			_, err := cache.get(cacheKey{labels: labels}, func() (*codeSet, error) {
+			_, err := cache.get(t.Context(), cacheKey{labels: labels}, limits.ModelCacheBytes/5, func() (*codeSet, error) {
 				builds++
-				return &codeSet{bytes: limits.ModelCacheBytes / 5}, nil
+				return &codeSet{}, nil
 			})
 			if err != nil || builds != labels+1 || cache.size() > limits.ModelCacheBytes {
 				t.Fatalf("%d builds of %d sets, in %d bytes: %v", builds, labels+1, cache.size(), err)
 			}
 		}
+	}
+}
+
+func TestTheCacheCountsInTheAccountAndGivesWay(t *testing.T) {
+	const capacity = 1 << 20
+	account := ram.NewAccount(capacity)
+	cache, request := NewCache(account), account.NewHold()
+	ctx := ram.NewContext(t.Context(), request)
+	build := func() (*codeSet, error) { return &codeSet{}, nil }
+	if _, err := cache.get(ctx, cacheKey{labels: 1}, capacity, build); fault.KindOf(err) != fault.TooLarge {
+		t.Errorf("a set as big as the account: %v", err)
+	}
+	if _, err := cache.get(ctx, cacheKey{labels: 2}, capacity/3, build); err != nil || account.Held() != capacity/3+entryOverhead {
+		t.Errorf("%d bytes are held: %v", account.Held(), err)
+	}
+	if err := request.Grow(3 * capacity / 4); err != nil || cache.size() != 0 {
+		t.Errorf("the cache keeps %d bytes from a request: %v", cache.size(), err)
 	}
 }
 

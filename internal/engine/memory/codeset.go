@@ -2,7 +2,6 @@ package memory
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"sync"
 	"weak"
@@ -24,16 +23,12 @@ type codeSet struct {
 	basis filters
 	// crosstalk is the RMS input that a stored code's neurons get from the other codes.
 	crosstalk func() float64
-	bytes     int
 }
 
 // codeSet returns the codes that take part, from the cache if they are there.
 func (r *Recaller) codeSet(ctx context.Context) (*codeSet, error) {
-	key := cacheKey{codes: weak.Make(r.all), withBasis: r.Model() == Projection}
-	if len(r.options.Filter) > 0 {
-		key.filter = fmt.Sprintf("%q", r.options.Filter) // sorted by key
-	}
-	return r.cache.get(key, func() (*codeSet, error) {
+	key := cacheKey{codes: weak.Make(r.all), filter: r.options.Filter.String(), withBasis: r.Model() == Projection}
+	return r.cache.get(ctx, key, codeSetBytes(r.codes, key.withBasis), func() (*codeSet, error) {
 		set, err := newCodeSet(ctx, r.codes)
 		if err != nil || !key.withBasis {
 			return set, err
@@ -43,24 +38,34 @@ func (r *Recaller) codeSet(ctx context.Context) (*codeSet, error) {
 			return nil, err
 		}
 		set.basis = basis
-		set.bytes += 8 * cap(basis.rows.Data)
 		return set, nil
 	})
 }
 
+func codeSetBytes(codes *bank.Snapshot, withBasis bool) int {
+	const idBytes = 24
+	shape := codes.Shape()
+	perCode := 16 * pattern.Words(shape.Length) // with the transpose
+	if shape.Kind == pattern.Analogue {
+		perCode = 8 * shape.Length
+	}
+	if withBasis {
+		perCode += 8 * shape.Length
+	}
+	return codes.Len() * (idBytes + perCode)
+}
+
 func newCodeSet(ctx context.Context, codes *bank.Snapshot) (*codeSet, error) {
 	count, shape := codes.Len(), codes.Shape()
-	set := &codeSet{ids: make([]string, 0, count), bytes: 24 * count}
+	set := &codeSet{ids: make([]string, 0, count)}
 	set.crosstalk = sync.OnceValue(func() float64 { return crosstalkOf(set.filters) })
 
 	var binary *bitFilters
 	rows := blas64.General{Rows: count, Cols: shape.Length, Stride: shape.Length}
 	if shape.Kind == pattern.Binary {
 		binary = newBitFilters(count, shape.Length)
-		set.bytes += 16 * len(binary.words) // with the transpose
 	} else {
 		rows.Data = make([]float64, 0, count*shape.Length)
-		set.bytes += 8 * cap(rows.Data)
 	}
 	for code := range codes.All() {
 		if err := ctx.Err(); err != nil {

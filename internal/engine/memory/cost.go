@@ -1,9 +1,11 @@
 package memory
 
 import (
+	"slices"
 	"time"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/parallel"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 )
@@ -33,7 +35,12 @@ func (r *Recaller) checkSize() error {
 
 // CheckProbe refuses a probe that the model cannot take as its state.
 func (r *Recaller) CheckProbe(probe pattern.Probe) error {
-	if r.Model() == ThreeLayer || probe.Values == nil {
+	switch {
+	case r.Model() == ThreeLayer:
+		return nil
+	case probe.ID != "":
+		return fault.Invalidf("id: only three_layer can leave a code out of its own recall, and the model is %s", r.Model())
+	case probe.Values == nil:
 		return nil
 	}
 	return checkMagnitude(probe.Values)
@@ -49,6 +56,9 @@ func checkMagnitude(values []float64) error {
 
 // CheckCount refuses more probes than the model iterates in reasonable time.
 func (r *Recaller) CheckCount(probes int) error {
+	if most := limits.ShiftedProbes / r.shiftCount(); r.shiftCount() > 1 && probes > most {
+		return fault.New(fault.TooLarge, "at most %d probes can be tried at %d shifts each, not %d", most, r.shiftCount(), probes)
+	}
 	if most := limits.PassWork / max(1, r.connections()); probes > most {
 		return fault.New(fault.TooLarge, "%s takes at most %d probes at once on so many codes, not %d", r.Model(), most, probes)
 	}
@@ -65,9 +75,41 @@ func (r *Recaller) connections() int {
 
 // GroupSize returns the most probes to pass to Recall at once, so that their
 // hits and states take some tens of megabytes at most.
-func (r *Recaller) GroupSize() int {
-	const most, values = 1_024, 1 << 22
-	return min(most, values/r.codes.Shape().Length)
+func (r *Recaller) GroupSize() int { return r.groupSize(r.sought()) }
+
+// groupSize returns the most probes to search for at once, for so many hits each.
+func (r *Recaller) groupSize(hits int) int {
+	const mostProbes, mostPositions, mostHits = 1_024, 1 << 19, 1 << 17
+	hits = max(1, min(hits, r.codes.Len()))
+	return max(1, min(mostProbes, mostPositions/r.codes.Shape().Length, mostHits/hits))
+}
+
+// searchBytes is about the memory that a search for so many hits of each probe takes.
+func (r *Recaller) searchBytes(probes []pattern.Probe, hits int) int64 {
+	const perProbe = 512
+	const perHit = 128 // in a ranking that grows, in its sorted copy, and in a finding
+	perPosition := 8   // in a list of planes
+	if slices.ContainsFunc(probes, func(p pattern.Probe) bool { return p.Values != nil }) {
+		perPosition = 48 // also in weights and scaled copies
+	}
+	turned := min(len(probes)*r.shiftCount(), r.groupSize(hits))
+	each := perProbe + perHit*min(hits, r.codes.Len()) + perPosition*r.codes.Shape().Length
+	return int64(max(len(probes), turned) * each)
+}
+
+// workingBytes is searchBytes with the states of the nets, and of their results.
+func (r *Recaller) workingBytes(probes []pattern.Probe) int64 {
+	bytes := r.searchBytes(probes, r.sought())
+	if r.options.Dynamics == nil {
+		return bytes
+	}
+	const perNeuron, perCode = 64, 48 // in a net, and in the one that a trace measures it with
+	length := r.codes.Shape().Length
+	net := perNeuron * (length + labelLength(r.channels()))
+	if r.Model() != ThreeLayer {
+		net += perCode * r.codes.Len()
+	}
+	return bytes + int64(8*length*len(probes)+net*min(len(probes), parallel.Cores()))
 }
 
 // LeastCandidates returns how many candidates every result is sure to have.
@@ -93,6 +135,7 @@ func (r *Recaller) Cost(probes int, haveValues bool) time.Duration {
 	if haveValues {
 		each += perValue * codes * length
 	}
+	each *= float64(r.shiftCount())
 	once := 0.0
 	if d := r.options.Dynamics; d != nil {
 		neurons, perConnection := length, 0.1

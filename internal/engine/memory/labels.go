@@ -38,14 +38,15 @@ func labelsFor(ctx context.Context, cache *Cache, channels int) (filters, gains,
 		// Longer labels have more rounding, in which a hard start would lose a near tie.
 		return independentLabels(channels), gains{start: orthogonalGains.start, final: independentGains.final}, nil
 	}
-	set, err := cache.get(cacheKey{labels: channels}, func() (*codeSet, error) {
-		length := labelLength(channels)
+	length := labelLength(channels)
+	bytes := 16 * channels * pattern.Words(length) // with the transpose
+	set, err := cache.get(ctx, cacheKey{labels: channels}, bytes, func() (*codeSet, error) {
 		rows, err := codebook.New(ctx, length, channels)
 		labels := newBitFilters(channels, length)
 		for i, row := range rows {
 			labels.set(i, row)
 		}
-		return &codeSet{filters: labels, bytes: 16 * len(labels.words)}, err
+		return &codeSet{filters: labels}, err
 	})
 	if err != nil {
 		return nil, gains{}, err

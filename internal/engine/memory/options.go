@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/filter"
 )
 
 // Model names a way of recalling.
@@ -47,8 +48,10 @@ type Options struct {
 	// MaxDistance and MinCorrelation are inclusive bounds on the candidates.
 	MaxDistance    *int
 	MinCorrelation *float64
+	// MaxShift has each code tried at every cyclic shift up to this, either way.
+	MaxShift *int
 	// Filter lets only the codes with such metadata take part.
-	Filter   bank.Filter
+	Filter   filter.Filter
 	Dynamics *Dynamics
 }
 
@@ -88,6 +91,7 @@ func (o Options) Over(defaults Options) Options {
 	o.MaxFalseMatch = cmp.Or(o.MaxFalseMatch, defaults.MaxFalseMatch)
 	o.MaxDistance = cmp.Or(o.MaxDistance, defaults.MaxDistance)
 	o.MinCorrelation = cmp.Or(o.MinCorrelation, defaults.MinCorrelation)
+	o.MaxShift = cmp.Or(o.MaxShift, defaults.MaxShift)
 	o.Filter = o.Filter.Over(defaults.Filter)
 	if o.Dynamics != nil && defaults.Dynamics != nil {
 		o.Dynamics = new(o.Dynamics.over(*defaults.Dynamics))
@@ -123,6 +127,11 @@ func (o Options) Model() Model { return o.dynamics().model() }
 func (o Options) dynamics() Dynamics { return given(o.Dynamics, Dynamics{}) }
 
 func (o Options) bounded() bool { return o.MaxDistance != nil || o.MinCorrelation != nil }
+
+// query asks for so many hits within the bounds.
+func (o Options) query(hits int) bank.Query {
+	return bank.Query{TopK: hits, MaxDistance: o.MaxDistance, MinCorrelation: o.MinCorrelation}
+}
 
 func (d Dynamics) model() Model { return given(d.Model, ThreeLayer) }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/parallel"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
 // tie is the gap in correlation below which two codes fit equally well. It
@@ -21,6 +22,7 @@ type Recaller struct {
 	options    Options
 	cache      *Cache
 	model      model // made when first needed, because that may be slow
+	reserved   int64 // for the work on a group of probes
 }
 
 // model takes a probe, and the hits that the bank found for it, to an outcome.
@@ -29,12 +31,17 @@ type model interface {
 	recall(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error
 }
 
-// New checks the options, and that their model can serve so many codes. It is quick.
-func New(codes *bank.Snapshot, options Options, cache *Cache) (*Recaller, error) {
+// New checks the options, and that their model can serve so many codes. It is
+// quick, but for the first filter on a key.
+func New(ctx context.Context, codes *bank.Snapshot, options Options, cache *Cache) (*Recaller, error) {
 	if err := options.Validate(codes.Shape()); err != nil {
 		return nil, err
 	}
-	r := &Recaller{all: codes, codes: codes.Where(options.Filter), options: options, cache: cache}
+	passed, err := codes.Where(ctx, options.Filter)
+	if err != nil {
+		return nil, err
+	}
+	r := &Recaller{all: codes, codes: passed, options: options, cache: cache}
 	if err := r.checkSize(); err != nil {
 		return nil, err
 	}
@@ -60,13 +67,19 @@ func (r *Recaller) recall(ctx context.Context, probes []pattern.Probe, t *tracer
 	if err := r.prepare(ctx); err != nil {
 		return nil, err
 	}
-	hits, err := r.codes.Search(ctx, probes, r.query())
+	// The memory of one group serves the next.
+	more := max(0, r.workingBytes(probes)-r.reserved)
+	if err := ram.Reserve(ctx, more); err != nil {
+		return nil, err
+	}
+	r.reserved += more
+	found, err := r.search(ctx, probes, r.options.query(r.sought()))
 	if err != nil {
 		return nil, err
 	}
 	results := make([]Result, len(probes))
 	if len(probes) == 1 {
-		return results, r.answer(ctx, &results[0], probes[0], hits[0], t)
+		return results, r.answer(ctx, &results[0], probes[0], found[0], t)
 	}
 
 	size := probesPerTask
@@ -76,7 +89,7 @@ func (r *Recaller) recall(ctx context.Context, probes []pattern.Probe, t *tracer
 	errs := make([]error, (len(probes)+size-1)/size)
 	err = parallel.Do(ctx, len(errs), func(_, task int) {
 		for i := task * size; i < min((task+1)*size, len(probes)) && errs[task] == nil; i++ {
-			errs[task] = r.answer(ctx, &results[i], probes[i], hits[i], t)
+			errs[task] = r.answer(ctx, &results[i], probes[i], found[i], t)
 		}
 	})
 	if failed := slices.IndexFunc(errs, func(err error) bool { return err != nil }); failed >= 0 {
@@ -96,8 +109,11 @@ func (r *Recaller) prepare(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *Recaller) answer(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error {
+func (r *Recaller) answer(ctx context.Context, result *Result, probe pattern.Probe, found finding, t *tracer) error {
+	hits := found.hits
 	result.Candidates = hits[:min(len(hits), r.listed())]
+	result.Shifts = found.shifts[:min(len(found.shifts), r.listed())]
+	probe = found.aligned(probe, r.codes.Shape().Length, 0)
 	result.Truncated = r.options.bounded() && len(hits) > r.listed()
 	return r.model.recall(ctx, result, probe, hits, t)
 }
@@ -111,13 +127,13 @@ func (r *Recaller) listed() int {
 	return given(r.options.TopK, defaultTopK)
 }
 
-// query asks for enough hits to list, to show a tie or a truncation, and to fill the gate.
-func (r *Recaller) query() bank.Query {
+// sought returns enough hits to list, to show a tie or a truncation, and to fill the gate.
+func (r *Recaller) sought() int {
 	size := max(r.listed(), 2, r.channels())
 	if r.options.bounded() {
 		size = max(size, r.listed()+1)
 	}
-	return bank.Query{TopK: size, MaxDistance: r.options.MaxDistance, MinCorrelation: r.options.MinCorrelation}
+	return size
 }
 
 // channels returns the number of channels that pass the gate, if there is one.

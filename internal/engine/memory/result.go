@@ -42,6 +42,8 @@ type Result struct {
 	SettledOn string
 	// Candidates are the exact best codes within the bounds.
 	Candidates []bank.Hit
+	// Shifts has the shift at which each candidate fits, if the options have a max_shift.
+	Shifts []int
 	// Truncated says that more codes lie within the bounds than are listed.
 	Truncated bool
 	// FalseMatchProbability is that of the match, if there is one.

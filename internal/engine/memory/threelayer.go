@@ -37,7 +37,7 @@ func newThreeLayer(ctx context.Context, r *Recaller) (model, error) {
 
 func (m *threeLayer) recall(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error {
 	if len(hits) == 0 || hits[0].Correlation <= tie {
-		result.reject(m.reasonForNone(hits))
+		result.reject(m.reasonForNone(probe, hits))
 	} else if err := m.judge(ctx, result, probe, hits, defaultMaxFalseMatch); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
 // Step is a net after one iteration. In three_layer, State and Flips are of
@@ -69,6 +70,12 @@ func (r *Recaller) Trace(ctx context.Context, probe pattern.Probe, include []Ext
 	t := &tracer{send: report, sum: slices.Contains(include, Sum), spectrum: slices.Contains(include, Spectrum)}
 	if t.spectrum && r.Model() != ThreeLayer && r.codes.Len() > limits.Spectrum {
 		return Result{}, fault.Invalidf("include: a spectrum lists at most %d codes, and there are %d", limits.Spectrum, r.codes.Len())
+	}
+	if t.spectrum {
+		const overlapBytes = 64 // in a list that grows
+		if err := ram.Reserve(ctx, overlapBytes*int64(min(r.codes.Len(), limits.Spectrum))); err != nil {
+			return Result{}, err
+		}
 	}
 	results, err := r.recall(ctx, []pattern.Probe{probe}, t)
 	if err != nil {

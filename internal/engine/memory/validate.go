@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -17,6 +18,8 @@ func (o Options) Validate(shape pattern.Shape) error {
 		within("max_false_match", o.MaxFalseMatch, 0, 1),
 		within("max_distance", o.MaxDistance, 0, limits.Length),
 		within("min_correlation", o.MinCorrelation, -1, 1),
+		within("max_shift", o.MaxShift, 0, math.MaxInt32/2),
+		o.Filter.Check(),
 		onlyFor("max_distance", o.MaxDistance, shape.Kind == pattern.Binary, "binary networks; use min_correlation"),
 	)
 	if err != nil || o.Dynamics == nil {

@@ -12,7 +12,7 @@ import (
 // the caller set no rule at all.
 func (r *Recaller) judge(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, usualLimit float64) error {
 	limit := r.falseMatchLimit(probe, hits[0], usualLimit)
-	chance, err := r.falseMatchProbability(ctx, probe, hits[0], limit)
+	chance, err := r.falseMatchProbability(ctx, probe, hits[0], 1, limit)
 	result.FalseMatchProbability = chance
 	switch {
 	case chance > limit:
@@ -42,24 +42,32 @@ func (r *Recaller) falseMatchLimit(probe pattern.Probe, best bank.Hit, usualLimi
 	return defaultMaxFalseMatch
 }
 
-// falseMatchProbability is the greater of two chances of so good a fit: that of
-// random signs, and that of another thing of the kind that is stored. A result
-// above limit may be any number above it.
-func (r *Recaller) falseMatchProbability(ctx context.Context, probe pattern.Probe, best bank.Hit, limit float64) (float64, error) {
-	chance, err := randomSignsChance(ctx, r.codes, probe, best, limit)
-	if err != nil || chance > limit {
-		return chance, err
+// falseMatchProbability is the greater of two chances that one of so many
+// probes would fit so well, at some shift: that of things of the kind that is
+// stored, and that of random signs. A result above limit may be any number above it.
+func (r *Recaller) falseMatchProbability(ctx context.Context, probe pattern.Probe, best bank.Hit, probes int, limit float64) (float64, error) {
+	codes, tries := r.codes, float64(probes*r.shiftCount())
+	if probe.ID != "" {
+		codes = codes.Without(probe.ID)
 	}
-	if strangers := r.codes.Population(); strangers != nil {
-		chance = max(chance, strangers.Chance(probe, best.Code().Probe(), r.codes.Len()))
+	var ofKind float64
+	if strangers := codes.Population(); strangers != nil {
+		ofKind = min(1, tries*strangers.Chance(probe, best.Code().Probe(), codes.Len()))
 	}
-	return min(1, chance), nil
+	if ofKind > limit {
+		return ofKind, nil
+	}
+	if limit < 1 {
+		limit /= tries
+	}
+	ofSigns, err := randomSignsChance(ctx, codes, probe, best, limit)
+	return max(ofKind, min(1, tries*ofSigns)), err
 }
 
 // reasonForNone says why a probe has no hit that could be judged.
-func (r *Recaller) reasonForNone(hits []bank.Hit) Reason {
+func (r *Recaller) reasonForNone(probe pattern.Probe, hits []bank.Hit) Reason {
 	switch {
-	case r.codes.Len() == 0:
+	case r.codes.Len() == 0 || r.codes.Len() == 1 && r.codes.Has(probe.ID):
 		return Empty
 	case len(hits) == 0:
 		return OutOfBounds

@@ -16,7 +16,6 @@ import (
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
-	"github.com/engram/engram/internal/limits"
 )
 
 // Sink takes a code. The code's slices are good only until it returns.
@@ -30,15 +29,8 @@ type Entry struct {
 	Metadata jsontext.Value    `json:"metadata,omitzero"`
 }
 
-// Spell writes a stored code in the form that the readers take.
-func Spell(shape pattern.Shape, code bank.Code) (Entry, error) {
-	entry := Entry{ID: code.ID, Spelling: pattern.Spell(shape.Length, code.Bits, code.Values), Metadata: code.Metadata}
-	if len(code.Output) == 0 {
-		return entry, nil
-	}
-	err := json.Unmarshal(code.Output, &entry.Output)
-	return entry, err
-}
+// Fields names the members of an Entry.
+var Fields = []string{"id", "bits", "hex", "base64", "integer", "values", "float32", "output", "metadata"}
 
 // intake finishes the codes of one request, whatever their format.
 type intake struct {
@@ -68,33 +60,10 @@ func (in *intake) take(code bank.Code) (err error) {
 	if code.Metadata, err = normalMetadata(code.Metadata); err != nil {
 		return err
 	}
-	switch {
-	case len(code.ID) > limits.IDBytes:
-		return fault.Invalidf("id: is longer than the limit of %d bytes", limits.IDBytes)
-	case code.ID == "":
+	if code.ID == "" {
 		code.ID = in.contentID(code)
 	}
 	return in.sink(code)
-}
-
-// normalMetadata sorts an object's keys and drops its spaces. Numbers keep
-// their digits, since they may be ids that a float64 cannot hold.
-func normalMetadata(metadata jsontext.Value) (jsontext.Value, error) {
-	if len(metadata) == 0 || metadata.Kind() == 'n' {
-		return nil, nil
-	}
-	if metadata.Kind() != '{' {
-		return nil, fault.Invalidf("metadata: must be an object")
-	}
-	switch err := metadata.Format(jsontext.ReorderRawObjects(true)); {
-	case err != nil:
-		return nil, err
-	case len(metadata) > limits.MetadataBytes:
-		return nil, fault.Invalidf("metadata: is larger than the limit of %d bytes", limits.MetadataBytes)
-	case string(metadata) == "{}":
-		return nil, nil
-	}
-	return metadata, nil
 }
 
 var codeNamespace = uuid.NewSHA1(uuid.NameSpaceURL, []byte("https://github.com/engram/engram/code"))

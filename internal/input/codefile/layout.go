@@ -18,7 +18,7 @@ const sampleRows = 32
 // separators are those that a table may have, the likeliest first.
 const separators = ",;\t|"
 
-const headerAdvice = "a header names the code's column hex, bits or base64, and the id's column id"
+const headerAdvice = "a header names the code's column hex, bits, base64, integer, values or float32, and the id's column id"
 
 // layout says where a table keeps what. A column that it lacks is −1.
 type layout struct {
@@ -29,23 +29,27 @@ type layout struct {
 	code, id int
 	// rowNumber is an unnamed first column, such as pandas and R add.
 	rowNumber int
+	numbers   []int // the columns of a code that has one for each position
 	others    []int // the columns that become metadata
 }
 
-func findLayout(sample []byte, length int) (layout, error) {
+func findLayout(sample []byte, shape pattern.Shape) (layout, error) {
 	d := dialect{lineEnd: '\n'}
 	if !bytes.ContainsRune(sample, '\n') {
 		d.lineEnd = '\r'
 	}
 	var best reading
 	for d.separator = range strings.SplitSeq(separators, "") {
-		if r := readSample(sample, d, length); best.separator == "" || r.score > best.score {
+		if r := readSample(sample, d, shape.Length); best.separator == "" || r.score > best.score {
 			best = r
 		}
 	}
 	if best.header.cells != nil {
 		l, err := headed(best.dialect, best.header)
 		return l, fault.At(err, "line %d", best.header.line)
+	}
+	if l, found, err := findNumberLayout(sample, d.lineEnd, shape); found {
+		return l, err
 	}
 	l := layout{dialect: best.dialect, id: -1, rowNumber: -1}
 	if separatorLine.Match(sample) {
@@ -108,9 +112,12 @@ func (r *reading) isData(cells []string, length int) bool {
 	if l.code < 0 || l.code >= len(cells) {
 		return false
 	}
+	if l.spelling == "values" || l.spelling == "float32" {
+		return len(cells[l.code]) >= length
+	}
 	scratch := pattern.NewBits(length)
 	return slices.ContainsFunc([]string{l.spelling, "hex", "bits"}, func(spelling string) bool {
-		return spelling != "" && parsers[spelling](scratch, length, cells[l.code]) == nil
+		return parsers[spelling] != nil && parsers[spelling](scratch, length, cells[l.code]) == nil
 	})
 }
 
@@ -130,41 +137,66 @@ func resemblesCode(cell string) bool {
 	return hasSlip || codeLike.MatchString(cell)
 }
 
+// codeColumns are the names that a code's column may have. A table has only one
+// of the first three, and beside it or one before them the others are metadata.
+var codeColumns = []string{"hex", "bits", "base64", "code", "integer", "values", "float32"}
+
 func isHeader(cells []string) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool {
-		return parsers[strings.ToLower(cell)] != nil || strings.EqualFold(cell, "code")
+		return slices.Contains(codeColumns, strings.ToLower(cell))
 	})
 }
 
+// headed returns the layout under a header that names the code's column.
 func headed(d dialect, header row) (layout, error) {
+	l, err := named(d, header)
+	if err != nil {
+		return l, err
+	}
+	for rank, spelling := range codeColumns {
+		for _, column := range slices.Clone(l.others) {
+			switch {
+			case !strings.EqualFold(header.cells[column], spelling):
+			case l.code < 0:
+				l.takeColumn(column, spelling)
+			case rank < slices.Index(codeColumns, "code"):
+				return l, fault.Invalidf("the header names both %s and %s, but a file has one column of codes", l.spelling, spelling)
+			}
+		}
+	}
+	return l, nil
+}
+
+// named returns a header's layout with no code yet, and all but the id as metadata.
+func named(d dialect, header row) (layout, error) {
 	l := layout{dialect: d, skip: header.line - 1, header: header.cells, code: -1, id: -1, rowNumber: -1}
-	named := map[string]bool{}
+	seen := map[string]bool{}
 	for column, name := range header.cells {
-		lower := strings.ToLower(name)
+		isID := strings.EqualFold(name, "id")
 		switch {
 		case name == "":
 		case !utf8.ValidString(name):
 			return l, errNotUTF8
-		case named[name] || lower == "id" && l.id >= 0:
+		case seen[name] || isID && l.id >= 0:
 			return l, fault.Invalidf("the header names %.40q twice", name)
-		case lower == "id":
+		case isID:
 			l.id = column
-		case parsers[lower] == nil:
-			l.others = append(l.others, column)
-		case l.code >= 0:
-			return l, fault.Invalidf("the header names both %s and %s, but a file has one column of codes", l.spelling, lower)
 		default:
-			l.code, l.spelling = column, lower
+			l.others = append(l.others, column)
 		}
-		named[name] = true
-	}
-	if l.code < 0 {
-		at := slices.IndexFunc(l.others, func(column int) bool { return strings.EqualFold(header.cells[column], "code") })
-		l.code = l.others[at]
-		l.others = slices.Delete(l.others, at, at+1)
+		seen[name] = true
 	}
 	if header.cells[0] == "" && l.id >= 0 {
 		l.rowNumber = 0
 	}
 	return l, nil
+}
+
+// takeColumn makes a column the code's. One that is only called code shows its own spelling.
+func (l *layout) takeColumn(column int, spelling string) {
+	l.code = column
+	l.others = slices.DeleteFunc(l.others, func(other int) bool { return other == column })
+	if spelling != "code" {
+		l.spelling = spelling
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/engram/engram/internal/fault"
@@ -72,6 +73,10 @@ func (s *splitter) readLine() (string, error) {
 }
 
 func (s *splitter) split(rest string) (cells []string, err error) {
+	if s.separator == " " {
+		s.cells = slices.AppendSeq(s.cells[:0], strings.FieldsSeq(rest))
+		return s.cells, nil
+	}
 	s.cells = s.cells[:0]
 	filled := 0
 	for more := true; more; {

@@ -9,11 +9,12 @@ import (
 	"github.com/engram/engram/internal/fault"
 )
 
-// parsers has the spellings that a header may name.
+// parsers has the spellings of bits that a header may name.
 var parsers = map[string]func(dst pattern.Bits, length int, text string) error{
-	"hex":    pattern.ParseHex,
-	"bits":   pattern.ParseBits,
-	"base64": pattern.ParseBase64,
+	"hex":     pattern.ParseHex,
+	"bits":    pattern.ParseBits,
+	"base64":  pattern.ParseBase64,
+	"integer": pattern.ParseInteger,
 }
 
 // speller reads a file's codes in one spelling: the one that the header
@@ -56,13 +57,11 @@ func (s *speller) parse(dst pattern.Bits, text string) error {
 // finish gives the verdict that needs the whole file.
 func (s *speller) finish() error {
 	switch {
-	case s.spelling == "":
-		return errNoCodes
 	case s.named != "" || s.spelling != "hex":
 	case !s.beyondBits:
 		return s.errAmbiguous()
 	case !s.beyondDecimal:
-		return fault.Invalidf("the codes hold only the digits 0 to 9, so they could be hex or decimal: add a header that says which")
+		return fault.Invalidf("the codes hold only the digits 0 to 9, so they could be hex or decimal: add a header that says hex or integer")
 	}
 	return nil
 }

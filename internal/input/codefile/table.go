@@ -24,12 +24,15 @@ var (
 )
 
 // ReadTable reads CSV or plain text: code or id,code a line, or any columns
-// under a header that names the code's spelling.
+// under a header that names the code's spelling, or rows of numbers.
 func ReadTable(r io.Reader, shape pattern.Shape, sink Sink) error {
 	text := bufio.NewReaderSize(jsonio.Text(r), limits.RowBytes)
 	sample, err := text.Peek(limits.RowBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
+	}
+	if bytes.HasPrefix(sample, []byte(arrayMagic)) {
+		return fault.Invalidf("the body is a .npy file, so its Content-Type must be application/x-npy")
 	}
 	if bytes.IndexByte(sample, 0) >= 0 {
 		return fault.Invalidf("the file is not UTF-8 text (a workbook, an archive, or UTF-16 without a byte-order mark?): save it as CSV UTF-8")
@@ -37,7 +40,7 @@ func ReadTable(r io.Reader, shape pattern.Shape, sink Sink) error {
 	if jsonStart.Match(sample) {
 		return fault.Invalidf("the body is JSON, so its Content-Type must be application/json or application/x-ndjson")
 	}
-	layout, err := findLayout(sample, shape.Length)
+	layout, err := findLayout(sample, shape)
 	if err != nil {
 		return err
 	}
@@ -51,6 +54,9 @@ func ReadTable(r io.Reader, shape pattern.Shape, sink Sink) error {
 			return fault.At(err, "line %d", row.line)
 		}
 	}
+	if t.codes == 0 {
+		return errNoCodes
+	}
 	return t.speller.finish()
 }
 
@@ -60,7 +66,9 @@ type table struct {
 	intake
 	speller  speller
 	bits     pattern.Bits
+	values   []float64
 	metadata []byte
+	codes    int
 }
 
 func (t *table) takeRow(cells []string) error {
@@ -70,18 +78,46 @@ func (t *table) takeRow(cells []string) error {
 	if err := t.checkRow(cells); err != nil {
 		return err
 	}
-	if err := t.speller.parse(t.bits, cells[t.code]); err != nil {
-		return explainCell(cells[t.code], err)
+	code, err := t.patternOf(cells)
+	if err != nil {
+		return err
 	}
-	code := bank.Code{Bits: t.bits}
-	if t.shape.Kind == pattern.Analogue {
-		code = bank.Code{Values: pattern.Probe{Signs: t.bits}.Numbers(t.shape.Length)}
-	}
+	t.codes++
 	if t.id >= 0 && t.id < len(cells) {
 		code.ID = cells[t.id]
 	}
 	code.Metadata = t.metadataOf(cells)
 	return t.take(code)
+}
+
+func (t *table) patternOf(cells []string) (code bank.Code, err error) {
+	var spelling pattern.Spelling
+	switch {
+	case t.numbers != nil:
+		t.values, err = parseNumbers(t.values[:0], cells, t.numbers)
+		spelling.Values = t.values
+	case t.spelling == "values":
+		t.values, err = parseList(t.values[:0], cells[t.code])
+		spelling.Values = t.values
+	case t.spelling == "float32":
+		spelling.Float32 = cells[t.code]
+	default:
+		return t.bitsOf(cells[t.code])
+	}
+	if err == nil {
+		code.Bits, code.Values, err = spelling.Code(t.shape)
+	}
+	return code, err
+}
+
+func (t *table) bitsOf(cell string) (bank.Code, error) {
+	if err := t.speller.parse(t.bits, cell); err != nil {
+		return bank.Code{}, explainCell(cell, err)
+	}
+	if t.shape.Kind == pattern.Analogue {
+		return bank.Code{Values: pattern.Probe{Signs: t.bits}.Numbers(t.shape.Length)}, nil
+	}
+	return bank.Code{Bits: t.bits}, nil
 }
 
 func (t *table) checkRow(cells []string) error {
@@ -90,6 +126,10 @@ func (t *table) checkRow(cells []string) error {
 		case column != t.code && !utf8.ValidString(cell):
 			return errNotUTF8
 		case cell == "" || column == t.code || column == t.id || column == t.rowNumber:
+		case t.header == nil && t.numbers != nil:
+			if column < t.numbers[0] || column > t.numbers[len(t.numbers)-1] {
+				return fault.Invalidf("has more cells than the first row of numbers")
+			}
 		case t.header == nil:
 			return fault.Invalidf("has %d cells, but with no header every line is code, or every line is id,code; %s", len(cells), headerAdvice)
 		case column >= len(t.header) || t.header[column] == "":
@@ -97,7 +137,7 @@ func (t *table) checkRow(cells []string) error {
 		}
 	}
 	switch {
-	case t.code < len(cells) && cells[t.code] != "":
+	case t.numbers != nil || t.code < len(cells) && cells[t.code] != "":
 		return nil
 	case t.header == nil:
 		return fault.Invalidf("has no code in column %d; a title needs a header below it, and %s", t.code+1, headerAdvice)

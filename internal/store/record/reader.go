@@ -64,6 +64,18 @@ func (r *Reader) Float() float64 {
 	return math.Float64frombits(word[0])
 }
 
+// Float32s fills dst.
+func (r *Reader) Float32s(dst []float64) {
+	data := r.take(4 * len(dst))
+	if r.err != nil {
+		clear(dst)
+		return
+	}
+	for i := range dst {
+		dst[i] = float64(math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:])))
+	}
+}
+
 // Words fills dst.
 func (r *Reader) Words(dst []uint64) {
 	data := r.take(8 * len(dst))

@@ -32,6 +32,16 @@ func (w *Writer) Float(x float64) {
 	w.hold(binary.LittleEndian.AppendUint64(w.pending, math.Float64bits(x)))
 }
 
+// Float32s writes numbers, each rounded to 32 bits, but not how many they are.
+func (w *Writer) Float32s(values []float64) {
+	start := len(w.pending)
+	w.pending = append(w.pending, make([]byte, 4*len(values))...)
+	for i, value := range values {
+		binary.LittleEndian.PutUint32(w.pending[start+4*i:], math.Float32bits(float32(value)))
+	}
+	w.hold(w.pending)
+}
+
 // Words writes words but not their number.
 func (w *Writer) Words(words []uint64) {
 	for _, word := range words {

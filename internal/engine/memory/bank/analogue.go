@@ -17,6 +17,7 @@ type analogueMatcher struct {
 	ranking
 	cosineScorer
 
+	widened []float64
 	aimedAt *segment
 	bound   simd.PanelProbe // at least the dot product of the unit probe and a unit code
 	norms   simd.PanelProbe // at most a unit code's squared norm over the known positions
@@ -55,13 +56,13 @@ func (m *analogueMatcher) aim(s *segment) {
 
 // scan takes the next matcher along, since the kernel can serve two at once.
 func (m *analogueMatcher) scan(w *workspace, p *part, block int, next []matcher) (taken int) {
-	if !p.packed {
+	if !p.packed || p.sparse {
 		for i := range p.live[block].all() {
 			m.offerCode(p.segment, block*p.blockCodes+i)
 		}
 		return 0
 	}
-	across := &p.quantised.blocks[block].across
+	across := &p.quantised.blocks[block]
 	if len(next) == 0 {
 		simd.ScorePanels(across, m.bounding(&w.bounds[0], p.segment, across))
 		m.sift(w, &w.bounds[0], p, block)
@@ -98,14 +99,21 @@ func (m *analogueMatcher) bounding(dst *scores, s *segment, across *simd.Panels)
 
 // sift scores the codes that their bounds leave in doubt.
 func (m *analogueMatcher) sift(w *workspace, bounds *scores, p *part, block int) {
-	if squares := &p.quantised.blocks[block].squares; m.partial {
+	var squares *simd.Panels
+	if m.partial {
+		squares = p.squaresOf(block, w.budget)
+	}
+	if squares != nil {
 		simd.ScorePanels(squares, w.squares.of(&m.norms, squares, 0))
 	}
 	bounds.reached.intersect(p.live[block])
 	for i := range bounds.reached.all() {
 		floor := m.floor
 		if m.partial && floor > 0 {
-			floor *= math.Sqrt(float64(w.squares.values[i]))
+			floor = 0
+			if squares != nil {
+				floor = m.floor * math.Sqrt(float64(w.squares.values[i]))
+			}
 		}
 		if float64(bounds.values[i])+float32Slack >= floor {
 			m.offerCode(p.segment, block*p.blockCodes+i)
@@ -114,7 +122,7 @@ func (m *analogueMatcher) sift(w *workspace, bounds *scores, p *part, block int)
 }
 
 func (m *analogueMatcher) offerCode(s *segment, position int) {
-	m.offer(Hit{Correlation: m.score(record(s.values, len(m.probe), position)), segment: s, position: position})
+	m.offer(Hit{Correlation: m.score(s.values.at(position, &m.widened)), segment: s, position: position})
 }
 
 func (*analogueMatcher) lookUp(*workspace, *part, *index) bool { return false }

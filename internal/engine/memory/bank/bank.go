@@ -15,7 +15,7 @@ const (
 	deadRatio = 4
 )
 
-// Bank holds one network's codes. Upsert and Delete need one caller at a time;
+// Bank holds one network's codes. Upsert, Delete and Tidy need one caller at a time;
 // the other methods may be called at any time.
 type Bank struct {
 	current atomic.Pointer[Snapshot]
@@ -65,11 +65,22 @@ func (b *Bank) Delete(ids []string) int {
 	return w.removed
 }
 
+// Tidy does the next step of the rewriting that a big write has left, and
+// reports whether there was any. A step copies about one segment, whose old
+// copy is garbage as soon as no reader has the snapshot before.
+func (b *Bank) Tidy() bool {
+	untidy := b.Snapshot().untidy
+	if untidy {
+		b.current.Store(newWrite(b.Snapshot()).finish())
+	}
+	return untidy
+}
+
 // DropIndexes gives the indexes' memory back to the budget. Searches build
 // them again if that still pays and the budget allows.
 func (b *Bank) DropIndexes() {
 	for _, p := range b.Snapshot().parts {
-		p.index.drop()
+		p.dropDerived()
 	}
 }
 
@@ -97,6 +108,7 @@ func (w *write) finish() *Snapshot {
 	next := &Snapshot{shape: w.before.shape, shared: w.before.shared}
 	weight := func(t tally) int64 { return t.weight(next.shape) }
 	slices.SortFunc(w.parts, func(a, b part) int { return cmp.Compare(weight(a.liveTally()), weight(b.liveTally())) })
+	var copied int64
 	for rest := w.parts; len(rest) > 0; {
 		n, total := 1, rest[0].liveTally()
 		for ; n < len(rest); n++ {
@@ -106,10 +118,15 @@ func (w *write) finish() *Snapshot {
 			}
 			total = total.plus(more)
 		}
-		if n == 1 && deadRatio*weight(rest[0].dead) <= weight(rest[0].tally()) {
+		switch {
+		case n == 1 && deadRatio*weight(rest[0].dead) <= weight(rest[0].tally()):
 			next.parts = append(next.parts, rest[0])
-		} else {
+		case copied > 0 && copied+weight(total) > maxSegmentWeight:
+			next.parts = append(next.parts, rest[:n]...)
+			next.untidy = true
+		default:
 			next.parts = append(next.parts, rewrite(next.shape, rest[:n], total)...)
+			copied += weight(total)
 		}
 		next.count += total.codes
 		rest = rest[n:]
@@ -121,7 +138,7 @@ func (w *write) finish() *Snapshot {
 func rewrite(shape pattern.Shape, old []part, live tally) []part {
 	parts := newParts(pack(shape, inOrder(old, ""), live))
 	for _, p := range old {
-		p.index.drop()
+		p.dropDerived()
 	}
 	return parts
 }

@@ -188,7 +188,7 @@ func TestSearchesSeeWholeWrites(t *testing.T) {
 	for range 3 {
 		readers.Go(func() {
 			for {
-				s := b.Snapshot().Where(Filter{"a": {"1"}})
+				s := where(t, b.Snapshot(), `{"a":1}`)
 				results, err := s.Search(t.Context(), []pattern.Probe{{Signs: pattern.Bits{0}}}, Query{TopK: 2 * count})
 				if err != nil || len(results[0]) != count || results[0][0].Distance != results[0][count-1].Distance {
 					t.Errorf("a search saw part of a write (error %v)", err)

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math/bits"
 	"runtime"
+	"sort"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
@@ -19,14 +20,27 @@ const (
 // readAhead is how many codes are fetched together when their order is not that in memory.
 const readAhead = 64
 
-// Batch gathers the codes of one write. Its ids are distinct.
+// Batch gathers the codes of one write. Its ids are distinct. It packs them a
+// segment's worth at a time, so it never holds more than that twice.
 type Batch struct {
-	shape     pattern.Shape
+	shape  pattern.Shape
+	tally  tally
+	seen   *idSet // nil while the ids have come in ascending order
+	packed bool
+
+	segments []*segment
+	runs     []run // one for each segment, until the batch is packed
+
+	// The codes that are in no segment yet.
 	pages     []table
 	pageShift int
-	tally     tally
-	seen      *idSet     // nil while the ids have come in ascending order
-	segments  []*segment // in place of pages and seen, once packed
+	paged     tally
+}
+
+// run says where the codes that were added from first on lie in their segment.
+type run struct {
+	first     int
+	positions []uint32 // nil if they came in order
 }
 
 // NewBatch returns an empty batch for a network of this shape.
@@ -38,7 +52,7 @@ func NewBatch(shape pattern.Shape) *Batch {
 // Add copies a code into the batch. A repeat of an earlier code is dropped,
 // and an earlier id with other content is refused.
 func (b *Batch) Add(c Code) error {
-	if b.segments != nil {
+	if b.packed {
 		panic("bank: Add to a batch that is packed")
 	}
 	if err := c.validate(b.shape); err != nil {
@@ -48,17 +62,21 @@ func (b *Batch) Add(c Code) error {
 		return fault.New(fault.TooLarge, "a network holds at most %d codes", limits.Codes)
 	}
 	if earlier, repeated := b.note(c.ID); repeated {
-		var first Code
-		if b.read(&first, earlier); !first.sameContent(&c) {
+		if first := b.code(earlier); !first.sameContent(&c) {
 			return fault.Invalidf("id %q is given twice, with different content", c.ID)
 		}
 		return nil
 	}
-	if b.Len() == len(b.pages)<<b.pageShift {
+	added := tally{1, bit(!FitFloat32(c.Values)), len(c.ID), len(c.Output), len(c.Metadata)}
+	if segmentsFor(b.shape, b.paged.plus(added)) > 1 {
+		b.packPages()
+	}
+	if b.paged.codes == len(b.pages)<<b.pageShift {
 		b.addPage()
 	}
 	b.pages[len(b.pages)-1].append(&c)
-	b.tally = b.tally.plus(tally{1, len(c.ID), len(c.Output), len(c.Metadata)})
+	b.paged = b.paged.plus(added)
+	b.tally = b.tally.plus(added)
 	return nil
 }
 
@@ -74,46 +92,68 @@ func (b *Batch) Bytes() int64 { return footprint(b.shape, b.tally) }
 // TextBytes returns the total length of the codes' ids, outputs and metadata.
 func (b *Batch) TextBytes() int64 { return b.tally.textBytes() }
 
+// ScratchBytes returns the most memory beyond Bytes that the batch takes, up to
+// and while it is packed.
+func (b *Batch) ScratchBytes() int64 {
+	const sortBytes = 24 // for each code of a segment
+	const seenBytes = 36 // for each code of the batch, while the set grows
+	total := min(b.tally.weight(b.shape), maxSegmentWeight)
+	if b.seen != nil {
+		total += int64(sortBytes*min(b.Len(), maxSegmentCodes) + seenBytes*b.Len())
+	}
+	return total
+}
+
 // Pack does the bulk of [Bank.Upsert]'s work, for a caller who would rather do
 // that before taking a lock. Nothing may be added afterwards.
 func (b *Batch) Pack() {
-	if b.segments == nil {
-		ascending := b.seen == nil
-		b.seen = nil // before the sort needs its memory
-		b.segments = pack(b.shape, b.sorted(ascending), b.tally)
-		b.pages = nil
-	}
+	b.packPages()
+	b.packed = true
+	b.seen = nil
+	b.runs = nil
 }
 
-// All yields the codes: in order of id if the batch is packed, and otherwise
-// in the order in which they were added.
+// All yields the codes in order of id. It packs the batch.
 func (b *Batch) All() iter.Seq[Code] {
-	if b.segments != nil {
-		return (&Snapshot{parts: newParts(b.segments)}).All()
+	b.Pack()
+	return (&Snapshot{parts: newParts(b.segments)}).All()
+}
+
+// packPages turns the pages into a segment.
+func (b *Batch) packPages() {
+	if b.paged.codes == 0 {
+		return
 	}
-	return func(yield func(Code) bool) {
-		var c Code
-		for i := range b.Len() {
-			if b.read(&c, i); !yield(c) {
-				return
-			}
+	var order []uint32
+	r := run{first: b.Len() - b.paged.codes}
+	if b.seen != nil {
+		order = sortTexts(b.paged.codes, b.pagedID)
+		r.positions = make([]uint32, len(order))
+		for position, i := range order {
+			r.positions[i] = uint32(position)
 		}
 	}
+	b.segments = append(b.segments, pack(b.shape, b.pagedIn(order), b.paged)...)
+	b.runs = append(b.runs, r)
+	b.pages = nil
+	b.paged = tally{}
 }
 
-// sorted returns the codes in order of id. Each lasts until the next.
-func (b *Batch) sorted(already bool) iter.Seq[*Code] {
-	number := func(rank int) int { return rank }
-	if !already {
-		order := sortTexts(b.Len(), b.id)
-		number = func(rank int) int { return int(order[rank]) }
-	}
+// pagedIn yields the pages' codes in an order, or as they came if that is nil.
+// Each lasts until the next.
+func (b *Batch) pagedIn(order []uint32) iter.Seq[*Code] {
 	return func(yield func(*Code) bool) {
-		codes := make([]Code, min(b.Len(), readAhead))
-		for first := 0; first < b.Len(); first += len(codes) {
-			codes = codes[:min(len(codes), b.Len()-first)]
+		codes := make([]Code, min(b.paged.codes, readAhead, 1<<b.pageShift))
+		buffers := make([][]float64, len(codes))
+		for first := 0; first < b.paged.codes; first += len(codes) {
+			codes = codes[:min(len(codes), b.paged.codes-first)]
 			for i := range codes {
-				b.read(&codes[i], number(first+i))
+				number := first + i
+				if order != nil {
+					number = int(order[number])
+				}
+				page, number := b.locatePaged(number)
+				page.read(&codes[i], number, &buffers[i])
 			}
 			fetch(codes)
 			for i := range codes {
@@ -148,18 +188,43 @@ func (b *Batch) addPage() {
 	b.pages = append(b.pages, newTable(b.shape, room, room.codes))
 }
 
-func (b *Batch) locate(i int) (*table, int) {
+func (b *Batch) locatePaged(i int) (*table, int) {
 	return &b.pages[i>>b.pageShift], i & (1<<b.pageShift - 1)
 }
 
-func (b *Batch) read(c *Code, i int) {
-	page, i := b.locate(i)
-	page.read(c, i)
+func (b *Batch) pagedID(i int) string {
+	page, i := b.locatePaged(i)
+	return page.ids.text(i)
 }
 
-func (b *Batch) id(i int) string {
-	page, i := b.locate(i)
-	return page.ids.text(i)
+// locatePacked finds the n-th code added, if it is in a segment.
+func (b *Batch) locatePacked(n int) (s *segment, position int, ok bool) {
+	if n >= b.Len()-b.paged.codes {
+		return nil, 0, false
+	}
+	i := sort.Search(len(b.runs), func(i int) bool { return b.runs[i].first > n }) - 1
+	position = n - b.runs[i].first
+	if b.runs[i].positions != nil {
+		position = int(b.runs[i].positions[position])
+	}
+	return b.segments[i], position, true
+}
+
+// code returns the n-th code added.
+func (b *Batch) code(n int) (c Code) {
+	if s, position, ok := b.locatePacked(n); ok {
+		return s.code(position)
+	}
+	page, i := b.locatePaged(n - b.Len() + b.paged.codes)
+	page.read(&c, i, nil)
+	return c
+}
+
+func (b *Batch) id(n int) string {
+	if s, position, ok := b.locatePacked(n); ok {
+		return s.ids.text(position)
+	}
+	return b.pagedID(n - b.Len() + b.paged.codes)
 }
 
 // note records the next code's id, unless an earlier code has it.

@@ -20,9 +20,9 @@ func TestBatchRefusesBadCodes(t *testing.T) {
 		want  fault.Kind
 	}{
 		"no id":         {binaryShape(9), Code{Bits: good}, fault.Invalid},
-		"long id":       {binaryShape(9), Code{ID: strings.Repeat("a", limits.IDBytes+1), Bits: good}, fault.TooLarge},
-		"long metadata": {binaryShape(9), Code{ID: "a", Bits: good, Metadata: make([]byte, limits.MetadataBytes+1)}, fault.TooLarge},
-		"long output":   {binaryShape(9), Code{ID: "a", Bits: good, Output: make([]byte, maxOutputBytes+1)}, fault.TooLarge},
+		"long id":       {binaryShape(9), Code{ID: strings.Repeat("a", limits.IDBytes+1), Bits: good}, fault.Invalid},
+		"long metadata": {binaryShape(9), Code{ID: "a", Bits: good, Metadata: make([]byte, limits.MetadataBytes+1)}, fault.Invalid},
+		"long output":   {binaryShape(9), Code{ID: "a", Bits: good, Output: make([]byte, maxOutputBytes+1)}, fault.Invalid},
 		"no bits":       {binaryShape(9), Code{ID: "a"}, fault.Invalid},
 		"stray bit":     {binaryShape(9), Code{ID: "a", Bits: pattern.Bits{1 << 54}}, fault.Invalid},
 		"few values":    {analogueShape(2), Code{ID: "a", Values: []float64{1}}, fault.Invalid},
@@ -53,14 +53,60 @@ func TestBatchDropsRepeatsAndRefusesConflicts(t *testing.T) {
 				}
 			}
 		}
-		if got := slices.Collect(batch.All()); !slices.EqualFunc(got, codes, sameCode) {
-			t.Errorf("the batch has %d codes, which are not the %d added", len(got), count)
-		}
-		batch.Pack()
 		if got := slices.Collect(batch.All()); !slices.EqualFunc(got, newModel(t, shape, codes).sorted(), sameCode) {
 			t.Errorf("the packed batch has %d codes, which are not the %d added in order of id", len(got), count)
 		}
 	}
+}
+
+func TestABatchOfManySegmentsKnowsItsRepeatsAndIsTidiedInSteps(t *testing.T) {
+	const count = 5 * maxSegmentWeight / limits.MetadataBytes / 2
+	shape, metadata := binaryShape(64), make([]byte, limits.MetadataBytes)
+	codes := draw(uniformSource(seeded(1), shape), count)
+	var ids []string
+	for i := range codes {
+		codes[i].Metadata = metadata
+		if i%3 == 0 {
+			ids = append(ids, codes[i].ID)
+		}
+	}
+	batch := batchOf(t, shape, slices.Concat(codes, codes))
+	for _, c := range codes {
+		if err := batch.Add(Code{ID: c.ID, Bits: c.Bits}); fault.KindOf(err) != fault.Invalid {
+			t.Fatalf("got %v for a second %q", err, c.ID)
+		}
+	}
+	if len(batch.segments) != 2 || batch.Len() != count {
+		t.Fatalf("%d codes, with %d segments before packing", batch.Len(), len(batch.segments))
+	}
+
+	m := newModel(t, shape, codes)
+	m.delete(t, ids)
+	steps := 0
+	for ; m.Tidy(); steps++ {
+		wantCodes(t, m.Snapshot(), m.sorted())
+	}
+	if s := m.Snapshot(); steps == 0 || s.positions() != s.Len() {
+		t.Errorf("after %d steps, %d of %d codes are live", steps, s.Len(), s.positions())
+	}
+}
+
+func TestValuesThatFitIn32BitsTakeHalfTheRoom(t *testing.T) {
+	rng, shape := seeded(1), analogueShape(101)
+	codes := draw(uniformSource(rng, shape), 3000)
+	wide := batchOf(t, shape, codes).Bytes()
+	for _, c := range codes[:2000] {
+		for i, value := range c.Values {
+			c.Values[i] = float64(float32(value))
+		}
+	}
+	m := newModel(t, shape, codes)
+	if saved := wide - m.Snapshot().LiveBytes(); saved != 2000*101*4 {
+		t.Errorf("%d bytes are saved", saved)
+	}
+	m.delete(t, []string{"c1", "c2999"})
+	m.check(t)
+	checkSearches(t, m.Snapshot(), m.sorted(), slices.Concat(probesLike(rng, shape, codes[7]), probesLike(rng, shape, codes[2007]))...)
 }
 
 func TestBatchCopiesWhatItIsGiven(t *testing.T) {

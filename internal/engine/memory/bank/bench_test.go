@@ -121,14 +121,23 @@ func BenchmarkWhere(b *testing.B) {
 	s := bank.Snapshot()
 	b.Run("first", func(b *testing.B) {
 		for b.Loop() {
-			newPostings(s.parts[0].segment)
+			if _, err := newPostings(b.Context(), s.parts[0].segment, "frame"); err != nil {
+				b.Fatal(err)
+			}
 		}
 	})
-	for name, f := range map[string]Filter{"rare": {"frame": {"5"}}, "common": {"source": {"camera 1", "camera 2"}}} {
-		s.Where(f)
+	// Each filter is new, so that none is remembered.
+	for name, format := range map[string]string{
+		"none":      `{}%.0s`,
+		"one":       `{"frame":%s}`,
+		"hundredth": `{"frame":{"gte":%s,"lt":10000}}`,
+		"half":      `{"frame":{"gte":%s,"lt":500000}}`,
+		"common":    `{"source":["camera 1","camera 2","%s"]}`,
+	} {
+		where(b, s, fmt.Sprintf(format, "0"))
 		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				benchSearch(b, s.Where(f), []pattern.Probe{exactProbe(codes[0])}, Query{TopK: 3})
+			for i := 0; b.Loop(); i++ {
+				benchSearch(b, where(b, s, fmt.Sprintf(format, strconv.Itoa(i%1000))), []pattern.Probe{exactProbe(codes[0])}, Query{TopK: 3})
 			}
 		})
 	}

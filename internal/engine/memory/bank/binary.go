@@ -69,7 +69,7 @@ func (m *binaryMatcher) round(w *workspace) {
 
 func (m *binaryMatcher) scan(w *workspace, p *part, block int, _ []matcher) (taken int) {
 	switch {
-	case !p.packed:
+	case !p.packed || p.sparse && p.rowsWithin(w.budget) != nil:
 		m.offerRows(w, p, block, p.live[block])
 	case len(m.weights) == 0:
 		m.scanPlain(w, p, block)
@@ -125,9 +125,9 @@ func (m *binaryMatcher) scanWeighted(w *workspace, p *part, block int) {
 func (m *binaryMatcher) offerRows(w *workspace, p *part, block int, codes mask) {
 	const worthTransposing = 4 // of the 64 codes in a word
 	words, first := pattern.Words(m.length), block*p.blockCodes
-	if p.keepsRows {
+	if rows := p.readyRows(); rows != nil {
 		for i := range codes.all() {
-			m.offerRow(record(p.rows, words, first+i), p.segment, first+i)
+			m.offerRow(record(rows, words, first+i), p.segment, first+i)
 		}
 		return
 	}

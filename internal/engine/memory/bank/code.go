@@ -33,11 +33,11 @@ func (c *Code) validate(shape pattern.Shape) error {
 	case c.ID == "":
 		return fault.Invalidf("id: is empty")
 	case len(c.ID) > limits.IDBytes:
-		return fault.New(fault.TooLarge, "id: is longer than %d bytes", limits.IDBytes)
+		return fault.Invalidf("id: is longer than the limit of %d bytes", limits.IDBytes)
 	case len(c.Metadata) > limits.MetadataBytes:
-		return fault.New(fault.TooLarge, "metadata: is longer than %d bytes", limits.MetadataBytes)
+		return fault.Invalidf("metadata: is larger than the limit of %d bytes", limits.MetadataBytes)
 	case len(c.Output) > maxOutputBytes:
-		return fault.New(fault.TooLarge, "output: is longer than %d bytes", maxOutputBytes)
+		return fault.Invalidf("output: is longer than %d bytes", maxOutputBytes)
 	case shape.Kind == pattern.Analogue:
 		return validateValues(c.Values, shape.Length)
 	}
@@ -65,7 +65,10 @@ func validateValues(values []float64, length int) error {
 	return nil
 }
 
+func (c *Code) samePattern(other *Code) bool {
+	return slices.Equal(c.Bits, other.Bits) && slices.Equal(c.Values, other.Values)
+}
+
 func (c *Code) sameContent(other *Code) bool {
-	return slices.Equal(c.Bits, other.Bits) && slices.Equal(c.Values, other.Values) &&
-		bytes.Equal(c.Output, other.Output) && bytes.Equal(c.Metadata, other.Metadata)
+	return c.samePattern(other) && bytes.Equal(c.Output, other.Output) && bytes.Equal(c.Metadata, other.Metadata)
 }

@@ -25,10 +25,11 @@
 // weights is summed with the weights rounded, and the few codes that the
 // rounding leaves in doubt are scored exactly.
 //
-// Analogue codes are kept as given, and again in a byte a position. The bytes
+// Analogue codes are kept exactly, in 32 bits where they fit, and again in a byte a position. The bytes
 // bound each correlation from above, and again the few in doubt are scored.
 //
-// Two things are built only when searches need them: a segment's metadata
-// inverted, for [Snapshot.Where], and an index for searches within a small
-// distance, if it pays and the [Budget] allows.
+// Some things are built only when searches need them and the [Budget] allows:
+// the postings of each key that a filter names, the rows of binary codes for
+// filters that pass few, the squares of analogue ones for partial probes, and
+// an index for searches within a small distance.
 package bank

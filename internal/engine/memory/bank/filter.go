@@ -1,75 +1,116 @@
 package bank
 
 import (
-	"cmp"
-	"maps"
+	"context"
+	"hash/maphash"
+	"slices"
 
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/engine/memory/filter"
+	"github.com/engram/engram/internal/ram"
 )
 
-// Filter selects codes by their metadata: under every key of the filter, a
-// code must have one of the values listed, or an array that holds one.
-//
-// Values compare as text. A string's text is itself, and a number's is its
-// shortest form, so 3, 3.0 and "3" are equal.
-type Filter map[string][]string
+const (
+	// A snapshot remembers what a few short filters passed, since the same ones recur.
+	rememberedFilters = 4
+	maxRememberedText = 4 << 10
+)
 
-// UnmarshalJSONFrom reads an object whose values are scalars or arrays of them.
-func (f *Filter) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if kind := decoder.PeekKind(); kind != '{' {
-		if err := decoder.SkipValue(); err != nil || kind == 'n' {
-			return err
-		}
-		return fault.Invalidf(`must be an object such as {"source":["a","b"]}`)
-	}
-	var (
-		key   string
-		unfit error
-	)
-	read, w := Filter{}, walker{decoder: decoder}
-	err := w.object(
-		func(text []byte) { key = string(text); read[key] = []string{} },
-		func(text []byte) { read[key] = append(read[key], string(text)) },
-		func() {
-			unfit = fault.Invalidf("%.100q must be a string, a number, a boolean or null, or an array of those", key)
-		},
-	)
-	*f = read
-	return cmp.Or(err, unfit)
+type filtered struct {
+	filter string
+	codes  *Snapshot
 }
 
-// Over returns f with the keys that it leaves out taken from defaults. A filter
-// that is empty but not nil lifts them all.
-func (f Filter) Over(defaults Filter) Filter {
-	switch {
-	case f == nil:
-		return defaults
-	case len(f) == 0 || len(defaults) == 0:
-		return f
-	}
-	merged := maps.Clone(defaults)
-	maps.Copy(merged, f)
-	return merged
-}
-
-// Where returns the codes that pass a filter.
-func (s *Snapshot) Where(f Filter) *Snapshot {
+// Where returns the codes that pass a filter. The first filter on a key reads
+// all the metadata. Its error is that of ctx, or of the memory that ctx grants.
+func (s *Snapshot) Where(ctx context.Context, f filter.Filter) (*Snapshot, error) {
 	if len(f) == 0 {
-		return s
+		return s, nil
 	}
-	passed := &Snapshot{shape: s.shape, shared: s.shared, whole: s}
+	if err := f.Check(); err != nil {
+		return nil, err
+	}
+	text := f.String()
+	slot := &s.filtered[maphash.String(idSeed, text)%rememberedFilters]
+	if last := slot.Load(); last != nil && last.filter == text {
+		return last.codes, nil
+	}
+	const masks = 3 // the result, a test's, and a span's
+	if err := ram.Reserve(ctx, masks*int64(s.positions())/8); err != nil {
+		return nil, err
+	}
+	passed := s.view()
 	for _, p := range s.parts {
-		live, count := p.splitMask(p.postings.of(p.segment).matching(f, p.segment)), 0
-		for block := range live {
-			live[block].intersect(p.live[block])
-			count += live[block].count()
+		live, err := p.passing(ctx, f, s.shared.budget)
+		if err != nil {
+			return nil, err
 		}
-		if count > 0 {
-			passed.parts = append(passed.parts, part{segment: p.segment, live: live})
+		if count := live.count(); count > 0 {
+			passed.parts = append(passed.parts, part{segment: p.segment, live: p.splitMask(live), sparse: count*sparseRatio < p.count})
 			passed.count += count
 		}
 	}
-	return passed
+	if len(text) <= maxRememberedText {
+		slot.Store(&filtered{filter: text, codes: passed})
+	}
+	return passed, nil
+}
+
+// Without returns the codes but for the one with this id.
+func (s *Snapshot) Without(id string) *Snapshot {
+	which, position, ok := lookUp(s.parts, id)
+	if !ok {
+		return s
+	}
+	rest := s.view()
+	rest.parts = slices.Clone(s.parts)
+	rest.parts[which].remove(position, &s.parts[which])
+	rest.count = s.count - 1
+	return rest
+}
+
+// view returns an empty selection of the snapshot's codes.
+func (s *Snapshot) view() *Snapshot {
+	v := &Snapshot{shape: s.shape, shared: s.shared, whole: s.whole}
+	if v.whole == nil {
+		v.whole = s
+	}
+	return v
+}
+
+// passing returns the positions of the live codes that pass a filter.
+func (p *part) passing(ctx context.Context, f filter.Filter, budget Budget) (mask, error) {
+	passed, having := slices.Concat(p.live...), p.newMask()
+	for key, condition := range f {
+		for _, test := range condition.Tests {
+			clear(having)
+			if x := p.postingsOf(ctx, key, budget); x != nil {
+				x.collect(having, test.Spans)
+			} else if err := p.readEach(ctx, having, passed, key, test); err != nil {
+				return nil, err
+			}
+			if test.Negated {
+				passed.subtract(having)
+			} else {
+				passed.intersect(having)
+			}
+		}
+	}
+	return passed, nil
+}
+
+// readEach does without postings: it adds to dst those among some codes that
+// have a term that a test covers.
+func (s *segment) readEach(ctx context.Context, dst, among mask, key string, test filter.Test) error {
+	var reader filter.Reader
+	for position := range among.all() {
+		reader.Terms(s.metadata.at(position), key, func(term []byte) {
+			if test.Covers(term) {
+				dst.add(position)
+			}
+		})
+		if position%1024 == 0 && ctx.Err() != nil {
+			break
+		}
+	}
+	return ctx.Err()
 }

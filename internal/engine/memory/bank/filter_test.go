@@ -2,18 +2,47 @@ package bank
 
 import (
 	"fmt"
-	"reflect"
+	"math/big"
+	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/engram/engram/internal/engine/memory/filter"
 	"github.com/engram/engram/internal/engine/memory/pattern"
-	"github.com/engram/engram/internal/fault"
 )
 
-func TestFilterComparesValuesAsText(t *testing.T) {
+func where(tb testing.TB, s *Snapshot, text string) *Snapshot {
+	tb.Helper()
+	var f filter.Filter
+	if err := json.Unmarshal([]byte(text), &f); err != nil {
+		tb.Fatalf("%s: %v", text, err)
+	}
+	passed, err := s.Where(tb.Context(), f)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return passed
+}
+
+type noRoom struct{}
+
+func (noRoom) Take(int64) bool { return false }
+func (noRoom) Give(int64)      {}
+
+// withAndWithoutRoom returns the codes in a bank that may build what it likes,
+// and in one that may build nothing.
+func withAndWithoutRoom(tb testing.TB, shape pattern.Shape, codes []Code) []*model {
+	full := &model{Bank: New(shape, noRoom{}), shape: shape, codes: map[string]Code{}}
+	full.upsert(tb, codes)
+	return []*model{newModel(tb, shape, codes), full}
+}
+
+func TestWhatFiltersPass(t *testing.T) {
 	var codes []Code
 	for id, metadata := range map[string]string{
 		"none":    ``,
@@ -21,104 +50,153 @@ func TestFilterComparesValuesAsText(t *testing.T) {
 		"float":   `{"k":3.0}`,
 		"power":   `{"k":30e-1}`,
 		"text":    `{"k":"3"}`,
+		"cell":    `{"k":"3.0"}`,
 		"padded":  `{"k":"03"}`,
 		"array":   `{"k":[[4],{"k":5},"a\"b",3,3]}`,
 		"nested":  `{"o":{"k":3},"k":{"k":3}}`,
+		"dotted":  `{"o.k":3,"o":{"p.q":{"r":"deep"}}}`,
 		"big":     `{"k":9007199254740993}`,
 		"zero":    `{"k":-0.0}`,
 		"words":   `{"k":true,"n":null,"":""}`,
 		"escaped": `{"\u006b":"\u00e9"}`,
+		"date":    `{"n":"2026-03-01"}`,
 	} {
 		codes = append(codes, Code{ID: id, Bits: pattern.Bits{0}, Metadata: []byte(metadata)})
 	}
-	s := newModel(t, binaryShape(8), codes).Snapshot()
-	for text, want := range map[string][]string{
-		`{"k":3}`:                     {"array", "float", "int", "power", "text"},
-		`{"k":["3"]}`:                 {"array", "float", "int", "power", "text"},
-		`{"k":3.00,"other":"x"}`:      {"int"},
-		`{"k":["03","é"]}`:            {"escaped", "padded"},
-		`{"k":"a\"b"}`:                {"array"},
-		`{"k":[4,5]}`:                 nil,
-		`{"k":[]}`:                    nil,
-		`{"K":3}`:                     nil,
-		`{"k":9007199254740992}`:      nil,
-		`{"k":9007199254740993}`:      {"big"},
-		`{"k":0}`:                     {"zero"},
-		`{"k":"true","n":null,"":""}`: {"words"},
-	} {
-		var f Filter
-		if err := json.Unmarshal([]byte(text), &f); err != nil {
-			t.Fatalf("%s: %v", text, err)
-		}
-		var got []string
-		for c := range s.Where(f).All() {
-			got = append(got, c.ID)
-		}
-		if !slices.Equal(got, want) || s.Where(f).Len() != len(want) {
-			t.Errorf("%s: got %v, want %v", text, got, want)
-		}
-	}
-}
-
-func TestFilterRefusesWhatIsNotFlat(t *testing.T) {
-	for _, text := range []string{`3`, `["a"]`, `"a"`, `{"k":{"a":1}}`, `{"k":[[1]]}`, `{"k":[1,{}]}`} {
-		if err := json.Unmarshal([]byte(text), new(Filter)); fault.KindOf(err) != fault.Invalid {
-			t.Errorf("%s: got %v", text, err)
-		}
-	}
-}
-
-// A filter, read as metadata, is one that it passes; and it survives storage.
-func FuzzFilter(f *testing.F) {
-	for _, seed := range []string{`{"a":1.50,"b":["x",null,1e21]}`, `{"a":{"b":[]}}`, `{"\n":"\ud83d\ude00"}`, `{"a":[}`, `null`} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, text []byte) {
-		s := newModel(t, binaryShape(1), []Code{{ID: "a", Bits: pattern.Bits{0}, Metadata: text[:min(len(text), 1000)]}}).Snapshot()
-		s.Where(Filter{"a": {"1"}})
-		var filter, again Filter
-		if len(text) > 1000 || json.Unmarshal(text, &filter) != nil || len(filter) == 0 {
-			return
-		}
-		stored, err := json.Marshal(filter)
-		if err != nil || json.Unmarshal(stored, &again) != nil || !reflect.DeepEqual(filter, again) {
-			t.Fatalf("%q came back as %q (error %v)", filter, again, err)
-		}
-		for key, texts := range filter {
-			for _, value := range texts {
-				if s.Where(Filter{key: {value}}).Len() != 1 {
-					t.Fatalf("%s does not have %q under %q", text, value, key)
-				}
+	for _, m := range withAndWithoutRoom(t, binaryShape(8), codes) {
+		for text, want := range map[string]string{
+			`{"k":3}`:                          "array cell float int power text",
+			`{"k":["3"]}`:                      "array float int power text",
+			`{"k":"3.0"}`:                      "array cell float int power",
+			`{"k":3.00,"other":"x"}`:           "int",
+			`{"k":["03","é"]}`:                 "escaped padded",
+			`{"k":"a\"b"}`:                     "array",
+			`{"k":[4,5]}`:                      "",
+			`{"k":[]}`:                         "",
+			`{"K":3}`:                          "",
+			`{"k":9007199254740992}`:           "",
+			`{"k":9007199254740993}`:           "big",
+			`{"k":{"gt":9007199254740992}}`:    "big",
+			`{"k":0}`:                          "zero",
+			`{"k":"true","n":null,"":""}`:      "words",
+			`{"o.k":3}`:                        "dotted nested",
+			`{"o.p.q.r":"deep"}`:               "dotted",
+			`{"k.k":5}`:                        "array",
+			`{"k":{"gt":0,"lte":3}}`:           "array cell float int padded power text",
+			`{"k":{"gte":0,"lt":3}}`:           "zero",
+			`{"k":{"gt":3,"lt":3}}`:            "",
+			`{"k":{"gte":"a"}}`:                "array escaped",
+			`{"n":{"gte":"2026-01-01"}}`:       "date",
+			`{"n":{"exists":true}}`:            "date words",
+			`{"o":{"exists":true}}`:            "dotted nested",
+			`{"k":{"exists":false}}`:           "date dotted none",
+			`{"k":{"not":[3,0,true,"é"]}}`:     "big date dotted nested none padded",
+			`{"n":{"not":null,"exists":true}}`: "date",
+		} {
+			var got []string
+			passed := where(t, m.Snapshot(), text)
+			for c := range passed.All() {
+				got = append(got, c.ID)
+			}
+			if strings.Join(got, " ") != want || passed.Len() != len(got) {
+				t.Errorf("%s: got %v, want %s", text, got, want)
 			}
 		}
-	})
+	}
+}
+
+func randomNumber(rng *rand.Rand) string {
+	whole := strconv.Itoa(rng.IntN(41) - 20)
+	return whole + []string{"", "", ".0", ".5", ".05", ".50", "e1", "e-2", ".5E+1"}[rng.IntN(9)]
+}
+
+// Exact fractions are the oracle, over more codes than one parity covers.
+func TestRangesAgreeWithArithmetic(t *testing.T) {
+	exact := func(text string) *big.Rat {
+		number, _ := new(big.Rat).SetString(text)
+		return number
+	}
+	holds := map[string][]int{"gt": {1}, "gte": {0, 1}, "lt": {-1}, "lte": {-1, 0}, "not": {-1, 1}}
+	for _, most := range []int{1, 3} {
+		rng, shape := seeded(most), binaryShape(8)
+		codes, values := draw(uniformSource(rng, shape), 9000), map[string][]*big.Rat{}
+		for i := range codes {
+			var spelt []string
+			for range rng.IntN(most + 1) {
+				number := randomNumber(rng)
+				values[codes[i].ID] = append(values[codes[i].ID], exact(number))
+				spelt = append(spelt, []string{number, strconv.Quote(number)}[rng.IntN(2)])
+			}
+			codes[i].Metadata = fmt.Appendf(nil, `{"k":[%s]}`, strings.Join(spelt, ","))
+		}
+		models := withAndWithoutRoom(t, shape, codes)
+		for trial := range 30 {
+			low, high := []string{"gt", "gte"}[trial%2], []string{"lt", "lte"}[trial/2%2]
+			operands := map[string]string{low: randomNumber(rng), high: randomNumber(rng), "not": randomNumber(rng)}
+			from, to, not := exact(operands[low]), exact(operands[high]), exact(operands["not"])
+			want := slices.DeleteFunc(models[0].sorted(), func(c Code) bool {
+				return slices.ContainsFunc(values[c.ID], func(v *big.Rat) bool { return v.Cmp(not) == 0 }) ||
+					!slices.ContainsFunc(values[c.ID], func(v *big.Rat) bool {
+						return slices.Contains(holds[low], v.Cmp(from)) && slices.Contains(holds[high], v.Cmp(to))
+					})
+			})
+			for _, m := range models {
+				text := fmt.Sprintf(`{"k":{%q:%s,%q:%s,"not":%s}}`, low, operands[low], high, operands[high], operands["not"])
+				wantCodes(t, where(t, m.Snapshot(), text), want)
+			}
+		}
+	}
 }
 
 func TestSearchWithinAFilter(t *testing.T) {
-	for _, shape := range []pattern.Shape{binaryShape(40), analogueShape(12)} {
+	for _, shape := range []pattern.Shape{binaryShape(40), binaryShape(500), analogueShape(12)} {
 		rng := seeded(1)
-		codes := draw(uniformSource(rng, shape), 20_000)
+		codes := draw(uniformSource(rng, shape), 18_000)
 		for i := range codes {
-			codes[i].Metadata = fmt.Appendf(nil, `{"common":%d,"rare":%d}`, i%3, i%1000)
+			codes[i].Metadata = fmt.Appendf(nil, `{"common":%d,"rare":%d}`, i%9, i%1000)
 		}
-		m := newModel(t, shape, codes[:19_000])
-		m.upsert(t, codes[18_900:])
-		m.delete(t, []string{"c7", "c1007"})
-		for _, tc := range []struct {
-			filter Filter
-			passes func(i int) bool
-		}{
-			{Filter{"rare": {"7", "8"}}, func(i int) bool { return i%1000 == 7 || i%1000 == 8 }},
-			{Filter{"common": {"1"}}, func(i int) bool { return i%3 == 1 }},
-			{Filter{"common": {"0", "2"}, "rare": {"7"}}, func(i int) bool { return i%3 != 1 && i%1000 == 7 }},
-		} {
-			want := slices.DeleteFunc(m.sorted(), func(c Code) bool {
-				i, _ := strconv.Atoi(c.ID[1:])
-				return !tc.passes(i)
-			})
-			s := m.Snapshot().Where(tc.filter)
-			wantCodes(t, s, want)
-			checkSearches(t, s, want, probesLike(rng, shape, codes[7])...)
+		for _, m := range withAndWithoutRoom(t, shape, codes[:17_000]) {
+			m.upsert(t, codes[16_900:])
+			m.delete(t, []string{"c7", "c1007"})
+			for text, passes := range map[string]func(i int) bool{
+				`{"rare":[7,8]}`:            func(i int) bool { return i%1000 == 7 || i%1000 == 8 },
+				`{"common":1}`:              func(i int) bool { return i%9 == 1 },
+				`{"common":[0,2],"rare":7}`: func(i int) bool { return (i%9 == 0 || i%9 == 2) && i%1000 == 7 },
+			} {
+				want := slices.DeleteFunc(m.sorted(), func(c Code) bool {
+					i, _ := strconv.Atoi(c.ID[1:])
+					return !passes(i) || i == 2007
+				})
+				s := where(t, m.Snapshot(), text).Without("c2007")
+				wantCodes(t, s, want)
+				checkSearches(t, s, want, probesLike(rng, shape, codes[7])...)
+			}
 		}
 	}
 }
+
+func TestOnlyTheKeysAskedForAreIndexed(t *testing.T) {
+	shape := binaryShape(8)
+	codes := draw(uniformSource(seeded(1), shape), 1000)
+	for i := range codes {
+		codes[i].Metadata = fmt.Appendf(nil, `{"source":"a","vector":[%s0]}`, strings.Repeat(fmt.Sprint(i, ","), 255))
+	}
+	budget := &countingBudget{}
+	b := New(shape, budget)
+	b.Upsert(batchOf(t, shape, codes))
+	if passed := where(t, b.Snapshot(), `{"source":"a"}`); passed.Len() != len(codes) || budget.taken.Load() > 20*1000 {
+		t.Errorf("%d codes pass, with %d bytes of postings", passed.Len(), budget.taken.Load())
+	}
+	if b.DropIndexes(); budget.taken.Load() != 0 {
+		t.Errorf("%d bytes were not given back", budget.taken.Load())
+	}
+}
+
+type countingBudget struct{ taken atomic.Int64 }
+
+func (b *countingBudget) Take(bytes int64) bool {
+	b.taken.Add(bytes)
+	return true
+}
+
+func (b *countingBudget) Give(bytes int64) { b.taken.Add(-bytes) }

@@ -59,20 +59,15 @@ func (g *geometry) split(row pattern.Bits, chunk int) (key, rest uint32) {
 	return pair >> ((32 - g.keyBits) & 31), pair << (g.keyBits & 31) &^ g.positionMask()
 }
 
-// quota returns a chunk's share of radius + 1. Chunk may be one past the last.
-func (g *geometry) quota(chunk, radius int) int {
-	return (radius+1)*(chunk+1)/g.chunks - (radius+1)*chunk/g.chunks
+// quotaOf returns a chunk's share of radius + 1. Chunk may be one past the last.
+func quotaOf(chunk, chunks, radius int) int {
+	return (radius+1)*(chunk+1)/chunks - (radius+1)*chunk/chunks
 }
 
 func newIndex(s *segment) *index {
 	x := &index{geometry: geometryOf(s)}
-	words := pattern.Words(x.length)
-	x.rows = make([]uint64, ceilDiv(x.codes, 64)*64*words)
+	x.rows = s.unsliced()
 	x.starts, x.entries = make([]uint32, x.chunks<<x.keyBits+1), make([]uint32, x.chunks*x.codes+simd.SiftStep)
-	for first := 0; first < x.codes; first += 64 {
-		block, i := s.locate(first)
-		s.planes[block].rows(x.rows[first*words:], i/64)
-	}
 	_ = parallel.Do(context.Background(), x.chunks, func(_, chunk int) { x.fillTable(chunk) })
 	return x
 }

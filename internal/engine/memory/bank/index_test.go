@@ -109,7 +109,7 @@ func TestSearchThroughTheIndex(t *testing.T) {
 		for _, radius := range []int{0, 7, 15, 16, 22, 31, 32} {
 			for _, q := range []Query{{TopK: 1001, MaxDistance: &radius}, {TopK: 9, MinCorrelation: new(1 - float64(radius)/128)}} {
 				wantHits(t, search1(t, s, probe, q), q.applyTo(ranked), q)
-				wantHits(t, search1(t, s.Where(Filter{"odd": {"1"}}), probe, q), q.applyTo(odd), q)
+				wantHits(t, search1(t, where(t, s, `{"odd":1}`), probe, q), q.applyTo(odd), q)
 			}
 		}
 	}

@@ -7,15 +7,19 @@ import (
 )
 
 const (
-	// A segment is rewritten whole, so its size bounds a write's longest stall.
+	// A segment is rewritten whole, so its size bounds a write's longest stall,
+	// and the memory that it needs beyond the codes' own.
 	maxSegmentCodes  = 1 << 20
-	maxSegmentWeight = 96 << 20
+	maxSegmentWeight = 48 << 20
 
 	// A block stays in the second-level cache while a batch of probes visits it.
 	blockBytes    = 512 << 10
 	maxBlockCodes = 8 << 10
 	// Memory delivers lone cache lines slowly, so long codes get larger blocks.
 	maxWidenedBlockBytes = 2 << 20
+
+	// Where a filter passes under one code in so many, each is scored by itself.
+	sparseRatio = 64
 
 	// Up to this size a binary segment keeps its rows beside its planes, for
 	// the models that read every code.
@@ -65,15 +69,17 @@ func footprint(shape pattern.Shape, t tally) int64 {
 	codes := int64(t.codes)
 	total := headerBytes + codes*bloomBits/8 + codes/8
 	total += offsetBytes*min(codes, shortlistCodes) + population.Bytes(shape, t.codes)
-	// Metadata counts twice, for the postings that the first filter will build.
-	for _, size := range []int{t.idBytes, t.outputBytes, t.metadataBytes, t.metadataBytes} {
+	for _, size := range []int{t.idBytes, t.outputBytes, t.metadataBytes} {
 		if size > 0 {
 			total += int64(size) + codes*offsetBytes
 		}
 	}
 	l := layoutFor(shape, t.codes)
 	if l.keepsRows {
-		total += codes * int64(patternBytes(shape))
+		total += t.patternBytes(shape)
+	}
+	if shape.Kind == pattern.Analogue {
+		total += codes * offsetBytes
 	}
 	if l.packed {
 		full, rest := l.locate(t.codes)

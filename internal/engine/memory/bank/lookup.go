@@ -38,9 +38,9 @@ func (l *lookup) within(x *index, probe pattern.Bits, radius int) (positions []u
 func (l *lookup) chooseBuckets(x *index, probe pattern.Bits, radius int) {
 	l.buckets = l.buckets[:0]
 	for chunk := range x.chunks {
-		if quota := x.quota(chunk, radius); quota > 0 {
+		if quota := quotaOf(chunk, x.chunks, radius); quota > 0 {
 			key, rest := x.split(probe, chunk)
-			errors := quota + x.quota(chunk+1, radius) - 1
+			errors := quota + quotaOf(chunk+1, x.chunks, radius) - 1
 			l.addBuckets(simd.Run{Start: uint32(chunk)<<x.keyBits | key, Pattern: rest, Errors: uint32(errors)}, x.keyBits, quota-1)
 		}
 	}

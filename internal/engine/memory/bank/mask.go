@@ -71,3 +71,21 @@ func (m mask) addEach(positions []uint32) {
 		m.add(int(position))
 	}
 }
+
+func (m mask) subtract(other mask) {
+	for i, word := range other[:len(m)] {
+		m[i] &^= word
+	}
+}
+
+func (m mask) flipAll(other mask) {
+	for i, word := range other[:len(m)] {
+		m[i] ^= word
+	}
+}
+
+func (m mask) flipEach(positions []uint32) {
+	for _, position := range positions {
+		m[position>>6] ^= 1 << (position & 63)
+	}
+}

@@ -12,8 +12,9 @@ import (
 // part is a segment as one snapshot sees it.
 type part struct {
 	*segment
-	live []mask // for each block, the codes that the snapshot has
-	dead tally  // the codes that writes have replaced or deleted
+	live   []mask // for each block, the codes that the snapshot has
+	sparse bool   // a filter has left few of the codes
+	dead   tally  // the codes that writes have replaced or deleted
 }
 
 func newParts(segments []*segment) []part {
@@ -81,8 +82,10 @@ type cursor struct {
 }
 
 // seek moves to the first code at or after position, if there is one.
-func (c *cursor) seek(position int) bool {
-	for ; position < c.part.count; position++ {
+func (c *cursor) seek(position int) bool { return c.seekBefore(position, c.part.count) }
+
+func (c *cursor) seekBefore(position, end int) bool {
+	for ; position < end; position++ {
 		if c.part.has(position) {
 			c.position, c.id = position, c.part.ids.text(position)
 			return true
@@ -93,7 +96,7 @@ func (c *cursor) seek(position int) bool {
 
 func (c *cursor) read(code *Code) {
 	s := c.part.segment
-	s.read(code, c.position)
+	s.read(code, c.position, nil)
 	if s.keepsRows {
 		return
 	}

@@ -1,130 +1,174 @@
 package bank
 
 import (
-	"bytes"
-	"encoding/binary"
+	"cmp"
+	"context"
+	"slices"
 	"sort"
 	"sync"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/engram/engram/internal/engine/memory/filter"
+	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
-// postings is a segment's metadata inverted. A term is a key's number followed
-// by the text of a value.
+// postings is what a segment's metadata has under one key, inverted.
 type postings struct {
-	keys      map[string]uint32
-	terms     column       // in ascending order
-	starts    []uint32     // of each term's positions, and the end of the last
-	positions []uint32     // of the codes that have a rare term
-	common    map[int]mask // the codes that have any other, by its rank in terms
+	terms     column   // in ascending order
+	starts    []uint32 // of each term's positions, and the end of the last
+	positions []uint32 // of the codes that have each term
+
+	// Parities[k] has the codes that occur an odd number of times among the first
+	// k·stride positions. So two of them give any long run in which no code repeats.
+	parities []mask
+	stride   int
+	// manyValued says that some code has several values, so may repeat in a range.
+	manyValued bool
 }
 
-type lazyPostings struct {
-	once  sync.Once
-	built *postings
+// paritiesPerCode gives each position a share of two bytes in the parities.
+const paritiesPerCode = 16
+
+// keyedPostings has the postings of the keys that filters have asked for.
+type keyedPostings struct {
+	mu   sync.Mutex
+	keys map[string]*derived[postings]
 }
 
-func (l *lazyPostings) of(s *segment) *postings {
-	l.once.Do(func() { l.built = newPostings(s) })
-	return l.built
+// postingsOf returns the postings of a key, or nil if there is no memory for them.
+func (s *segment) postingsOf(ctx context.Context, key string, budget Budget) *postings {
+	if len(key) > limits.IDBytes {
+		return nil
+	}
+	const leastPerCode = 12 // one value and its presence
+	return s.postings.slot(key).get(s, budget, leastPerCode*int64(len(s.metadata.ends)), func() (*postings, int64) {
+		p, err := newPostings(ctx, s, key)
+		if err != nil {
+			return nil, 0
+		}
+		return p, p.bytes() + int64(len(key))
+	})
 }
 
-func newPostings(s *segment) *postings {
-	p := &postings{keys: map[string]uint32{}, starts: []uint32{0}, common: map[int]mask{}}
-	terms, owners := p.occurrences(s)
+func (k *keyedPostings) slot(key string) *derived[postings] {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if slot := k.keys[key]; slot != nil {
+		return slot
+	}
+	if k.keys == nil {
+		k.keys = map[string]*derived[postings]{}
+	}
+	for victim, slot := range k.keys { // in random order, which is as good as any here
+		if len(k.keys) < limits.FilterKeys {
+			break
+		}
+		slot.drop()
+		delete(k.keys, victim)
+	}
+	k.keys[key] = new(derived[postings])
+	return k.keys[key]
+}
+
+func (k *keyedPostings) drop() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, slot := range k.keys {
+		slot.drop()
+	}
+	k.keys = nil
+}
+
+func newPostings(ctx context.Context, s *segment, key string) (*postings, error) {
+	memory := ram.NewPart(ctx)
+	defer memory.Release()
+	p := &postings{starts: []uint32{0}}
+	var (
+		reader filter.Reader
+		terms  column
+		owners []uint32
+	)
+	for position := range s.metadata.ends {
+		scalars := reader.Terms(s.metadata.at(position), key, func(term []byte) {
+			put(&terms, len(owners), term)
+			owners = append(owners, uint32(position))
+		})
+		p.manyValued = p.manyValued || scalars > 1
+		// This covers the slices as they grow, the sort, and the result.
+		const perByte, perTerm = 3, 44
+		if position%64 == 0 {
+			if err := cmp.Or(ctx.Err(), memory.Resize(int64(perByte*len(terms.data)+perTerm*len(owners)))); err != nil {
+				return nil, err
+			}
+		}
+	}
 	order := sortTexts(len(owners), terms.text)
+	p.positions = order[:0]
 	for start, end := 0, 0; start < len(order); start = end {
 		term := terms.text(int(order[start]))
 		for ; end < len(order) && terms.text(int(order[end])) == term; end++ {
 			order[end] = owners[order[end]]
 		}
-		p.add(term, order[start:end], s)
+		put(&p.terms, len(p.starts)-1, term)
+		p.positions = append(p.positions, slices.Compact(order[start:end])...)
+		p.starts = append(p.starts, uint32(len(p.positions)))
 	}
 	p.terms.trim()
-	p.starts, p.positions = trim(p.starts), trim(p.positions)
-	return p
+	p.starts = trim(p.starts)
+	p.positions = trim(p.positions)
+	p.addParities(s)
+	return p, nil
 }
 
-// occurrences lists every term of every code, and whose each is.
-func (p *postings) occurrences(s *segment) (terms column, owners []uint32) {
-	var (
-		position int
-		key      uint32
-		term     []byte
-		object   bytes.Buffer
-	)
-	field := func(text []byte) {
-		var known bool
-		if key, known = p.keys[string(text)]; !known {
-			key = uint32(len(p.keys))
-			p.keys[string(text)] = key
-		}
-	}
-	scalar := func(text []byte) {
-		term = appendTerm(term[:0], key, text)
-		put(&terms, len(owners), term)
-		owners = append(owners, uint32(position))
-	}
-	w := walker{decoder: jsontext.NewDecoder(&object)}
-	for ; position < len(s.metadata.ends); position++ {
-		object = *bytes.NewBuffer(s.metadata.at(position))
-		w.decoder.Reset(&object, unchecked)
-		if w.decoder.PeekKind() == '{' {
-			_ = w.object(field, scalar, func() {}) // it was checked when it was stored
-		}
-	}
-	return terms, owners
-}
-
-var unchecked = jsontext.AllowDuplicateNames(true)
-
-func appendTerm[Text string | []byte](dst []byte, key uint32, text Text) []byte {
-	return append(binary.AppendUvarint(dst, uint64(key)), text...)
-}
-
-// add keeps the next term's codes in whichever form is smaller.
-func (p *postings) add(term string, positions []uint32, s *segment) {
-	const maskHeaderWords = 16
-	rank := len(p.terms.ends)
-	put(&p.terms, rank, term)
-	if len(positions)/2 > s.count/64+maskHeaderWords {
-		p.common[rank] = s.newMask()
-		p.common[rank].addEach(positions)
-	} else {
-		p.positions = append(p.positions, positions...)
-	}
-	p.starts = append(p.starts, uint32(len(p.positions)))
-}
-
-// matching returns the positions of the codes that pass a filter with a key.
-func (p *postings) matching(f Filter, s *segment) mask {
-	var passed mask
-	for key, texts := range f {
-		having := s.newMask()
-		number, known := p.keys[key]
-		if !known {
-			return having
-		}
-		for _, text := range texts {
-			var buffer [64]byte
-			p.collect(having, appendTerm(buffer[:0], number, text))
-		}
-		if passed != nil {
-			having.intersect(passed)
-		}
-		passed = having
-	}
-	return passed
-}
-
-// collect adds the codes that have a term to dst.
-func (p *postings) collect(dst mask, term []byte) {
-	rank := sort.Search(len(p.terms.ends), func(i int) bool { return p.terms.text(i) >= string(term) })
-	if p.terms.text(rank) != string(term) {
+func (p *postings) addParities(s *segment) {
+	const leastStride = 1024
+	p.stride = max(s.count/paritiesPerCode, leastStride)
+	if len(p.positions) < p.stride {
 		return
 	}
-	if codes, ok := p.common[rank]; ok {
-		dst.unite(codes)
+	p.parities = []mask{s.newMask()}
+	for end := p.stride; end <= len(p.positions); end += p.stride {
+		next := slices.Clone(p.parities[len(p.parities)-1])
+		next.flipEach(p.positions[end-p.stride : end])
+		p.parities = append(p.parities, next)
 	}
-	dst.addEach(p.positions[p.starts[rank]:p.starts[rank+1]])
+}
+
+func (p *postings) bytes() int64 {
+	const overhead = 256
+	total := overhead + cap(p.terms.data) + 4*(cap(p.terms.ends)+cap(p.starts)+cap(p.positions))
+	for _, parity := range p.parities {
+		total += 8 * len(parity)
+	}
+	return int64(total)
+}
+
+// rank returns the number of terms below one.
+func (p *postings) rank(term string) int {
+	return sort.Search(len(p.starts)-1, func(i int) bool { return p.terms.text(i) >= term })
+}
+
+// collect adds to dst the codes that have a term in one of the spans.
+func (p *postings) collect(dst mask, spans []filter.Span) {
+	var run mask
+	for _, span := range spans {
+		first, last := p.rank(span.From), p.rank(span.To)
+		from, to := int(p.starts[first]), int(p.starts[last])
+		if to-from < p.stride || p.manyValued && last-first > 1 {
+			dst.addEach(p.positions[from:to])
+			continue
+		}
+		run = resize(run, len(dst))
+		clear(run)
+		p.flipFirst(run, from)
+		p.flipFirst(run, to)
+		dst.unite(run)
+	}
+}
+
+// flipFirst flips the codes at the first n positions, by way of the nearest parity.
+func (p *postings) flipFirst(dst mask, n int) {
+	nearest := min((n+p.stride/2)/p.stride, len(p.parities)-1)
+	dst.flipAll(p.parities[nearest])
+	dst.flipEach(p.positions[min(n, nearest*p.stride):max(n, nearest*p.stride)])
 }

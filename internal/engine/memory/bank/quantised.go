@@ -20,8 +20,10 @@ const (
 // Real codes often crowd round one direction, the axis. A code's part along it
 // is kept apart, so that the bytes are spent on what tells codes from each other.
 type quantised struct {
-	axis       []float64 // of unit length, or all 0
-	blocks     []panels
+	axis []float64 // of unit length, or all 0
+	// blocks have the levels of each code's part across the axis. Their terms are
+	// the step, the part along the axis, and the norms of the error and the levels.
+	blocks     []simd.Panels
 	peakedness histogram
 }
 
@@ -44,53 +46,67 @@ func (h *histogram) add(x float64) {
 	*h = append(*h, group{x, 1})
 }
 
-type panels struct {
-	// across has the levels of each code's part across the axis. Its terms are
-	// the step, the part along the axis, and the norms of the error and the levels.
-	across simd.Panels
-	// squares has each value's square, rounded down, and their step. It bounds
-	// a code's norm over a probe's known positions.
-	squares simd.Panels
-}
-
 func panelsBytes(length, codes int) int64 {
-	return 2 * int64(ceilDiv(codes, simd.PanelCodes)) * simd.PanelCodes * int64(padToQuads(length)+4*simd.PanelTerms)
+	return int64(ceilDiv(codes, simd.PanelCodes)) * simd.PanelCodes * int64(padToQuads(length)+4*simd.PanelTerms)
 }
 
 func padToQuads(length int) int { return ceilDiv(length, 4) * 4 }
 
-func quantise(values []float64, length int, l layout) quantised {
+func quantise(values *valueRows, l layout) quantised {
 	var q quantised
-	codes := len(values) / length
-	unit, levels := make([]float64, length), make([]uint8, padToQuads(length))
+	codes := len(values.slots)
+	unit, levels := make([]float64, values.length), make([]uint8, padToQuads(values.length))
 	if l.packed {
 		q.axis = meanDirection(values, unit)
+		q.blocks = newBlocks(codes, values.length, l)
 	}
 	for position := range codes {
-		normalise(unit, record(values, length, position))
+		normalise(unit, values.at(position, &unit))
 		q.peakedness.add(fourthPowers(unit))
-		if !l.packed {
-			continue
+		if l.packed {
+			block, i := l.locate(position)
+			r := roundAcross(levels, unit, q.axis, maxLevel, levelBias)
+			q.blocks[block].Set(i, levels, [...]float32{float32(r.step), float32(r.along), float32(r.lost), float32(r.norm + r.lost)})
 		}
-		block, i := l.locate(position)
-		if i == 0 {
-			n := min(l.blockCodes, codes-position)
-			q.blocks = append(q.blocks, panels{simd.NewPanels(n, length), simd.NewPanels(n, length)})
-		}
-		step := roundSquares(levels, unit)
-		q.blocks[block].squares.Set(i, levels, [...]float32{float32(step), 0, 0, 0})
-		r := roundAcross(levels, unit, q.axis, maxLevel, levelBias)
-		q.blocks[block].across.Set(i, levels, [...]float32{float32(r.step), float32(r.along), float32(r.lost), float32(r.norm + r.lost)})
 	}
 	return q
 }
 
+func newBlocks(codes, length int, l layout) []simd.Panels {
+	var blocks []simd.Panels
+	for ; codes > 0; codes -= l.blockCodes {
+		blocks = append(blocks, simd.NewPanels(min(l.blockCodes, codes), length))
+	}
+	return blocks
+}
+
+// squaresOf returns a block's values squared and rounded down, with their step,
+// or nil if the budget has no room. They bound a code's norm over some positions.
+func (s *segment) squaresOf(block int, budget Budget) *simd.Panels {
+	bytes := panelsBytes(s.shape.Length, s.count)
+	blocks := s.squares.get(s, budget, bytes, func() (*[]simd.Panels, int64) {
+		blocks := newBlocks(s.count, s.shape.Length, s.layout)
+		unit, levels := make([]float64, s.shape.Length), make([]uint8, padToQuads(s.shape.Length))
+		for position := range s.count {
+			normalise(unit, s.values.at(position, &unit))
+			step := roundSquares(levels, unit)
+			block, i := s.locate(position)
+			blocks[block].Set(i, levels, [...]float32{float32(step), 0, 0, 0})
+		}
+		return &blocks, bytes
+	})
+	if blocks == nil {
+		return nil
+	}
+	return &(*blocks)[block]
+}
+
 // meanDirection needs only a sample: any axis gives exact results.
-func meanDirection(values, unit []float64) []float64 {
+func meanDirection(values *valueRows, unit []float64) []float64 {
 	const samples = 256
-	axis, codes := make([]float64, len(unit)), len(values)/len(unit)
+	axis, codes := make([]float64, len(unit)), len(values.slots)
 	for i := 0; i < codes; i += ceilDiv(codes, samples) {
-		normalise(unit, record(values, len(unit), i))
+		normalise(unit, values.at(i, &unit))
 		floats.Add(axis, unit)
 	}
 	normalise(axis, axis)

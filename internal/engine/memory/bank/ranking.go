@@ -26,6 +26,11 @@ func (h Hit) Metadata() []byte { return h.segment.metadata.at(h.position) }
 // miss for every position.
 func (h Hit) Code() Code { return h.segment.code(h.position) }
 
+// SameCode reports whether two hits in one snapshot are on the same code.
+func (h Hit) SameCode(other Hit) bool {
+	return h.segment == other.segment && h.position == other.position
+}
+
 // worse returns 1 if h ranks below a hit on another code, and 0 if above. Which
 // it is cannot be predicted, so the usual case has no branch.
 func (h *Hit) worse(other *Hit) int {
@@ -57,6 +62,8 @@ type ranking struct {
 	maxDistance int
 	floor       float64 // a hit that correlates less is of no use
 	hits        []Hit   // once there are size of them, a heap with the worst on top
+	// sink, if set, takes every hit within the bounds, and none is kept.
+	sink func(Hit)
 }
 
 func (r *ranking) reset(q Query, length int) {
@@ -75,6 +82,9 @@ func (r *ranking) full() bool { return len(r.hits) == r.size }
 func (r *ranking) offer(h Hit) {
 	switch {
 	case h.Correlation < r.floor || h.Distance > r.maxDistance:
+		return
+	case r.sink != nil:
+		r.sink(h)
 		return
 	case !r.full():
 		if r.hits = append(r.hits, h); !r.full() {
@@ -122,4 +132,7 @@ func (r *ranking) sorted() []Hit {
 func (r *ranking) results() *ranking { return r }
 
 // finish lets go of the segments, which a pooled ranking would keep alive.
-func (r *ranking) finish() { clear(r.hits) }
+func (r *ranking) finish() {
+	clear(r.hits)
+	r.sink = nil
+}

@@ -56,11 +56,16 @@ func (s *Snapshot) scanBytes() int {
 	if s.shape.Kind == pattern.Analogue {
 		codeBytes = s.shape.Length
 	}
+	return s.positions() * codeBytes
+}
+
+// positions counts the codes in the snapshot's segments, live or not.
+func (s *Snapshot) positions() int {
 	codes := 0
 	for i := range s.parts {
 		codes += s.parts[i].count
 	}
-	return codes * codeBytes
+	return codes
 }
 
 type search struct {
@@ -80,7 +85,7 @@ func (j search) whole(i int) span {
 
 // alone does the search on the calling goroutine.
 func (j search) alone(ctx context.Context, probes []pattern.Probe, results [][]Hit) {
-	w := newWorker(j.shape, probes, j.query)
+	w := j.newWorker(probes, j.query)
 	for i := range j.parts {
 		w.visit(ctx, j.whole(i))
 	}
@@ -116,10 +121,10 @@ func (j search) shareBlocks(ctx context.Context, probes []pattern.Probe, results
 		}
 	}
 	workers := make([]*worker, parallel.Cores())
-	workers[0] = newWorker(j.shape, probes, j.query)
+	workers[0] = j.newWorker(probes, j.query)
 	_ = parallel.Do(ctx, len(spans), func(core, task int) { // Search reports ctx's error
 		if workers[core] == nil {
-			workers[core] = newWorker(j.shape, probes, j.query)
+			workers[core] = j.newWorker(probes, j.query)
 		}
 		workers[core].visit(ctx, spans[task])
 	})

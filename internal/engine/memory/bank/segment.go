@@ -4,8 +4,10 @@ import (
 	"iter"
 	"slices"
 	"sort"
+	"sync/atomic"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/simd"
 )
 
 // segment is an immutable run of codes in order of id. A code's position is
@@ -21,8 +23,52 @@ type segment struct {
 	bytes     int64
 
 	// Searches build these when they need them.
-	postings lazyPostings
+	postings keyedPostings
 	index    lazyIndex
+	allRows  derived[[]uint64]      // of binary codes, if it keeps none
+	squares  derived[[]simd.Panels] // of analogue codes, for each block
+	// squaresMissed counts the codes that were read one by one for want of the squares.
+	squaresMissed atomic.Int64
+}
+
+// dropDerived gives back the memory of all that searches have built.
+func (s *segment) dropDerived() {
+	s.postings.drop()
+	s.index.drop()
+	s.allRows.drop()
+	s.squares.drop()
+}
+
+// readyRows returns the binary codes end to end, if it has them in that form.
+func (s *segment) readyRows() []uint64 {
+	if x := s.index.ready.Load(); x != nil {
+		return x.rows
+	}
+	if rows := s.allRows.peek(); rows != nil {
+		return *rows
+	}
+	return s.rows
+}
+
+// rowsWithin is readyRows, but builds them if the budget allows.
+func (s *segment) rowsWithin(budget Budget) []uint64 {
+	if rows := s.readyRows(); rows != nil {
+		return rows
+	}
+	bytes := int64(s.count * patternBytes(s.shape))
+	s.allRows.get(s, budget, bytes, func() (*[]uint64, int64) { return new(s.unsliced()), bytes })
+	return s.readyRows()
+}
+
+// unsliced returns the codes of the planes end to end.
+func (s *segment) unsliced() []uint64 {
+	words := pattern.Words(s.shape.Length)
+	rows := make([]uint64, ceilDiv(s.count, 64)*64*words)
+	for first := 0; first < s.count; first += 64 {
+		block, i := s.locate(first)
+		s.planes[block].rows(rows[first*words:], i/64)
+	}
+	return rows
 }
 
 // pack makes segments of even size from codes that come in order of id.
@@ -84,12 +130,13 @@ func (s *segment) seal() {
 	_, rest := s.locate(s.count)
 	s.slice(rest)
 	if s.shape.Kind == pattern.Analogue {
-		s.quantised = quantise(s.values, s.shape.Length, s.layout)
+		s.quantised = quantise(&s.values, s.layout)
 	}
 	if !s.keepsRows {
 		s.rows = nil
 	}
-	s.rows, s.values = trim(s.rows), trim(s.values)
+	s.rows = trim(s.rows)
+	s.values.trim()
 	s.ids.trim()
 	s.outputs.trim()
 	s.metadata.trim()
@@ -117,10 +164,13 @@ func (s *segment) find(id string, hash uint64) (position int, ok bool) {
 // code returns one code. A cursor is quicker for many.
 func (s *segment) code(position int) Code {
 	var c Code
-	s.read(&c, position)
-	if x := s.index.ready.Load(); x != nil {
-		c.Bits = slices.Clone(x.row(position)) // a copy does not keep a dropped index alive
-	} else if !s.keepsRows {
+	s.read(&c, position, nil)
+	if s.keepsRows {
+		return c
+	}
+	if rows := s.readyRows(); rows != nil {
+		c.Bits = slices.Clone(record(rows, pattern.Words(s.shape.Length), position)) // a copy does not keep dropped rows alive
+	} else {
 		block, i := s.locate(position)
 		c.Bits = pattern.NewBits(s.shape.Length)
 		s.planes[block].row(c.Bits, i)

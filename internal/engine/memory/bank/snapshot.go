@@ -18,6 +18,10 @@ type Snapshot struct {
 	count  int
 	whole  *Snapshot // that a filter took these codes from, or nil
 
+	// untidy says that the write left some rewriting for later.
+	untidy   bool
+	filtered [rememberedFilters]atomic.Pointer[filtered]
+
 	fitOnce    sync.Once
 	population *population.Model
 }
@@ -46,6 +50,10 @@ func (s *Snapshot) Bytes() int64 {
 // LiveBytes is what [Batch.Bytes] would be for the same codes. Unlike Bytes it
 // does not depend on the writes that led here. It ignores [Snapshot.Where].
 func (s *Snapshot) LiveBytes() int64 { return footprint(s.shape, s.liveTally()) }
+
+// PatternBytes returns the size of the codes' patterns, each value in 32 bits
+// where all of a code's fit. It ignores [Snapshot.Where].
+func (s *Snapshot) PatternBytes() int64 { return s.liveTally().patternBytes(s.shape) }
 
 // TextBytes returns the total length of the codes' ids, outputs and metadata.
 // It ignores [Snapshot.Where].
@@ -91,6 +99,27 @@ func (s *Snapshot) Get(id string) (Code, bool) {
 
 // All yields the codes in byte order of their ids.
 func (s *Snapshot) All() iter.Seq[Code] { return s.After("") }
+
+// IDs returns the codes' ids, in no order.
+func (s *Snapshot) IDs() []string {
+	ids := make([]string, 0, s.count)
+	for _, p := range s.parts {
+		for block, live := range p.live {
+			for i := range live.all() {
+				ids = append(ids, p.ids.text(block*p.blockCodes+i))
+			}
+		}
+	}
+	return ids
+}
+
+// CursorBytes returns about the memory that a walk through the codes holds.
+func (s *Snapshot) CursorBytes() int64 {
+	if s.shape.Kind == pattern.Analogue {
+		return 8 * int64(s.shape.Length)
+	}
+	return int64(len(s.parts) * 64 * patternBytes(s.shape))
+}
 
 // After is All from the first id that is greater than id.
 func (s *Snapshot) After(id string) iter.Seq[Code] {

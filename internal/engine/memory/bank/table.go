@@ -70,7 +70,7 @@ type table struct {
 	count                  int
 	ids, outputs, metadata column
 	rows                   []uint64  // binary patterns, end to end
-	values                 []float64 // analogue patterns, end to end
+	values                 valueRows // analogue patterns
 }
 
 // newTable returns an empty table with room for so much, and for so many patterns.
@@ -82,7 +82,7 @@ func newTable(shape pattern.Shape, room tally, patterns int) table {
 		metadata: newColumn(room.codes, room.metadataBytes),
 	}
 	if shape.Kind == pattern.Analogue {
-		t.values = make([]float64, 0, patterns*shape.Length)
+		t.values = newValueRows(shape.Length, room)
 	} else {
 		t.rows = make([]uint64, 0, patterns*pattern.Words(shape.Length))
 	}
@@ -94,7 +94,7 @@ func (t *table) append(c *Code) {
 	put(&t.outputs, t.count, c.Output)
 	put(&t.metadata, t.count, c.Metadata)
 	if t.shape.Kind == pattern.Analogue {
-		t.values = append(t.values, c.Values...)
+		t.values.append(c.Values)
 	} else {
 		t.rows = append(t.rows, c.Bits...)
 	}
@@ -102,10 +102,11 @@ func (t *table) append(c *Code) {
 }
 
 // read sets c to code i. It leaves c.Bits alone if the table has no rows.
-func (t *table) read(c *Code, i int) {
+// The buffer is as for valueRows.at.
+func (t *table) read(c *Code, i int, buffer *[]float64) {
 	c.ID, c.Output, c.Metadata = t.ids.text(i), t.outputs.at(i), t.metadata.at(i)
-	if t.values != nil {
-		c.Values = record(t.values, t.shape.Length, i)
+	if t.shape.Kind == pattern.Analogue {
+		c.Values = t.values.at(i, buffer)
 	} else if t.rows != nil {
 		c.Bits = record(t.rows, pattern.Words(t.shape.Length), i)
 	}
@@ -117,42 +118,52 @@ func record[T any](all []T, width, i int) []T {
 }
 
 func (t *table) tally() tally {
-	return tally{t.count, len(t.ids.data), len(t.outputs.data), len(t.metadata.data)}
+	return tally{t.count, t.values.wideCodes(), len(t.ids.data), len(t.outputs.data), len(t.metadata.data)}
 }
 
 // tallyOf measures code i alone.
 func (t *table) tallyOf(i int) tally {
-	return tally{1, len(t.ids.at(i)), len(t.outputs.at(i)), len(t.metadata.at(i))}
+	return tally{1, bit(t.values.isWide(i)), len(t.ids.at(i)), len(t.outputs.at(i)), len(t.metadata.at(i))}
 }
 
 // tally measures some codes.
 type tally struct {
-	codes, idBytes, outputBytes, metadataBytes int
+	codes                               int
+	wideCodes                           int // the analogue codes that need 64 bits a value
+	idBytes, outputBytes, metadataBytes int
 }
 
 func (t tally) plus(u tally) tally {
-	return tally{t.codes + u.codes, t.idBytes + u.idBytes, t.outputBytes + u.outputBytes, t.metadataBytes + u.metadataBytes}
+	t.codes += u.codes
+	t.wideCodes += u.wideCodes
+	t.idBytes += u.idBytes
+	t.outputBytes += u.outputBytes
+	t.metadataBytes += u.metadataBytes
+	return t
 }
 
 func (t tally) minus(u tally) tally {
-	return tally{t.codes - u.codes, t.idBytes - u.idBytes, t.outputBytes - u.outputBytes, t.metadataBytes - u.metadataBytes}
+	return t.plus(tally{-u.codes, -u.wideCodes, -u.idBytes, -u.outputBytes, -u.metadataBytes})
 }
 
 // share returns the largest of n even shares.
 func (t tally) share(n int) tally {
-	return tally{ceilDiv(t.codes, n), ceilDiv(t.idBytes, n), ceilDiv(t.outputBytes, n), ceilDiv(t.metadataBytes, n)}
+	return tally{ceilDiv(t.codes, n), ceilDiv(t.wideCodes, n), ceilDiv(t.idBytes, n), ceilDiv(t.outputBytes, n), ceilDiv(t.metadataBytes, n)}
 }
 
 // weight is the size in bytes of the codes as they were given.
-func (t tally) weight(shape pattern.Shape) int64 {
-	return int64(t.codes)*int64(patternBytes(shape)) + t.textBytes()
+func (t tally) weight(shape pattern.Shape) int64 { return t.patternBytes(shape) + t.textBytes() }
+
+func (t tally) patternBytes(shape pattern.Shape) int64 {
+	return int64(t.codes+t.wideCodes) * int64(patternBytes(shape))
 }
 
 func (t tally) textBytes() int64 { return int64(t.idBytes + t.outputBytes + t.metadataBytes) }
 
+// patternBytes is the size of one pattern, or half that of a wide one.
 func patternBytes(shape pattern.Shape) int {
 	if shape.Kind == pattern.Analogue {
-		return 8 * shape.Length
+		return 4 * shape.Length
 	}
 	return 8 * pattern.Words(shape.Length)
 }

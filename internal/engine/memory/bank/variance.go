@@ -13,16 +13,16 @@ import (
 // is Σ (pₜ·cₜ)², with p and c at unit length over the known positions. For
 // values that are roughly Gaussian the bound is about a tenth too high.
 //
-// The bounds come a block at a time and in no order, for the cost of a search.
+// The bounds come some at a time and in no order.
 // Each slice lasts until the next.
 func (s *Snapshot) Variances(probe pattern.Probe) iter.Seq[[]float32] {
 	return func(yield func([]float32) bool) {
-		w := newWorker(s.shape, []pattern.Probe{probe}, Query{})
+		w := s.newWorker([]pattern.Probe{probe}, Query{})
 		defer w.release()
 		v := newVariances(w.matchers[0].(*analogueMatcher))
 		for i := range s.parts {
 			for block, live := range s.parts[i].live {
-				if !live.empty() && !yield(v.of(&w.workspace, &s.parts[i], block)) {
+				if !live.empty() && !v.yieldBlock(&w.workspace, &s.parts[i], block, yield) {
 					return
 				}
 			}
@@ -53,16 +53,31 @@ func newVariances(m *analogueMatcher) *variances {
 	return v
 }
 
-func (v *variances) of(w *workspace, p *part, block int) []float32 {
-	live, dst := p.live[block], &w.bounds[0]
-	if !p.packed {
-		dst.values = dst.values[:0]
-		for i := range live.all() {
-			dst.values = append(dst.values, v.exactly(record(p.values, len(v.unit), block*p.blockCodes+i)))
+// yieldBlock reads the codes one by one until that has cost more than their
+// squares would, since most callers stop after the first few.
+func (v *variances) yieldBlock(w *workspace, p *part, block int, yield func([]float32) bool) bool {
+	const buildCost = 4 // readings of every code
+	if p.packed && !p.sparse && (p.squares.peek() != nil || p.squaresMissed.Load() > buildCost*int64(p.count)) {
+		if squares := p.squaresOf(block, w.budget); squares != nil {
+			return yield(v.bounds(w, squares, p.live[block]))
 		}
-		return dst.values
 	}
-	squares := &p.quantised.blocks[block].squares
+	dst := &w.bounds[0]
+	for group := range p.live[block] {
+		dst.values = dst.values[:0]
+		for i := range p.live[block][group : group+1].all() {
+			dst.values = append(dst.values, v.exactly(p.values.at(block*p.blockCodes+64*group+i, &v.widened)))
+		}
+		p.squaresMissed.Add(int64(len(dst.values)))
+		if !yield(dst.values) {
+			return false
+		}
+	}
+	return true
+}
+
+func (v *variances) bounds(w *workspace, squares *simd.Panels, live mask) []float32 {
+	dst := &w.bounds[0]
 	if v.partial {
 		simd.ScorePanels(squares, dst.of(&v.overlap, squares, 0), w.squares.of(&v.norms, squares, 0))
 		for i, norm := range w.squares.values {

@@ -27,7 +27,8 @@ func TestVariancesAreCloseUpperBounds(t *testing.T) {
 		m := newModel(t, shape, codes[:1490])
 		m.upsert(t, codes[1490:])
 		m.delete(t, []string{"c7", "c1495"})
-		for _, probe := range probesLike(rng, shape, codes[0]) {
+		// The first probes read each code, and the later ones their squares.
+		for _, probe := range slices.Repeat(probesLike(rng, shape, codes[0]), 3) {
 			var got, want []float64
 			for block := range m.Snapshot().Variances(probe) {
 				for _, variance := range block {

@@ -22,6 +22,7 @@ type matcher interface {
 
 // workspace is the scratch memory that the matchers of one goroutine share.
 type workspace struct {
+	budget    Budget
 	streaming bool // one probe is scanning, and will go on to the next block
 	costs     costs
 	near      mask
@@ -43,9 +44,9 @@ type worker struct {
 
 var binaryWorkers, analogueWorkers sync.Pool
 
-func newWorker(shape pattern.Shape, probes []pattern.Probe, q Query) *worker {
+func (s *Snapshot) newWorker(probes []pattern.Probe, q Query) *worker {
 	pool, newMatcher := &binaryWorkers, func() matcher { return new(binaryMatcher) }
-	if shape.Kind == pattern.Analogue {
+	if s.shape.Kind == pattern.Analogue {
 		pool, newMatcher = &analogueWorkers, func() matcher { return new(analogueMatcher) }
 	}
 	w, ok := pool.Get().(*worker)
@@ -55,9 +56,10 @@ func newWorker(shape pattern.Shape, probes []pattern.Probe, q Query) *worker {
 	for len(w.made) < len(probes) {
 		w.made = append(w.made, newMatcher())
 	}
+	w.budget = s.shared.budget
 	w.matchers = w.made[:len(probes)]
 	for i, m := range w.matchers {
-		m.start(&w.workspace, probes[i], q, shape.Length)
+		m.start(&w.workspace, probes[i], q, s.shape.Length)
 	}
 	return w
 }
@@ -113,5 +115,6 @@ func (w *worker) release() {
 	for _, m := range w.matchers {
 		m.finish()
 	}
+	w.budget = nil
 	w.pool.Put(w)
 }

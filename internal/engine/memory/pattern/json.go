@@ -76,9 +76,23 @@ func readArray[T any](dec *jsontext.Decoder, want string, parse func(element []b
 		text = bytes.TrimSpace(text)
 		element, ok := parse(text)
 		if !ok {
-			return nil, fault.Invalidf("must be %s, but position %d is %.24s", want, len(elements), text)
+			return nil, errElement(want, len(elements), text)
 		}
 		elements = append(elements, element)
 	}
 	return elements, nil
+}
+
+func errElement(want string, position int, text []byte) error {
+	if bytes.HasPrefix(text, []byte("[")) {
+		return fault.Invalidf("is an array of arrays, but must be flat: join its rows in order, as numpy's ravel does")
+	}
+	if number, err := strconv.Atoi(string(text)); err == nil {
+		advice := bytesAdvice
+		if number == -1 {
+			advice = "send −1 and 1 as values"
+		}
+		return fault.Invalidf("must be %s, but position %d is %d; %s", want, position, number, advice)
+	}
+	return fault.Invalidf("must be %s, but position %d is %.24s", want, position, text)
 }

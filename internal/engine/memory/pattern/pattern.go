@@ -27,6 +27,8 @@ type Probe struct {
 	// Values holds the probe's numbers, with 0 where unknown. It is nil only
 	// for a probe to a binary network whose known positions weigh the same.
 	Values []float64
+	// ID names the stored code that the probe is, if it is one.
+	ID string
 }
 
 // IsKnown reports whether the probe says anything about position t.

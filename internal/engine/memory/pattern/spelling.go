@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"cmp"
 	"encoding/base64"
 	"math"
 	"slices"
@@ -12,14 +13,16 @@ import (
 
 // Spelling is a pattern as JSON writes it. Exactly one field is set.
 type Spelling struct {
-	Bits   Symbols `json:"bits,omitzero"`
-	Hex    string  `json:"hex,omitzero"`
-	Base64 string  `json:"base64,omitzero"`
-	Values Numbers `json:"values,omitzero"`
+	Bits    Symbols `json:"bits,omitzero"`
+	Hex     string  `json:"hex,omitzero"`
+	Base64  string  `json:"base64,omitzero"`
+	Integer Decimal `json:"integer,omitzero"`
+	Values  Numbers `json:"values,omitzero"`
+	Float32 string  `json:"float32,omitzero"`
 }
 
 var (
-	errOneSpelling   = fault.Invalidf("needs exactly one of bits, hex, base64 and values, and it may not be empty")
+	errOneSpelling   = fault.Invalidf("needs exactly one of bits, hex, base64, integer, values and float32, and it may not be empty")
 	errUnknownInCode = fault.Invalidf("has unknown positions, which only a probe may have")
 	errAllUnknown    = fault.Invalidf("every position is unknown")
 	errZeroNorm      = fault.Invalidf("every known value is 0, so it correlates with nothing")
@@ -62,7 +65,7 @@ func (s Spelling) Probe(shape Shape) (Probe, error) {
 	case err != nil:
 	case p.KnownCount(shape.Length) == 0:
 		err = errAllUnknown
-	case shape.Kind == Binary && p.Values != nil && slices.Contains(s.Values, 0) && slices.Min(p.Values) >= 0:
+	case shape.Kind == Binary && p.Values != nil && p.isUnsigned():
 		err = errUnsigned
 	case isZero(p.Values):
 		err = errZeroNorm
@@ -82,8 +85,14 @@ func (s Spelling) Probe(shape Shape) (Probe, error) {
 // and returns it in the same spelling, written in one way only.
 func (s Spelling) Output() (Spelling, error) {
 	digits, _ := cutHexPrefix(s.Hex)
-	packed, err := decodeBase64(s.Base64)
+	packed, err := decodeBase64(cmp.Or(s.Base64, s.Float32))
 	length := max(len(s.Bits), 4*len(digits), 8*len(packed), len(s.Values), 1)
+	switch {
+	case s.Integer != "":
+		length = 64
+	case s.Float32 != "":
+		length = max(len(packed)/4, 1)
+	}
 	if err == nil && length > limits.Length {
 		err = errTooLong
 	}
@@ -95,11 +104,16 @@ func (s Spelling) Output() (Spelling, error) {
 		err = errUnknownInCode
 	}
 	normal := s
-	normal.Hex, normal.Base64 = strings.ToLower(digits), base64.StdEncoding.EncodeToString(packed)
+	normal.Hex = strings.ToLower(digits)
+	if s.Float32 != "" {
+		normal.Float32 = base64.StdEncoding.EncodeToString(packed)
+	} else {
+		normal.Base64 = base64.StdEncoding.EncodeToString(packed)
+	}
 	return normal, s.inField(err)
 }
 
-// read decodes whichever field is set. It fills Values only from values.
+// read decodes whichever field is set. It fills Values only from numbers.
 func (s Spelling) read(length int) (Probe, error) {
 	p := Probe{Signs: NewBits(length)}
 	switch s.field() {
@@ -107,6 +121,14 @@ func (s Spelling) read(length int) (Probe, error) {
 		return p, ParseHex(p.Signs, length, s.Hex)
 	case "base64":
 		return p, ParseBase64(p.Signs, length, s.Base64)
+	case "integer":
+		return p, ParseInteger(p.Signs, length, string(s.Integer))
+	case "float32":
+		values, err := decodeFloat32s(s.Float32)
+		if err != nil {
+			return p, err
+		}
+		return values.read(length)
 	case "bits":
 		if err := parseSymbols(p.Signs, length, string(s.Bits)); err != nil {
 			return p, err
@@ -121,7 +143,7 @@ func (s Spelling) read(length int) (Probe, error) {
 
 func (n Numbers) read(length int) (Probe, error) {
 	if len(n) != length {
-		return Probe{}, fault.Invalidf("has %d numbers, but the network's length is %d", len(n), length)
+		return Probe{}, n.errCount(length)
 	}
 	p := Probe{Signs: NewBits(length), Values: make([]float64, length)}
 	p.Known = knownWhere(length, func(t int) bool { return !math.IsNaN(n[t]) })
@@ -136,9 +158,16 @@ func (n Numbers) read(length int) (Probe, error) {
 	return p, nil
 }
 
+// IsEmpty reports whether no field is set.
+func (s Spelling) IsEmpty() bool { return s.size() == 0 }
+
+func (s Spelling) size() int {
+	return len(s.Bits) + len(s.Hex) + len(s.Base64) + len(s.Integer) + len(s.Values) + len(s.Float32)
+}
+
 // field names the one field that is set, or is empty.
 func (s Spelling) field() string {
-	switch size := len(s.Bits) + len(s.Hex) + len(s.Base64) + len(s.Values); size {
+	switch s.size() {
 	case 0:
 	case len(s.Bits):
 		return "bits"
@@ -146,6 +175,10 @@ func (s Spelling) field() string {
 		return "hex"
 	case len(s.Base64):
 		return "base64"
+	case len(s.Integer):
+		return "integer"
+	case len(s.Float32):
+		return "float32"
 	case len(s.Values):
 		return "values"
 	}
@@ -171,6 +204,15 @@ func knownWhere(length int, isKnown func(t int) bool) Bits {
 		return nil
 	}
 	return known
+}
+
+// isUnsigned reports whether a known value is 0, and none is below.
+func (p Probe) isUnsigned() bool {
+	hasZero := false
+	for t, value := range p.Values {
+		hasZero = hasZero || value == 0 && p.IsKnown(t)
+	}
+	return hasZero && slices.Min(p.Values) >= 0
 }
 
 func isZero(values []float64) bool { return values != nil && allAmong(values, 0) }

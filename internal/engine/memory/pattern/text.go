@@ -22,7 +22,7 @@ func ParseHex(dst Bits, length int, text string) error {
 		value, ok := hexWord(digits[max(0, end-16):end])
 		switch {
 		case !ok:
-			return strayCharacter(text, len(text)-len(strings.TrimLeft(digits, hexDigits+"ABCDEF")), "a hex digit")
+			return strayCharacter(text, len(text)-len(strings.TrimLeft(digits, hexDigits+"ABCDEF")), "a hex digit"+decimalAdvice(text))
 		case word >= 0:
 			dst[word] = value
 		default:
@@ -35,10 +35,17 @@ func ParseHex(dst Bits, length int, text string) error {
 		return fault.Invalidf("has %d hex digits, but a length of %d takes %d (start with 0x if leading zeros are left out)",
 			len(digits), length, need)
 	case overflow != 0 || bits.LeadingZeros64(dst[0]) < padding:
-		return fault.Invalidf("has %d hex digits, and their number does not fit in a length of %d bits", len(digits), length)
+		return fault.Invalidf("has %d hex digits, and their number does not fit in a length of %d bits%s", len(digits), length, decimalAdvice(text))
 	}
 	dst.shiftLeft(padding)
 	return nil
+}
+
+func decimalAdvice(text string) string {
+	if strings.Trim(strings.TrimPrefix(text, "-"), "0123456789") != "" {
+		return ""
+	}
+	return "; a decimal goes under the name integer"
 }
 
 func cutHexPrefix(text string) (digits string, found bool) {
@@ -107,12 +114,20 @@ func parseSymbols(dst Bits, length int, text string) error {
 	return nil
 }
 
-// ParseBase64 reads bytes as numpy.packbits makes them into dst.
+// ParseBase64 is Unpack for bytes in base64.
 func ParseBase64(dst Bits, length int, text string) error {
 	data, err := decodeBase64(text)
 	if err != nil {
 		return err
 	}
+	if len(data) == 4*length {
+		return fault.Invalidf("holds %d bytes, which is 4 a position; if they are floats, send them as float32", len(data))
+	}
+	return Unpack(dst, length, data)
+}
+
+// Unpack reads bytes as numpy.packbits makes them into dst.
+func Unpack(dst Bits, length int, data []byte) error {
 	if need := (length + 7) / 8; len(data) != need {
 		return fault.Invalidf("holds %d bytes, but a length of %d takes %d", len(data), length, need)
 	}

@@ -21,6 +21,8 @@ type comparison struct {
 	// positions is how many equally telling positions the probe is worth.
 	positions float64
 	grain     float64
+	// stored says that the probe is a stored code, and so may be in the sample.
+	stored bool
 
 	size  int
 	codes [maxSample]rival
@@ -61,7 +63,8 @@ func (c *comparison) leaning(duplicateDistance float64) leaning {
 	var sum, noise float32
 	rivals := c.codes[:0]
 	for _, code := range c.codes[:c.size] {
-		if code.distance <= float32(duplicateDistance) {
+		isProbe := c.stored && r-code.margin >= 1-10*sameCode
+		if isProbe || code.distance <= float32(duplicateDistance) {
 			continue
 		}
 		scale := 1 / (r*code.visible + grain)

@@ -98,6 +98,7 @@ func (m *Model) Chance(probe, best pattern.Probe, count int) float64 {
 	c := comparisons.Get().(*comparison)
 	defer comparisons.Put(c)
 	m.sample.compare(c, probe, best)
+	c.stored = probe.ID != ""
 	// A probe that is more like a blank says nothing of this code in particular.
 	if c.correlation <= 0 || c.blankCorrelation > c.correlation+c.grain {
 		return 1

@@ -96,6 +96,9 @@ func analyse(ctx context.Context, codes *bank.Snapshot, size int) (Analysis, err
 		return a, nil
 	}
 	a.ProcessingGainDB = new(10 * math.Log10(float64(shape.Length)/float64(count)))
+	if err := reserve(ctx, size, min(size, groupSize(shape.Length)), shape); err != nil {
+		return a, err
+	}
 	ids, err := sample(ctx, codes, size, 0)
 	if err != nil {
 		return a, err

@@ -14,6 +14,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/ram"
 )
 
 // sample returns the ids of up to size codes, in an order that the seed shuffles.
@@ -49,6 +50,12 @@ func sample(ctx context.Context, codes *bank.Snapshot, size int, seed uint64) ([
 	return ids, nil
 }
 
+// reserve covers a sample of ids, and a group of probes with the search for them.
+func reserve(ctx context.Context, ids, probes int, shape pattern.Shape) error {
+	const perID, perPosition = 128, 48
+	return ram.Reserve(ctx, int64(perID*ids+perPosition*probes*shape.Length))
+}
+
 // sampleStream is a stream that no trial has.
 const sampleStream = ^uint64(0)
 
@@ -78,4 +85,4 @@ func signsOf(values []float64) pattern.Bits {
 }
 
 // groupSize returns how many probes of this length to hold and search for at once.
-func groupSize(length int) int { return min(512, 1<<22/length) }
+func groupSize(length int) int { return min(512, 1<<20/length) }

@@ -1,9 +1,13 @@
 package survey
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -16,10 +20,28 @@ type Plan struct {
 	// Noise is flip unless it is given.
 	Noise Noise `json:"noise,omitzero"`
 	// Levels run from no noise to more than most networks bear, unless they are given.
-	Levels []float64 `json:"levels,omitzero"`
+	Levels Levels `json:"levels,omitzero"`
 	// Trials at each level are 100 unless they are given.
 	Trials *int  `json:"trials,omitzero"`
 	Seed   int64 `json:"seed,omitzero"`
+}
+
+// Levels are the amounts of noise that a simulation tries.
+type Levels []float64
+
+// UnmarshalJSONFrom refuses too long a list before decoding it.
+func (l *Levels) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	list, err := dec.ReadValue()
+	if err != nil {
+		return err
+	}
+	if count := bytes.Count(list, []byte(",")) + 1; count > limits.SimulationLevels {
+		return fault.Invalidf("must be 1 to %d numbers, not %d", limits.SimulationLevels, count)
+	}
+	if json.Unmarshal(list, (*[]float64)(l)) != nil {
+		return fault.Invalidf("must be an array of numbers")
+	}
+	return nil
 }
 
 const defaultTrials = 100
@@ -98,6 +120,9 @@ func (s *Simulation) Cost() time.Duration {
 
 // Run calls report as each level is finished, and stops at its first error.
 func (s *Simulation) Run(ctx context.Context, report func(Level) error) error {
+	if err := reserve(ctx, s.trials, min(s.trials, s.recaller.GroupSize()), s.recaller.Codes().Shape()); err != nil {
+		return err
+	}
 	ids, err := sample(ctx, s.recaller.Codes(), s.trials, s.seed)
 	if err != nil {
 		return err

@@ -1,7 +1,9 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
+	"math"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -9,8 +11,11 @@ import (
 	"github.com/engram/engram/internal/input/codefile"
 	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/store"
 )
+
+const mediaNPY = "application/x-npy"
 
 type codesStored struct {
 	Created  int      `json:"created"`
@@ -26,19 +31,24 @@ func (s *Server) uploadCodes(write func(context.Context, string, *bank.Batch) (s
 		if err != nil {
 			return nil, err
 		}
-		batch := bank.NewBatch(network.Shape)
+		// Only these are kept, so that a slow upload holds on to no old codes.
+		name, shape := network.Name, network.Shape
+		batch, scratch := bank.NewBatch(shape), ram.NewPart(r.Context())
 		room := s.store.Reserve()
 		defer room.Release()
-		ids, err := readCodes(r, network.Shape, func(code bank.Code) error {
+		ids, err := readCodes(r, shape, func(code bank.Code) error {
 			if err := batch.Add(code); err != nil {
 				return err
 			}
-			return room.Grow(batch.Bytes())
+			if err := room.Grow(batch.Bytes()); err != nil {
+				return err
+			}
+			return scratch.Resize(batch.ScratchBytes())
 		})
 		if err != nil {
 			return nil, err
 		}
-		counts, err := write(r.Context(), network.Name, batch)
+		counts, err := write(r.Context(), name, batch)
 		return ok(codesStored{Created: counts.Created, Replaced: counts.Replaced, Deleted: counts.Deleted, IDs: ids}), err
 	}
 }
@@ -46,6 +56,16 @@ func (s *Server) uploadCodes(write func(context.Context, string, *bank.Batch) (s
 // readCodes reads the body in the format that its type names. Only a JSON
 // document's ids are returned, since a file's may be many millions.
 func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []string, err error) {
+	if r.mediaType() == mediaNPY {
+		firstID, err := r.queryInt("first_id", 0, 0, math.MaxInt-limits.Codes)
+		if err != nil {
+			return nil, err
+		}
+		return nil, codefile.ReadArray(r.Context(), r.body(limits.CodeFileBytes), firstID, shape, sink)
+	}
+	if r.query.Has("first_id") {
+		return nil, fault.Invalidf("query parameter first_id: numbers the rows of an array, whose Content-Type is %s", mediaNPY)
+	}
 	if r.isNDJSON() {
 		return nil, codefile.ReadLines(jsonio.ReserveLines(r.Context(), r.body(limits.CodeFileBytes)), shape, sink)
 	}
@@ -62,8 +82,9 @@ func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []strin
 	}
 	ids = []string{}
 	err = codefile.ReadDocument(r.heldBody(limits.JSONBodyBytes), shape, func(code bank.Code) error {
+		const idOverhead = 96 // a generated id, and a place in a list that grows
 		ids = append(ids, code.ID)
-		return sink(code)
+		return cmp.Or(r.memory.Grow(idOverhead), sink(code))
 	})
 	if len(ids) == 0 && r.mediaType() != mediaJSON && fault.KindOf(err) == fault.Invalid {
 		err = fault.Invalidf("%v (read as JSON; %s)", err, fileAdvice)
@@ -71,4 +92,4 @@ func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []strin
 	return ids, err
 }
 
-const fileAdvice = "a file needs the Content-Type text/csv or application/x-ndjson"
+const fileAdvice = "a file needs the Content-Type text/csv, application/x-ndjson or application/x-npy"

@@ -1,0 +1,291 @@
+package bank
+
+import (
+	"context"
+	"math"
+	"math/bits"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/parallel"
+	"github.com/engram/engram/internal/engine/simd"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/ram"
+)
+
+// Rough costs of a join in nanoseconds, on the scale of scannedBitCost.
+const (
+	joinSortCost   = 15  // for each code in each chunk
+	joinBucketCost = 1   // for each key in each chunk
+	joinRunCost    = 6   // for each bucket that a code is held against
+	joinEntryCost  = 0.3 // for each code in such a bucket
+	joinVerifyCost = 30  // for each pair that passes both tests
+)
+
+const (
+	minJoinKeyBits = 6
+	maxJoinKeyBits = 22
+	maxJoinChunks  = 256
+	joinTaskCodes  = 1 << 12
+)
+
+// ring is the two tests of [index], for chunks of any width and number.
+type ring struct {
+	radius, chunks  int
+	keyBits, stride int // a chunk is the first keyBits of its stride positions
+}
+
+func (r ring) key(row pattern.Bits, chunk int) uint32 {
+	return uint32(row.Window(chunk%r.chunks*r.stride) >> (64 - r.keyBits))
+}
+
+// allowed returns the most errors that pass the first test, in a chunk, and the
+// second, in it and the next.
+func (r ring) allowed(chunk int) (first, second int) {
+	first = quotaOf(chunk, r.chunks, r.radius) - 1
+	return first, first + quotaOf(chunk+1, r.chunks, r.radius)
+}
+
+// passes applies a chunk's tests to two codes.
+func (r ring) passes(a, b pattern.Bits, chunk int) (first, both bool) {
+	inChunk, inTwo := r.allowed(chunk)
+	errors := bits.OnesCount32(r.key(a, chunk) ^ r.key(b, chunk))
+	if errors > inChunk {
+		return false, false
+	}
+	return true, errors+bits.OnesCount32(r.key(a, chunk+1)^r.key(b, chunk+1)) <= inTwo
+}
+
+// cost estimates a join of so many codes, if a pair passes so many chunks'
+// first tests and so many chunks' both on average.
+func (r ring) cost(codes, first, both float64) float64 {
+	keys := math.Exp2(float64(r.keyBits))
+	nearKeys, _ := r.passesOfRandomCodes()
+	fixed := float64(r.chunks)*(joinSortCost*codes+joinBucketCost*keys) + joinRunCost*codes*nearKeys*keys/2
+	return fixed + codes*codes/2*(joinEntryCost*first+joinVerifyCost*both)
+}
+
+func (r ring) passesOfRandomCodes() (first, both float64) {
+	errors := distuv.Binomial{N: float64(r.keyBits), P: 0.5}
+	// The quotas differ by at most one, so the mean one stands for all.
+	quota := float64(r.radius+1) / float64(r.chunks)
+	share := func(allowed float64) float64 {
+		whole := math.Floor(allowed)
+		return errors.CDF(whole) + (allowed-whole)*errors.Prob(whole+1)
+	}
+	first = float64(r.chunks) * share(quota-1)
+	return first, first * share(min(quota+0.5, float64(r.keyBits-1)))
+}
+
+// bestRing returns the ring that would join so many random codes soonest.
+func bestRing(codes, length, radius int) (best ring, cost float64) {
+	cost = math.Inf(1)
+	for chunks := max(2, radius/maxQuota+1); chunks <= min(maxJoinChunks, radius+1); chunks++ {
+		r := ring{radius: radius, chunks: chunks, stride: length / chunks}
+		for r.keyBits = minJoinKeyBits; r.keyBits <= min(maxJoinKeyBits, r.stride); r.keyBits++ {
+			first, both := r.passesOfRandomCodes()
+			if c := r.cost(float64(codes), first, both); c < cost {
+				best = r
+				cost = c
+			}
+		}
+	}
+	return best, cost
+}
+
+// join finds the near pairs of binary codes by multi-index hashing, a chunk at
+// a time. It sorts the codes by the chunk, and holds each bucket against those
+// with a near and greater key, so it works in the cache and meets a pair once.
+type join struct {
+	*pairing
+	ring
+	rows    []uint64
+	numbers []uint32 // of the rows' codes
+
+	// The current chunk's table.
+	starts  []uint32 // of the bucket of each key, and the end of the last
+	entries []uint32 // each code's next chunk
+	order   []uint32 // each code's row
+}
+
+// newJoin returns nil if a scan is quicker, or if a join could never have the memory.
+func (p *pairing) newJoin(ctx context.Context) (*join, error) {
+	s := p.distinct
+	if s.shape.Kind == pattern.Analogue {
+		return nil, nil
+	}
+	r, cost := bestRing(s.count, s.shape.Length, max(1, p.radius()))
+	if cost >= s.pairScanCost() {
+		return nil, nil
+	}
+	const perCode = 12
+	err := ram.Reserve(ctx, int64(s.count*(patternBytes(s.shape)+perCode)+4<<r.keyBits))
+	if fault.KindOf(err) == fault.TooLarge {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	j := p.joinBy(r)
+	if j.sampledCost() >= s.pairScanCost() {
+		return nil, nil
+	}
+	return j, nil
+}
+
+// radius returns the greatest distance that both bounds allow, or less than 0.
+func (p *pairing) radius() int {
+	var bounds ranking
+	length := p.distinct.shape.Length
+	bounds.reset(p.query, length)
+	radius := bounds.maxDistance
+	for radius >= 0 && p.correlationAt(radius) < bounds.floor {
+		radius--
+	}
+	return radius
+}
+
+func (p *pairing) correlationAt(distance int) float64 {
+	length := p.distinct.shape.Length
+	return float64(length-2*distance) / float64(length)
+}
+
+func (p *pairing) joinBy(r ring) *join {
+	count := p.distinct.count
+	j := &join{pairing: p, ring: r, numbers: make([]uint32, 0, count)}
+	j.rows = make([]uint64, 0, count*pattern.Words(p.distinct.shape.Length))
+	p.eachCode(func(number uint32, code *Code) {
+		j.rows = append(j.rows, code.Bits...)
+		j.numbers = append(j.numbers, number)
+	})
+	return j
+}
+
+func (j *join) row(i uint32) pattern.Bits {
+	return record(j.rows, pattern.Words(j.distinct.shape.Length), int(i))
+}
+
+// sampledCost allows for real codes, which may crowd into few buckets.
+func (j *join) sampledCost() float64 {
+	codes := uint32(len(j.numbers))
+	samples := min(codes, 1<<19/uint32(j.chunks))
+	rng := rand.New(rand.NewPCG(1, 1))
+	var first, both int
+	for range samples {
+		a := rng.Uint32N(codes)
+		b := (a + 1 + rng.Uint32N(codes-1)) % codes
+		for chunk := range j.chunks {
+			passesFirst, passesBoth := j.passes(j.row(a), j.row(b), chunk)
+			first += bit(passesFirst)
+			both += bit(passesBoth)
+		}
+	}
+	return j.cost(float64(codes), float64(first)/float64(samples), float64(both)/float64(samples))
+}
+
+func (j *join) run(ctx context.Context) {
+	codes, within := len(j.numbers), j.pairing.radius()
+	j.starts = make([]uint32, 1<<j.keyBits+1)
+	j.entries = make([]uint32, codes+simd.SiftStep)
+	j.order = make([]uint32, codes)
+	for chunk := 0; chunk < j.chunks && ctx.Err() == nil; chunk++ {
+		j.fillTable(chunk)
+		errors, _ := j.allowed(chunk)
+		flips := appendFlips(nil, 0, j.keyBits, errors)[1:]
+		_ = parallel.Do(ctx, ceilDiv(codes, joinTaskCodes), func(_, task int) { // findLinks reports ctx's error
+			from, to := task*joinTaskCodes, min((task+1)*joinTaskCodes, codes)
+			t := joinTask{join: j, chunk: chunk, within: within, flips: flips, found: linkBuffer{pairing: j.pairing}}
+			t.run(ctx, uint32(from), uint32(to))
+			t.found.flush(float64(to-from) / float64(codes*j.chunks))
+		})
+	}
+}
+
+func (j *join) fillTable(chunk int) {
+	clear(j.starts)
+	next := j.starts[1:] // filling a bucket moves its start to the next one's
+	for i := range uint32(len(j.numbers)) {
+		next[j.key(j.row(i), chunk)]++
+	}
+	startsFromCounts(next, 0)
+	for i := range uint32(len(j.numbers)) {
+		row := j.row(i)
+		key := j.key(row, chunk)
+		j.entries[next[key]] = j.key(row, chunk+1)
+		j.order[next[key]] = i
+		next[key]++
+	}
+}
+
+// appendFlips appends base, and base with each choice of up to so many of its lowest bits set.
+func appendFlips(dst []uint32, base uint32, lowest, most int) []uint32 {
+	dst = append(dst, base)
+	for bit := 0; bit < lowest && most > 0; bit++ {
+		dst = appendFlips(dst, base|1<<bit, bit, most-1)
+	}
+	return dst
+}
+
+// joinTask holds some entries of a chunk's table against the later ones.
+type joinTask struct {
+	*join
+	chunk, within int
+	flips         []uint32 // that make a key into each of those near it
+	runs          []simd.Run
+	sifted        []simd.Sifted
+	found         linkBuffer
+}
+
+func (t *joinTask) run(ctx context.Context, from, to uint32) {
+	key := t.key(t.row(t.order[from]), t.chunk)
+	t.chooseRuns(key)
+	for entry := from; entry < to; entry++ {
+		if t.starts[key+1] <= entry {
+			for t.starts[key+1] <= entry {
+				key++
+			}
+			t.chooseRuns(key)
+		}
+		t.runs[0].Start = entry + 1
+		for i := range t.runs {
+			t.runs[i].Pattern = t.entries[entry]
+		}
+		t.sifted = simd.Sift(t.sifted, t.entries, t.runs, math.MaxUint32)
+		for _, s := range t.sifted {
+			for ; s.Passed != 0; s.Passed &= s.Passed - 1 {
+				t.verify(t.order[entry], t.order[s.First+uint32(bits.TrailingZeros32(s.Passed))])
+			}
+		}
+		if len(t.sifted) > 64 && ctx.Err() != nil {
+			return
+		}
+	}
+}
+
+// chooseRuns lists a key's own bucket, and then the near ones with a greater key.
+func (t *joinTask) chooseRuns(key uint32) {
+	_, allowed := t.allowed(t.chunk)
+	t.runs = append(t.runs[:0], simd.Run{End: t.starts[key+1], Errors: uint32(allowed)})
+	for _, flip := range t.flips {
+		if other := key ^ flip; other > key && t.starts[other] < t.starts[other+1] {
+			t.runs = append(t.runs, simd.Run{Start: t.starts[other], End: t.starts[other+1], Errors: uint32(allowed - bits.OnesCount32(flip))})
+		}
+	}
+}
+
+// verify passes on two rows if they are near, and no earlier chunk has found them.
+func (t *joinTask) verify(first, second uint32) {
+	a, b := t.row(first), t.row(second)
+	distance := a.Distance(b)
+	if distance > t.within {
+		return
+	}
+	for earlier := range t.chunk {
+		if _, found := t.passes(a, b, earlier); found {
+			return
+		}
+	}
+	t.found.add(link{a: t.numbers[first], b: t.numbers[second], correlation: t.correlationAt(distance), distance: distance})
+}

@@ -1,0 +1,185 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/filter"
+	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/ram"
+)
+
+// Group is the codes that share a value, and the votes for them.
+type Group struct {
+	// Value is JSON: the value under the key, null for the codes that have none,
+	// or with no key the code's id.
+	Value jsontext.Value
+	// Probes counts the votes, and Codes the codes that were hit.
+	Probes, Codes int
+
+	// Best is the best hit, which Probe made at Shift.
+	Best         bank.Hit
+	Probe, Shift int
+	// FalseMatchProbability is that of Best, counting all the probes.
+	FalseMatchProbability float64
+
+	identity  string
+	lastVoter int
+}
+
+// A probe's first search is for so many hits, and each later one for so many
+// times more, until one is not accepted.
+const voteHits = 16
+
+// Vote has each probe vote once for each group with a code that it could
+// match, and returns the groups, most votes first: top_k of them, or all.
+// Codes are grouped by their metadata under a key, or are each a group if it is nil.
+func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, key *string) ([]*Group, error) {
+	b := ballot{Recaller: r, probes: probes, key: key, groups: map[string]*Group{}, groupsOf: map[string][]*Group{}}
+	voters := make([]int, len(probes))
+	for i := range voters {
+		voters[i] = i
+	}
+	for size := voteHits; len(voters) > 0; size *= voteHits {
+		var err error
+		if voters, err = b.round(ctx, voters, size); err != nil {
+			return nil, err
+		}
+	}
+	groups := slices.SortedFunc(maps.Values(b.groups), func(x, y *Group) int {
+		return cmp.Or(y.Probes-x.Probes, compareHits(x.Best, y.Best), cmp.Compare(x.identity, y.identity))
+	})
+	groups = groups[:min(len(groups), given(r.options.TopK, len(groups)))]
+	for _, g := range groups {
+		probe := probes[g.Probe].Rolled(r.codes.Shape().Length, -g.Shift)
+		limit := r.falseMatchLimit(probe, g.Best, defaultMaxFalseMatch)
+		var err error
+		if g.FalseMatchProbability, err = r.falseMatchProbability(ctx, probe, g.Best, len(probes), limit); err != nil {
+			return nil, err
+		}
+	}
+	return groups, nil
+}
+
+// ballot counts the votes of one request.
+type ballot struct {
+	*Recaller
+	probes   []pattern.Probe
+	key      *string
+	reader   filter.Reader
+	groups   map[string]*Group   // by identity
+	groupsOf map[string][]*Group // by the id of each code that has been hit
+}
+
+// round counts the voters that accept under size codes, and returns the others.
+func (b *ballot) round(ctx context.Context, voters []int, size int) (undecided []int, err error) {
+	memory := ram.NewPart(ctx)
+	defer memory.Release()
+	for group := range slices.Chunk(voters, b.groupSize(size)) {
+		probes := make([]pattern.Probe, len(group))
+		for i, voter := range group {
+			probes[i] = b.probes[voter]
+		}
+		if err := memory.Resize(b.searchBytes(probes, size)); err != nil {
+			return nil, err
+		}
+		findings, err := b.search(ctx, probes, b.options.query(size))
+		if err != nil {
+			return nil, err
+		}
+		for i, found := range findings {
+			accepted, err := b.accepted(ctx, probes[i], found)
+			if accepted == size {
+				undecided = append(undecided, group[i])
+			} else if err == nil {
+				err = b.count(ctx, group[i], found, accepted)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return undecided, nil
+}
+
+// accepted returns how many hits pass, from the best on.
+func (b *ballot) accepted(ctx context.Context, probe pattern.Probe, found finding) (int, error) {
+	for i, hit := range found.hits {
+		if hit.Correlation <= tie {
+			return i, nil
+		}
+		limit := b.falseMatchLimit(probe, hit, defaultMaxFalseMatch)
+		if limit == 1 {
+			continue
+		}
+		chance, err := b.falseMatchProbability(ctx, found.aligned(probe, b.codes.Shape().Length, i), hit, len(b.probes), limit)
+		if err = cmp.Or(err, ctx.Err()); err != nil || chance > limit {
+			return i, err
+		}
+	}
+	return len(found.hits), nil
+}
+
+func (b *ballot) count(ctx context.Context, voter int, found finding, accepted int) error {
+	for i, hit := range found.hits[:accepted] {
+		groups, err := b.groupsFor(ctx, hit)
+		if err != nil {
+			return err
+		}
+		for _, g := range groups {
+			if g.Probes > 0 && g.lastVoter == voter {
+				continue
+			}
+			if g.Probes == 0 || cmp.Or(compareHits(hit, g.Best), voter-g.Probe) < 0 {
+				g.Best = hit
+				g.Probe = voter
+				if found.shifts != nil {
+					g.Shift = found.shifts[i]
+				}
+			}
+			g.Probes++
+			g.lastVoter = voter
+		}
+	}
+	return nil
+}
+
+// groupsFor returns the groups of a hit's code, which has several if its value is an array.
+func (b *ballot) groupsFor(ctx context.Context, hit bank.Hit) ([]*Group, error) {
+	groups, known := b.groupsOf[hit.ID()]
+	if known {
+		return groups, nil
+	}
+	const codeBytes, groupBytes = 128, 256
+	bytes := codeBytes
+	join := func(value jsontext.Value) {
+		identity := string(filter.AppendIdentity(nil, value))
+		g := b.groups[identity]
+		if g == nil {
+			g = &Group{Value: value.Clone(), identity: identity}
+			b.groups[identity] = g
+			bytes += groupBytes + 2*len(value)
+		}
+		if !slices.Contains(groups, g) {
+			groups = append(groups, g)
+			g.Codes++
+			bytes += 16
+		}
+	}
+	if b.key == nil {
+		id, _ := jsontext.AppendQuote(nil, hit.ID()) // an id is valid UTF-8
+		join(id)
+	} else {
+		b.reader.Values(hit.Metadata(), *b.key, join)
+	}
+	if groups == nil {
+		join(jsontext.Value("null"))
+	}
+	b.groupsOf[hit.ID()] = groups
+	return groups, ram.Reserve(ctx, int64(bytes))
+}

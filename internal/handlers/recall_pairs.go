@@ -1,0 +1,143 @@
+package handlers
+
+import (
+	"io"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/engram/engram/internal/engine/memory"
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/fault"
+)
+
+// progressInterval is how often a long search for pairs says how far it is.
+const progressInterval = time.Second
+
+// clustersAtOnce is how many lines of clusters are sent together.
+const clustersAtOnce = 1 << 10
+
+type pairsRequest struct {
+	MaxDistance    *int           `json:"max_distance"`
+	MinCorrelation *float64       `json:"min_correlation"`
+	Filter         jsontext.Value `json:"filter"`
+	Clusters       bool           `json:"clusters"`
+}
+
+type progressLine struct {
+	Type string  `json:"type"`
+	Done float64 `json:"done"`
+}
+
+type pairsEnd struct {
+	Type     string `json:"type"`
+	Pairs    *int   `json:"pairs,omitzero"`
+	Clusters *int   `json:"clusters,omitzero"`
+}
+
+func (s *Server) findPairs(r *request) (response, error) {
+	body, err := readJSON[pairsRequest](r)
+	if err != nil {
+		return nil, err
+	}
+	network, err := s.network(r)
+	if err != nil {
+		return nil, err
+	}
+	options, err := recallOptions{MaxDistance: body.MaxDistance, MinCorrelation: body.MinCorrelation, Filter: body.Filter}.options(r)
+	if err != nil {
+		return nil, err
+	}
+	options = options.Over(network.Defaults)
+	if err := options.Validate(network.Shape); err != nil {
+		return nil, err
+	}
+	if options.MaxDistance == nil && options.MinCorrelation == nil {
+		return nil, fault.Invalidf("the body or the network's defaults must have max_distance or min_correlation, to say what is near")
+	}
+	codes, err := network.Codes.Where(r.Context(), options.Filter)
+	if err != nil {
+		return nil, err
+	}
+	name, query := network.Name, bank.Query{MaxDistance: options.MaxDistance, MinCorrelation: options.MinCorrelation}
+	return streamed(func(lines *lineWriter) error {
+		send := sendPairs
+		if body.Clusters {
+			send = sendClusters
+		}
+		end, err := send(lines, codes, query)
+		if err != nil {
+			return err
+		}
+		s.metrics.RecallRequest(name, string(memory.ThreeLayer), "pairs", time.Since(r.began))
+		return sendLine(lines, end)
+	}), r.admit(codes.PairsCost())
+}
+
+func sendPairs(lines *lineWriter, codes *bank.Snapshot, query bank.Query) (pairsEnd, error) {
+	count := 0
+	err := codes.Pairs(lines.request.Context(), query, sendProgress(lines), func(pairs []bank.Pair) error {
+		count += len(pairs)
+		return sendEach(lines, codes.Shape(), pairs, func(w *codeWriter, pair bank.Pair) {
+			w.string(`{"type":"pair","a":`, pair.A)
+			w.string(`,"b":`, pair.B)
+			w.fit(pair.Correlation, pair.Distance)
+			w.raw("}")
+		})
+	})
+	return pairsEnd{Type: "end", Pairs: &count}, err
+}
+
+func sendClusters(lines *lineWriter, codes *bank.Snapshot, query bank.Query) (pairsEnd, error) {
+	clusters, err := codes.Clusters(lines.request.Context(), query, sendProgress(lines))
+	if err != nil {
+		return pairsEnd{}, err
+	}
+	for some := range slices.Chunk(clusters, clustersAtOnce) {
+		err := sendEach(lines, codes.Shape(), some, func(w *codeWriter, ids []string) {
+			before := `{"type":"cluster","ids":[`
+			for _, id := range ids {
+				w.string(before, id)
+				before = ","
+			}
+			w.raw("]}")
+		})
+		if err != nil {
+			return pairsEnd{}, err
+		}
+	}
+	return pairsEnd{Type: "end", Clusters: new(len(clusters))}, nil
+}
+
+func sendProgress(lines *lineWriter) bank.Progress {
+	last := time.Now()
+	return func(done float64) error {
+		if time.Since(last) < progressInterval {
+			return nil
+		}
+		last = time.Now()
+		return sendLine(lines, progressLine{Type: "progress", Done: math.Floor(done*1e4) / 1e4})
+	}
+}
+
+// sendEach sends a line for each of one or more items, all in one flush.
+func sendEach[T any](lines *lineWriter, shape pattern.Shape, items []T, write func(*codeWriter, T)) error {
+	between := "\n"
+	if lines.sse {
+		between = "\n\ndata: "
+	}
+	return lines.sendWritten(func(sink io.Writer) error {
+		return writeCodes(sink, shape, func(w *codeWriter) error {
+			for i, item := range items {
+				if i > 0 {
+					w.raw(between)
+				}
+				write(w, item)
+			}
+			return nil
+		})
+	})
+}

@@ -1,0 +1,64 @@
+package handlers
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/engram/engram/internal/engine/memory"
+	"github.com/engram/engram/internal/fault"
+)
+
+type voteRequest struct {
+	batchRequest
+	GroupBy *string `json:"group_by"`
+}
+
+func (s *Server) vote(r *request) (response, error) {
+	var body voteRequest
+	network, err := readProbes(r, &body, &body.Probes)
+	if err != nil {
+		return nil, err
+	}
+	if body.Dynamics != nil {
+		return nil, fault.Invalidf("dynamics: a vote runs no model")
+	}
+	defaults := network.Defaults
+	defaults.Dynamics = nil
+	defaults.TopK = nil // it counts candidates, not groups
+	c, err := s.newRecall(r, network, body.recallOptions, defaults)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.admitAll(&body.Probes); err != nil {
+		return nil, err
+	}
+	groups, err := c.Vote(r.Context(), body.Probes.probes, body.GroupBy)
+	if err != nil {
+		return nil, err
+	}
+	s.metrics.RecallRequest(network.Name, string(c.Model()), "vote", time.Since(r.began))
+	return answerWith(mediaJSON, network.Shape, func(w *codeWriter) error {
+		w.raw(`{"groups":[`)
+		for i, group := range groups {
+			w.separator(i)
+			w.group(group, cmp.Or(body.MaxShift, defaults.MaxShift) != nil)
+		}
+		w.raw("]}\n")
+		return nil
+	}), nil
+}
+
+func (w *codeWriter) group(group *memory.Group, shifted bool) {
+	w.stored(`{"value":`, group.Value)
+	w.int(`,"probes":`, group.Probes)
+	w.int(`,"codes":`, group.Codes)
+	w.raw(`,"best":`)
+	w.hit(group.Best)
+	if shifted {
+		w.int(`,"shift":`, group.Shift)
+	}
+	w.int(`,"probe":`, group.Probe)
+	w.float(`,"false_match_probability":`, group.FalseMatchProbability)
+	w.stored(`,"metadata":`, group.Best.Metadata())
+	w.raw("}}")
+}
