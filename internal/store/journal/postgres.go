@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/stdlib"
 )
 
 const (
@@ -71,9 +71,8 @@ func openPostgres(ctx context.Context, location string, timeout time.Duration, l
 		return nil, errors.New("the store's URL is not valid: write postgres://user:password@host:port/database, " +
 			"percent-encode any @ / ? or % in the user and password, and check its options and the files that they name")
 	}
-	configurePostgres(config)
 	j := &Journal{
-		db:      stdlib.OpenDB(*config),
+		db:      sql.OpenDB(newConnector(*config)),
 		dialect: postgresDialect(timeout, postgresHome{}), // until the home is known
 		name:    fmt.Sprintf("postgres://%s:%d/%s", config.Host, config.Port, config.Database),
 	}
@@ -83,22 +82,6 @@ func openPostgres(ctx context.Context, location string, timeout time.Duration, l
 		return nil, fmt.Errorf("store %s: %w", j, errors.Join(err, j.Close()))
 	}
 	return j, nil
-}
-
-// configurePostgres makes connections work through a pooler and across a failover.
-func configurePostgres(config *pgx.ConnConfig) {
-	if config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
-		// A named statement belongs to a server connection, which a pooler hands on.
-		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
-	}
-	if config.ValidateConnect == nil {
-		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsPrimary
-	}
-	keep := config.OnPgError
-	config.OnPgError = func(conn *pgconn.PgConn, failure *pgconn.PgError) bool {
-		// A connection that cannot write stays so, and the next may reach the primary.
-		return failure.Code != readOnlyCode && keep(conn, failure)
-	}
 }
 
 func (j *Journal) loadPostgres(ctx context.Context, load Loader) error {
