@@ -69,11 +69,15 @@ func (c *cursor) advance(offset int64) error {
 
 func isMP4(head []byte) bool { return len(head) >= 8 && string(head[4:8]) == "ftyp" }
 
-func openMP4(ctx context.Context, r *bufio.Reader) (decoder, signal, error) {
-	m := &mp4File{
+func newMP4File(ctx context.Context, r *bufio.Reader) *mp4File {
+	return &mp4File{
 		ctx: ctx, input: cursor{r: r},
 		indexMemory: ram.NewPart(ctx), heldMemory: ram.NewPart(ctx), packet: newPacketBuffer(ctx),
 	}
+}
+
+func openMP4(ctx context.Context, r *bufio.Reader) (decoder, signal, error) {
+	m := newMP4File(ctx, r)
 	for m.track == nil {
 		err := m.readBox()
 		if m.held != nil && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)) {

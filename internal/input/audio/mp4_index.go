@@ -48,8 +48,26 @@ func (t *mp4Track) delay(rate int) int {
 
 // boxes reads the boxes inside one. Its first error is kept, and ends all reading.
 type boxes struct {
-	r   *bytes.Reader
+	r   *seekLimiter
 	err error
+}
+
+func newBoxes(data []byte) *boxes { return &boxes{r: &seekLimiter{Reader: bytes.NewReader(data)}} }
+
+// seekLimiter bounds the boxes that the library visits. It seeks a few times for
+// each, and keeps far more memory for one than the eight bytes that it may have.
+type seekLimiter struct {
+	*bytes.Reader
+	seeks int
+}
+
+func (l *seekLimiter) Seek(offset int64, whence int) (int64, error) {
+	const mostSeeks = 20_000
+	l.seeks++
+	if l.seeks > mostSeeks {
+		return 0, errors.New("the index has too many boxes")
+	}
+	return l.Reader.Seek(offset, whence)
 }
 
 // find returns the boxes at a path of names under parent, or under the top if that is nil.
@@ -59,7 +77,8 @@ func (b *boxes) find(parent *mp4.BoxInfo, names ...string) []*mp4.BoxInfo {
 	}
 	path := make(mp4.BoxPath, len(names))
 	for i, name := range names {
-		if path[i] = mp4.BoxTypeAny(); name != "*" {
+		path[i] = mp4.BoxTypeAny()
+		if name != "*" {
 			path[i] = mp4.StrToBoxType(name)
 		}
 	}
@@ -99,7 +118,7 @@ var iTunSMPB = regexp.MustCompile(`(?s)iTunSMPB.{16} [0-9A-F]{8} ([0-9A-F]{8})`)
 
 // readTrack finds the audio in a moov box, and lists the packets that it indexes.
 func readTrack(moov []byte, list *extentList) (*mp4Track, error) {
-	b := &boxes{r: bytes.NewReader(moov)}
+	b := newBoxes(moov)
 	var refusal error
 	for _, trak := range b.find(nil, "moov", "trak") {
 		if handler := first[mp4.Hdlr](b, trak, "mdia", "hdlr"); string(handler.HandlerType[:]) != "soun" {
@@ -125,8 +144,9 @@ func readTrack(moov []byte, list *extentList) (*mp4Track, error) {
 }
 
 func (t *mp4Track) readCodec(b *boxes, table *mp4.BoxInfo) error {
+	const longestEntry = 4 << 10
 	entries := b.find(table, "stsd", "*")
-	if len(entries) == 0 {
+	if len(entries) == 0 || entries[0].Size > longestEntry {
 		return errBox
 	}
 	entry := entries[0]
@@ -165,7 +185,8 @@ func (t *mp4Track) readDelay(b *boxes, trak *mp4.BoxInfo, moov []byte) {
 	t.timescale = int64(first[mp4.Mdhd](b, trak, "mdia", "mdhd").Timescale)
 	edits := first[mp4.Elst](b, trak, "edts", "elst")
 	for i := range edits.Entries {
-		if t.editStart = edits.GetMediaTime(i); t.editStart >= 0 {
+		t.editStart = edits.GetMediaTime(i)
+		if t.editStart >= 0 {
 			break // the edits before it were silence
 		}
 	}
@@ -215,8 +236,9 @@ const (
 
 // listFragment lists the track's packets in a moof box that lies at start in its file.
 func (t *mp4Track) listFragment(moof []byte, start int64, list *extentList) error {
-	b := &boxes{r: bytes.NewReader(moof)}
+	b := newBoxes(moof)
 	offset := start // where the data listed so far ends
+	claimed := int64(0)
 	for _, traf := range b.find(nil, "moof", "traf") {
 		header := first[mp4.Tfhd](b, traf, "tfhd")
 		if header.CheckFlag(hasBaseOffset) {
@@ -226,9 +248,14 @@ func (t *mp4Track) listFragment(moof []byte, start int64, list *extentList) erro
 		}
 		base := offset
 		for _, box := range b.find(traf, "trun") {
-			run, err := parseRun(b, box, moof)
-			if err != nil {
-				return err
+			// Entries may take no bytes, and the library would make as many as are claimed.
+			claimed += countEntries(box, moof)
+			if claimed > int64(len(moof)/4)+impliedEntries {
+				return errors.New("a fragment claims too many packets")
+			}
+			run := parse[mp4.Trun](b, box)
+			if b.err != nil {
+				return b.err
 			}
 			if run.CheckFlag(hasDataOffset) {
 				offset = base + int64(run.DataOffset)
@@ -247,16 +274,15 @@ func (t *mp4Track) listFragment(moof []byte, start int64, list *extentList) erro
 	return b.err
 }
 
-// parseRun first checks the count of a trun's entries. They may take no bytes,
-// and the library would then make as many as are claimed.
-func parseRun(b *boxes, box *mp4.BoxInfo, moof []byte) (*mp4.Trun, error) {
-	const countOffset, mostImplied = 4, 4_096
-	fields := moof[box.Offset+box.HeaderSize:]
-	if len(fields) < countOffset+4 {
-		return nil, errBox
+// impliedEntries is how many packets a fragment may list without a size of their own.
+const impliedEntries = 4_096
+
+// countEntries returns how many entries a trun says that it has.
+func countEntries(trun *mp4.BoxInfo, moof []byte) int64 {
+	const versionAndFlags = 4
+	at := trun.Offset + trun.HeaderSize + versionAndFlags
+	if at+4 > uint64(len(moof)) {
+		return 0
 	}
-	if count := uint64(binary.BigEndian.Uint32(fields[countOffset:])); count > max(box.Size/4, mostImplied) {
-		return nil, errors.New("a fragment claims too many packets")
-	}
-	return parse[mp4.Trun](b, box), b.err
+	return int64(binary.BigEndian.Uint32(moof[at:]))
 }

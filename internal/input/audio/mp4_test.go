@@ -118,3 +118,22 @@ func TestAFileIsNotTakenForRawSamples(t *testing.T) {
 		}
 	}
 }
+
+// FuzzMP4 takes packets without decoding them, and so tries many more indexes than FuzzDecode.
+func FuzzMP4(f *testing.F) {
+	f.Add(readFile(f, "testdata", "chromium.mp4")[:1500])
+	memo := readFile(f, "testdata", "tone.m4a")
+	f.Add(slices.Concat(memo[:bytes.Index(memo, []byte("mdat"))-4], memo[bytes.Index(memo, []byte("moov"))-4:]))
+	f.Add(memo)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		hold := ram.NewAccount(4 << 20).NewHold()
+		m := newMP4File(ram.NewContext(t.Context(), hold), bufio.NewReader(bytes.NewReader(data)))
+		total := 0
+		for packet, err := m.nextPacket(); err == nil; packet, err = m.nextPacket() {
+			total += len(packet)
+		}
+		if total > len(data) {
+			t.Errorf("%d bytes gave %d of packets", len(data), total)
+		}
+	})
+}
