@@ -2,6 +2,7 @@ package codefile
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -20,11 +21,13 @@ const (
 	leastCountingHeader = 8
 )
 
+var typedMarks = strings.NewReplacer(",", ".", "−", "-")
+
 // parseNumber reads a cell, whose decimal mark may be a comma.
 func parseNumber(cell string) (value float64, ok bool) {
 	value, err := strconv.ParseFloat(cell, 64)
-	if err != nil && strings.Count(cell, ",") == 1 {
-		value, err = strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	if err != nil {
+		value, err = strconv.ParseFloat(typedMarks.Replace(cell), 64)
 	}
 	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
 }
@@ -106,7 +109,9 @@ func readNumberSample(sample []byte, d dialect, length, least int) numberReading
 		}
 		next.cells = slices.Clone(next.cells)
 		count, listColumn := numbersIn(next.cells)
-		if count < least || isCountingHeader(next.cells, length) {
+		// A row as wide as a code is one if it has any number, so that a slip in it is reported.
+		isData := count >= least || count > 0 && len(next.cells) >= max(length, leastNumbers)
+		if !isData || isNumericHeader(next.cells, length) {
 			r.header = next
 			continue
 		}
@@ -121,8 +126,12 @@ func readNumberSample(sample []byte, d dialect, length, least int) numberReading
 	return r
 }
 
-// isCountingHeader reports whether a row names its columns 0, 1, 2 and so on.
-func isCountingHeader(cells []string, length int) bool {
+// isNumericHeader reports whether a row's numbers are the names of columns: it
+// also names an id, or they count 0, 1, 2 and so on.
+func isNumericHeader(cells []string, length int) bool {
+	if slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, "id") }) {
+		return true
+	}
 	next := 0
 	for _, cell := range cells {
 		if cell == strconv.Itoa(next) {
@@ -131,8 +140,7 @@ func isCountingHeader(cells []string, length int) bool {
 			return false
 		}
 	}
-	hasID := cells[0] == "" || slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, "id") })
-	return next >= leastCountingHeader || next == length && hasID
+	return next >= leastCountingHeader || next == length && cells[0] == ""
 }
 
 func (r numberReading) layout(length int) (l layout, err error) {
@@ -165,8 +173,9 @@ func (r numberReading) layout(length int) (l layout, err error) {
 	}
 	l.numbers = r.numberColumns(columns, length)
 	l.code = -1
+	sorted := slices.Sorted(slices.Values(l.numbers))
 	l.others = slices.DeleteFunc(slices.Clone(l.others), func(column int) bool {
-		_, isNumber := slices.BinarySearch(l.numbers, column)
+		_, isNumber := slices.BinarySearch(sorted, column)
 		return isNumber
 	})
 	return l, nil
@@ -188,6 +197,11 @@ func (r numberReading) numberColumns(columns []int, length int) []int {
 	}
 	for _, stem := range slices.Sorted(maps.Keys(byStem)) {
 		if len(byStem[stem]) == length && length > 1 {
+			// Their numbers give the order, since a sort by name puts x10 before x2.
+			slices.SortFunc(byStem[stem], func(a, b int) int {
+				first, second := r.header.cells[a], r.header.cells[b]
+				return cmp.Or(len(first)-len(second), strings.Compare(first, second))
+			})
 			return byStem[stem]
 		}
 	}

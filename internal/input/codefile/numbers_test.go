@@ -54,6 +54,8 @@ func TestTablesOfNumbers(t *testing.T) {
 		"id,float32\na,AAAAPwAAgL8AAABA\nb,AACAPwAAAAAAAIA+\n":           named,
 		",0,1,2\n0,0.5,-1,2\n1,1,0,0.25\n":                               numbered,
 		"0,0.5,-1,2\n1,1,0,0.25\n":                                       numbered,
+		"id,400,410,420\na,0.5,−1,2\nb,1,0,0.25\n":                       named,
+		"id,x1,x10,x2\na,0.5,2,-1\nb,1,0.25,0\n":                         named,
 		"0,1,2\n":                                                        "? [0 1 2]",
 		"label,p1,p2,p3\n7,0.5,-1,2\n":                                   `? [0.5 -1 2] {"label":"7"}`,
 		"id,x,y,z,note\na,0.5,-1,2,fine\n":                               `a [0.5 -1 2] {"note":"fine"}`,
@@ -80,6 +82,8 @@ func TestBadNumbersNameTheirCause(t *testing.T) {
 		shape       pattern.Shape
 		file, cause string
 	}{
+		{threeValues, "id,x0,x1,x2\na,1,n/a,3\nb,1,2,3\n", `line 2: has "n/a"`},
+		{threeValues, "a,1,n/a,3\nb,1,2,3\n", `line 1: has "n/a"`},
 		{threeValues, "1,2,3\n1,2\n", "line 2: has no number in column 3"},
 		{threeValues, "1,2,3\n1,2,3,4\n", "line 2: has more cells"},
 		{threeValues, "1,2,3\n1,nan,3\n", `line 2: has "nan" in column 2`},
