@@ -2,7 +2,6 @@ package bank
 
 import (
 	"context"
-	"hash/maphash"
 	"slices"
 
 	"github.com/engram/engram/internal/engine/memory/filter"
@@ -11,7 +10,7 @@ import (
 
 const (
 	// A snapshot remembers what a few short filters passed, since the same ones recur.
-	rememberedFilters = 4
+	rememberedFilters = 8
 	maxRememberedText = 4 << 10
 )
 
@@ -30,9 +29,10 @@ func (s *Snapshot) Where(ctx context.Context, f filter.Filter) (*Snapshot, error
 		return nil, err
 	}
 	text := f.String()
-	slot := &s.filtered[maphash.String(idSeed, text)%rememberedFilters]
-	if last := slot.Load(); last != nil && last.filter == text {
-		return last.codes, nil
+	for i := range s.filtered {
+		if known := s.filtered[i].Load(); known != nil && known.filter == text {
+			return known.codes, nil
+		}
 	}
 	const masks = 3 // the result, a test's, and a span's
 	if err := ram.Reserve(ctx, masks*int64(s.positions())/8); err != nil {
@@ -40,17 +40,17 @@ func (s *Snapshot) Where(ctx context.Context, f filter.Filter) (*Snapshot, error
 	}
 	passed := s.view()
 	for _, p := range s.parts {
-		live, err := p.passing(ctx, f, s.shared.budget)
+		live, count, err := p.passing(ctx, f, s.shared.budget)
 		if err != nil {
 			return nil, err
 		}
-		if count := live.count(); count > 0 {
-			passed.parts = append(passed.parts, part{segment: p.segment, live: p.splitMask(live), sparse: count*sparseRatio < p.count})
+		if count > 0 {
+			passed.parts = append(passed.parts, part{segment: p.segment, live: live, sparse: count*sparseRatio < p.count})
 			passed.count += count
 		}
 	}
 	if len(text) <= maxRememberedText {
-		slot.Store(&filtered{filter: text, codes: passed})
+		s.filtered[s.filterings.Add(1)%rememberedFilters].Store(&filtered{filter: text, codes: passed})
 	}
 	return passed, nil
 }
@@ -77,39 +77,46 @@ func (s *Snapshot) view() *Snapshot {
 	return v
 }
 
-// passing returns the positions of the live codes that pass a filter.
-func (p *part) passing(ctx context.Context, f filter.Filter, budget Budget) (mask, error) {
-	passed, having := slices.Concat(p.live...), p.newMask()
+// passing returns the positions of the live codes that pass a filter, and their number.
+func (p *part) passing(ctx context.Context, f filter.Filter, budget Budget) (passed []mask, count int, err error) {
+	passed = p.live
+	var having, spare mask
 	for key, condition := range f {
 		for _, test := range condition.Tests {
-			clear(having)
+			having, spare = spare, having // passed lies in the spare one
+			if having == nil {
+				having = p.newMask()
+			} else {
+				clear(having)
+			}
 			if x := p.postingsOf(ctx, key, budget); x != nil {
 				x.collect(having, test.Spans)
 			} else if err := p.readEach(ctx, having, passed, key, test); err != nil {
-				return nil, err
+				return nil, 0, err
 			}
-			if test.Negated {
-				passed.subtract(having)
-			} else {
-				passed.intersect(having)
+			blocks := p.splitMask(having)
+			count = 0
+			for block := range blocks {
+				count += blocks[block].restrict(passed[block], test.Negated)
 			}
+			passed = blocks
 		}
 	}
-	return passed, nil
+	return passed, count, nil
 }
 
 // readEach does without postings: it adds to dst those among some codes that
 // have a term that a test covers.
-func (s *segment) readEach(ctx context.Context, dst, among mask, key string, test filter.Test) error {
+func (s *segment) readEach(ctx context.Context, dst mask, among []mask, key string, test filter.Test) error {
 	var reader filter.Reader
-	for position := range among.all() {
-		reader.Terms(s.metadata.at(position), key, func(term []byte) {
-			if test.Covers(term) {
-				dst.add(position)
-			}
-		})
-		if position%1024 == 0 && ctx.Err() != nil {
-			break
+	for block := 0; block < len(among) && ctx.Err() == nil; block++ {
+		for i := range among[block].all() {
+			position := block*s.blockCodes + i
+			reader.Terms(s.metadata.at(position), key, func(term []byte) {
+				if test.Covers(term) {
+					dst.add(position)
+				}
+			})
 		}
 	}
 	return ctx.Err()

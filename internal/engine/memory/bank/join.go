@@ -21,7 +21,7 @@ const (
 	joinBucketCost = 1   // for each key in each chunk
 	joinRunCost    = 6   // for each bucket that a code is held against
 	joinEntryCost  = 0.3 // for each code in such a bucket
-	joinVerifyCost = 30  // for each pair that passes both tests
+	joinVerifyCost = 15  // for each pair that passes both tests
 )
 
 const (
@@ -37,25 +37,25 @@ type ring struct {
 	keyBits, stride int // a chunk is the first keyBits of its stride positions
 }
 
+// key returns a chunk's bits. Chunk may be one past the last.
 func (r ring) key(row pattern.Bits, chunk int) uint32 {
-	return uint32(row.Window(chunk%r.chunks*r.stride) >> (64 - r.keyBits))
-}
-
-// allowed returns the most errors that pass the first test, in a chunk, and the
-// second, in it and the next.
-func (r ring) allowed(chunk int) (first, second int) {
-	first = quotaOf(chunk, r.chunks, r.radius) - 1
-	return first, first + quotaOf(chunk+1, r.chunks, r.radius)
-}
-
-// passes applies a chunk's tests to two codes.
-func (r ring) passes(a, b pattern.Bits, chunk int) (first, both bool) {
-	inChunk, inTwo := r.allowed(chunk)
-	errors := bits.OnesCount32(r.key(a, chunk) ^ r.key(b, chunk))
-	if errors > inChunk {
-		return false, false
+	if chunk == r.chunks {
+		chunk = 0
 	}
-	return true, errors+bits.OnesCount32(r.key(a, chunk+1)^r.key(b, chunk+1)) <= inTwo
+	return uint32(row.Window(chunk*r.stride) >> (64 - r.keyBits))
+}
+
+// allowance is the most errors that pass a chunk's first test, in itself, and
+// its second, in it and the next.
+type allowance struct{ first, second int }
+
+func (r ring) allowances() []allowance {
+	allowed := make([]allowance, r.chunks)
+	for chunk := range allowed {
+		first := quotaOf(chunk, r.chunks, r.radius) - 1
+		allowed[chunk] = allowance{first: first, second: first + quotaOf(chunk+1, r.chunks, r.radius)}
+	}
+	return allowed
 }
 
 // cost estimates a join of so many codes, if a pair passes so many chunks'
@@ -101,6 +101,7 @@ func bestRing(codes, length, radius int) (best ring, cost float64) {
 type join struct {
 	*pairing
 	ring
+	allowed []allowance // for each chunk
 	rows    []uint64
 	numbers []uint32 // of the rows' codes
 
@@ -154,7 +155,7 @@ func (p *pairing) correlationAt(distance int) float64 {
 
 func (p *pairing) joinBy(r ring) *join {
 	count := p.distinct.count
-	j := &join{pairing: p, ring: r, numbers: make([]uint32, 0, count)}
+	j := &join{pairing: p, ring: r, allowed: r.allowances(), numbers: make([]uint32, 0, count)}
 	j.rows = make([]uint64, 0, count*pattern.Words(p.distinct.shape.Length))
 	p.eachCode(func(number uint32, code *Code) {
 		j.rows = append(j.rows, code.Bits...)
@@ -167,17 +168,37 @@ func (j *join) row(i uint32) pattern.Bits {
 	return record(j.rows, pattern.Words(j.distinct.shape.Length), int(i))
 }
 
+// differ sets dst to the positions in which two rows differ, and counts them.
+func (j *join) differ(dst pattern.Bits, first, second uint32) (distance int) {
+	a, b := j.rows[int(first)*len(dst):][:len(dst)], j.rows[int(second)*len(dst):][:len(dst)]
+	for w := range dst {
+		dst[w] = a[w] ^ b[w]
+		distance += bits.OnesCount64(dst[w])
+	}
+	return distance
+}
+
+// passes applies a chunk's tests to the positions in which two codes differ.
+func (j *join) passes(difference pattern.Bits, chunk int) (first, both bool) {
+	errors := bits.OnesCount32(j.key(difference, chunk))
+	if errors > j.allowed[chunk].first {
+		return false, false
+	}
+	return true, errors+bits.OnesCount32(j.key(difference, chunk+1)) <= j.allowed[chunk].second
+}
+
 // sampledCost allows for real codes, which may crowd into few buckets.
 func (j *join) sampledCost() float64 {
 	codes := uint32(len(j.numbers))
 	samples := min(codes, 1<<19/uint32(j.chunks))
 	rng := rand.New(rand.NewPCG(1, 1))
+	difference := pattern.NewBits(j.distinct.shape.Length)
 	var first, both int
 	for range samples {
 		a := rng.Uint32N(codes)
-		b := (a + 1 + rng.Uint32N(codes-1)) % codes
+		j.differ(difference, a, (a+1+rng.Uint32N(codes-1))%codes)
 		for chunk := range j.chunks {
-			passesFirst, passesBoth := j.passes(j.row(a), j.row(b), chunk)
+			passesFirst, passesBoth := j.passes(difference, chunk)
 			first += bit(passesFirst)
 			both += bit(passesBoth)
 		}
@@ -192,8 +213,7 @@ func (j *join) run(ctx context.Context) {
 	j.order = make([]uint32, codes)
 	for chunk := 0; chunk < j.chunks && ctx.Err() == nil; chunk++ {
 		j.fillTable(chunk)
-		errors, _ := j.allowed(chunk)
-		flips := appendFlips(nil, 0, j.keyBits, errors)[1:]
+		flips := appendFlips(nil, 0, j.keyBits, j.allowed[chunk].first)[1:]
 		_ = parallel.Do(ctx, ceilDiv(codes, joinTaskCodes), func(_, task int) { // findLinks reports ctx's error
 			from, to := task*joinTaskCodes, min((task+1)*joinTaskCodes, codes)
 			t := joinTask{join: j, chunk: chunk, within: within, flips: flips, found: linkBuffer{pairing: j.pairing}}
@@ -233,12 +253,14 @@ type joinTask struct {
 	*join
 	chunk, within int
 	flips         []uint32 // that make a key into each of those near it
+	difference    pattern.Bits
 	runs          []simd.Run
 	sifted        []simd.Sifted
 	found         linkBuffer
 }
 
 func (t *joinTask) run(ctx context.Context, from, to uint32) {
+	t.difference = pattern.NewBits(t.distinct.shape.Length)
 	key := t.key(t.row(t.order[from]), t.chunk)
 	t.chooseRuns(key)
 	for entry := from; entry < to; entry++ {
@@ -266,7 +288,7 @@ func (t *joinTask) run(ctx context.Context, from, to uint32) {
 
 // chooseRuns lists a key's own bucket, and then the near ones with a greater key.
 func (t *joinTask) chooseRuns(key uint32) {
-	_, allowed := t.allowed(t.chunk)
+	allowed := t.allowed[t.chunk].second
 	t.runs = append(t.runs[:0], simd.Run{End: t.starts[key+1], Errors: uint32(allowed)})
 	for _, flip := range t.flips {
 		if other := key ^ flip; other > key && t.starts[other] < t.starts[other+1] {
@@ -277,13 +299,12 @@ func (t *joinTask) chooseRuns(key uint32) {
 
 // verify passes on two rows if they are near, and no earlier chunk has found them.
 func (t *joinTask) verify(first, second uint32) {
-	a, b := t.row(first), t.row(second)
-	distance := a.Distance(b)
+	distance := t.differ(t.difference, first, second)
 	if distance > t.within {
 		return
 	}
 	for earlier := range t.chunk {
-		if _, found := t.passes(a, b, earlier); found {
+		if _, found := t.passes(t.difference, earlier); found {
 			return
 		}
 	}

@@ -74,6 +74,9 @@ func footprint(shape pattern.Shape, t tally) int64 {
 			total += int64(size) + codes*offsetBytes
 		}
 	}
+	if t.metadataBytes > 0 {
+		total += codes * rememberedFilters / 8
+	}
 	l := layoutFor(shape, t.codes)
 	if l.keepsRows {
 		total += t.patternBytes(shape)

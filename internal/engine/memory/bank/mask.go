@@ -1,6 +1,7 @@
 package bank
 
 import (
+	"crypto/subtle"
 	"iter"
 	"math/bits"
 )
@@ -72,17 +73,20 @@ func (m mask) addEach(positions []uint32) {
 	}
 }
 
-func (m mask) subtract(other mask) {
-	for i, word := range other[:len(m)] {
-		m[i] &^= word
+// restrict keeps the positions among some that m has, or if negated that it
+// lacks, and counts them.
+func (m mask) restrict(among mask, negated bool) int {
+	flip := -uint64(bit(negated))
+	n := 0
+	for i, word := range among[:len(m)] {
+		word &= m[i] ^ flip
+		m[i] = word
+		n += bits.OnesCount64(word)
 	}
+	return n
 }
 
-func (m mask) flipAll(other mask) {
-	for i, word := range other[:len(m)] {
-		m[i] ^= word
-	}
-}
+func (m mask) flipAll(other mask) { subtle.XORBytes(bytesOf(m), bytesOf(m), bytesOf(other)) }
 
 func (m mask) flipEach(positions []uint32) {
 	for _, position := range positions {

@@ -81,9 +81,9 @@ func (s *Snapshot) PairsCost() time.Duration {
 
 // pairScanCost is about how many nanoseconds it takes to compare every two codes.
 func (s *Snapshot) pairScanCost() float64 {
-	perPair := scannedBitCost / 2 * float64(max(s.shape.Length, 128))
+	perPair := scannedBitCost * float64(max(s.shape.Length, 128))
 	if s.shape.Kind == pattern.Analogue {
-		perPair *= 40
+		perPair *= 20
 	}
 	return perPair * float64(s.count) * float64(s.count) / 2
 }

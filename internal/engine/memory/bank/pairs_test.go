@@ -167,6 +167,17 @@ func TestACrowdOfCopiesIsOneCluster(t *testing.T) {
 	}
 }
 
+func BenchmarkClusters(b *testing.B) {
+	shape := binaryShape(256)
+	bank := New(shape, nil)
+	bank.Upsert(batchOf(b, shape, draw(clusteredSource(seeded(1), shape, 2000), 200_000)))
+	for b.Loop() {
+		if _, err := bank.Snapshot().Clusters(b.Context(), Query{MaxDistance: new(31)}, ignoreProgress); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
 func BenchmarkPairs(b *testing.B) {
 	for _, c := range []struct{ length, radius, count int }{{256, 31, 20_000}, {256, 31, 200_000}, {256, 31, 1_000_000}, {64, 8, 1_000_000}} {
 		b.Run(fmt.Sprint(c), func(b *testing.B) {

@@ -26,8 +26,8 @@ type postings struct {
 	manyValued bool
 }
 
-// paritiesPerCode gives each position a share of two bytes in the parities.
-const paritiesPerCode = 16
+// paritiesPerCode gives each position a share of four bytes in the parities.
+const paritiesPerCode = 32
 
 // keyedPostings has the postings of the keys that filters have asked for.
 type keyedPostings struct {
@@ -148,21 +148,27 @@ func (p *postings) rank(term string) int {
 	return sort.Search(len(p.starts)-1, func(i int) bool { return p.terms.text(i) >= term })
 }
 
-// collect adds to dst the codes that have a term in one of the spans.
+// collect fills dst, which is empty, with the codes that have a term in one of the spans.
 func (p *postings) collect(dst mask, spans []filter.Span) {
 	var run mask
+	empty := true
 	for _, span := range spans {
 		first, last := p.rank(span.From), p.rank(span.To)
 		from, to := int(p.starts[first]), int(p.starts[last])
-		if to-from < p.stride || p.manyValued && last-first > 1 {
+		switch {
+		case to-from < p.stride || p.manyValued && last-first > 1:
 			dst.addEach(p.positions[from:to])
-			continue
+		case empty:
+			p.flipFirst(dst, from)
+			p.flipFirst(dst, to)
+		default:
+			run = resize(run, len(dst))
+			clear(run)
+			p.flipFirst(run, from)
+			p.flipFirst(run, to)
+			dst.unite(run)
 		}
-		run = resize(run, len(dst))
-		clear(run)
-		p.flipFirst(run, from)
-		p.flipFirst(run, to)
-		dst.unite(run)
+		empty = empty && from == to
 	}
 }
 

@@ -19,8 +19,9 @@ type Snapshot struct {
 	whole  *Snapshot // that a filter took these codes from, or nil
 
 	// untidy says that the write left some rewriting for later.
-	untidy   bool
-	filtered [rememberedFilters]atomic.Pointer[filtered]
+	untidy     bool
+	filtered   [rememberedFilters]atomic.Pointer[filtered]
+	filterings atomic.Uint32 // which picks the one to forget
 
 	fitOnce    sync.Once
 	population *population.Model
