@@ -70,7 +70,7 @@ func (s *Server) listedCodes(r *request) (*bank.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return network.Codes.Where(r.Context(), wanted)
+	return r.where(network.Codes, wanted)
 }
 
 func (w *codeWriter) page(codes *bank.Snapshot, after string, size int) error {

@@ -58,7 +58,12 @@ func (s *Server) newRecall(r *request, network *store.Network, given recallOptio
 	if err != nil {
 		return recall{}, err
 	}
-	recaller, err := memory.New(r.Context(), network.Codes, options.Over(defaults), s.models)
+	options = options.Over(defaults)
+	codes, err := r.where(network.Codes, options.Filter)
+	if err != nil {
+		return recall{}, err
+	}
+	recaller, err := memory.New(codes, options, s.models)
 	return recall{Recaller: recaller, request: r, network: network}, err
 }
 

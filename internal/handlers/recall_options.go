@@ -4,6 +4,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/engram/engram/internal/engine/memory"
+	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/filter"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/jsonio"
@@ -72,4 +73,14 @@ func (r *request) parseFilter(text jsontext.Value) (wanted filter.Filter, err er
 	}
 	err = jsonio.Unmarshal(text, &wanted)
 	return wanted, fault.At(err, "filter")
+}
+
+// where returns the codes that pass a filter. One that has to read much
+// metadata takes a turn of its own, before the request's other work has one.
+func (r *request) where(codes *bank.Snapshot, wanted filter.Filter) (*bank.Snapshot, error) {
+	if err := r.admit(codes.WhereCost(wanted)); err != nil {
+		return nil, err
+	}
+	defer r.writer.turn.end()
+	return codes.Where(r.Context(), wanted)
 }

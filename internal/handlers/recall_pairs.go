@@ -58,7 +58,7 @@ func (s *Server) findPairs(r *request) (response, error) {
 	if options.MaxDistance == nil && options.MinCorrelation == nil {
 		return nil, fault.Invalidf("the body or the network's defaults must have max_distance or min_correlation, to say what is near")
 	}
-	codes, err := network.Codes.Where(r.Context(), options.Filter)
+	codes, err := r.where(network.Codes, options.Filter)
 	if err != nil {
 		return nil, err
 	}

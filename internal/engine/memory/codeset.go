@@ -27,7 +27,7 @@ type codeSet struct {
 
 // codeSet returns the codes that take part, from the cache if they are there.
 func (r *Recaller) codeSet(ctx context.Context) (*codeSet, error) {
-	key := cacheKey{codes: weak.Make(r.all), filter: r.options.Filter.String(), withBasis: r.Model() == Projection}
+	key := cacheKey{codes: weak.Make(r.codes.Whole()), filter: r.options.Filter.String(), withBasis: r.Model() == Projection}
 	return r.cache.get(ctx, key, codeSetBytes(r.codes, key.withBasis), func() (*codeSet, error) {
 		set, err := newCodeSet(ctx, r.codes)
 		if err != nil || !key.withBasis {

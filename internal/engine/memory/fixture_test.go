@@ -61,7 +61,7 @@ func parseOptions(t testing.TB, format string, args ...any) (options Options) {
 
 func (f *fixture) recaller(format string, args ...any) *Recaller {
 	f.t.Helper()
-	r, err := New(f.t.Context(), f.bank, parseOptions(f.t, format, args...), &f.cache)
+	r, err := New(f.bank, parseOptions(f.t, format, args...), &f.cache)
 	if err != nil {
 		f.t.Fatal(err)
 	}

@@ -18,11 +18,11 @@ const tie = bank.Resolution / 2
 // Recaller answers probes to one set of codes with one set of options. It is
 // for one goroutine at a time.
 type Recaller struct {
-	all, codes *bank.Snapshot // before and after the filter
-	options    Options
-	cache      *Cache
-	model      model // made when first needed, because that may be slow
-	reserved   int64 // for the work on a group of probes
+	codes    *bank.Snapshot
+	options  Options
+	cache    *Cache
+	model    model // made when first needed, because that may be slow
+	reserved int64 // for the work on a group of probes
 }
 
 // model takes a probe, and the hits that the bank found for it, to an outcome.
@@ -31,17 +31,13 @@ type model interface {
 	recall(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error
 }
 
-// New checks the options, and that their model can serve so many codes. It is
-// quick, but for the first filter on a key.
-func New(ctx context.Context, codes *bank.Snapshot, options Options, cache *Cache) (*Recaller, error) {
+// New checks the options, and that their model can serve so many codes.
+// The codes are those that pass the options' filter. It is quick.
+func New(codes *bank.Snapshot, options Options, cache *Cache) (*Recaller, error) {
 	if err := options.Validate(codes.Shape()); err != nil {
 		return nil, err
 	}
-	passed, err := codes.Where(ctx, options.Filter)
-	if err != nil {
-		return nil, err
-	}
-	r := &Recaller{all: codes, codes: passed, options: options, cache: cache}
+	r := &Recaller{codes: codes, options: options, cache: cache}
 	if err := r.checkSize(); err != nil {
 		return nil, err
 	}

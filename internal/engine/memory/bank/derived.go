@@ -10,6 +10,7 @@ import (
 // search needs it and the budget has room.
 type derived[T any] struct {
 	building sync.Mutex
+	needed   int64 // by the last build, so that one that will not fit is not repeated
 	ready    atomic.Pointer[built[T]]
 }
 
@@ -27,17 +28,19 @@ func (d *derived[T]) peek() *T {
 }
 
 // get returns the thing, or nil if the budget lacks the least that it could take.
-// Build returns the thing and its true size, or nil if it gives up.
+// Build returns the thing, or nil if it gives up, and its true size if it knows that.
 func (d *derived[T]) get(s *segment, budget Budget, least int64, build func() (*T, int64)) *T {
 	if value := d.peek(); value != nil {
 		return value
 	}
 	d.building.Lock()
 	defer d.building.Unlock()
+	least = max(least, d.needed)
 	if value := d.peek(); value != nil || !budget.Take(least) {
 		return value
 	}
 	value, bytes := build()
+	d.needed = bytes
 	budget.Give(least)
 	if value != nil && budget.Take(bytes) {
 		giveBack := sync.OnceFunc(func() { budget.Give(bytes) })

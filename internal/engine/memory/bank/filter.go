@@ -1,8 +1,10 @@
 package bank
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/engram/engram/internal/engine/memory/filter"
 	"github.com/engram/engram/internal/ram"
@@ -55,6 +57,20 @@ func (s *Snapshot) Where(ctx context.Context, f filter.Filter) (*Snapshot, error
 	return passed, nil
 }
 
+// WhereCost is a rough guess at the most time that Where takes on one core.
+func (s *Snapshot) WhereCost(f filter.Filter) time.Duration {
+	const perByte, perCode = 3, 200 // nanoseconds
+	var cost time.Duration
+	for key := range f {
+		for _, p := range s.parts {
+			if !p.postings.has(key) {
+				cost += time.Duration(perByte*len(p.metadata.data) + perCode*len(p.metadata.ends))
+			}
+		}
+	}
+	return cost
+}
+
 // Without returns the codes but for the one with this id.
 func (s *Snapshot) Without(id string) *Snapshot {
 	which, position, ok := lookUp(s.parts, id)
@@ -68,13 +84,12 @@ func (s *Snapshot) Without(id string) *Snapshot {
 	return rest
 }
 
+// Whole returns all the codes that these were selected from.
+func (s *Snapshot) Whole() *Snapshot { return cmp.Or(s.whole, s) }
+
 // view returns an empty selection of the snapshot's codes.
 func (s *Snapshot) view() *Snapshot {
-	v := &Snapshot{shape: s.shape, shared: s.shared, whole: s.whole}
-	if v.whole == nil {
-		v.whole = s
-	}
-	return v
+	return &Snapshot{shape: s.shape, shared: s.shared, whole: s.Whole()}
 }
 
 // passing returns the positions of the live codes that pass a filter, and their number.

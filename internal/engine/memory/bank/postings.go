@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/engram/engram/internal/engine/memory/filter"
+	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/ram"
 )
@@ -40,9 +41,13 @@ func (s *segment) postingsOf(ctx context.Context, key string, budget Budget) *po
 	if len(key) > limits.IDBytes {
 		return nil
 	}
+	const neverFits = 1 << 50
 	const leastPerCode = 12 // one value and its presence
 	return s.postings.slot(key).get(s, budget, leastPerCode*int64(len(s.metadata.ends)), func() (*postings, int64) {
 		p, err := newPostings(ctx, s, key)
+		if fault.KindOf(err) == fault.TooLarge {
+			return nil, neverFits
+		}
 		if err != nil {
 			return nil, 0
 		}
@@ -68,6 +73,13 @@ func (k *keyedPostings) slot(key string) *derived[postings] {
 	}
 	k.keys[key] = new(derived[postings])
 	return k.keys[key]
+}
+
+func (k *keyedPostings) has(key string) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	slot := k.keys[key]
+	return slot != nil && slot.peek() != nil
 }
 
 func (k *keyedPostings) drop() {

@@ -124,11 +124,9 @@ type fittedPopulation struct {
 // best learnt from all the codes. The first call after a write that changed
 // the sample takes about a millisecond.
 func (s *Snapshot) Population() *population.Model {
-	if s.whole != nil {
-		return s.whole.Population()
-	}
-	s.fitOnce.Do(s.fitPopulation)
-	return s.population
+	whole := s.Whole()
+	whole.fitOnce.Do(whole.fitPopulation)
+	return whole.population
 }
 
 func (s *Snapshot) sample() []ticket {
