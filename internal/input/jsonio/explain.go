@@ -73,10 +73,19 @@ func describe(t reflect.Type) string {
 	return "an object"
 }
 
+// deepestPath is how many steps of a place are shown.
+const deepestPath = 8
+
 // within puts a place, written as in codes[2].hex, in front of a fault.
 func within(place jsontext.Pointer, err error) error {
 	var path strings.Builder
+	depth := 0
 	for token := range place.Tokens() {
+		depth++
+		if depth > deepestPath {
+			path.WriteString("…")
+			break
+		}
 		if _, notIndex := strconv.Atoi(token); notIndex == nil {
 			path.WriteString("[" + token + "]")
 		} else {

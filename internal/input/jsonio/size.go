@@ -18,8 +18,8 @@ func DecodedSize(text []byte) int64 {
 	return int64(len(text) + perValue*values + perContainer*containers)
 }
 
-// ReserveLines returns r for reading with [Lines]. Before it passes on any of a
-// line, it reserves from the context's hold what holding and decoding that takes.
+// ReserveLines returns r for reading with [Lines]. It reserves from the context's
+// hold what a line takes as it arrives, and what decoding it takes before it ends.
 func ReserveLines(ctx context.Context, r io.Reader) io.Reader {
 	return &lineReserver{source: r, memory: ram.NewPart(ctx)}
 }
@@ -30,24 +30,41 @@ type lineReserver struct {
 	length  int64 // of the line that has not ended yet
 	decoded int64 // the DecodedSize of that line
 	longest int64 // the reader's buffer stays at up to twice this
+	refusal error
 }
 
 func (l *lineReserver) Read(p []byte) (int, error) {
 	// A reader that asks for more is done with every line that has ended.
-	if err := l.memory.Resize(2*l.longest + l.decoded); err != nil {
+	if err := l.reserve(0); err != nil {
 		return 0, err
 	}
 	n, readErr := l.source.Read(p)
-	l.length += int64(n)
-	l.decoded += DecodedSize(p[:n])
-	l.longest = max(l.longest, l.length)
-	if err := l.memory.Resize(2*l.longest + l.decoded); err != nil {
+	l.longest = max(l.longest, l.length+int64(n))
+	ended := bytes.LastIndexByte(p[:n], '\n') + 1
+	if readErr == io.EOF {
+		ended = n
+	}
+	var decoding int64
+	if ended > 0 || readErr == io.EOF {
+		decoding = l.decoded + DecodedSize(p[:ended])
+		l.length = 0
+		l.decoded = 0
+	}
+	l.length += int64(n - ended)
+	l.decoded += DecodedSize(p[ended:n])
+	if err := l.reserve(decoding); err != nil {
 		return 0, err
 	}
-	if end := bytes.LastIndexByte(p[:n], '\n'); end >= 0 {
-		rest := p[end+1 : n]
-		l.length = int64(len(rest))
-		l.decoded = DecodedSize(rest)
-	}
 	return n, readErr
+}
+
+func (l *lineReserver) reserve(decoding int64) error {
+	if l.refusal == nil {
+		l.refusal = l.memory.Resize(2*l.longest + decoding)
+	}
+	if l.refusal != nil {
+		// Its rivals could otherwise all be refused too before this request has ended.
+		l.memory.Release()
+	}
+	return l.refusal
 }
