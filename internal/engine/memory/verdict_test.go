@@ -122,6 +122,10 @@ func TestFairAndWellSpacedCodesHaveNoPopulation(t *testing.T) {
 	if unfair > 2 {
 		t.Errorf("%d of %d sets of fair codes were taken for another kind", unfair, trials)
 	}
+	withBlanks := append(drawCodes(100, 256, coin(rng)), slices.Repeat([][]float64{slices.Repeat([]float64{-1}, 256)}, 150)...)
+	if newFixture(t, pattern.Binary, withBlanks).bank.Population() != nil {
+		t.Error("fair codes among blanks have a population")
+	}
 	for _, size := range [][2]int{{5, 8}, {16, 16}, {8, 64}, {64, 252}} {
 		if newFixture(t, pattern.Binary, orthogonalCodes(t, size[0], size[1])).bank.Population() != nil {
 			t.Errorf("%d orthogonal codes of %d bits have a population", size[0], size[1])

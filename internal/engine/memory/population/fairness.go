@@ -3,7 +3,9 @@ package population
 import (
 	"math"
 	"math/bits"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -72,15 +74,18 @@ func looksFair(t distanceTable, codes []pattern.Probe, shape pattern.Shape) bool
 // disagree with their own shifts as much as these do.
 func autocorrelationTail(codes []pattern.Probe, length int) float64 {
 	lags := min(mostLags, length/2)
-	var squares float64
-	for _, code := range codes {
+	squares := make([]float64, len(codes))
+	for i, code := range codes {
 		for lag := 1; lag <= lags; lag++ {
 			overlap := float64(length - lag)
 			agreement := overlap - 2*float64(changes(code.Signs, length, lag))
-			squares += agreement * agreement / overlap
+			squares[i] += agreement * agreement / overlap
 		}
 	}
-	return chiSquaredTail(squares, float64(max(1, lags*len(codes))))
+	// A blank or two among fair codes is no evidence about the rest.
+	slices.Sort(squares)
+	squares = squares[:len(squares)-len(squares)/10]
+	return chiSquaredTail(floats.Sum(squares), float64(max(1, lags*len(squares))))
 }
 
 // changes counts the positions whose bit is not that of the position lag before.

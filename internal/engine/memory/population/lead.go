@@ -6,8 +6,12 @@ import (
 	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
-// priorLeans of the size that independent noise gives steady a small sample.
-const priorLeans = 3
+const (
+	// priorLeans of the size that independent noise gives steady a small sample.
+	priorLeans = 3
+	// Over fewLeans, noise alone often gives twice the variance that it does on average.
+	fewLeans = 8
+)
 
 // comparison sets a probe and its best code against each sampled code.
 type comparison struct {
@@ -87,9 +91,11 @@ func (c *comparison) leaning(duplicateDistance float64) leaning {
 	// Independent noise would give each lean a variance, and a fair code's is prior.
 	perPosition := (max(0, 1-c.correlation*c.correlation) + c.grain) / c.positions
 	prior := perPosition / (c.correlation * c.correlation)
+	ofNoise := perPosition*float64(noise) + priorLeans*prior
+	allowance := 1 + fewLeans/count
 	return leaning{
 		mean:       float64(mean),
 		variance:   math.Sqrt((fourths + priorLeans*prior*prior) / count),
-		noiseShare: min(1, (perPosition*float64(noise)+priorLeans*prior)/(squares+priorLeans*prior)),
+		noiseShare: min(1, allowance*ofNoise/(squares+priorLeans*prior)),
 	}
 }
