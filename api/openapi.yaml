@@ -267,7 +267,7 @@ paths:
                 - $ref: "#/components/schemas/RecallRequest"
                 - type: object
                   properties:
-                    include: {type: array, items: {enum: [sum, spectrum]}, description: What each iteration line also has.}
+                    include: {type: array, items: {type: string, enum: [sum, spectrum]}, description: What each iteration line also has.}
             example: {probe: {hex: c3a5f00f96693c00}, include: [sum, spectrum]}
       responses:
         "200":
@@ -379,11 +379,11 @@ paths:
               allOf:
                 - type: object
                   properties:
-                    noise: {enum: [flip, erase, gaussian], default: flip}
+                    noise: {type: string, enum: [flip, erase, gaussian], default: flip}
                     levels:
                       type: array
                       maxItems: 100
-                      items: {type: number, minimum: 0}
+                      items: {type: number, format: double, minimum: 0}
                       description: Each position's chance of being flipped or erased, or the noise's deviation over the code's RMS.
                     trials: {type: integer, minimum: 1, maximum: 100000, default: 100, description: At each level.}
                     seed: {type: integer, default: 0}
@@ -397,7 +397,7 @@ paths:
               schema:
                 oneOf:
                   - $ref: "#/components/schemas/LevelLine"
-                  - {type: object, required: [type], properties: {type: {enum: [end]}}}
+                  - {type: object, required: [type], properties: {type: {type: string, enum: [end]}}}
                   - $ref: "#/components/schemas/ErrorLine"
             text/event-stream: *simulationLines
         default: *problem
@@ -928,7 +928,7 @@ components:
         float32: {type: string, description: "Base64 of little-endian floats, which mean what `values` do. NaN is unknown."}
         values:
           type: array
-          items: {type: [number, "null"]}
+          items: {type: [number, "null"], format: double}
           description: >-
             `null` is unknown. To a binary network a probe's numbers are signed confidences, so 0 is
             unknown too, and a probe with 0s and no negative number is refused; a code is all ±1, or all 0 and 1.
@@ -990,7 +990,7 @@ components:
       type: object
       properties:
         length: {type: integer, minimum: 1, maximum: 65536, description: A new network needs it.}
-        kind: {enum: [binary, analogue], description: A new network is binary unless this is given.}
+        kind: {type: string, enum: [binary, analogue], description: A new network is binary unless this is given.}
         defaults: {$ref: "#/components/schemas/RecallOptions"}
 
     Network:
@@ -1013,11 +1013,12 @@ components:
           description: How many candidates. It is 3, or with a bound all within it, up to 1,000.
         max_false_match:
           type: number
+          format: double
           minimum: 0
           maximum: 1
           description: Reject when `false_match_probability` is greater. It is 0.01, unless a bound is given and the probe is complete. A complete, exact copy always passes.
         max_distance: {type: integer, minimum: 0, description: An inclusive bound on the candidates of a binary network.}
-        min_correlation: {type: number, minimum: -1, maximum: 1, description: An inclusive bound on the candidates.}
+        min_correlation: {type: number, format: double, minimum: -1, maximum: 1, description: An inclusive bound on the candidates.}
         max_shift: {type: integer, minimum: 0, description: "Try each code at every cyclic shift up to this, either way. N/2 tries them all."}
         filter: {$ref: "#/components/schemas/Filter"}
         dynamics: {$ref: "#/components/schemas/Dynamics"}
@@ -1026,18 +1027,19 @@ components:
       type: object
       description: The model, and how it iterates. An option that does not apply to it is an error.
       properties:
-        model: {enum: [three_layer, hopfield, projection, dense], description: It is `three_layer` unless it is given.}
+        model: {type: string, enum: [three_layer, hopfield, projection, dense], description: It is `three_layer` unless it is given.}
         threshold:
+          type: string
           enum: [hard, soft, annealed, linear]
           description: "`three_layer` is annealed, `hopfield` and `projection` are hard, and `dense` is linear."
-        gain: {type: number, description: "The slope of a soft or linear threshold, and an annealed one's last. The default follows the codes."}
-        start_gain: {type: number, description: An annealed threshold's first slope.}
-        anneal_rate: {type: number, maximum: 1, description: The share of the way to `gain` that each iteration goes.}
+        gain: {type: number, format: double, description: "The slope of a soft or linear threshold, and an annealed one's last. The default follows the codes."}
+        start_gain: {type: number, format: double, description: An annealed threshold's first slope.}
+        anneal_rate: {type: number, format: double, maximum: 1, description: The share of the way to `gain` that each iteration goes.}
         self_connections: {type: boolean, description: "The diagonal is M, or with `false` 0."}
-        update: {enum: [synchronous, asynchronous]}
+        update: {type: string, enum: [synchronous, asynchronous]}
         seed: {type: integer, description: Fixes the order of asynchronous updates.}
         gate: {type: integer, minimum: 0, description: "The channels that `three_layer` passes: 4, or with 0 all."}
-        beta: {type: number, description: The sharpness of `dense`. The default follows the codes.}
+        beta: {type: number, format: double, description: The sharpness of `dense`. The default follows the codes.}
         max_iterations: {type: integer, minimum: 1, maximum: 100000, description: "It is 1,000 unless it is given."}
 
     RecallRequest:
@@ -1057,6 +1059,7 @@ components:
         - $ref: "#/components/schemas/RecallOptions"
 
     Outcome:
+      type: string
       enum: [matched, ambiguous, no_match, other_code, inverted, spurious, oscillating, max_iterations]
       description: |
         The last five cannot happen with default options.
@@ -1073,7 +1076,7 @@ components:
       required: [id, correlation]
       properties:
         id: {type: string}
-        correlation: {type: number, description: The cosine over the probe's known positions.}
+        correlation: {type: number, format: double, description: The cosine over the probe's known positions.}
         distance: {type: integer, description: The known positions whose sign differs. Only from a binary network.}
         shift: {type: integer, description: "With `max_shift`, the s at which `numpy.roll(code, s)` fits best."}
         metadata: {$ref: "#/components/schemas/Metadata"}
@@ -1097,6 +1100,7 @@ components:
               properties:
                 false_match_probability:
                   type: number
+                  format: double
                   description: The chance that another thing of the kind that is stored would fit some code this well. It is never below that of random signs.
                 code: {$ref: "#/components/schemas/Pattern"}
                 output: {$ref: "#/components/schemas/Pattern"}
@@ -1104,7 +1108,7 @@ components:
           type: array
           items: {$ref: "#/components/schemas/Candidate"}
           description: The exact best, by correlation and then by id.
-        truncated: {enum: [true], description: More codes lie within the bounds than are listed.}
+        truncated: {type: boolean, enum: [true], description: More codes lie within the bounds than are listed.}
         period: {type: integer, description: Of the cycle that `oscillating` entered.}
         settled_on: {type: string, description: The id of the code in `other_code` or `inverted`.}
         state: {$ref: "#/components/schemas/Pattern", description: "The final state, when `dynamics` is given."}
@@ -1161,7 +1165,7 @@ components:
 
     RecallResultLine:
       allOf:
-        - &resultType {type: object, required: [type], properties: {type: {enum: [result]}}}
+        - &resultType {type: object, required: [type], properties: {type: {type: string, enum: [result]}}}
         - $ref: "#/components/schemas/RecallResult"
 
     Overlaps:
@@ -1171,7 +1175,7 @@ components:
         required: [id, overlap]
         properties:
           id: {type: string}
-          overlap: {type: number}
+          overlap: {type: number, format: double}
 
     IterationLine:
       type: object
@@ -1180,17 +1184,17 @@ components:
         what the last bank gives out, and the rest is of the centre net.
       required: [type, iteration, state, gain, flips, energy, io_correlation, overlaps]
       properties:
-        type: {enum: [iteration]}
+        type: {type: string, enum: [iteration]}
         iteration: {type: integer}
         state: {$ref: "#/components/schemas/Pattern"}
         centre: {$ref: "#/components/schemas/Pattern"}
-        gain: {type: [number, "null"], description: A hard threshold has none.}
-        beta: {type: number}
+        gain: {type: [number, "null"], format: double, description: A hard threshold has none.}
+        beta: {type: number, format: double}
         flips: {type: integer, description: The positions whose sign has changed.}
-        energy: {type: number, description: "Equation 11, always with a zero diagonal."}
-        io_correlation: {type: number, description: Equation 12.}
+        energy: {type: number, format: double, description: "Equation 11, always with a zero diagonal."}
+        io_correlation: {type: number, format: double, description: Equation 12.}
         overlaps: {$ref: "#/components/schemas/Overlaps", description: The strongest few.}
-        sum: {type: array, items: {type: number}, description: "Equation 8: the sum before the threshold."}
+        sum: {type: array, items: {type: number, format: double}, description: "Equation 8: the sum before the threshold."}
         spectrum: {$ref: "#/components/schemas/Overlaps", description: "Equation 13: every overlap."}
 
     Analysis:
@@ -1199,8 +1203,8 @@ components:
       required: [count, load, processing_gain_db, orthogonal, exact, closest_pair, min_distance, correctable_bits]
       properties:
         count: {type: integer}
-        load: {type: number, description: M/N.}
-        processing_gain_db: {type: [number, "null"], description: 10·log10(N/M).}
+        load: {type: number, format: double, description: M/N.}
+        processing_gain_db: {type: [number, "null"], format: double, description: 10·log10(N/M).}
         orthogonal: {type: boolean}
         exact: {type: boolean, description: "If false, only `sampled` codes were compared with all the others, and a closer pair may exist."}
         sampled: {type: integer}
@@ -1210,25 +1214,25 @@ components:
         cross_correlation:
           type: [object, "null"]
           properties:
-            max: {type: number}
-            mean: {type: number}
-            rms: {type: number, description: Over a sample. Random codes have 1/√N.}
+            max: {type: number, format: double}
+            mean: {type: number, format: double}
+            rms: {type: number, format: double, description: Over a sample. Random codes have 1/√N.}
         skew:
           type: [object, "null"]
           description: A position's bias is 0 if it is balanced, and 1 if it never changes.
           properties:
-            ones: {type: number, description: The share of all positions that are above 0.}
-            mean_bias: {type: number}
-            max_bias: {type: number}
+            ones: {type: number, format: double, description: The share of all positions that are above 0.}
+            mean_bias: {type: number, format: double}
+            max_bias: {type: number, format: double}
 
     LevelLine:
       type: object
       required: [type, level, trials, recalled, outcomes, iterations]
       properties:
-        type: {enum: [level]}
-        level: {type: number}
+        type: {type: string, enum: [level]}
+        level: {type: number, format: double}
         trials: {type: integer}
-        recalled: {type: number, description: The share of the trials that gave back the code sent.}
+        recalled: {type: number, format: double, description: The share of the trials that gave back the code sent.}
         outcomes: {type: object, additionalProperties: {type: integer}, description: The trials by outcome.}
         iterations:
           type: [object, "null"]
@@ -1236,7 +1240,7 @@ components:
           properties:
             min: {type: integer}
             median: {type: integer}
-            mean: {type: number}
+            mean: {type: number, format: double}
             max: {type: integer}
 
     Audio:
