@@ -184,7 +184,8 @@ func (c *replacement) plan(st *state) (proposal, error) {
 	if err != nil {
 		return proposal{}, err
 	}
-	if c.old = n.Codes; c.old == c.holder && c.old.Len() == c.batch.Len() {
+	c.old = n.Codes
+	if c.old == c.holder && c.old.Len() == c.batch.Len() {
 		return proposal{}, nil
 	}
 	return proposal{change: c, growth: c.batch.Bytes() - c.old.LiveBytes()}, nil

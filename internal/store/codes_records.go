@@ -149,7 +149,8 @@ func readBatch(r *record.Reader, read valuesReader) (name string, batch *bank.Ba
 		} else {
 			read(r, code.Values)
 		}
-		code.Output, code.Metadata = r.View(), r.View()
+		code.Output = r.View()
+		code.Metadata = r.View()
 		err = batch.Add(code)
 	}
 	return name, batch, err

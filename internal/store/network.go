@@ -154,9 +154,14 @@ func (c *networkChange) plan(old *Network, settings NetworkSettings) (p proposal
 		if settings.Length == nil {
 			return p, fault.Invalidf("length: is required for a new network")
 		}
-		c.shape, c.defaultsJSON = settings.over(pattern.Shape{Kind: pattern.Binary}), []byte("{}")
+		c.shape = settings.over(pattern.Shape{Kind: pattern.Binary})
+		c.defaultsJSON = []byte("{}")
 		p.growth = networkOverhead
-	} else if c.shape, c.defaultsJSON = settings.over(old.Shape), old.defaultsJSON; c.shape != old.Shape {
+	} else {
+		c.shape = settings.over(old.Shape)
+		c.defaultsJSON = old.defaultsJSON
+	}
+	if old != nil && c.shape != old.Shape {
 		return p, fault.New(fault.Conflict, "network %q exists with length %d and kind %s; delete it to change those",
 			c.name, old.Shape.Length, old.Shape.Kind)
 	}
@@ -165,7 +170,8 @@ func (c *networkChange) plan(old *Network, settings NetworkSettings) (p proposal
 			return p, fault.At(err, "defaults")
 		}
 		p.growth -= filter.ParsedSize(c.defaultsJSON)
-		if c.defaultsJSON, err = json.Marshal(newDefaultsRecord(*settings.Defaults), json.Deterministic(true)); err != nil {
+		c.defaultsJSON, err = json.Marshal(newDefaultsRecord(*settings.Defaults), json.Deterministic(true))
+		if err != nil {
 			return p, err
 		}
 		// What is committed must be certain to apply.
@@ -212,7 +218,8 @@ func (c *networkChange) apply(st *state) error {
 	} else {
 		n = Network{Name: c.name, Shape: c.shape}.emptied(st)
 	}
-	n.Defaults, n.defaultsJSON = defaults, c.defaultsJSON
+	n.Defaults = defaults
+	n.defaultsJSON = c.defaultsJSON
 	c.result = n.publish(st)
 	return nil
 }

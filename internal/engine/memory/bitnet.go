@@ -62,8 +62,10 @@ func (n *bitNet) correlate() (total, reach int32) {
 	}
 	for i, distance := range n.overlaps {
 		overlap := int32(n.filters.length) - 2*distance
-		n.overlaps[i], n.votes[i] = overlap, int16(overlap)
-		total, reach = total+overlap, reach+max(overlap, -overlap)
+		n.overlaps[i] = overlap
+		n.votes[i] = int16(overlap)
+		total += overlap
+		reach = reach + max(overlap, -overlap)
 	}
 	return total, reach
 }

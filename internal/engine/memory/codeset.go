@@ -79,7 +79,8 @@ func newCodeSet(ctx context.Context, codes *bank.Snapshot) (*codeSet, error) {
 		rows.Data = append(rows.Data, code.Values...)
 		set.ids = append(set.ids, code.ID)
 	}
-	if set.filters = binary; binary == nil {
+	set.filters = binary
+	if binary == nil {
 		set.filters = newRealFilters(rows)
 	}
 	return set, nil

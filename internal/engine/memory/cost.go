@@ -27,7 +27,8 @@ func (r *Recaller) checkSize() error {
 		most = min(most, limits.ProjectionValues/shape.Length, limits.ProjectionCodes)
 	case Hopfield, Dense:
 	}
-	if most = min(most, limits.IteratedCodes); codes > most {
+	most = min(most, limits.IteratedCodes)
+	if codes > most {
 		return fault.Invalidf("dynamics.model: %s serves at most %d codes of this length, and there are %d; use three_layer or a filter", r.Model(), most, codes)
 	}
 	return nil

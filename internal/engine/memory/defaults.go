@@ -60,7 +60,8 @@ func leadOf(f filters, state, powers []float64) (best int, lead float64) {
 	correlations := make([]float64, codes)
 	f.correlate(correlations, state)
 	toCosines(correlations, f, state, powers)
-	best, lead = floats.MaxIdx(correlations), 1
+	best = floats.MaxIdx(correlations)
+	lead = 1
 	for _, correlation := range correlations {
 		if gap := correlations[best] - correlation; gap >= tie {
 			lead = min(lead, gap)

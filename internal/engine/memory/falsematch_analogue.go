@@ -39,10 +39,12 @@ func (f analogueFit) chance(ctx context.Context) (float64, error) {
 		return chance, nil
 	}
 	if !small {
-		if chance = min(chance, f.nearCopy()); chance <= min(enough, f.limit) {
+		chance = min(chance, f.nearCopy())
+		if chance <= min(enough, f.limit) {
 			return chance, nil
 		}
-		if chance = min(chance, f.byVariances(ctx)); chance <= f.limit || f.correlation < nearlyAllSigns {
+		chance = min(chance, f.byVariances(ctx))
+		if chance <= f.limit || f.correlation < nearlyAllSigns {
 			return chance, ctx.Err()
 		}
 	}
@@ -64,7 +66,8 @@ func (f analogueFit) allAtOnce() float64 {
 	for theirs, codes := range f.codes.Peakedness() {
 		variance := min(greatest*greatest, math.Sqrt(peakedness*theirs)) // Cauchy-Schwarz
 		chance := gaussianTail(f.correlation / math.Sqrt(variance))
-		worst, total = max(worst, chance), total+float64(codes)*chance
+		worst = max(worst, chance)
+		total += float64(codes) * chance
 	}
 	return min(total, count*worst) // the groups also count codes that were filtered out
 }
@@ -122,7 +125,8 @@ func (f analogueFit) codeByCode(ctx context.Context) (float64, error) {
 		if chance > negligible {
 			chance = min(chance, chernoffTail(terms, f.correlation))
 		}
-		if total += chance; total > f.limit {
+		total += chance
+		if total > f.limit {
 			return 1, nil
 		}
 	}

@@ -25,10 +25,12 @@ func newFeedback(ctx context.Context, r *Recaller) (model, error) {
 	switch d.model() {
 	case Projection:
 		m.circuit = newCircuit(set.basis, d, func() gains { return projectionGains(set.basis, d) })
-		m.circuit.scale, m.circuit.roundoff = 1, projectionRoundoff
+		m.circuit.scale = 1
+		m.circuit.roundoff = projectionRoundoff
 	case Dense:
 		m.circuit = newCircuit(set.filters, d, func() gains { return denseGains })
-		m.circuit.scale, m.circuit.beta = 1, given(d.Beta, 0)
+		m.circuit.scale = 1
+		m.circuit.beta = given(d.Beta, 0)
 	default:
 		m.circuit = newCircuit(set.filters, d, func() gains { return hopfieldGains(set, d) })
 	}
@@ -48,7 +50,8 @@ func (m *feedback) recall(ctx context.Context, result *Result, probe pattern.Pro
 		return false, t.report(iteration, gain, c, m.set.filters, n.values())
 	}
 	if t != nil {
-		t.id, t.channels = func(i int) string { return m.set.ids[i] }, len(m.set.ids)
+		t.id = func(i int) string { return m.set.ids[i] }
+		t.channels = len(m.set.ids)
 	}
 	if _, err := observe(0, c.startGain); err != nil {
 		return err

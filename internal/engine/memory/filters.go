@@ -112,7 +112,8 @@ func (f *bitFilters) findBits(state pattern.Bits) (code, sign int) {
 			return i, +1
 		}
 		if distance == f.length && sign == 0 {
-			code, sign = i, -1
+			code = i
+			sign = -1
 		}
 	}
 	return code, sign
@@ -123,7 +124,8 @@ func appendSigns(dst pattern.Bits, values []float64) pattern.Bits {
 	for chunk := range slices.Chunk(values, 64) {
 		var word uint64
 		for _, value := range chunk {
-			if word <<= 1; value > 0 {
+			word <<= 1
+			if value > 0 {
 				word++
 			}
 		}

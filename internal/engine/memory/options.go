@@ -104,18 +104,21 @@ func (o Options) Over(defaults Options) Options {
 // order of update that d replaces.
 func (d Dynamics) over(defaults Dynamics) Dynamics {
 	d.MaxIterations = cmp.Or(d.MaxIterations, defaults.MaxIterations)
-	if d.Model = cmp.Or(d.Model, defaults.Model); d.model() != defaults.model() {
+	d.Model = cmp.Or(d.Model, defaults.Model)
+	if d.model() != defaults.model() {
 		return d
 	}
 	d.SelfConnections = cmp.Or(d.SelfConnections, defaults.SelfConnections)
 	d.Gate = cmp.Or(d.Gate, defaults.Gate)
 	d.Beta = cmp.Or(d.Beta, defaults.Beta)
-	if d.Threshold = cmp.Or(d.Threshold, defaults.Threshold); d.threshold() == defaults.threshold() {
+	d.Threshold = cmp.Or(d.Threshold, defaults.Threshold)
+	if d.threshold() == defaults.threshold() {
 		d.Gain = cmp.Or(d.Gain, defaults.Gain)
 		d.StartGain = cmp.Or(d.StartGain, defaults.StartGain)
 		d.AnnealRate = cmp.Or(d.AnnealRate, defaults.AnnealRate)
 	}
-	if d.Update = cmp.Or(d.Update, defaults.Update); d.update() == defaults.update() {
+	d.Update = cmp.Or(d.Update, defaults.Update)
+	if d.update() == defaults.update() {
 		d.Seed = cmp.Or(d.Seed, defaults.Seed)
 	}
 	return d

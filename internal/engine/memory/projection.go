@@ -61,7 +61,8 @@ func deflate(rows blas64.General, direction []float64) (longest int, left float6
 		row := rowOf(rows, i)
 		floats.AddScaled(row, -floats.Dot(row, direction), direction)
 		if power := floats.Dot(row, row); power > left {
-			longest, left = i, power
+			longest = i
+			left = power
 		}
 	}
 	return longest, left

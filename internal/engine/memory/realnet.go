@@ -156,7 +156,8 @@ func (n *realNet) weigh(state []float64) {
 func (n *realNet) motion() motion {
 	size, tolerance, floor := pattern.Peak(n.state), n.tolerance, n.faded
 	if n.threshold == Linear {
-		tolerance, floor = defaultTolerance, linearFloor
+		tolerance = defaultTolerance
+		floor = linearFloor
 	}
 	if size <= floor || size > linearCeiling {
 		return lost

@@ -67,7 +67,8 @@ func (r *Result) reject(reason Reason) {
 
 // settle records where a net came to rest. id names the code that classify found.
 func (r *Result) settle(outcome Outcome, iterations int, id func() string) {
-	r.Outcome, r.Iterations = outcome, iterations
+	r.Outcome = outcome
+	r.Iterations = iterations
 	switch outcome {
 	case Oscillating:
 		r.Period = cyclePeriod

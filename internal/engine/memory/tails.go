@@ -59,8 +59,10 @@ func chernoffTail(magnitudes []float64, level float64) float64 {
 			wrong := odds / (1 + odds)
 			slope -= m * wrong
 			curvature += m * m * wrong * (1 - wrong)
-			if product *= (1 + odds) / 2; product < 1e-200 {
-				logChance, product = logChance+math.Log(product), 1
+			product *= (1 + odds) / 2
+			if product < 1e-200 {
+				logChance += math.Log(product)
+				product = 1
 			}
 		}
 		logChance += math.Log(product)

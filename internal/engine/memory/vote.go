@@ -59,7 +59,8 @@ func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, key *string
 		probe := probes[g.Probe].Rolled(r.codes.Shape().Length, -g.Shift)
 		limit := r.falseMatchLimit(probe, g.Best, defaultMaxFalseMatch)
 		var err error
-		if g.FalseMatchProbability, err = r.falseMatchProbability(ctx, probe, g.Best, len(probes), limit); err != nil {
+		g.FalseMatchProbability, err = r.falseMatchProbability(ctx, probe, g.Best, len(probes), limit)
+		if err != nil {
 			return nil, err
 		}
 	}

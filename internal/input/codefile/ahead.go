@@ -52,10 +52,12 @@ func fillRuns(source iter.Seq2[row, error], spent <-chan *run, filled chan<- *ru
 	defer close(filled)
 	r := <-spent
 	for next, err := range source {
-		if r.err = err; err != nil {
+		r.err = err
+		if err != nil {
 			break
 		}
-		if r.add(next); len(r.rows) < runRows && r.bytes < runBytes {
+		r.add(next)
+		if len(r.rows) < runRows && r.bytes < runBytes {
 			continue
 		}
 		filled <- r

@@ -41,7 +41,8 @@ type intake struct {
 
 func (in *intake) takeEntry(entry Entry) (err error) {
 	code := bank.Code{ID: entry.ID, Metadata: entry.Metadata}
-	if code.Bits, code.Values, err = entry.Code(in.shape); err != nil {
+	code.Bits, code.Values, err = entry.Code(in.shape)
+	if err != nil {
 		return err
 	}
 	if entry.Output != nil {
@@ -49,7 +50,8 @@ func (in *intake) takeEntry(entry Entry) (err error) {
 		if err != nil {
 			return fault.At(err, "output")
 		}
-		if code.Output, err = json.Marshal(&output); err != nil {
+		code.Output, err = json.Marshal(&output)
+		if err != nil {
 			return err
 		}
 	}
@@ -57,7 +59,8 @@ func (in *intake) takeEntry(entry Entry) (err error) {
 }
 
 func (in *intake) take(code bank.Code) (err error) {
-	if code.Metadata, err = normalMetadata(code.Metadata); err != nil {
+	code.Metadata, err = normalMetadata(code.Metadata)
+	if err != nil {
 		return err
 	}
 	if code.ID == "" {

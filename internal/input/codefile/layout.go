@@ -59,7 +59,8 @@ func findLayout(sample []byte, shape pattern.Shape) (layout, error) {
 		// Columns left of the first filled one are the margin of a spreadsheet.
 		l.code = slices.IndexFunc(best.firstCode, func(cell string) bool { return cell != "" })
 		if l.code+1 < len(best.firstCode) {
-			l.id, l.code = l.code, l.code+1
+			l.id = l.code
+			l.code += 1
 		} else if l.code > 0 {
 			l.id = l.code - 1
 		}
@@ -82,7 +83,8 @@ func readSample(sample []byte, d dialect, length int) reading {
 	r := reading{dialect: d}
 	seen, inData := 0, false // once in the data, no row is a header: that would make codes a title
 	for next, err := range rows(bytes.NewReader(sample), d, 0) {
-		if seen++; seen > sampleRows {
+		seen++
+		if seen > sampleRows {
 			break
 		}
 		if err != nil {

@@ -104,7 +104,8 @@ func readNumberSample(sample []byte, d dialect, length, least int) numberReading
 	r := numberReading{dialect: d}
 	seen := 0
 	for next, err := range rows(bytes.NewReader(sample), d, 0) {
-		if seen++; seen > sampleRows || err != nil {
+		seen++
+		if seen > sampleRows || err != nil {
 			break
 		}
 		next.cells = slices.Clone(next.cells)

@@ -86,7 +86,8 @@ func (s *splitter) split(rest string) (cells []string, err error) {
 		} else if cell, rest, more, err = s.cutQuoted(inside); err != nil {
 			return nil, err
 		}
-		if s.cells = append(s.cells, strings.TrimSpace(cell)); s.cells[len(s.cells)-1] != "" {
+		s.cells = append(s.cells, strings.TrimSpace(cell))
+		if s.cells[len(s.cells)-1] != "" {
 			filled = len(s.cells)
 		}
 	}
@@ -112,7 +113,8 @@ func (s *splitter) cutQuoted(inside string) (cell, rest string, more bool, err e
 			text.WriteByte('"')
 			inside = after[1:]
 		default:
-			if after, rest, more = strings.Cut(after, s.separator); strings.TrimSpace(after) != "" {
+			after, rest, more = strings.Cut(after, s.separator)
+			if strings.TrimSpace(after) != "" {
 				err = fault.Invalidf("has %.20q after a closing quote; a quote within quotes is written twice", after)
 			}
 			return text.String(), rest, more, err

@@ -37,7 +37,8 @@ func (s *speller) parse(dst pattern.Bits, text string) error {
 		if couldBeBits {
 			shown = "bits"
 		}
-		s.spelling, s.padded = cmp.Or(s.named, shown), len(text) == s.length
+		s.spelling = cmp.Or(s.named, shown)
+		s.padded = len(text) == s.length
 	}
 	s.beyondBits = s.beyondBits || !binary
 	s.beyondDecimal = s.beyondDecimal || strings.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' })

@@ -31,7 +31,8 @@ func (r *Reader) More() bool {
 		if errors.Is(err, io.EOF) {
 			return false
 		}
-		r.unread, r.err = chunk, err
+		r.unread = chunk
+		r.err = err
 	}
 	return r.err == nil
 }

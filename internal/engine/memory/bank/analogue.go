@@ -82,7 +82,8 @@ type scores struct {
 }
 
 func (s *scores) of(probe *simd.PanelProbe, panels *simd.Panels, floor float64) simd.Scoring {
-	s.values, s.reached = resize(s.values, panels.Len()), resize(s.reached, panels.Len()/64)
+	s.values = resize(s.values, panels.Len())
+	s.reached = resize(s.reached, panels.Len()/64)
 	return simd.Scoring{Probe: probe, Floor: float32(floor), Scores: s.values, Reached: s.reached}
 }
 

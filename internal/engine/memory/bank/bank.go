@@ -106,20 +106,20 @@ func (w *write) remove(id string) {
 // code is copied a bounded number of times, and only a few segments are light.
 func (w *write) finish() *Snapshot {
 	next := &Snapshot{shape: w.before.shape, shared: w.before.shared}
-	weight := func(t tally) int64 { return t.weight(next.shape) }
-	slices.SortFunc(w.parts, func(a, b part) int { return cmp.Compare(weight(a.liveTally()), weight(b.liveTally())) })
+	weight := func(t measure) int64 { return t.weight(next.shape) }
+	slices.SortFunc(w.parts, func(a, b part) int { return cmp.Compare(weight(a.liveMeasure()), weight(b.liveMeasure())) })
 	var copied int64
 	for rest := w.parts; len(rest) > 0; {
-		n, total := 1, rest[0].liveTally()
+		n, total := 1, rest[0].liveMeasure()
 		for ; n < len(rest); n++ {
-			more := rest[n].liveTally()
+			more := rest[n].liveMeasure()
 			if weight(more) >= mergeRatio*weight(total) || segmentsFor(next.shape, total.plus(more)) > 1 {
 				break
 			}
 			total = total.plus(more)
 		}
 		switch {
-		case n == 1 && deadRatio*weight(rest[0].dead) <= weight(rest[0].tally()):
+		case n == 1 && deadRatio*weight(rest[0].dead) <= weight(rest[0].measure()):
 			next.parts = append(next.parts, rest[0])
 		case copied > 0 && copied+weight(total) > maxSegmentWeight:
 			next.parts = append(next.parts, rest[:n]...)
@@ -135,7 +135,7 @@ func (w *write) finish() *Snapshot {
 	return next
 }
 
-func rewrite(shape pattern.Shape, old []part, live tally) []part {
+func rewrite(shape pattern.Shape, old []part, live measure) []part {
 	parts := newParts(pack(shape, inOrder(old, ""), live))
 	for _, p := range old {
 		p.dropDerived()

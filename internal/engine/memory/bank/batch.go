@@ -23,10 +23,10 @@ const readAhead = 64
 // Batch gathers the codes of one write. Its ids are distinct. It packs them a
 // segment's worth at a time, so it never holds more than that twice.
 type Batch struct {
-	shape  pattern.Shape
-	tally  tally
-	seen   *idSet // nil while the ids have come in ascending order
-	packed bool
+	shape   pattern.Shape
+	measure measure
+	seen    *idSet // nil while the ids have come in ascending order
+	packed  bool
 
 	segments []*segment
 	runs     []run // one for each segment, until the batch is packed
@@ -34,7 +34,7 @@ type Batch struct {
 	// The codes that are in no segment yet.
 	pages     []table
 	pageShift int
-	paged     tally
+	paged     measure
 }
 
 // run says where the codes that were added from first on lie in their segment.
@@ -67,7 +67,7 @@ func (b *Batch) Add(c Code) error {
 		}
 		return nil
 	}
-	added := tally{1, bit(!FitFloat32(c.Values)), len(c.ID), len(c.Output), len(c.Metadata)}
+	added := measure{1, bit(!FitFloat32(c.Values)), len(c.ID), len(c.Output), len(c.Metadata)}
 	if segmentsFor(b.shape, b.paged.plus(added)) > 1 {
 		b.packPages()
 	}
@@ -76,7 +76,7 @@ func (b *Batch) Add(c Code) error {
 	}
 	b.pages[len(b.pages)-1].append(&c)
 	b.paged = b.paged.plus(added)
-	b.tally = b.tally.plus(added)
+	b.measure = b.measure.plus(added)
 	return nil
 }
 
@@ -84,20 +84,20 @@ func (b *Batch) Add(c Code) error {
 func (b *Batch) Shape() pattern.Shape { return b.shape }
 
 // Len returns the number of codes.
-func (b *Batch) Len() int { return b.tally.codes }
+func (b *Batch) Len() int { return b.measure.codes }
 
 // Bytes estimates what the batch adds to [Snapshot.Bytes] if its ids are new.
-func (b *Batch) Bytes() int64 { return footprint(b.shape, b.tally) }
+func (b *Batch) Bytes() int64 { return footprint(b.shape, b.measure) }
 
 // TextBytes returns the total length of the codes' ids, outputs and metadata.
-func (b *Batch) TextBytes() int64 { return b.tally.textBytes() }
+func (b *Batch) TextBytes() int64 { return b.measure.textBytes() }
 
 // ScratchBytes returns the most memory beyond Bytes that the batch takes, up to
 // and while it is packed.
 func (b *Batch) ScratchBytes() int64 {
 	const sortBytes = 24 // for each code of a segment
 	const seenBytes = 36 // for each code of the batch, while the set grows
-	total := min(b.tally.weight(b.shape), maxSegmentWeight)
+	total := min(b.measure.weight(b.shape), maxSegmentWeight)
 	if b.seen != nil {
 		total += int64(sortBytes*min(b.Len(), maxSegmentCodes) + seenBytes*b.Len())
 	}
@@ -136,7 +136,7 @@ func (b *Batch) packPages() {
 	b.segments = append(b.segments, pack(b.shape, b.pagedIn(order), b.paged)...)
 	b.runs = append(b.runs, r)
 	b.pages = nil
-	b.paged = tally{}
+	b.paged = measure{}
 }
 
 // pagedIn yields the pages' codes in an order, or as they came if that is nil.
@@ -171,7 +171,8 @@ func fetch(codes []Code) {
 	var sum uint64
 	for i := range codes {
 		c := &codes[i]
-		if sum += uint64(c.ID[0]); c.Bits != nil {
+		sum += uint64(c.ID[0])
+		if c.Bits != nil {
 			sum += c.Bits[0]
 		}
 	}
@@ -180,9 +181,9 @@ func fetch(codes []Code) {
 
 // addPage expects the next page to be like the last, give or take longer ids.
 func (b *Batch) addPage() {
-	var room tally
+	var room measure
 	if len(b.pages) > 0 {
-		room = b.pages[len(b.pages)-1].tally()
+		room = b.pages[len(b.pages)-1].measure()
 		room.idBytes += room.idBytes / 32
 	}
 	b.pages = append(b.pages, newTable(b.shape, room, room.codes))

@@ -44,19 +44,23 @@ func (m *binaryMatcher) round(w *workspace) {
 	// The errors add up as N and the costs spread as √N, so long codes need more digits.
 	var digits, count int
 	for _, weight := range m.weights {
-		digits, count = digits+bits.Len64(uint64(weight)), count+int(min(weight, 1))
+		digits += bits.Len64(uint64(weight))
+		count += int(min(weight, 1))
 	}
 	m.shift = max(digits/count-bits.Len(uint(m.length))/2, bits.Len64(uint64(m.total))-maxDepth)
 
 	words := pattern.Words(m.length)
 	w.rows = resize(w.rows, (maxDepth+1)*words)
 	clear(w.rows)
-	m.under, m.over = 0, 0
+	m.under = 0
+	m.over = 0
 	var levels int64
 	for t, weight := range m.weights {
 		units := (weight + 1<<(m.shift-1)) >> m.shift
 		lost := weight - units<<m.shift
-		m.under, m.over, levels = m.under+max(0, -lost), m.over+max(0, lost), levels|units
+		m.under = m.under + max(0, -lost)
+		m.over += max(0, lost)
+		levels |= units
 		for ; units != 0; units &= units - 1 {
 			pattern.Bits(w.rows[bits.TrailingZeros64(uint64(units))*words:]).Set(t)
 		}

@@ -77,6 +77,7 @@ func (f forest) root(member uint32) uint32 {
 }
 
 func (f forest) join(a, b uint32) {
-	a, b = f.root(a), f.root(b)
+	a = f.root(a)
+	b = f.root(b)
 	f[max(a, b)] = min(a, b)
 }

@@ -67,7 +67,8 @@ func quotaOf(chunk, chunks, radius int) int {
 func newIndex(s *segment) *index {
 	x := &index{geometry: geometryOf(s)}
 	x.rows = s.unsliced()
-	x.starts, x.entries = make([]uint32, x.chunks<<x.keyBits+1), make([]uint32, x.chunks*x.codes+simd.SiftStep)
+	x.starts = make([]uint32, x.chunks<<x.keyBits+1)
+	x.entries = make([]uint32, x.chunks*x.codes+simd.SiftStep)
 	_ = parallel.Do(context.Background(), x.chunks, func(_, chunk int) { x.fillTable(chunk) })
 	return x
 }

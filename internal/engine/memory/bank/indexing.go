@@ -125,7 +125,8 @@ func (l *lazyIndex) get(ctx context.Context, s *segment, saving float64, budget 
 	g := geometryOf(s)
 	enough := buildEagerness * g.buildCost()
 	l.mu.Lock()
-	if l.missed += saving; l.build == nil && l.missed >= enough {
+	l.missed += saving
+	if l.build == nil && l.missed >= enough {
 		l.missed = 0
 		l.start(s, g.bytes(), budget)
 	}
@@ -174,6 +175,7 @@ func (l *lazyIndex) drop() {
 	if l.build != nil {
 		l.build.giveBack()
 	}
-	l.build, l.missed = nil, 0
+	l.build = nil
+	l.missed = 0
 	l.ready.Store(nil)
 }

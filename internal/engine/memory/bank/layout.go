@@ -40,7 +40,8 @@ func layoutFor(shape pattern.Shape, codes int) layout {
 	if shape.Kind == pattern.Analogue {
 		l.packed = codes >= unit/2
 	} else {
-		unit, codeBytes = simd.ColumnCodes, patternBytes(shape)
+		unit = simd.ColumnCodes
+		codeBytes = patternBytes(shape)
 		l.packed = codes >= unit/2 || codes >= unit/16 && shape.Length <= 1024
 		l.keepsRows = !l.packed || codes*codeBytes <= maxKeptRowBytes
 	}
@@ -58,7 +59,7 @@ func (l layout) locate(position int) (block, i int) {
 }
 
 // footprint is the memory in bytes that one segment with these codes takes.
-func footprint(shape pattern.Shape, t tally) int64 {
+func footprint(shape pattern.Shape, t measure) int64 {
 	const (
 		headerBytes = 512
 		offsetBytes = 4

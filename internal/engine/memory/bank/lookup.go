@@ -84,7 +84,8 @@ func (l *lookup) sift(x *index) (passed int) {
 
 // list gathers their positions, each once.
 func (l *lookup) list(x *index) {
-	l.positions, l.listed = l.positions[:0], resize(l.listed, ceilDiv(x.codes, 64))
+	l.positions = l.positions[:0]
+	l.listed = resize(l.listed, ceilDiv(x.codes, 64))
 	for _, s := range l.sifted {
 		for ; s.Passed != 0; s.Passed &= s.Passed - 1 {
 			l.positions = append(l.positions, x.entries[int(s.First)+bits.TrailingZeros32(s.Passed)]&x.positionMask())

@@ -12,9 +12,9 @@ import (
 // part is a segment as one snapshot sees it.
 type part struct {
 	*segment
-	live   []mask // for each block, the codes that the snapshot has
-	sparse bool   // a filter has left few of the codes
-	dead   tally  // the codes that writes have replaced or deleted
+	live   []mask  // for each block, the codes that the snapshot has
+	sparse bool    // a filter has left few of the codes
+	dead   measure // the codes that writes have replaced or deleted
 }
 
 func newParts(segments []*segment) []part {
@@ -45,7 +45,7 @@ func (p *part) has(position int) bool {
 	return p.live[block].has(i)
 }
 
-func (p *part) liveTally() tally { return p.tally().minus(p.dead) }
+func (p *part) liveMeasure() measure { return p.measure().minus(p.dead) }
 
 // remove buries a code. It copies what p still shares with before, the part
 // that readers see, and nothing more.
@@ -58,7 +58,7 @@ func (p *part) remove(position int, before *part) {
 		p.live[block] = slices.Clone(p.live[block])
 	}
 	p.live[block].remove(i)
-	p.dead = p.dead.plus(p.tallyOf(position))
+	p.dead = p.dead.plus(p.measureOf(position))
 }
 
 // lookUp returns which of the parts has an id, and at which position.
@@ -87,7 +87,8 @@ func (c *cursor) seek(position int) bool { return c.seekBefore(position, c.part.
 func (c *cursor) seekBefore(position, end int) bool {
 	for ; position < end; position++ {
 		if c.part.has(position) {
-			c.position, c.id = position, c.part.ids.text(position)
+			c.position = position
+			c.id = c.part.ids.text(position)
 			return true
 		}
 	}
@@ -103,7 +104,8 @@ func (c *cursor) read(code *Code) {
 	words := pattern.Words(s.shape.Length)
 	if c.rows == nil || c.group != c.position/64 {
 		// Codes that were handed out stay valid, so the rows are not reused.
-		c.group, c.rows = c.position/64, make([]uint64, 64*words)
+		c.group = c.position / 64
+		c.rows = make([]uint64, 64*words)
 		block, i := s.locate(c.position)
 		s.planes[block].rows(c.rows, i/64)
 	}
@@ -125,7 +127,8 @@ func inOrder(parts []part, after string) iter.Seq[*Code] {
 		var code Code
 		for len(queue) > 0 {
 			head := queue[0]
-			if head.read(&code); !yield(&code) {
+			head.read(&code)
+			if !yield(&code) {
 				return
 			}
 			if !head.seek(head.position + 1) {

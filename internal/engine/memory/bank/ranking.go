@@ -87,7 +87,8 @@ func (r *ranking) offer(h Hit) {
 		r.sink(h)
 		return
 	case !r.full():
-		if r.hits = append(r.hits, h); !r.full() {
+		r.hits = append(r.hits, h)
+		if !r.full() {
 			return
 		}
 		heapify(r.hits)

@@ -48,7 +48,8 @@ func (s *bitScorer) reset(probe pattern.Probe, length int) {
 	if probe.Values == nil || WeighTheSame(probe.Values) {
 		return
 	}
-	s.weights, s.total = resize(s.weights, length), 0
+	s.weights = resize(s.weights, length)
+	s.total = 0
 	scale, full := scaleFor(pattern.Peak(probe.Values)), math.Ldexp(1, 60-bits.Len(uint(length)))
 	var squares float64
 	for t, v := range probe.Values {
@@ -113,11 +114,13 @@ type cosineScorer struct {
 }
 
 func (s *cosineScorer) reset(probe pattern.Probe) {
-	s.probe, s.known = resize(s.probe, len(probe.Values)), resize(s.known, len(probe.Values))
+	s.probe = resize(s.probe, len(probe.Values))
+	s.known = resize(s.known, len(probe.Values))
 	s.partial = probe.Known != nil
 	scaleInto(s.probe, probe.Values)
 	for t := range s.known {
-		if s.known[t] = 0; probe.IsKnown(t) {
+		s.known[t] = 0
+		if probe.IsKnown(t) {
 			s.known[t] = 1
 		}
 	}
@@ -129,7 +132,8 @@ func (s *cosineScorer) score(code []float64) float64 {
 	if !(1e-200 < squares && squares < 1e200) {
 		known := s.knownPart(code)
 		scaleInto(known, known)
-		if dot, squares = s.sums(known); squares == 0 {
+		dot, squares = s.sums(known)
+		if squares == 0 {
 			return 0
 		}
 	}

@@ -111,13 +111,15 @@ func (j search) shareBlocks(ctx context.Context, probes []pattern.Probe, results
 	for i := range j.parts {
 		whole := j.whole(i)
 		if whole.index != nil {
-			spans, left = append(spans, whole), left-whole.to
+			spans = append(spans, whole)
+			left -= whole.to
 			continue
 		}
 		for from := 0; from < whole.to; {
 			n := min(whole.to-from, max(2, left/(2*parallel.Cores())))
 			spans = append(spans, span{part: whole.part, from: from, to: from + n})
-			from, left = from+n, left-n
+			from += n
+			left -= n
 		}
 	}
 	workers := make([]*worker, parallel.Cores())

@@ -72,11 +72,11 @@ func (s *segment) unsliced() []uint64 {
 }
 
 // pack makes segments of even size from codes that come in order of id.
-func pack(shape pattern.Shape, codes iter.Seq[*Code], left tally) []*segment {
+func pack(shape pattern.Shape, codes iter.Seq[*Code], left measure) []*segment {
 	var (
 		segments []*segment
 		s        *segment
-		room     tally
+		room     measure
 	)
 	for c := range codes {
 		if s == nil {
@@ -85,19 +85,21 @@ func pack(shape pattern.Shape, codes iter.Seq[*Code], left tally) []*segment {
 		}
 		s.add(c)
 		// The second test matters if the heavy codes have ids close together.
-		if s.count == room.codes || s.tally().weight(shape) > 2*maxSegmentWeight {
+		if s.count == room.codes || s.measure().weight(shape) > 2*maxSegmentWeight {
 			s.seal()
-			segments, left, s = append(segments, s), left.minus(s.tally()), nil
+			segments = append(segments, s)
+			left = left.minus(s.measure())
+			s = nil
 		}
 	}
 	return segments
 }
 
-func segmentsFor(shape pattern.Shape, t tally) int {
+func segmentsFor(shape pattern.Shape, t measure) int {
 	return max(ceilDiv(t.codes, maxSegmentCodes), int((t.weight(shape)-1)/maxSegmentWeight)+1)
 }
 
-func newSegment(shape pattern.Shape, room tally) *segment {
+func newSegment(shape pattern.Shape, room measure) *segment {
 	l := layoutFor(shape, room.codes)
 	patterns := room.codes
 	if !l.keepsRows {
@@ -142,7 +144,7 @@ func (s *segment) seal() {
 	s.metadata.trim()
 	s.shortlist = newShortlist(s)
 	s.serial = segmentSerials.Add(1)
-	s.bytes = footprint(s.shape, s.tally())
+	s.bytes = footprint(s.shape, s.measure())
 }
 
 func (s *segment) blocks() int { return ceilDiv(s.count, s.blockCodes) }

@@ -50,20 +50,20 @@ func (s *Snapshot) Bytes() int64 {
 
 // LiveBytes is what [Batch.Bytes] would be for the same codes. Unlike Bytes it
 // does not depend on the writes that led here. It ignores [Snapshot.Where].
-func (s *Snapshot) LiveBytes() int64 { return footprint(s.shape, s.liveTally()) }
+func (s *Snapshot) LiveBytes() int64 { return footprint(s.shape, s.liveMeasure()) }
 
 // PatternBytes returns the size of the codes' patterns, each value in 32 bits
 // where all of a code's fit. It ignores [Snapshot.Where].
-func (s *Snapshot) PatternBytes() int64 { return s.liveTally().patternBytes(s.shape) }
+func (s *Snapshot) PatternBytes() int64 { return s.liveMeasure().patternBytes(s.shape) }
 
 // TextBytes returns the total length of the codes' ids, outputs and metadata.
 // It ignores [Snapshot.Where].
-func (s *Snapshot) TextBytes() int64 { return s.liveTally().textBytes() }
+func (s *Snapshot) TextBytes() int64 { return s.liveMeasure().textBytes() }
 
-func (s *Snapshot) liveTally() tally {
-	var total tally
+func (s *Snapshot) liveMeasure() measure {
+	var total measure
 	for i := range s.parts {
-		total = total.plus(s.parts[i].liveTally())
+		total = total.plus(s.parts[i].liveMeasure())
 	}
 	return total
 }

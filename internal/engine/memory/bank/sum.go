@@ -40,8 +40,12 @@ func (s *sum) setDistance(signs pattern.Bits, length int) {
 	*s = sum{terms: s.terms[:0], lists: s.lists[:0], maxCost: int64(length), byZeros: true}
 	s.depth = bits.Len(uint(length + min(weight, length-weight)))
 	var flip uint64
-	if s.offset, s.sign = int64(length+weight), -1; 2*weight > length {
-		s.offset, s.sign, flip = int64(weight-length), 1, ^uint64(0)
+	s.offset = int64(length + weight)
+	s.sign = -1
+	if 2*weight > length {
+		s.offset = int64(weight - length)
+		s.sign = 1
+		flip = ^uint64(0)
 	}
 	s.addTerm(1, false, length, func(w int) uint64 { return signs[w] ^ flip })
 }
@@ -78,7 +82,8 @@ func (s *sum) addTerm(level int, subtract bool, length int, word func(int) uint6
 	for len(lists)%simd.PlaneGroup != 0 {
 		lists = append(lists, uint32(length)) // the empty plane
 	}
-	s.lists, s.terms = lists, append(s.terms, term{level, subtract, len(lists)})
+	s.lists = lists
+	s.terms = append(s.terms, term{level, subtract, len(lists)})
 	return count
 }
 
@@ -97,7 +102,8 @@ func (c *costs) compute(s *sum, block *planes, next *simd.Planes) {
 		depth = max(depth, s.terms[len(s.terms)-1].level+simd.MinSumDepth)
 	}
 	c.storage.Reshape(depth, block.bits.Columns())
-	c.sum, c.totals = s, c.storage.Slice(0, s.depth)
+	c.sum = s
+	c.totals = c.storage.Slice(0, s.depth)
 	if s.byZeros {
 		c.storage.Set(block.zeros)
 	} else {
@@ -152,7 +158,10 @@ func (c *costs) chooseBest(among mask, limit int64, n int, slack int64) bool {
 		}
 		if count < n {
 			scant = middle
-		} else if enough = middle; count <= plenty {
+			continue
+		}
+		enough = middle
+		if count <= plenty {
 			break
 		}
 	}

@@ -74,7 +74,7 @@ type table struct {
 }
 
 // newTable returns an empty table with room for so much, and for so many patterns.
-func newTable(shape pattern.Shape, room tally, patterns int) table {
+func newTable(shape pattern.Shape, room measure, patterns int) table {
 	t := table{
 		shape:    shape,
 		ids:      newColumn(room.codes, room.idBytes),
@@ -104,7 +104,9 @@ func (t *table) append(c *Code) {
 // read sets c to code i. It leaves c.Bits alone if the table has no rows.
 // The buffer is as for valueRows.at.
 func (t *table) read(c *Code, i int, buffer *[]float64) {
-	c.ID, c.Output, c.Metadata = t.ids.text(i), t.outputs.at(i), t.metadata.at(i)
+	c.ID = t.ids.text(i)
+	c.Output = t.outputs.at(i)
+	c.Metadata = t.metadata.at(i)
 	if t.shape.Kind == pattern.Analogue {
 		c.Values = t.values.at(i, buffer)
 	} else if t.rows != nil {
@@ -117,23 +119,23 @@ func record[T any](all []T, width, i int) []T {
 	return all[i*width : (i+1)*width : (i+1)*width]
 }
 
-func (t *table) tally() tally {
-	return tally{t.count, t.values.wideCodes(), len(t.ids.data), len(t.outputs.data), len(t.metadata.data)}
+func (t *table) measure() measure {
+	return measure{t.count, t.values.wideCodes(), len(t.ids.data), len(t.outputs.data), len(t.metadata.data)}
 }
 
-// tallyOf measures code i alone.
-func (t *table) tallyOf(i int) tally {
-	return tally{1, bit(t.values.isWide(i)), len(t.ids.at(i)), len(t.outputs.at(i)), len(t.metadata.at(i))}
+// measureOf measures code i alone.
+func (t *table) measureOf(i int) measure {
+	return measure{1, bit(t.values.isWide(i)), len(t.ids.at(i)), len(t.outputs.at(i)), len(t.metadata.at(i))}
 }
 
-// tally measures some codes.
-type tally struct {
+// measure is the size of some codes.
+type measure struct {
 	codes                               int
 	wideCodes                           int // the analogue codes that need 64 bits a value
 	idBytes, outputBytes, metadataBytes int
 }
 
-func (t tally) plus(u tally) tally {
+func (t measure) plus(u measure) measure {
 	t.codes += u.codes
 	t.wideCodes += u.wideCodes
 	t.idBytes += u.idBytes
@@ -142,23 +144,23 @@ func (t tally) plus(u tally) tally {
 	return t
 }
 
-func (t tally) minus(u tally) tally {
-	return t.plus(tally{-u.codes, -u.wideCodes, -u.idBytes, -u.outputBytes, -u.metadataBytes})
+func (t measure) minus(u measure) measure {
+	return t.plus(measure{-u.codes, -u.wideCodes, -u.idBytes, -u.outputBytes, -u.metadataBytes})
 }
 
 // share returns the largest of n even shares.
-func (t tally) share(n int) tally {
-	return tally{ceilDiv(t.codes, n), ceilDiv(t.wideCodes, n), ceilDiv(t.idBytes, n), ceilDiv(t.outputBytes, n), ceilDiv(t.metadataBytes, n)}
+func (t measure) share(n int) measure {
+	return measure{ceilDiv(t.codes, n), ceilDiv(t.wideCodes, n), ceilDiv(t.idBytes, n), ceilDiv(t.outputBytes, n), ceilDiv(t.metadataBytes, n)}
 }
 
 // weight is the size in bytes of the codes as they were given.
-func (t tally) weight(shape pattern.Shape) int64 { return t.patternBytes(shape) + t.textBytes() }
+func (t measure) weight(shape pattern.Shape) int64 { return t.patternBytes(shape) + t.textBytes() }
 
-func (t tally) patternBytes(shape pattern.Shape) int64 {
+func (t measure) patternBytes(shape pattern.Shape) int64 {
 	return int64(t.codes+t.wideCodes) * int64(patternBytes(shape))
 }
 
-func (t tally) textBytes() int64 { return int64(t.idBytes + t.outputBytes + t.metadataBytes) }
+func (t measure) textBytes() int64 { return int64(t.idBytes + t.outputBytes + t.metadataBytes) }
 
 // patternBytes is the size of one pattern, or half that of a wide one.
 func patternBytes(shape pattern.Shape) int {

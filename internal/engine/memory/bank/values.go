@@ -9,7 +9,7 @@ type valueRows struct {
 	slots  []int32 // a narrow row's number, or the complement of a wide row's
 }
 
-func newValueRows(length int, room tally) valueRows {
+func newValueRows(length int, room measure) valueRows {
 	return valueRows{
 		length: length,
 		narrow: make([]float32, 0, (room.codes-room.wideCodes)*length),

@@ -43,7 +43,8 @@ func newVariances(m *analogueMatcher) *variances {
 	peak := pattern.Peak(v.unit)
 	step := peak * peak / simd.MaxPanelWeight * (1 + float32Slack)
 	v.most = float32(step * simd.MaxPanelWeight)
-	v.overlap.Weights, v.overlap.Factors[0] = make([]int8, padToQuads(len(v.unit))), float32(step*(1+float32Slack))
+	v.overlap.Weights = make([]int8, padToQuads(len(v.unit)))
+	v.overlap.Factors[0] = float32(step * (1 + float32Slack))
 	for t, p := range v.unit {
 		if p != 0 {
 			v.overlap.Weights[t] = int8(p*p/step) + 1

@@ -47,7 +47,8 @@ var binaryWorkers, analogueWorkers sync.Pool
 func (s *Snapshot) newWorker(probes []pattern.Probe, q Query) *worker {
 	pool, newMatcher := &binaryWorkers, func() matcher { return new(binaryMatcher) }
 	if s.shape.Kind == pattern.Analogue {
-		pool, newMatcher = &analogueWorkers, func() matcher { return new(analogueMatcher) }
+		pool = &analogueWorkers
+		newMatcher = func() matcher { return new(analogueMatcher) }
 	}
 	w, ok := pool.Get().(*worker)
 	if !ok {

@@ -39,7 +39,8 @@ func (c conference) row(dst []int8, i int) {
 			dst[j] = characterOfPower(i) * c.shifted[j-i]
 		}
 	}
-	dst[zero], dst[border] = characterOfPower(i), c.minusOne
+	dst[zero] = characterOfPower(i)
+	dst[border] = c.minusOne
 	if i == border {
 		dst[zero] = 1
 	}

@@ -61,7 +61,8 @@ func paleyII(q int) hadamard {
 		for t := range right {
 			right[t] = sign * left[t]
 		}
-		left[row], right[row] = sign, -1
+		left[row] = sign
+		right[row] = -1
 	}
 }
 

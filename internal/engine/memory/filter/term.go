@@ -92,7 +92,8 @@ func appendNumber(dst, text []byte) []byte {
 	const negative, zero, positive = '-', '0', '1'
 	d, _ := parseDecimal(text)
 	place := d.exponent
-	if d.whole = bytes.TrimLeft(d.whole, "0"); len(d.whole) > 0 {
+	d.whole = bytes.TrimLeft(d.whole, "0")
+	if len(d.whole) > 0 {
 		place += len(d.whole)
 	} else {
 		significant := bytes.TrimLeft(d.fraction, "0")

@@ -159,13 +159,7 @@ func strayCharacter(text string, at int, want string) error {
 // AppendHex appends the ⌈length/4⌉ digits that ParseHex reads back as b.
 func (b Bits) AppendHex(dst []byte, length int) []byte {
 	for t := (length-1)%4 - 3; t < length; t += 4 {
-		var window uint64 // the bits from position t on
-		if t < 0 {
-			window = b[0] >> -t
-		} else if window = b[t>>6] << (t & 63); t&63 > 60 {
-			window |= b[t>>6+1] >> (64 - t&63)
-		}
-		dst = append(dst, hexDigits[window>>60])
+		dst = append(dst, hexDigits[b.Window(t)>>60])
 	}
 	return dst
 }

@@ -114,13 +114,15 @@ func analyse(ctx context.Context, codes *bank.Snapshot, size int) (Analysis, err
 			return a, err
 		}
 	}
-	if a.Skew = sums.skew(); count == 1 {
+	a.Skew = sums.skew()
+	if count == 1 {
 		return a, nil
 	}
 
 	a.ClosestPair = &closest.ids
 	if shape.Kind == pattern.Binary {
-		a.MinDistance, a.CorrectableBits = &closest.distance, new(max(0, closest.distance-1)/2)
+		a.MinDistance = &closest.distance
+		a.CorrectableBits = new(max(0, closest.distance-1) / 2)
 	}
 	few := probesOf(codes, ids[:min(size, rmsSample, groupSize(shape.Length))])
 	a.CrossCorrelation = &CrossCorrelation{Max: closest.correlation, Mean: sums.meanCorrelation(), RMS: rmsCorrelation(few, shape.Length)}

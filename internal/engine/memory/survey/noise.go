@@ -58,7 +58,8 @@ func flip(probe *pattern.Probe, length int, chance float64, rng *rand.Rand) {
 		if rng.Float64() >= chance {
 			continue
 		}
-		if probe.Signs.Flip(t); probe.Values != nil {
+		probe.Signs.Flip(t)
+		if probe.Values != nil {
 			probe.Values[t] = -probe.Values[t]
 		}
 	}
@@ -85,7 +86,8 @@ func erase(probe *pattern.Probe, length int, chance float64, rng *rand.Rand) {
 func withGaussian(code pattern.Probe, length int, deviation float64, rng *rand.Rand) []float64 {
 	scale := 1.0
 	if code.Values != nil {
-		code.Values, scale = unit(code.Values), math.Sqrt(float64(length))
+		code.Values = unit(code.Values)
+		scale = math.Sqrt(float64(length))
 	}
 	values := make([]float64, length)
 	for t := range values {

@@ -37,7 +37,8 @@ func sample(ctx context.Context, codes *bank.Snapshot, size int, seed uint64) ([
 			return nil, err
 		}
 		if number := rng.Uint64(); number <= highest {
-			if drawn = append(drawn, ticket{number, code.ID}); len(drawn) == 2*size {
+			drawn = append(drawn, ticket{number, code.ID})
+			if len(drawn) == 2*size {
 				keepLowest()
 			}
 		}

@@ -150,7 +150,8 @@ func (s *Simulation) runLevel(ctx context.Context, ids []string, noise float64) 
 		for end := min(trial+s.recaller.GroupSize(), s.trials); trial < end; trial++ {
 			code, _ := codes.Get(ids[trial%len(ids)])
 			if probe, ok := s.noise.damage(asProbe(code), length, noise, newRandom(s.seed, uint64(trial))); ok {
-				sent, probes = append(sent, code.ID), append(probes, probe)
+				sent = append(sent, code.ID)
+				probes = append(probes, probe)
 			} else {
 				level.Outcomes[memory.NoMatch]++
 			}
@@ -169,7 +170,8 @@ func (s *Simulation) runLevel(ctx context.Context, ids []string, noise float64) 
 			}
 		}
 	}
-	level.Recalled, level.Iterations = float64(recalled)/float64(s.trials), sumUp(iterations)
+	level.Recalled = float64(recalled) / float64(s.trials)
+	level.Iterations = sumUp(iterations)
 	return level, nil
 }
 
