@@ -58,7 +58,7 @@ func (s *Server) uploadCodes(write func(context.Context, string, *bank.Batch) (s
 func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []string, err error) {
 	if r.mediaType() == mediaNPY {
 		firstID, err := r.queryInt("first_id", 0, 0, math.MaxInt-limits.Codes)
-		if err != nil {
+		if err = cmp.Or(err, r.memory.Grow(codefile.BufferBytes(shape))); err != nil {
 			return nil, err
 		}
 		return nil, codefile.ReadArray(r.Context(), r.body(limits.CodeFileBytes), firstID, shape, sink)
@@ -73,7 +73,7 @@ func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []strin
 	// Browsers on Windows call a .csv file application/vnd.ms-excel.
 	case "text/csv", "text/plain", "text/tab-separated-values", "application/csv", "application/vnd.ms-excel":
 		text, err := r.inCharset(r.body(limits.CodeFileBytes))
-		if err != nil {
+		if err = cmp.Or(err, r.memory.Grow(codefile.BufferBytes(shape))); err != nil {
 			return nil, err
 		}
 		return nil, codefile.ReadTable(text, shape, sink)

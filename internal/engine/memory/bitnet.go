@@ -65,7 +65,7 @@ func (n *bitNet) correlate() (total, reach int32) {
 		n.overlaps[i] = overlap
 		n.votes[i] = int16(overlap)
 		total += overlap
-		reach = reach + max(overlap, -overlap)
+		reach += max(overlap, -overlap)
 	}
 	return total, reach
 }

@@ -73,7 +73,8 @@ func fillRuns(source iter.Seq2[row, error], spent <-chan *run, filled chan<- *ru
 func (r *run) add(next row) {
 	r.cells = append(r.cells, next.cells...)
 	r.rows = append(r.rows, row{line: next.line, cells: r.cells[len(r.cells)-len(next.cells):]})
+	const headerBytes = 16
 	for _, cell := range next.cells {
-		r.bytes += len(cell) + 1
+		r.bytes += len(cell) + headerBytes
 	}
 }

@@ -60,7 +60,7 @@ func findLayout(sample []byte, shape pattern.Shape) (layout, error) {
 		l.code = slices.IndexFunc(best.firstCode, func(cell string) bool { return cell != "" })
 		if l.code+1 < len(best.firstCode) {
 			l.id = l.code
-			l.code += 1
+			l.code++
 		} else if l.code > 0 {
 			l.id = l.code - 1
 		}

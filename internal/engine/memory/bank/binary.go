@@ -58,7 +58,7 @@ func (m *binaryMatcher) round(w *workspace) {
 	for t, weight := range m.weights {
 		units := (weight + 1<<(m.shift-1)) >> m.shift
 		lost := weight - units<<m.shift
-		m.under = m.under + max(0, -lost)
+		m.under += max(0, -lost)
 		m.over += max(0, lost)
 		levels |= units
 		for ; units != 0; units &= units - 1 {
