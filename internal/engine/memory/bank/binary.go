@@ -2,6 +2,7 @@ package bank
 
 import (
 	"math/bits"
+	"runtime"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/simd"
@@ -130,6 +131,9 @@ func (m *binaryMatcher) offerRows(w *workspace, p *part, block int, codes mask) 
 	const worthTransposing = 4 // of the 64 codes in a word
 	words, first := pattern.Words(m.length), block*p.blockCodes
 	if rows := p.readyRows(); rows != nil {
+		if p.sparse {
+			fetchRows(rows[first*words:], words, codes)
+		}
 		for i := range codes.all() {
 			m.offerRow(record(rows, words, first+i), p.segment, first+i)
 		}
@@ -149,6 +153,15 @@ func (m *binaryMatcher) offerRows(w *workspace, p *part, block int, codes mask) 
 			m.offerRow(row, p.segment, first+64*group+lane)
 		}
 	}
+}
+
+// fetchRows does for scattered rows what fetch does for codes.
+func fetchRows(rows []uint64, words int, codes mask) {
+	var sum uint64
+	for i := range codes.all() {
+		sum += rows[i*words]
+	}
+	runtime.KeepAlive(sum)
 }
 
 func (m *binaryMatcher) offerRow(row pattern.Bits, s *segment, position int) {

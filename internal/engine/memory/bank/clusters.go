@@ -19,6 +19,7 @@ func (s *Snapshot) Clusters(ctx context.Context, q Query, progress Progress) ([]
 		return nil, err
 	}
 	sets := newForest(s.positions())
+	p.sets = sets
 	for code, twin := range p.nextTwin {
 		if twin != noTwin {
 			sets.join(uint32(code), twin)

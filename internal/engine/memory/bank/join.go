@@ -109,6 +109,9 @@ type join struct {
 	starts  []uint32 // of the bucket of each key, and the end of the last
 	entries []uint32 // each code's next chunk
 	order   []uint32 // each code's row
+	// labels are the same for codes that earlier chunks have connected, if only
+	// clusters are wanted. Otherwise all differ.
+	labels []uint32
 }
 
 // newJoin returns nil if a scan is quicker, or if a join could never have the memory.
@@ -121,7 +124,7 @@ func (p *pairing) newJoin(ctx context.Context) (*join, error) {
 	if cost >= s.pairScanCost() {
 		return nil, nil
 	}
-	const perCode = 12
+	const perCode = 16
 	err := ram.Reserve(ctx, int64(s.count*(patternBytes(s.shape)+perCode)+4<<r.keyBits))
 	if fault.KindOf(err) == fault.TooLarge {
 		return nil, nil
@@ -203,6 +206,9 @@ func (j *join) sampledCost() float64 {
 			both += bit(passesBoth)
 		}
 	}
+	if j.sets != nil {
+		both /= 4 // most such pairs are soon connected, and then passed over
+	}
 	return j.cost(float64(codes), float64(first)/float64(samples), float64(both)/float64(samples))
 }
 
@@ -211,6 +217,10 @@ func (j *join) run(ctx context.Context) {
 	j.starts = make([]uint32, 1<<j.keyBits+1)
 	j.entries = make([]uint32, codes+simd.SiftStep)
 	j.order = make([]uint32, codes)
+	j.labels = j.order
+	if j.sets != nil {
+		j.labels = make([]uint32, codes)
+	}
 	for chunk := 0; chunk < j.chunks && ctx.Err() == nil; chunk++ {
 		j.fillTable(chunk)
 		flips := appendFlips(nil, 0, j.keyBits, j.allowed[chunk].first)[1:]
@@ -235,6 +245,9 @@ func (j *join) fillTable(chunk int) {
 		key := j.key(row, chunk)
 		j.entries[next[key]] = j.key(row, chunk+1)
 		j.order[next[key]] = i
+		if j.sets != nil {
+			j.labels[next[key]] = j.sets.root(j.numbers[i])
+		}
 		next[key]++
 	}
 }
@@ -277,7 +290,9 @@ func (t *joinTask) run(ctx context.Context, from, to uint32) {
 		t.sifted = simd.Sift(t.sifted, t.entries, t.runs, math.MaxUint32)
 		for _, s := range t.sifted {
 			for ; s.Passed != 0; s.Passed &= s.Passed - 1 {
-				t.verify(t.order[entry], t.order[s.First+uint32(bits.TrailingZeros32(s.Passed))])
+				if other := s.First + uint32(bits.TrailingZeros32(s.Passed)); t.labels[other] != t.labels[entry] {
+					t.verify(t.order[entry], t.order[other])
+				}
 			}
 		}
 		if len(t.sifted) > 64 && ctx.Err() != nil {

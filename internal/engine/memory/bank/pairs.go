@@ -105,6 +105,8 @@ type pairing struct {
 	query    Query
 	firsts   []int    // the number of each part's position 0
 	nextTwin []uint32 // by number
+	// sets has what is connected so far, if only clusters are wanted.
+	sets forest
 
 	mu       sync.Mutex
 	progress Progress

@@ -152,6 +152,9 @@ func TestAJoinOfManyCodesFindsWhatSearchesDo(t *testing.T) {
 	if got := pairsOf(t, s, q); len(want) == 0 || !slices.Equal(got, want) {
 		t.Errorf("got %d pairs, want %d", len(got), len(want))
 	}
+	if got, err := s.Clusters(t.Context(), q, ignoreProgress); err != nil || !slices.EqualFunc(got, clustersByFlooding(want), slices.Equal) {
+		t.Errorf("got %d clusters, which are not those of the pairs: %v", len(got), err)
+	}
 }
 
 func TestACrowdOfCopiesIsOneCluster(t *testing.T) {
