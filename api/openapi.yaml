@@ -384,7 +384,7 @@ paths:
                       type: array
                       maxItems: 100
                       items: {type: number, format: double, minimum: 0}
-                      description: Each position's chance of being flipped or erased, or the noise's deviation over the code's RMS.
+                      description: Each position's chance of being flipped or erased, or the noise's deviation over the code's RMS. The default suits the noise.
                     trials: {type: integer, minimum: 1, maximum: 100000, default: 100, description: At each level.}
                     seed: {type: integer, default: 0}
                 - $ref: "#/components/schemas/RecallOptions"
@@ -1170,6 +1170,9 @@ components:
 
     Overlaps:
       type: array
+      description: >-
+        The state times each code, over N, with an analogue code at an RMS of 1. In `three_layer` they are
+        those of the gated channels, starting with the strongest at 1.
       items:
         type: object
         required: [id, overlap]
@@ -1185,17 +1188,17 @@ components:
       required: [type, iteration, state, gain, flips, energy, io_correlation, overlaps]
       properties:
         type: {type: string, enum: [iteration]}
-        iteration: {type: integer}
+        iteration: {type: integer, description: Iteration 0 is the probe.}
         state: {$ref: "#/components/schemas/Pattern"}
-        centre: {$ref: "#/components/schemas/Pattern"}
-        gain: {type: [number, "null"], format: double, description: A hard threshold has none.}
+        centre: {$ref: "#/components/schemas/Pattern", description: The centre net's own state.}
+        gain: {type: [number, "null"], format: double, description: "The gain that made this state, or at iteration 0 the first. A hard threshold has none."}
         beta: {type: number, format: double}
         flips: {type: integer, description: The positions whose sign has changed.}
-        energy: {type: number, format: double, description: "Equation 11, always with a zero diagonal."}
-        io_correlation: {type: number, format: double, description: Equation 12.}
-        overlaps: {$ref: "#/components/schemas/Overlaps", description: The strongest few.}
-        sum: {type: array, items: {type: number, format: double}, description: "Equation 8: the sum before the threshold."}
-        spectrum: {$ref: "#/components/schemas/Overlaps", description: "Equation 13: every overlap."}
+        energy: {type: number, format: double, description: "Equation 11, always with the codes' own matrix and a zero diagonal."}
+        io_correlation: {type: number, format: double, description: "Equation 12: the mean of the state times `sum`."}
+        overlaps: {$ref: "#/components/schemas/Overlaps", description: The 5 of greatest magnitude.}
+        sum: {type: array, items: {type: number, format: double}, description: "Equation 8: what this line's state brings to the thresholds, over √M."}
+        spectrum: {$ref: "#/components/schemas/Overlaps", description: "Equation 13: every overlap, in order of id."}
 
     Analysis:
       type: object
@@ -1206,7 +1209,7 @@ components:
         load: {type: number, format: double, description: M/N.}
         processing_gain_db: {type: [number, "null"], format: double, description: 10·log10(N/M).}
         orthogonal: {type: boolean}
-        exact: {type: boolean, description: "If false, only `sampled` codes were compared with all the others, and a closer pair may exist."}
+        exact: {type: boolean, description: "If false, only `sampled` codes were compared with all the others, so a closer pair may exist and `correctable_bits` is no promise."}
         sampled: {type: integer}
         closest_pair: {type: [array, "null"], items: {type: string}, minItems: 2, maxItems: 2}
         min_distance: {type: [integer, "null"]}
@@ -1216,7 +1219,7 @@ components:
           properties:
             max: {type: number, format: double}
             mean: {type: number, format: double}
-            rms: {type: number, format: double, description: Over a sample. Random codes have 1/√N.}
+            rms: {type: number, format: double, description: Over at most 256 codes. Random codes have 1/√N.}
         skew:
           type: [object, "null"]
           description: A position's bias is 0 if it is balanced, and 1 if it never changes.
