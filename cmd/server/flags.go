@@ -94,6 +94,9 @@ type byteSize int64
 // UnmarshalText reads sizes such as 512MB and 4GiB.
 func (b *byteSize) UnmarshalText(text []byte) error {
 	size, err := humanize.ParseBytes(string(text))
+	if err != nil {
+		return fmt.Errorf("%q is not a size, such as 512MiB or 4GB", text)
+	}
 	*b = byteSize(min(size, 1<<60))
-	return err
+	return nil
 }
