@@ -171,6 +171,7 @@ var errInterrupted = errors.New("reading was interrupted")
 type clientReader struct {
 	body     io.Reader
 	control  *http.ResponseController
+	transfer *transfer
 	patience time.Duration
 	limit    int64
 	live     bool
@@ -186,7 +187,8 @@ func (c *clientReader) Read(p []byte) (int, error) {
 		return 0, c.err
 	}
 	wait := c.patience
-	if !c.live {
+	if !c.live { // a live stream has a pacer of its own
+		c.transfer.pause()
 		earned := time.Duration(c.read/limits.UploadBytesPerSecond) * time.Second
 		wait += min(0, earned-c.waited)
 	}
@@ -214,6 +216,9 @@ func (c *clientReader) Read(p []byte) (int, error) {
 	default:
 		// Not wrapped, so that no decoder takes it for the input's own end.
 		c.err = fault.Invalidf("the body broke off: %v", err)
+	}
+	if c.err == nil && !c.live {
+		c.transfer.resume(n)
 	}
 	return n, c.err
 }

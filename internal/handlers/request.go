@@ -30,12 +30,13 @@ const requestIDHeader = "X-Request-Id"
 // request is one exchange with a client.
 type request struct {
 	*http.Request
-	server *Server
-	id     string
-	began  time.Time
-	query  url.Values
-	reader clientReader
-	writer clientWriter
+	server   *Server
+	id       string
+	began    time.Time
+	query    url.Values
+	reader   clientReader
+	writer   clientWriter
+	transfer transfer
 
 	ctx    context.Context
 	memory *ram.Hold
@@ -52,8 +53,9 @@ func (s *Server) newRequest(w http.ResponseWriter, raw *http.Request) *request {
 	}
 	r.memory = s.memory.NewHold()
 	r.ctx = ram.NewContext(raw.Context(), r.memory)
-	r.writer = clientWriter{ResponseWriter: w, control: *http.NewResponseController(w), patience: s.patience}
-	r.reader = clientReader{body: raw.Body, control: &r.writer.control, patience: s.patience}
+	r.transfer.turns = s.transfers
+	r.writer = clientWriter{transfer: &r.transfer, ResponseWriter: w, control: *http.NewResponseController(w), patience: s.patience}
+	r.reader = clientReader{body: raw.Body, transfer: &r.transfer, control: &r.writer.control, patience: s.patience}
 	w.Header()[requestIDHeader] = []string{r.id}
 	return r
 }

@@ -159,6 +159,7 @@ type clientWriter struct {
 	control  http.ResponseController
 	patience time.Duration
 	turn     turn
+	transfer *transfer
 	status   int
 	failed   bool
 }
@@ -173,6 +174,7 @@ func (c *clientWriter) Write(p []byte) (written int, err error) {
 	if c.status == 0 {
 		c.status = http.StatusOK
 	}
+	c.transfer.pause()
 	err = c.turn.await(func() error {
 		for piece := range slices.Chunk(p, answerBufferBytes) {
 			c.extendDeadline()
@@ -185,11 +187,15 @@ func (c *clientWriter) Write(p []byte) (written int, err error) {
 		}
 		return nil
 	})
+	if err == nil && c.turn.lane == nil {
+		c.transfer.resume(written)
+	}
 	return written, err
 }
 
 // FlushError sends what is buffered. The next write may be any time later.
 func (c *clientWriter) FlushError() error {
+	c.transfer.pause()
 	return c.turn.await(func() error {
 		c.extendDeadline()
 		if err := c.control.Flush(); err != nil {

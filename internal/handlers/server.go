@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/engram/engram/internal/engine/memory"
+	"github.com/engram/engram/internal/engine/parallel"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/live"
@@ -53,9 +54,11 @@ type Server struct {
 	scrape   http.Handler
 	models   *memory.Cache
 
-	inFlight atomic.Int64
-	lanes    lanes
-	memory   *ram.Account
+	inFlight  atomic.Int64
+	lanes     lanes
+	transfers chan struct{} // the turns of big uploads and answers
+	scrapes   atomic.Int64
+	memory    *ram.Account
 
 	draining atomic.Bool
 }
@@ -63,15 +66,16 @@ type Server struct {
 // New returns a server for the given store.
 func New(config Config) *Server {
 	s := &Server{
-		store:    config.Store,
-		metrics:  config.Metrics,
-		log:      config.Logger,
-		version:  config.Version,
-		guard:    newGuard(config.Access),
-		patience: config.Patience,
-		lanes:    newLanes(),
-		memory:   config.Memory,
-		models:   memory.NewCache(config.Memory),
+		store:     config.Store,
+		metrics:   config.Metrics,
+		log:       config.Logger,
+		version:   config.Version,
+		guard:     newGuard(config.Access),
+		patience:  config.Patience,
+		lanes:     newLanes(),
+		transfers: make(chan struct{}, parallel.Cores()),
+		memory:    config.Memory,
+		models:    memory.NewCache(config.Memory),
 	}
 	s.streams = live.NewHub(s.store, s.metrics, cmp.Or(config.MaxStreams, limits.Streams))
 	s.scrape = s.metrics.Handler(s.state)
@@ -98,6 +102,7 @@ const statusHungUp = 499
 func (s *Server) serve(rt route) http.HandlerFunc {
 	return func(w http.ResponseWriter, raw *http.Request) {
 		r := s.newRequest(w, raw)
+		defer r.transfer.pause()
 		err := r.withCause(s.answer(rt, r))
 		r.finish()
 

@@ -48,8 +48,13 @@ func (s *Server) readiness(r *request) (response, error) {
 }
 
 func (s *Server) scrapeMetrics(r *request) (response, error) {
-	if err := r.memory.Grow(s.metrics.ScrapeBytes()); err != nil {
-		return nil, err
+	// Monitoring must work under overload, so its few scrapes are never refused.
+	const unreserved = 2
+	r.atEnd(func() { s.scrapes.Add(-1) })
+	if s.scrapes.Add(1) > unreserved {
+		if err := r.memory.Grow(s.metrics.ScrapeBytes()); err != nil {
+			return nil, err
+		}
 	}
 	return from(s.scrape)(r)
 }
