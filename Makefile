@@ -7,7 +7,7 @@ tool = $(or $(shell command -v $(1)),go run $(2))
 GOLANGCI_LINT ?= $(call tool,golangci-lint,github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2)
 ACTIONLINT ?= $(call tool,actionlint,github.com/rhysd/actionlint/cmd/actionlint@v1.7.12)
 
-.PHONY: help test test-race test-purego test-acceptance soak cross lint lint-go lint-console lint-workflows generate check-generated bench
+.PHONY: help test test-race test-purego test-acceptance soak cross lint lint-go lint-console lint-python lint-workflows generate check-generated bench
 
 help: ## List the tasks
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 18
@@ -31,13 +31,19 @@ cross: ## Check that the server builds for other machines
 	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build -trimpath -o /dev/null ./cmd/server
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -trimpath -o /dev/null ./cmd/server
 
-lint: lint-go lint-console lint-workflows ## Run every linter
+lint: lint-go lint-console lint-python lint-workflows ## Run every linter
 
 lint-go:
 	set -e; for module in $(MODULES); do (cd $$module && go mod tidy -diff && $(GOLANGCI_LINT) run ./...); done
 
 lint-console:
 	cd internal/handlers/console && npm ci --no-audit --no-fund && npm run check
+
+lint-python: .venv/bin/mypy
+	.venv/bin/ruff check . && .venv/bin/ruff format --check . && .venv/bin/mypy
+
+.venv/bin/mypy: Makefile
+	python3 -m venv .venv && .venv/bin/pip install --quiet 'ruff==0.17.*' 'mypy==2.5.*' 'numpy==2.4.*' && touch $@
 
 lint-workflows:
 	$(ACTIONLINT)

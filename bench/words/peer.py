@@ -1,9 +1,7 @@
 """The tuned MFCC + DTW peer, in process. Reads a job as JSON and writes its result as JSON.
 
-    peer.py FOLDER errors < trials   how many first candidates are wrong
-    peer.py FOLDER times  < trials   the seconds that each clip takes, once it is in memory
-
-FOLDER holds the peer's dtw.py.
+    peer.py errors < trials   how many first candidates are wrong
+    peer.py times  < trials   the seconds that each clip takes, once it is in memory
 """
 import functools
 import json
@@ -12,7 +10,6 @@ import time
 
 import soundfile
 
-sys.path.insert(0, sys.argv[1])
 import dtw
 
 features = functools.cache(dtw.features)
@@ -46,4 +43,4 @@ def times(trials):
     return seconds
 
 
-json.dump({"errors": errors, "times": times}[sys.argv[2]](json.load(sys.stdin)), sys.stdout)
+json.dump({"errors": errors, "times": times}[sys.argv[1]](json.load(sys.stdin)), sys.stdout)

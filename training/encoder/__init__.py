@@ -1,0 +1,1 @@
+"""Trains the speech encoder that the server embeds. README.md is its model card."""
