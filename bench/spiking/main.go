@@ -11,6 +11,7 @@ import (
 
 	"github.com/engram/engram/bench/internal/harness"
 	"github.com/engram/engram/bench/internal/speech"
+	"github.com/engram/engram/internal/testenv/corpus"
 )
 
 const model = "model=spiking"
@@ -89,14 +90,14 @@ func speed(ctx context.Context, server *harness.Server) error {
 }
 
 func spoken(ctx context.Context, server *harness.Server) error {
-	protocols, err := speech.Protocols()
+	protocols, err := corpus.Protocols()
 	if err != nil {
 		return err
 	}
 	table := harness.NewTable("Speech, through the 40-channel front end",
 		"Protocol", "Clips", "First candidate wrong", "Rejected", "Matched wrongly", "Median time")
 	for _, protocol := range protocols {
-		t, err := protocol.Run(ctx, server, model)
+		t, err := speech.Run(ctx, server, protocol, model)
 		if err != nil {
 			return err
 		}

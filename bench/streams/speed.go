@@ -12,28 +12,30 @@ import (
 	"time"
 
 	"github.com/engram/engram/bench/internal/harness"
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
 	"github.com/engram/engram/internal/input/audio"
+	"github.com/engram/engram/internal/testenv/trial"
 )
 
 const (
 	liveStreams = 200
 	chunk       = 20 * time.Millisecond
-	chunkBytes  = 2 * audio.Rate * int(chunk/time.Millisecond) / 1000
+	chunkBytes  = 4 * audio.Rate * int(chunk/time.Millisecond) / 1000
 )
 
 func (s suite) speed(ctx context.Context) error {
 	table := harness.NewTable(fmt.Sprintf("One word with five examples, on one core; delay with %d live streams in %v chunks", liveStreams, chunk),
 		"Phrase", "Seconds of audio a second", "Median delay", "95th percentile", "Words timed")
-	for _, phrase := range phrases {
-		scene, err := s.wake(ctx, phrase, 0, s.speech)
+	for _, phrase := range trial.WakePhrases {
+		scene, err := s.wake(ctx, phrase)
 		if err != nil {
 			return err
 		}
-		body, began := pcm(scene.samples), time.Now()
-		if err := s.stream(ctx, "", bytes.NewReader(body), func(detection) {}); err != nil {
+		body, began := scene.Sound.Bytes(), time.Now()
+		if err := s.Stream(ctx, bytes.NewReader(body), func(hypothesis.Hypothesis) {}); err != nil {
 			return err
 		}
-		rate := seconds(len(scene.samples)) / time.Since(began).Seconds()
+		rate := scene.Sound.Seconds() / time.Since(began).Seconds()
 		delays, err := s.delays(ctx, scene)
 		if err != nil {
 			return err
@@ -46,17 +48,17 @@ func (s suite) speed(ctx context.Context) error {
 
 // delays plays the seconds round each occurrence in real time, many at once,
 // and returns how long after its end each word's detection arrived.
-func (s suite) delays(ctx context.Context, scene *scene) ([]time.Duration, error) {
-	const before, after = 3.0, 2.0 // seconds, from the word's end
+func (s suite) delays(ctx context.Context, scene *trial.Scene) ([]time.Duration, error) {
+	const before, after = 3.0, 1.0 // seconds, from the word's end
 	delays, errs := make([][]time.Duration, liveStreams), make([]error, liveStreams)
 	var streams sync.WaitGroup
 	for i := range liveStreams {
-		o := scene.said[i%len(scene.said)]
-		samples := scene.samples[int((o.end-before)*audio.Rate):int((o.end+after)*audio.Rate)]
-		live := &microphone{data: pcm(samples), began: time.Now()}
+		o := scene.Spans[i%len(scene.Spans)]
+		samples := scene.Sound[int((o.End-before)*audio.Rate):int((o.End+after)*audio.Rate)]
+		live := &microphone{data: samples.Bytes(), began: time.Now()}
 		streams.Go(func() {
-			errs[i] = s.stream(ctx, "", live, func(d detection) {
-				if middle := (d.Start + d.End) / 2; before-(o.end-o.start) <= middle && middle <= before {
+			errs[i] = s.Stream(ctx, live, func(d hypothesis.Hypothesis) {
+				if middle := (d.Start + d.End) / 2; before-(o.Length()) <= middle && middle <= before {
 					delays[i] = append(delays[i], time.Since(live.began)-before*time.Second)
 				}
 			})
@@ -87,22 +89,22 @@ func (m *microphone) Read(p []byte) (int, error) {
 
 // memory plays a scene again and again through one stream, and reads the server's size on the way.
 func (s suite) memory(ctx context.Context, hours int) error {
-	scene, err := s.wake(ctx, phrases[0], 0, s.speech)
+	scene, err := s.wake(ctx, trial.WakePhrases[0])
 	if err != nil {
 		return err
 	}
-	body := pcm(scene.samples)
-	repeats := make([]io.Reader, int(float64(hours)*3600/seconds(len(scene.samples)))+2)
+	body := scene.Sound.Bytes()
+	repeats := make([]io.Reader, int(float64(hours)*3600/scene.Sound.Seconds())+2)
 	for i := range repeats {
 		repeats[i] = bytes.NewReader(body)
 	}
 	table := harness.NewTable("One long stream", "Hours of audio", "Detections", "Server's RAM")
 	var count, hour int
 	var sizeErr error
-	err = s.stream(ctx, "", io.MultiReader(repeats...), func(d detection) {
+	err = s.Stream(ctx, io.MultiReader(repeats...), func(d hypothesis.Hypothesis) {
 		if count++; int(d.End/3600) > hour {
 			hour++
-			size, err := s.server.RSS()
+			size, err := s.Server.RSS()
 			sizeErr = errors.Join(sizeErr, err)
 			if hour == 1 || hour%4 == 0 || hour == hours {
 				table.Row(strconv.Itoa(hour), strconv.Itoa(count), fmt.Sprintf("%.1f MB", float64(size)/1e6))

@@ -7,24 +7,25 @@ import (
 
 	"github.com/engram/engram/bench/internal/harness"
 	"github.com/engram/engram/bench/internal/speech"
+	"github.com/engram/engram/internal/testenv/corpus"
 )
 
 func (s *suite) errors(ctx context.Context) error {
-	p, err := speech.Protocols()
+	p, err := corpus.Protocols()
 	if err != nil {
 		return err
 	}
-	a, b, c, f, g := p[0], p[1], p[2], p[3], p[4]
+	a, b, c, f, g, short := p[0], p[1], p[2], p[3], p[4], p[5]
 	table := harness.NewTable("First candidate wrong", "Protocol", "Clips", "Engram", "Tuned DTW", "Ratio", "Engram rejected")
 	for _, row := range []struct {
-		speech.Protocol
+		corpus.Protocol
 		altered, how string
 	}{
 		{Protocol: a}, {Protocol: b}, {Protocol: c},
 		{b, "D. B at tempo 0.6", "0.6"},
 		{b, "D. B at tempo 1.6", "1.6"},
 		{b, "E. B in white noise at 10 dB", "noise"},
-		{Protocol: f}, {Protocol: g},
+		{Protocol: f}, {Protocol: g}, {Protocol: short},
 		{f, "F, heard through a telephone", "telephone"},
 	} {
 		if row.how != "" {
@@ -32,13 +33,13 @@ func (s *suite) errors(ctx context.Context) error {
 				return err
 			}
 		}
-		tally, err := row.Run(ctx, s.server, "")
+		tally, err := speech.Run(ctx, s.server, row.Protocol, "")
 		if err != nil {
 			return err
 		}
 		theirs, ratio := "needs one rate", ""
 		if row.how != "telephone" {
-			wrong, err := python[int](ctx, row.Trials, "peer.py", *peer, "errors")
+			wrong, err := python[int](ctx, row.Trials, "peer.py", "errors")
 			if err != nil {
 				return err
 			}
@@ -54,16 +55,16 @@ func errorRate(wrong, clips int) string {
 }
 
 // alterTests returns a protocol whose tests, up to take 14, are altered.
-func (s *suite) alterTests(ctx context.Context, p speech.Protocol, name, how string) (speech.Protocol, error) {
-	var tests []speech.Recording
+func (s *suite) alterTests(ctx context.Context, p corpus.Protocol, name, how string) (corpus.Protocol, error) {
+	var tests []corpus.Recording
 	for _, trial := range p.Trials {
-		tests = append(tests, where(trial.Test, func(r speech.Recording) bool { return r.Take <= 14 })...)
+		tests = append(tests, corpus.Where(trial.Test, func(r corpus.Recording) bool { return r.Take <= 14 })...)
 	}
 	tests, err := s.alter(ctx, how, tests)
-	altered := speech.Protocol{Name: name}
+	altered := corpus.Protocol{Name: name}
 	for _, trial := range p.Trials {
-		own := where(tests, func(r speech.Recording) bool { return r.Speaker == trial.Test[0].Speaker })
-		altered.Trials = append(altered.Trials, speech.Trial{Teach: trial.Teach, Test: own})
+		own := corpus.Where(tests, func(r corpus.Recording) bool { return r.Speaker == trial.Test[0].Speaker })
+		altered.Trials = append(altered.Trials, corpus.Trial{Teach: trial.Teach, Test: own})
 	}
 	return altered, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/engram/engram/bench/internal/harness"
 	"github.com/engram/engram/bench/internal/speech"
+	"github.com/engram/engram/internal/testenv/corpus"
 )
 
 func (s *suite) events(ctx context.Context) error {
@@ -36,14 +37,14 @@ func (s *suite) events(ctx context.Context) error {
 
 // spokenEvents runs protocols B and F on events recognisers.
 func (s *suite) spokenEvents(ctx context.Context) error {
-	protocols, err := speech.Protocols()
+	protocols, err := corpus.Protocols()
 	if err != nil {
 		return err
 	}
 	table := harness.NewTable("Speech through /v1/features into an events recogniser", "Protocol", "Clips", "First candidate wrong", "Rejected")
-	for _, p := range []speech.Protocol{protocols[1], protocols[3]} {
+	for _, p := range []corpus.Protocol{protocols[1], protocols[3]} {
 		for _, trial := range p.Trials {
-			for _, recordings := range [][]speech.Recording{trial.Teach, trial.Test} {
+			for _, recordings := range [][]corpus.Recording{trial.Teach, trial.Test} {
 				for i := range recordings {
 					if p.Settings, err = s.toEvents(ctx, &recordings[i]); err != nil {
 						return err
@@ -51,7 +52,7 @@ func (s *suite) spokenEvents(ctx context.Context) error {
 				}
 			}
 		}
-		tally, err := p.Run(ctx, s.server, "")
+		tally, err := speech.Run(ctx, s.server, p, "")
 		if err != nil {
 			return err
 		}
@@ -61,7 +62,7 @@ func (s *suite) spokenEvents(ctx context.Context) error {
 }
 
 // toEvents points a recording at a file of its events, and returns the settings of a recogniser for them.
-func (s *suite) toEvents(ctx context.Context, r *speech.Recording) (settings string, err error) {
+func (s *suite) toEvents(ctx context.Context, r *corpus.Recording) (settings string, err error) {
 	clip, err := os.Open(r.Path)
 	if err != nil {
 		return "", err

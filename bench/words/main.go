@@ -1,5 +1,5 @@
-// Command words measures the coincidence model through HTTP: its errors and its
-// speed beside tuned DTW, and its default threshold. It needs sox.
+// Command words measures the default model through HTTP: its errors and its speed
+// beside tuned DTW, and its events. It needs sox.
 package main
 
 import (
@@ -9,34 +9,27 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/engram/engram/bench/internal/harness"
-	"github.com/engram/engram/bench/internal/speech"
+	"github.com/engram/engram/internal/testenv/corpus"
 )
 
-var (
-	only = flag.String("only", "errors,threshold,events,speed", "the parts to run")
-	peer = flag.String("peer", harness.Data(filepath.Join("..", "trials")), "the folder that holds the peer's dtw.py")
-)
+var only = flag.String("only", "errors,events,speed", "the parts to run")
 
 // suite is what the parts share.
 type suite struct {
-	server           *harness.Server
-	scratch          string // a folder for altered recordings
-	digits, commands []speech.Recording
+	server   *harness.Server
+	scratch  string // a folder for altered recordings
+	commands []corpus.Recording
 }
 
 func main() {
 	harness.Main(func(ctx context.Context) (err error) {
 		var s suite
-		if s.digits, err = speech.Corpus("digits"); err != nil {
-			return err
-		}
-		if s.commands, err = speech.Corpus("commands"); err != nil {
+		if s.commands, err = corpus.Named("commands"); err != nil {
 			return err
 		}
 		if s.scratch, err = os.MkdirTemp("", "engram-words"); err != nil {
@@ -47,7 +40,7 @@ func main() {
 			return err
 		}
 		defer s.server.Stop()
-		parts := map[string]func(context.Context) error{"errors": s.errors, "threshold": s.threshold, "events": s.events, "speed": s.speed}
+		parts := map[string]func(context.Context) error{"errors": s.errors, "events": s.events, "speed": s.speed}
 		for name := range strings.SplitSeq(*only, ",") {
 			if parts[name] == nil {
 				return fmt.Errorf("there is no part called %q", name)
@@ -72,7 +65,7 @@ func python[Out, In any](ctx context.Context, in In, script string, args ...stri
 }
 
 // alter returns copies of recordings that have been changed in one of alter.py's ways.
-func (s *suite) alter(ctx context.Context, how string, recordings []speech.Recording) (altered []speech.Recording, err error) {
+func (s *suite) alter(ctx context.Context, how string, recordings []corpus.Recording) (altered []corpus.Recording, err error) {
 	folder, err := os.MkdirTemp(s.scratch, "")
 	if err != nil {
 		return nil, err
@@ -91,18 +84,13 @@ func (s *suite) alter(ctx context.Context, how string, recordings []speech.Recor
 	return altered, err
 }
 
-// where returns the recordings that pass a test.
-func where(recordings []speech.Recording, keep func(speech.Recording) bool) []speech.Recording {
-	return slices.DeleteFunc(slices.Clone(recordings), func(r speech.Recording) bool { return !keep(r) })
-}
-
-// distinct lists, in order, the values that recordings have.
-func distinct(recordings []speech.Recording, value func(speech.Recording) string) (values []string) {
-	for _, r := range recordings {
-		values = append(values, value(r))
+// deal returns one of so many hands.
+func deal(recordings []corpus.Recording, hand, hands int) (dealt []corpus.Recording) {
+	for i := hand; i < len(recordings); i += hands {
+		dealt = append(dealt, recordings[i])
 	}
-	return slices.Compact(slices.Sorted(slices.Values(values)))
+	return dealt
 }
 
-func word(r speech.Recording) string    { return r.Word }
-func speaker(r speech.Recording) string { return r.Speaker }
+func word(r corpus.Recording) string    { return r.Word }
+func speaker(r corpus.Recording) string { return r.Speaker }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/engram/engram/bench/internal/harness"
 	"github.com/engram/engram/bench/internal/speech"
+	"github.com/engram/engram/internal/testenv/corpus"
 )
 
 func (s *suite) speed(ctx context.Context) error {
@@ -17,47 +18,47 @@ func (s *suite) speed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var small, usual, large speech.Protocol
-	words, speakers := distinct(clips, word), distinct(clips, speaker)
-	isExample := func(r speech.Recording) bool { return r.Take < 3 }
-	trial := func(keep func(speech.Recording) bool) speech.Trial {
-		kept := where(clips, keep)
-		return speech.Trial{Teach: where(kept, isExample), Test: where(kept, func(r speech.Recording) bool { return !isExample(r) })}
+	var small, usual, large corpus.Protocol
+	words, speakers := corpus.Distinct(clips, word), corpus.Distinct(clips, speaker)
+	isExample := func(r corpus.Recording) bool { return r.Take < 3 }
+	trial := func(keep func(corpus.Recording) bool) corpus.Trial {
+		kept := corpus.Where(clips, keep)
+		return corpus.Trial{Teach: corpus.Where(kept, isExample), Test: corpus.Where(kept, func(r corpus.Recording) bool { return !isExample(r) })}
 	}
 	for _, who := range speakers {
-		small.Trials = append(small.Trials, trial(func(r speech.Recording) bool { return r.Speaker == who && r.Word <= words[9] }))
-		usual.Trials = append(usual.Trials, trial(func(r speech.Recording) bool { return r.Speaker == who }))
+		small.Trials = append(small.Trials, trial(func(r corpus.Recording) bool { return r.Speaker == who && r.Word <= words[9] }))
+		usual.Trials = append(usual.Trials, trial(func(r corpus.Recording) bool { return r.Speaker == who }))
 	}
-	large.Trials = []speech.Trial{trial(func(speech.Recording) bool { return true })}
+	large.Trials = []corpus.Trial{trial(func(corpus.Recording) bool { return true })}
 	large.Trials[0].Test = deal(large.Trials[0].Test, 0, 5)
 
 	table := harness.NewTable("A one-second WAV clip, one core, median", "Words × examples", "Engram, through HTTP", "Tuned DTW, in process", "Ratio")
-	for _, p := range []speech.Protocol{small, usual, large} {
-		tally, err := p.Run(ctx, s.server, "")
+	for _, p := range []corpus.Protocol{small, usual, large} {
+		tally, err := speech.Run(ctx, s.server, p, "")
 		if err != nil {
 			return err
 		}
-		seconds, err := python[[]float64](ctx, p.Trials, "peer.py", *peer, "times")
+		seconds, err := python[[]float64](ctx, p.Trials, "peer.py", "times")
 		if err != nil {
 			return err
 		}
 		ours, theirs := harness.Quantile(tally.Times, 0.5), time.Duration(harness.Quantile(seconds, 0.5)*float64(time.Second))
 		taught := p.Trials[0].Teach
-		n := len(distinct(taught, word))
+		n := len(corpus.Distinct(taught, word))
 		table.Row(fmt.Sprint(n, " × ", len(taught)/n), harness.Duration(ours), harness.Duration(theirs), fmt.Sprintf("%.1fx", float64(theirs)/float64(ours)))
 	}
 	return s.teaching(ctx, clips)
 }
 
 // teaching times each example as a vocabulary grows by all the words in turn.
-func (s *suite) teaching(ctx context.Context, clips []speech.Recording) error {
+func (s *suite) teaching(ctx context.Context, clips []corpus.Recording) error {
 	const around = 5
 	r, err := speech.NewRecogniser(ctx, s.server, "{}")
 	if err != nil {
 		return err
 	}
 	var times []time.Duration
-	takes := len(clips) / len(distinct(clips, word))
+	takes := len(clips) / len(corpus.Distinct(clips, word))
 	for hand := range takes {
 		for _, recording := range deal(clips, hand, takes) {
 			clip, err := os.ReadFile(recording.Path)

@@ -62,7 +62,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 		Access: c.access(), Memory: memory.account, Patience: limits.Patience, MaxStreams: c.MaxStreams,
 	})
 	defer api.Streams().Close()
-	stopWyoming, err := c.Wyoming.start(ctx, wyoming.Server{Store: stored, Streams: api.Streams(), Logger: logger})
+	stopWyoming, err := c.Wyoming.start(ctx, wyoming.Server{Store: stored, Streams: api.Streams(), Memory: memory.account, Logger: logger})
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/clip"
@@ -20,7 +20,7 @@ import (
 // What work on clips roughly takes, for admission.
 const (
 	decodeTimePerByte = 30 * time.Nanosecond
-	timePerComparison = 50 * time.Microsecond
+	timePerComparison = 20 * time.Microsecond
 )
 
 // rawQuery names the query parameters that describe raw samples.
@@ -132,7 +132,7 @@ func formFault(err error) error {
 
 // readUtterance reads a request's one clip, and decodes it once it is the
 // request's turn to do that and to make so many comparisons.
-func readUtterance(r *request, s words.Settings, comparisons int) (u *words.Utterance, began time.Time, err error) {
+func readUtterance(r *request, s recogniser.Settings, comparisons int) (u *recogniser.Utterance, began time.Time, err error) {
 	clips, err := readClips(r, 1)
 	if err == nil {
 		err = r.admit(decodeTime(clips...) + time.Duration(comparisons)*timePerComparison)
@@ -141,6 +141,6 @@ func readUtterance(r *request, s words.Settings, comparisons int) (u *words.Utte
 		return nil, began, err
 	}
 	began = time.Now()
-	u, err = clips[0].Utterance(s)
+	u, err = clips[0].Utterance(r.Context(), s)
 	return u, began, clips[0].place(err)
 }

@@ -97,7 +97,7 @@ func decodeExamples(ctx context.Context, recogniser *store.Recogniser, word stri
 	examples, bytes := make([]*store.Example, len(clips)), int64(0)
 	for i, c := range clips {
 		var err error
-		if examples[i], err = store.NewExample(recogniser.Settings, word, c.Clip); err != nil {
+		if examples[i], err = store.NewExample(ctx, recogniser.Settings, word, c.Clip); err != nil {
 			return nil, c.place(err)
 		}
 		bytes += examples[i].Bytes()
@@ -113,17 +113,13 @@ func decodeExamples(ctx context.Context, recogniser *store.Recogniser, word stri
 
 // review describes examples that have been taught, with their flaws.
 func review(ctx context.Context, recogniser *store.Recogniser, examples []*store.Example) ([]exampleTaught, error) {
-	models, err := recogniser.Models()
+	vocabulary, err := recogniser.Vocabulary()
 	if err != nil {
 		return nil, err
 	}
 	views := make([]exampleTaught, len(examples))
 	for i, e := range examples {
-		decoded, err := e.Decoded()
-		if err != nil {
-			return nil, err
-		}
-		warnings, err := models.Vocabulary.Review(ctx, decoded)
+		warnings, err := vocabulary.Review(ctx, vocabulary.Example(e.ID))
 		if err != nil {
 			return nil, err
 		}

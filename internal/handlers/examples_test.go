@@ -158,7 +158,7 @@ func TestCounterExamplesAreKeptApartFromWords(t *testing.T) {
 	if view := s.viewOf(homePath); len(view.Words) != 2 || len(view.CounterExamples) != 2 || view.CounterExamples[0].ID != id {
 		t.Errorf("got %+v", view)
 	}
-	for _, model := range []string{coincidenceModel, spikingModel} {
+	for _, model := range []string{"coincidence", "spiking"} {
 		if got := s.recognised(homePath+"/recognise?model="+model, sampleWAV(t, "question")); len(got.Candidates) != 2 || got.Match == nil {
 			t.Errorf("%s: got %+v", model, got)
 		}

@@ -11,18 +11,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/engram/engram/internal/engine/recogniser/features"
-	"github.com/engram/engram/internal/engine/recogniser/spiking"
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/store"
-)
-
-// The models of a recogniser.
-const (
-	coincidenceModel = "coincidence"
-	spikingModel     = "spiking"
 )
 
 // listenQuery names the query parameters that say how to listen, and for what.
@@ -56,7 +48,7 @@ type wordCandidate struct {
 	Score float64 `json:"score"` // from 0 to 1
 }
 
-func viewMatch(m words.Match) matchView {
+func viewMatch(m recogniser.Match) matchView {
 	return matchView{Word: m.Word, Score: shortScore(m.Score), Start: m.Start, End: m.End, Tempo: roundTo(m.Tempo, 4)}
 }
 
@@ -70,65 +62,67 @@ func roundTo(x float64, decimals int) float64 {
 
 // recognition is a request to recognise a clip, read and ready to run.
 type recognition struct {
-	recogniser *store.Recogniser
-	models     *store.Models
-	model      string
-	options    spiking.Options // the coincidence model takes the words.Options in them
-	utterance  *words.Utterance
+	name       string
+	vocabulary *recogniser.Vocabulary
+	options    recogniser.Options
+	utterance  *recogniser.Utterance
 	began      time.Time
 }
 
 func (s *Server) readRecognition(r *request) (job recognition, err error) {
-	if job.recogniser, err = s.recogniser(r); err != nil {
+	stored, err := s.recogniser(r)
+	if err != nil {
 		return job, err
 	}
-	if job.model, job.options, err = modelOptions(r); err != nil {
+	job.name = stored.Name
+	if job.options, err = listenOptions(r, stored); err != nil {
 		return job, err
 	}
-	if job.options.Options, err = listenOptions(r, job.recogniser); err != nil {
+	if job.utterance, job.began, err = readUtterance(r, stored.Settings, len(stored.Examples)); err != nil {
 		return job, err
 	}
-	if job.utterance, job.began, err = readUtterance(r, job.recogniser.Settings, len(job.recogniser.Examples)); err != nil {
-		return job, err
-	}
-	job.models, err = job.recogniser.Models()
+	job.vocabulary, err = stored.Vocabulary()
 	return job, err
 }
 
-func modelOptions(r *request) (model string, o spiking.Options, err error) {
-	switch model = cmp.Or(r.query.Get("model"), coincidenceModel); {
-	case model != coincidenceModel && model != spikingModel:
-		return "", o, fault.Invalidf("query parameter model: must be %s or %s, not %.64q", coincidenceModel, spikingModel, model)
-	case model == coincidenceModel && (r.query.Has("seed") || r.query.Has("lateral")):
-		return "", o, fault.Invalidf("query parameters seed and lateral need model=%s", spikingModel)
+// listenOptions returns how the query says to listen, and for what, over the recogniser's own threshold.
+func listenOptions(r *request, stored *store.Recogniser) (o recogniser.Options, err error) {
+	if o, err = modelOptions(r); err != nil {
+		return o, err
 	}
-	if o.Seed, err = strconv.ParseUint(cmp.Or(r.query.Get("seed"), "0"), 10, 64); err != nil {
-		return "", o, fault.Invalidf("query parameter seed: must be a whole number from 0 to %d", uint64(math.MaxUint64))
-	}
-	lateral, err := strconv.ParseBool(cmp.Or(r.query.Get("lateral"), "true"))
-	if err != nil {
-		return "", o, fault.Invalidf("query parameter lateral: must be true or false")
-	}
-	o.CutLateral = !lateral
-	return model, o, nil
-}
-
-// listenOptions returns what the query says to listen for, over the recogniser's own threshold.
-func listenOptions(r *request, recogniser *store.Recogniser) (o words.Options, err error) {
 	if o.Threshold, err = r.queryFloat("threshold"); err != nil {
 		return o, err
 	}
-	o.Threshold = cmp.Or(o.Threshold, recogniser.Threshold)
+	o.Threshold = cmp.Or(o.Threshold, stored.Threshold)
 	if r.query.Has("words") {
-		o.Words = splitWords(norm.NFC.String(r.query.Get("words")), recogniser)
+		o.Words = splitWords(norm.NFC.String(r.query.Get("words")), stored)
 	}
 	return o, store.CheckThreshold(o.Threshold)
 }
 
+func modelOptions(r *request) (o recogniser.Options, err error) {
+	o.Model = cmp.Or(recogniser.Model(r.query.Get("model")), recogniser.Coincidence)
+	switch {
+	case o.Model != recogniser.Coincidence && o.Model != recogniser.Spiking:
+		return o, fault.Invalidf("query parameter model: must be %s or %s, not %.64q", recogniser.Coincidence, recogniser.Spiking, o.Model)
+	case o.Model != recogniser.Spiking && (r.query.Has("seed") || r.query.Has("lateral")):
+		return o, fault.Invalidf("query parameters seed and lateral need model=%s", recogniser.Spiking)
+	}
+	if o.Seed, err = strconv.ParseUint(cmp.Or(r.query.Get("seed"), "0"), 10, 64); err != nil {
+		return o, fault.Invalidf("query parameter seed: must be a whole number from 0 to %d", uint64(math.MaxUint64))
+	}
+	lateral, err := strconv.ParseBool(cmp.Or(r.query.Get("lateral"), "true"))
+	if err != nil {
+		return o, fault.Invalidf("query parameter lateral: must be true or false")
+	}
+	o.CutLateral = !lateral
+	return o, nil
+}
+
 // splitWords cuts a list at its commas, except those within a taught word.
-func splitWords(list string, recogniser *store.Recogniser) (listed []string) {
+func splitWords(list string, stored *store.Recogniser) (listed []string) {
 	var withCommas []string
-	for _, e := range recogniser.Examples {
+	for _, e := range stored.Examples {
 		if strings.Contains(e.Word, ",") {
 			withCommas = append(withCommas, e.Word)
 		}
@@ -152,12 +146,7 @@ func (s *Server) recognise(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	var result words.Result
-	if job.model == spikingModel {
-		result, err = job.models.Spiking.Recognise(r.Context(), job.utterance, job.options)
-	} else {
-		result, err = job.models.Vocabulary.Recognise(r.Context(), job.utterance, job.options.Options)
-	}
+	result, err := job.vocabulary.Recognise(r.Context(), job.utterance, job.options)
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +154,7 @@ func (s *Server) recognise(r *request) (response, error) {
 }
 
 // concludeRecognition counts a result and returns it as it is sent.
-func (s *Server) concludeRecognition(job recognition, result words.Result) recognitionResult {
+func (s *Server) concludeRecognition(job recognition, result recogniser.Result) recognitionResult {
 	view := recognitionResult{Outcome: "no_match"}
 	if result.Match != nil {
 		view.Outcome, view.Match = "matched", new(viewMatch(*result.Match))
@@ -173,29 +162,18 @@ func (s *Server) concludeRecognition(job recognition, result words.Result) recog
 	for _, c := range result.Candidates {
 		view.Candidates = append(view.Candidates, wordCandidate{Word: c.Word, Score: shortScore(c.Score)})
 	}
-	s.metrics.Recognition(job.recogniser.Name, job.model, view.Outcome, time.Since(job.began))
+	s.metrics.Recognition(job.name, string(job.options.Model), view.Outcome, time.Since(job.began))
 	return view
 }
 
-// frontEnd turns audio into events.
-type frontEnd struct {
-	channels int
-	events   func(*words.Utterance) []features.Event
-}
-
-var frontEnds = map[string]frontEnd{
-	"peaks": {features.Channels, (*words.Utterance).Events},
-	"bands": {spiking.Channels, spiking.BandEvents},
-}
-
 func extractFeatures(r *request) (response, error) {
-	chosen, known := frontEnds[cmp.Or(r.query.Get("front_end"), "peaks")]
-	if !known {
-		return nil, fault.Invalidf("query parameter front_end: must be peaks or bands, not %.64q", r.query.Get("front_end"))
+	frontEnd := cmp.Or(recogniser.FrontEnd(r.query.Get("front_end")), recogniser.Peaks)
+	if frontEnd.Channels() == 0 {
+		return nil, fault.Invalidf("query parameter front_end: must be %s or %s, not %.64q", recogniser.Peaks, recogniser.Bands, frontEnd)
 	}
-	u, _, err := readUtterance(r, words.Settings{}, 0)
+	u, _, err := readUtterance(r, recogniser.Settings{}, 0)
 	if err != nil {
 		return nil, err
 	}
-	return ok(eventfile.NewDocument(chosen.channels, chosen.events(u))), nil
+	return ok(eventfile.NewDocument(frontEnd.Channels(), u.Events(frontEnd))), nil
 }

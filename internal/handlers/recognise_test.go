@@ -14,7 +14,7 @@ import (
 	"github.com/engram/engram/internal/testenv"
 )
 
-var wordModels = []string{coincidenceModel, spikingModel}
+var wordModels = []string{"coincidence", "spiking"}
 
 func (s *testServer) recognised(path, body string, headers ...string) recognitionResult {
 	s.t.Helper()

@@ -1,13 +1,9 @@
 package handlers
 
 import (
-	"cmp"
-	"context"
 	"math"
 
-	"github.com/engram/engram/internal/engine/recogniser/features"
-	"github.com/engram/engram/internal/engine/recogniser/spiking"
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/input/eventfile"
 )
 
@@ -70,94 +66,82 @@ type recognitionResultLine struct {
 	recognitionResult
 }
 
-// recognitionTrace is the workings of either model.
-type recognitionTrace struct {
-	channels int // of the model's front end
-	events   []features.Event
-	columns  []columnLine
-	spikes   []spikesLine // one for each column, or none
-	result   words.Result
-}
-
 func (s *Server) traceRecognition(r *request) (response, error) {
 	job, err := s.readRecognition(r)
 	if err != nil {
 		return nil, err
 	}
-	run := job.traceCoincidence
-	if job.model == spikingModel {
-		run = job.traceSpiking
-	}
-	trace, err := run(r.Context())
+	trace, err := job.vocabulary.Trace(r.Context(), job.utterance, job.options)
 	if err != nil {
 		return nil, err
 	}
 	first := eventsLine{
-		Type: "events", Model: job.model, Threshold: effective(job.options.Threshold),
-		Document: eventfile.NewDocument(cmp.Or(job.recogniser.Settings.Channels, trace.channels), trace.events),
+		Type: "events", Model: string(job.options.Model), Threshold: trace.Threshold,
+		Document: eventfile.NewDocument(trace.Channels, trace.Events),
 	}
-	last := recognitionResultLine{Type: "result", recognitionResult: s.concludeRecognition(job, trace.result)}
+	last := recognitionResultLine{Type: "result", recognitionResult: s.concludeRecognition(job, trace.Result)}
 	return streamed(func(lines *lineWriter) error {
-		err := sendLine(lines, first)
-		for i := 0; i < len(trace.columns) && err == nil; i++ {
-			err = trace.sendColumn(lines, i)
-		}
-		if err != nil {
+		if err := sendLine(lines, first); err != nil {
 			return err
+		}
+		for rank, column := range trace.Columns {
+			if err := sendColumn(lines, rank, column); err != nil {
+				return err
+			}
 		}
 		return sendLine(lines, last)
 	}), nil
 }
 
-func (t recognitionTrace) sendColumn(lines *lineWriter, i int) error {
-	err := sendLine(lines, t.columns[i])
-	if currents, flow := sampleCurrents(t.columns[i]); flow && err == nil {
+func sendColumn(lines *lineWriter, rank int, c recogniser.Column) error {
+	err := sendLine(lines, viewColumn(rank, c))
+	if currents, flows := viewCurrents(rank, c); flows && err == nil {
 		err = sendLine(lines, currents)
 	}
-	if t.spikes != nil && err == nil {
-		err = sendLine(lines, t.spikes[i])
+	if c.Spikes != nil && err == nil {
+		err = sendLine(lines, viewSpikes(rank, c.Spikes))
 	}
 	return err
 }
 
-func (job recognition) traceCoincidence(ctx context.Context) (recognitionTrace, error) {
-	trace, err := job.models.Vocabulary.Trace(ctx, job.utterance, job.options.Options)
-	t := recognitionTrace{channels: features.Channels, events: trace.Events, result: trace.Result}
-	for i, c := range trace.Columns {
-		line := columnLine{
-			Type: "column", Column: i, Word: c.Word, Example: c.Example,
-			Score: shortScore(c.Similarity), Coincidence: new(shortScore(c.Coincidence)), MeetingTime: c.MeetingTime,
-		}
-		for _, cell := range c.Cells {
-			view := cellView{Channel: cell.Channel, DecayRate: cell.DecayRate}
-			if cell.Heard {
-				view.Onsets = []float64{cell.Onset}
-			}
-			line.Cells = append(line.Cells, view)
-		}
-		t.columns = append(t.columns, line)
+func viewColumn(rank int, c recogniser.Column) columnLine {
+	line := columnLine{Type: "column", Column: rank, Word: c.Word, Example: c.Example, Score: shortScore(c.Score), MeetingTime: c.MeetingTime}
+	if c.Coincidence != nil {
+		line.Coincidence = new(roundTo(*c.Coincidence, 4))
 	}
-	return t, err
+	for _, cell := range c.Cells {
+		line.Cells = append(line.Cells, cellView(cell))
+	}
+	return line
 }
 
-func (job recognition) traceSpiking(ctx context.Context) (recognitionTrace, error) {
-	trace, err := job.models.Spiking.Trace(ctx, job.utterance, job.options)
-	t := recognitionTrace{channels: spiking.Channels, events: trace.Events, result: trace.Result}
-	for i, c := range trace.Columns {
-		line := columnLine{Type: "column", Column: i, Word: c.Word, Example: c.Example, Score: shortScore(c.Score), MeetingTime: c.PeakTime}
-		decimals := 2 - int(math.Floor(math.Log10(c.Gamma.Interval))) // far finer than a step
-		spikes := spikesLine{
-			Type: "spikes", Column: i, Gamma: roundAll(c.Gamma.Spikes, decimals),
-			GammaPotential: samplesView{Start: c.Gamma.Start, Interval: c.Gamma.Interval, Values: roundAll(c.Gamma.Potential, 4)},
-		}
-		for _, row := range c.Rows {
-			line.Cells = append(line.Cells, cellView{Channel: row.Channel, DecayRate: row.DecayRate, Onsets: row.Onsets})
-			spikes.Alpha = append(spikes.Alpha, roundAll(row.Alpha, decimals))
-			spikes.Beta = append(spikes.Beta, roundAll(row.Beta, decimals))
-		}
-		t.columns, t.spikes = append(t.columns, line), append(t.spikes, spikes)
+func viewCurrents(rank int, c recogniser.Column) (line currentsLine, flows bool) {
+	span, flows := c.Flow()
+	if !flows {
+		return line, false
 	}
-	return t, err
+	line = currentsLine{Type: "currents", Column: rank, Start: span.Start, Interval: span.Length() / (currentSamples - 1)}
+	for _, cell := range c.Cells {
+		values := make([]float64, currentSamples)
+		for i := range values {
+			values[i] = roundTo(cell.Current(span.Start+float64(i)*line.Interval), 3)
+		}
+		line.Values = append(line.Values, values)
+	}
+	return line, true
+}
+
+func viewSpikes(rank int, s *recogniser.Spikes) spikesLine {
+	decimals := 2 - int(math.Floor(math.Log10(s.Gamma.Interval))) // This is far finer than a step.
+	line := spikesLine{
+		Type: "spikes", Column: rank, Gamma: roundAll(s.Gamma.Spikes, decimals),
+		GammaPotential: samplesView{Start: s.Gamma.Start, Interval: s.Gamma.Interval, Values: roundAll(s.Gamma.Potential, 4)},
+	}
+	for i := range s.Alpha {
+		line.Alpha = append(line.Alpha, roundAll(s.Alpha[i], decimals))
+		line.Beta = append(line.Beta, roundAll(s.Beta[i], decimals))
+	}
+	return line
 }
 
 // roundAll rounds in place.
@@ -166,35 +150,4 @@ func roundAll(values []float64, decimals int) []float64 {
 		values[i] = roundTo(x, decimals)
 	}
 	return values
-}
-
-// sampleCurrents covers the time from the first onset until every current has died.
-func sampleCurrents(column columnLine) (line currentsLine, flow bool) {
-	start, end := math.Inf(1), math.Inf(-1)
-	for _, cell := range column.Cells {
-		for _, onset := range cell.Onsets {
-			start, end = min(start, onset), max(end, onset+1/cell.DecayRate)
-		}
-	}
-	if math.IsInf(end, 0) {
-		return line, false
-	}
-	line = currentsLine{Type: "currents", Column: column.Column, Start: start, Interval: (end - start) / (currentSamples - 1)}
-	for _, cell := range column.Cells {
-		values := make([]float64, currentSamples)
-		for i := range values {
-			values[i] = roundTo(cell.currentAt(start+float64(i)*line.Interval), 3)
-		}
-		line.Values = append(line.Values, values)
-	}
-	return line, true
-}
-
-func (c cellView) currentAt(time float64) (current float64) {
-	for _, onset := range c.Onsets {
-		if onset <= time {
-			current = max(current, 1-c.DecayRate*(time-onset))
-		}
-	}
-	return current
 }

@@ -29,8 +29,8 @@ func TestATraceShowsTheCurrentsMeetAndEndsWithTheResult(t *testing.T) {
 	s.teachGestures("wave", "tap", "shake")
 	body := toJSON(t, gesture(1, 1.2, 100))
 	for model, wantOrder := range map[string]string{
-		coincidenceModel: `^events (column (currents )?)+result $`,
-		spikingModel:     `^events (column currents spikes ){3}result $`,
+		"coincidence": `^events (column (currents )?)+result $`,
+		"spiking":     `^events (column currents spikes ){3}result $`,
 	} {
 		lines, order := linesByType(s.do("POST", gesturesPath+"/recognise/trace?model="+model, body).want(http.StatusOK))
 		if !regexp.MustCompile(wantOrder).MatchString(order) {

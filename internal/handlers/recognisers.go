@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/store"
 )
@@ -76,7 +76,9 @@ func viewExample(e *store.Example) exampleView {
 }
 
 // effective returns the threshold that is in force.
-func effective(threshold *float64) float64 { return *cmp.Or(threshold, new(words.DefaultThreshold)) }
+func effective(threshold *float64) float64 {
+	return *cmp.Or(threshold, new(recogniser.DefaultThreshold))
+}
 
 // recogniser returns the recogniser that the path names.
 func (s *Server) recogniser(r *request) (*store.Recogniser, error) {
@@ -93,18 +95,18 @@ func (s *Server) listRecognisers(r *request) (response, error) {
 		return nil, err
 	}
 	var list recogniserList
-	for _, recogniser := range recognisers {
-		list.Recognisers = append(list.Recognisers, viewRecogniser(recogniser))
+	for _, stored := range recognisers {
+		list.Recognisers = append(list.Recognisers, viewRecogniser(stored))
 	}
 	return ok(list), nil
 }
 
 func (s *Server) getRecogniser(r *request) (response, error) {
-	recogniser, err := s.recogniser(r)
+	stored, err := s.recogniser(r)
 	if err != nil {
 		return nil, err
 	}
-	return ok(viewRecogniser(recogniser)), nil
+	return ok(viewRecogniser(stored)), nil
 }
 
 func (s *Server) putRecogniser(r *request) (response, error) {
@@ -120,11 +122,11 @@ func (s *Server) putRecogniser(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	recogniser, created, err := s.store.PutRecogniser(r.Context(), name, store.RecogniserSettings(settings))
+	stored, created, err := s.store.PutRecogniser(r.Context(), name, store.RecogniserSettings(settings))
 	if err != nil {
 		return nil, err
 	}
-	return okOrCreated(created, viewRecogniser(recogniser)), nil
+	return okOrCreated(created, viewRecogniser(stored)), nil
 }
 
 func (s *Server) deleteRecogniser(r *request) (response, error) {

@@ -10,7 +10,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/testenv"
 )
@@ -103,7 +103,7 @@ func TestARecogniserIsMadeUpdatedListedAndDeleted(t *testing.T) {
 
 	want := []recogniserView{
 		{Name: "gestures", Input: "events", Channels: 12, Resolution: 0.5, Threshold: 0.7, Words: []wordView{}, CounterExamples: []exampleView{}},
-		{Name: "home", Input: "audio", Threshold: words.DefaultThreshold, Words: []wordView{}, CounterExamples: []exampleView{}},
+		{Name: "home", Input: "audio", Threshold: recogniser.DefaultThreshold, Words: []wordView{}, CounterExamples: []exampleView{}},
 	}
 	if got := decode[recogniserList](s.do("GET", "/v1/recognisers", "").want(http.StatusOK)).Recognisers; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

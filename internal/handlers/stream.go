@@ -2,13 +2,12 @@ package handlers
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"io"
 	"net/http"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/recogniser/spotting"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/jsonio"
@@ -31,7 +30,7 @@ type detectionLine struct {
 	matchView
 }
 
-func newDetectionLine(d spotting.Detection) detectionLine {
+func newDetectionLine(d recogniser.Match) detectionLine {
 	return detectionLine{Type: "detection", matchView: viewMatch(d)}
 }
 
@@ -57,32 +56,29 @@ type liveStream struct {
 
 // openStream opens the stream that r asks for, until the response is written.
 func (s *Server) openStream(r *request) (liveStream, error) {
-	recogniser, err := s.recogniser(r)
+	stored, err := s.recogniser(r)
 	if err != nil {
 		return liveStream{}, err
-	}
-	if cmp.Or(r.query.Get("model"), coincidenceModel) != coincidenceModel {
-		return liveStream{}, fault.Invalidf("query parameter model: only %s hears streams", coincidenceModel)
 	}
 	raw, err := rawFormat(r)
 	if err != nil {
 		return liveStream{}, err
 	}
-	options, err := listenOptions(r, recogniser)
+	options, err := listenOptions(r, stored)
 	if err != nil {
 		return liveStream{}, err
 	}
 	if !r.query.Has("threshold") {
 		options.Threshold = nil // the recogniser's own may change while the stream is open
 	}
-	takesAudio := recogniser.Settings.Audio()
+	takesAudio := stored.Settings.Audio()
 	switch {
 	case takesAudio && r.isNDJSON():
 		return liveStream{}, errEventsToAudio
 	case !takesAudio && raw != nil:
 		return liveStream{}, fault.Invalidf("query parameter encoding: this recogniser takes events as NDJSON, not audio")
 	}
-	stream, err := s.streams.Open(options, recogniser)
+	stream, err := s.streams.Open(r.Context(), options, stored)
 	if err != nil {
 		return liveStream{}, err
 	}

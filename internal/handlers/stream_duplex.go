@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/engram/engram/internal/engine/recogniser/spotting"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 )
 
@@ -116,7 +116,7 @@ func (c *duplexClient) Begin() {
 
 func (c *duplexClient) Interrupt() { c.lines.request.reader.interrupt() }
 
-func (c *duplexClient) Detect(d spotting.Detection) error {
+func (c *duplexClient) Detect(d recogniser.Match) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return sendLine(c.lines, newDetectionLine(d))

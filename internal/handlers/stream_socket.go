@@ -12,7 +12,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/go-json-experiment/json"
 
-	"github.com/engram/engram/internal/engine/recogniser/spotting"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/live"
 )
@@ -132,7 +132,7 @@ func (c *socketClient) Interrupt() { c.received.CloseWithError(live.ErrShutdown)
 
 func (c *socketClient) Begin() {}
 
-func (c *socketClient) Detect(d spotting.Detection) error {
+func (c *socketClient) Detect(d recogniser.Match) error {
 	return sendMessage(c, newDetectionLine(d))
 }
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/engram/engram/internal/engine/parallel"
-	"github.com/engram/engram/internal/engine/recogniser/spotting"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/metrics"
 	"github.com/engram/engram/internal/store"
@@ -45,21 +45,21 @@ func NewHub(s *store.Store, m *metrics.Metrics, limit int) *Hub {
 }
 
 // Open starts a stream that each of the recognisers hears. They must all take
-// audio, unless there is only one. The caller closes it.
-func (h *Hub) Open(options spotting.Options, recognisers ...*store.Recogniser) (*Stream, error) {
+// audio, unless there is only one. Its memory is reserved from ctx, and the caller closes it.
+func (h *Hub) Open(ctx context.Context, options recogniser.Options, recognisers ...*store.Recogniser) (*Stream, error) {
 	s := &Stream{hub: h, pacer: pacer{turns: h.turns}}
-	for _, recogniser := range recognisers {
-		e, err := newEar(recogniser, options)
+	for _, r := range recognisers {
+		sub, err := subscribe(ctx, r, options)
 		if err != nil {
 			return nil, err
 		}
-		s.ears = append(s.ears, e)
+		s.subscriptions = append(s.subscriptions, sub)
 	}
 	if err := h.enter(); err != nil {
 		return nil, err
 	}
-	for _, e := range s.ears {
-		e.metrics = h.metrics.OpenStream(e.recogniser.Name)
+	for _, sub := range s.subscriptions {
+		sub.metrics = h.metrics.OpenStream(sub.recogniser.Name)
 	}
 	return s, nil
 }

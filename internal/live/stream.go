@@ -3,12 +3,11 @@ package live
 import (
 	"cmp"
 	"context"
-
 	"errors"
 	"io"
 	"sync"
 
-	"github.com/engram/engram/internal/engine/recogniser/spotting"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/eventfile"
 )
@@ -25,29 +24,30 @@ type Client interface {
 	// Begin is called once the input has proved to be of a kind that is read.
 	Begin()
 	// Detect reports a word.
-	Detect(spotting.Detection) error
+	Detect(recogniser.Match) error
 }
 
 // Stream is an open stream. It is not safe for concurrent use.
 type Stream struct {
-	hub        *Hub
-	ears       []*ear
-	pacer      pacer
-	client     Client
-	lost       bool // the client cannot be told anything more
-	detections int
+	hub           *Hub
+	subscriptions []*subscription
+	pacer         pacer
+	client        Client
+	lost          bool // the client cannot be told anything more
+	detections    int
 }
 
 // Seconds returns how much audio, or event time, has been heard.
-func (s *Stream) Seconds() float64 { return s.ears[0].spotter.Seconds() }
+func (s *Stream) Seconds() float64 { return s.subscriptions[0].spotter.Seconds() }
 
 // Detections returns how many words have been reported.
 func (s *Stream) Detections() int { return s.detections }
 
 // Close gives up the stream's place in the hub.
 func (s *Stream) Close() {
-	for _, e := range s.ears {
-		e.metrics.Close()
+	for _, sub := range s.subscriptions {
+		sub.metrics.Close()
+		sub.spotter.Close()
 	}
 	s.hub.leave()
 }
@@ -62,14 +62,14 @@ func (s *Stream) Listen(ctx context.Context, client Client, raw *audio.Raw) erro
 	defer s.pacer.wait()
 
 	var err error
-	if s.ears[0].recogniser.Settings.Audio() {
+	if s.subscriptions[0].recogniser.Settings.Audio() {
 		err = s.hearAudio(ctx, raw)
 	} else {
 		err = s.hearEvents(ctx)
 	}
-	for _, e := range s.ears {
+	for _, sub := range s.subscriptions {
 		if !s.lost {
-			err = cmp.Or(err, s.report(e, e.spotter.Flush()))
+			err = cmp.Or(err, s.report(sub, sub.spotter.Flush()))
 		}
 	}
 	if err != nil && s.hub.draining.Err() != nil {
@@ -89,7 +89,7 @@ func (s *Stream) interruptOnDrain() (stop func()) {
 }
 
 func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
-	decoder, err := audio.Open(pacedReader{s}, raw)
+	decoder, err := audio.OpenContext(ctx, pacedReader{s}, raw)
 	if err != nil {
 		return err
 	}
@@ -106,8 +106,8 @@ func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
 		if err := s.step(ctx); err != nil {
 			return err
 		}
-		for _, e := range s.ears {
-			if err := s.report(e, e.spotter.Feed(samples[:n])); err != nil {
+		for _, sub := range s.subscriptions {
+			if err := s.report(sub, sub.spotter.Feed(samples[:n])); err != nil {
 				return err
 			}
 		}
@@ -115,12 +115,12 @@ func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
 }
 
 func (s *Stream) hearEvents(ctx context.Context) error {
-	e := s.ears[0]
-	take := func(detections []spotting.Detection, refusal error) error {
-		return cmp.Or(s.report(e, detections), refusal)
+	sub := s.subscriptions[0]
+	take := func(detections []recogniser.Match, refusal error) error {
+		return cmp.Or(s.report(sub, detections), refusal)
 	}
 	begun := false
-	return eventfile.Lines(pacedReader{s}, e.recogniser.Settings, func(line eventfile.Line) error {
+	return eventfile.Lines(pacedReader{s}, sub.recogniser.Settings, func(line eventfile.Line) error {
 		if !begun {
 			s.outside(s.client.Begin)
 			begun = true
@@ -129,7 +129,7 @@ func (s *Stream) hearEvents(ctx context.Context) error {
 			if err := s.step(ctx); err != nil {
 				return err
 			}
-			if err := take(e.spotter.Event(event)); err != nil {
+			if err := take(sub.spotter.Event(event)); err != nil {
 				return err
 			}
 		}
@@ -139,7 +139,7 @@ func (s *Stream) hearEvents(ctx context.Context) error {
 		if err := s.step(ctx); err != nil {
 			return err
 		}
-		return take(e.spotter.Advance(*line.Clock))
+		return take(sub.spotter.Advance(*line.Clock))
 	})
 }
 
@@ -150,16 +150,16 @@ func (s *Stream) step(ctx context.Context) error {
 		return err
 	}
 	s.outside(func() {})
-	for _, e := range s.ears {
-		if err := e.refresh(s.hub.store); err != nil {
+	for _, sub := range s.subscriptions {
+		if err := sub.refresh(s.hub.store); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Stream) report(e *ear, detections []spotting.Detection) (err error) {
-	e.count(len(detections))
+func (s *Stream) report(sub *subscription, detections []recogniser.Match) (err error) {
+	sub.count(len(detections))
 	for _, detection := range detections {
 		if s.outside(func() { err = s.client.Detect(detection) }); err != nil {
 			s.lost = true

@@ -11,7 +11,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/engram/engram/internal/engine/recogniser/spotting"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/input/clip"
 	"github.com/engram/engram/internal/metrics"
 	"github.com/engram/engram/internal/store"
@@ -31,9 +31,9 @@ type replay struct {
 	detect func() error
 }
 
-func (replay) Interrupt()                        {}
-func (replay) Begin()                            {}
-func (r replay) Detect(spotting.Detection) error { return r.detect() }
+func (replay) Interrupt()                      {}
+func (replay) Begin()                          {}
+func (r replay) Detect(recogniser.Match) error { return r.detect() }
 
 func TestAClientThatStopsReadingStopsOnlyItsOwnInput(t *testing.T) {
 	const times = 40
@@ -44,14 +44,14 @@ func TestAClientThatStopsReadingStopsOnlyItsOwnInput(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	example := must(store.NewExample(home.Settings, "lights", clip.Clip{Data: word}))
+	example := must(store.NewExample(t.Context(), home.Settings, "lights", clip.Clip{Data: word}))
 	if home, _, err = things.Teach(t.Context(), "home", []*store.Example{example}); err != nil {
 		t.Fatal(err)
 	}
 	hub := NewHub(things, metrics.New(prometheus.NewRegistry()), 2)
 	hub.turns = make(chan struct{}, 1)
 	listen := func(input *bytes.Reader, detect func() error) (int, error) {
-		stream := must(hub.Open(spotting.Options{}, home))
+		stream := must(hub.Open(t.Context(), recogniser.Options{}, home))
 		defer stream.Close()
 		stream.pacer.debt, stream.pacer.since = 2*greedyAfter, time.Now() // so that it takes turns from the start
 		err := stream.Listen(t.Context(), replay{input, detect}, nil)

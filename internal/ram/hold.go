@@ -111,6 +111,15 @@ func From(ctx context.Context) *Hold {
 // Reserve adds bytes to the context's hold, until its request ends.
 func Reserve(ctx context.Context, bytes int64) error { return From(ctx).Grow(bytes) }
 
+// Temporary returns a context whose reservations are all given back by release, before its request ends.
+func Temporary(ctx context.Context) (_ context.Context, release func()) {
+	var hold *Hold
+	if outer := From(ctx); outer != nil {
+		hold = outer.account.NewHold()
+	}
+	return NewContext(ctx, hold), hold.Release
+}
+
 // Part is the share of a hold that covers one buffer or structure whose size
 // changes. It is not safe for concurrent use.
 type Part struct {

@@ -54,7 +54,7 @@ var decoders = map[kind]decoder{
 	kindReplaceValues: decodeReplacement(readValues),
 
 	kindRecogniser:     decodeRecogniserChange,
-	kindLesson:         decodeLesson,
+	kindAddExamples:    decodeExampleAddition,
 	kindDeleteExamples: decodeExampleDeletion,
 }
 

@@ -62,10 +62,10 @@ func inventory(t *testing.T, s *Store) string {
 		for _, e := range r.Examples {
 			fmt.Fprintf(&list, "  example %s %q %v %x\n", e.ID, e.Word, e.Clip.Raw, sha256.Sum256(e.Clip.Data))
 		}
-		models, err := r.Models()
+		vocabulary, err := r.Vocabulary()
 		succeed(t, err)
-		if models.Vocabulary.Len() != len(r.Examples) {
-			t.Errorf("recogniser %q hears %d of its %d examples", r.Name, models.Vocabulary.Len(), len(r.Examples))
+		if vocabulary.Len() != len(r.Examples) {
+			t.Errorf("recogniser %q hears %d of its %d examples", r.Name, vocabulary.Len(), len(r.Examples))
 		}
 	}
 	return list.String()

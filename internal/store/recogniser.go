@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/store/journal"
@@ -29,12 +29,12 @@ const (
 // Recogniser is an immutable view of a word recogniser.
 type Recogniser struct {
 	Name      string
-	Settings  words.Settings
+	Settings  recogniser.Settings
 	Threshold *float64   // nil for the default
 	Examples  []*Example // with the counter-examples, in the order taught
 
-	totals size
-	models *lazyModels
+	totals     size
+	vocabulary *lazyVocabulary
 }
 
 // RecogniserSettings are what PutRecogniser sets. A nil field is left as it is.
@@ -71,7 +71,7 @@ func (s *Store) Recognisers(ctx context.Context) ([]*Recogniser, error) {
 
 // PutRecogniser makes a recogniser or updates its threshold and resolution. It
 // refuses another input or channel count for one that exists with fault.Conflict.
-func (s *Store) PutRecogniser(ctx context.Context, name string, settings RecogniserSettings) (recogniser *Recogniser, created bool, err error) {
+func (s *Store) PutRecogniser(ctx context.Context, name string, settings RecogniserSettings) (r *Recogniser, created bool, err error) {
 	if err := settings.check(); err != nil {
 		return nil, false, err
 	}
@@ -146,14 +146,14 @@ func (r *Recogniser) examplesOf(word string) ([]*Example, error) {
 
 func (r *Recogniser) size() size { return r.totals }
 
-// publish shows readers a copy of r, whose models will be derived from base.
-func (r Recogniser) publish(st *state, base *words.Vocabulary) *Recogniser {
+// publish shows readers a copy of r, whose vocabulary will be derived from base.
+func (r Recogniser) publish(st *state, base *recogniser.Vocabulary) *Recogniser {
 	r.totals = size{ram: recogniserOverhead, saved: journal.RowOverhead + int64(len(r.Name)), items: len(r.Examples)}
 	for _, e := range r.Examples {
 		r.totals.ram += e.Bytes()
 		r.totals.saved += e.savedBytes()
 	}
-	r.models = newLazyModels(base, r.Examples)
+	r.vocabulary = newLazyVocabulary(base, r.Examples)
 	recognisers.put(st, r.Name, &r)
 	return &r
 }
@@ -161,7 +161,7 @@ func (r Recogniser) publish(st *state, base *words.Vocabulary) *Recogniser {
 // recogniserChange makes a recogniser, or changes the settings of one that exists.
 type recogniserChange struct {
 	name      string
-	settings  words.Settings
+	settings  recogniser.Settings
 	threshold *float64
 	result    *Recogniser
 }
@@ -170,7 +170,7 @@ type recogniserChange struct {
 func (c *recogniserChange) plan(old *Recogniser, given RecogniserSettings) (p proposal, err error) {
 	switch {
 	case old == nil && given.Channels != nil:
-		c.settings = words.Settings{Channels: *given.Channels, Resolution: words.DefaultResolution}
+		c.settings = recogniser.Settings{Channels: *given.Channels, Resolution: recogniser.DefaultResolution}
 	case old == nil && given.asks(EventsInput):
 		return p, fault.Invalidf("channels: is required for a new recogniser of events")
 	case old == nil: // hears audio, as the zero settings say
@@ -195,7 +195,7 @@ func (c *recogniserChange) plan(old *Recogniser, given RecogniserSettings) (p pr
 	return proposal{}, nil
 }
 
-func describeInput(s words.Settings) string {
+func describeInput(s recogniser.Settings) string {
 	if s.Audio() {
 		return string(AudioInput)
 	}
@@ -203,11 +203,11 @@ func describeInput(s words.Settings) string {
 }
 
 func (c *recogniserChange) apply(st *state) error {
-	r, base := Recogniser{Name: c.name, Settings: c.settings, Threshold: c.threshold}, words.New(c.settings)
+	r, base := Recogniser{Name: c.name, Settings: c.settings, Threshold: c.threshold}, recogniser.New(c.settings)
 	if old, err := recognisers.get(st, c.name); err == nil {
 		r.Examples = heardWith(c.settings, old.Examples)
 		if old.Settings == c.settings {
-			base = old.models.nearest()
+			base = old.vocabulary.nearest()
 		}
 	}
 	c.result = r.publish(st, base)

@@ -11,11 +11,12 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/clip"
 	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
 var exampleNamespace = uuid.NewSHA1(uuid.NameSpaceURL, []byte("https://github.com/engram/engram/example"))
@@ -28,38 +29,52 @@ type Example struct {
 	Start, End float64   // of the word in the clip, as it was found when taught
 
 	derivedBytes int // the RAM that the engines take for it
-	settings     words.Settings
-	utterance    func() (*words.Utterance, error) // as heard with settings
+	settings     recogniser.Settings
+	derived      func() (*recogniser.Example, error) // as heard with settings
 }
 
 // NewExample decodes a clip, which it copies, for a recogniser with these
 // settings. It refuses one from which nothing can be learnt.
-func NewExample(s words.Settings, word string, c clip.Clip) (*Example, error) {
+func NewExample(ctx context.Context, s recogniser.Settings, word string, c clip.Clip) (*Example, error) {
+	// What decoding takes is given back at once, as a request may bring a thousand clips.
+	ctx, release := ram.Temporary(ctx)
+	defer release()
 	e := &Example{Word: word, Clip: c, settings: s}
-	u, err := e.decode()
+	u, err := e.decode(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := (words.Example{Word: word, Utterance: u}).Check(); err != nil {
-		return nil, err
-	}
 	if !s.Audio() {
-		if c.Data, err = json.Marshal(eventfile.NewDocument(s.Channels, u.Events())); err != nil {
+		if c.Data, err = json.Marshal(eventfile.NewDocument(s.Channels, u.Events(recogniser.Peaks))); err != nil {
 			return nil, err
 		}
 	}
 	e.Clip.Data = bytes.Clone(c.Data)
-	e.ID, e.derivedBytes = e.contentID(), u.Bytes()
-	e.Start, e.End = u.Span()
-	e.utterance = func() (*words.Utterance, error) { return u, nil }
+	e.ID = e.contentID()
+	derived := recogniser.NewExample(e.ID, word, u)
+	if err := derived.Check(); err != nil {
+		return nil, err
+	}
+	e.Start, e.End = derived.Span.Start, derived.Span.End
+	e.derivedBytes = derived.Bytes()
+	e.derived = func() (*recogniser.Example, error) { return derived, nil }
 	return e, nil
 }
 
-func (e *Example) decode() (*words.Utterance, error) {
+func (e *Example) decode(ctx context.Context) (*recogniser.Utterance, error) {
 	if e.Word == "" {
-		return e.Clip.Background(e.settings)
+		return e.Clip.Background(ctx, e.settings)
 	}
-	return e.Clip.Utterance(e.settings)
+	return e.Clip.Utterance(ctx, e.settings)
+}
+
+// derive decodes a stored example. Every reader shares the result, so none of them may cancel it.
+func (e *Example) derive() (*recogniser.Example, error) {
+	u, err := e.decode(context.Background())
+	if err != nil {
+		return nil, fault.At(err, "the stored example %s", e.ID)
+	}
+	return recogniser.NewExample(e.ID, e.Word, u), nil
 }
 
 func (e *Example) contentID() string {
@@ -68,12 +83,6 @@ func (e *Example) contentID() string {
 		content = fmt.Appendf(content, " %s %d %d", raw.Encoding, raw.Rate, max(raw.Channels, 1))
 	}
 	return uuid.NewSHA1(exampleNamespace, content).String()
-}
-
-// Decoded returns the example as the engines take it.
-func (e *Example) Decoded() (words.Example, error) {
-	u, err := e.utterance()
-	return words.Example{ID: e.ID, Word: e.Word, Utterance: u}, fault.At(err, "the stored example %s", e.ID)
 }
 
 // Bytes returns about the RAM that the example takes once it is in use.
@@ -86,12 +95,12 @@ func (e *Example) savedBytes() int64 {
 
 // heardWith returns the examples for a recogniser with these settings. Those
 // that were not decoded with them will be when they are first needed.
-func heardWith(s words.Settings, examples []*Example) []*Example {
+func heardWith(s recogniser.Settings, examples []*Example) []*Example {
 	heard := slices.Clone(examples)
 	for i, e := range heard {
-		if e.utterance == nil || e.settings != s {
+		if e.derived == nil || e.settings != s {
 			heard[i] = new(*e)
-			heard[i].settings, heard[i].utterance = s, sync.OnceValues(heard[i].decode)
+			heard[i].settings, heard[i].derived = s, sync.OnceValues(heard[i].derive)
 		}
 	}
 	return heard
@@ -99,8 +108,8 @@ func heardWith(s words.Settings, examples []*Example) []*Example {
 
 // Teach adds examples to a recogniser, all or none, and returns it with them.
 // It counts those that were new: the others change nothing.
-func (s *Store) Teach(ctx context.Context, name string, examples []*Example) (recogniser *Recogniser, created int, err error) {
-	c := &lesson{name: name}
+func (s *Store) Teach(ctx context.Context, name string, examples []*Example) (r *Recogniser, created int, err error) {
+	c := &exampleAddition{name: name}
 	err = s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
 		if c.result, err = recognisers.get(st, name); err != nil {
 			return p, err
@@ -113,14 +122,14 @@ func (s *Store) Teach(ctx context.Context, name string, examples []*Example) (re
 	return c.result, len(c.examples), nil
 }
 
-// lesson adds examples that a recogniser does not have.
-type lesson struct {
+// exampleAddition adds examples that a recogniser does not have.
+type exampleAddition struct {
 	name     string
 	examples []*Example
 	result   *Recogniser
 }
 
-func (c *lesson) plan(old *Recogniser, examples []*Example) (p proposal, err error) {
+func (c *exampleAddition) plan(old *Recogniser, examples []*Example) (p proposal, err error) {
 	known := idsOf(old.Examples)
 	for _, e := range examples {
 		if e.settings.Channels != old.Settings.Channels {
@@ -138,14 +147,14 @@ func (c *lesson) plan(old *Recogniser, examples []*Example) (p proposal, err err
 	return p, nil
 }
 
-func (c *lesson) apply(st *state) error {
+func (c *exampleAddition) apply(st *state) error {
 	old, err := recognisers.get(st, c.name)
 	if err != nil {
 		return err
 	}
 	r := *old
 	r.Examples = slices.Concat(old.Examples, heardWith(old.Settings, c.examples))
-	c.result = r.publish(st, old.models.nearest())
+	c.result = r.publish(st, old.vocabulary.nearest())
 	return nil
 }
 
@@ -196,7 +205,7 @@ func (c *exampleDeletion) apply(st *state) error {
 		_, gone := slices.BinarySearch(ids, e.ID)
 		return gone
 	})
-	r.publish(st, old.models.nearest().Without(ids...))
+	r.publish(st, old.vocabulary.nearest().Without(ids...))
 	return nil
 }
 

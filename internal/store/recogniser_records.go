@@ -9,24 +9,24 @@ import (
 
 const (
 	kindRecogniser kind = iota + 16
-	kindLesson
+	kindAddExamples
 	kindDeleteExamples
 )
 
 // noThreshold is written for a recogniser that uses the default.
 const noThreshold = -1
 
-// savedLessonBytes is about the size of the lessons that a recogniser is saved as.
-const savedLessonBytes = 4 << 20
+// savedExamplesBytes is about the size of the records that a recogniser is saved as.
+const savedExamplesBytes = 4 << 20
 
 func (r *Recogniser) save(w *record.Writer) {
 	(&recogniserChange{name: r.Name, settings: r.Settings, threshold: r.Threshold}).encode(w)
 	first, bytes := 0, int64(0)
 	for i, e := range r.Examples {
-		if bytes += e.savedBytes(); bytes < savedLessonBytes && i < len(r.Examples)-1 {
+		if bytes += e.savedBytes(); bytes < savedExamplesBytes && i < len(r.Examples)-1 {
 			continue
 		}
-		(&lesson{name: r.Name, examples: r.Examples[first : i+1]}).encode(w)
+		(&exampleAddition{name: r.Name, examples: r.Examples[first : i+1]}).encode(w)
 		if w.Flush() != nil {
 			return
 		}
@@ -55,8 +55,8 @@ func decodeRecogniserChange(r *record.Reader) (change, error) {
 	return c, nil
 }
 
-func (c *lesson) encode(w *record.Writer) {
-	kindLesson.write(w)
+func (c *exampleAddition) encode(w *record.Writer) {
+	kindAddExamples.write(w)
 	w.Text(c.name)
 	w.Int(len(c.examples))
 	for _, e := range c.examples {
@@ -70,8 +70,8 @@ func (c *lesson) encode(w *record.Writer) {
 	}
 }
 
-func decodeLesson(r *record.Reader) (change, error) {
-	c := &lesson{name: r.Text()}
+func decodeExampleAddition(r *record.Reader) (change, error) {
+	c := &exampleAddition{name: r.Text()}
 	for count := r.Int(math.MaxInt32); count > 0 && r.Err() == nil; count-- {
 		e := &Example{ID: r.Text(), Word: r.Text()}
 		e.Clip.Data, e.Clip.Raw = r.Bytes(), readRaw(r)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/clip"
@@ -43,7 +44,7 @@ func teach(t *testing.T, s *Store, name, word string, clips ...clip.Clip) []*Exa
 	succeed(t, err)
 	examples := make([]*Example, len(clips))
 	for i, c := range clips {
-		examples[i], err = NewExample(r.Settings, word, c)
+		examples[i], err = NewExample(context.Background(), r.Settings, word, c)
 		succeed(t, err)
 	}
 	_, _, err = s.Teach(t.Context(), name, examples)
@@ -62,13 +63,13 @@ func describeRecognisers(t *testing.T, s *Store) string {
 		if r.Settings.Audio() {
 			question = sampleClip(t, "question")
 		}
-		u, err := question.Utterance(r.Settings)
+		u, err := question.Utterance(t.Context(), r.Settings)
 		succeed(t, err)
-		models, err := r.Models()
+		vocabulary, err := r.Vocabulary()
 		succeed(t, err)
-		result, err := models.Vocabulary.Recognise(t.Context(), u, words.Options{Threshold: r.Threshold})
+		result, err := vocabulary.Recognise(t.Context(), u, recogniser.Options{Threshold: r.Threshold})
 		succeed(t, err)
-		fmt.Fprintln(&text, r.Name, r.Settings, reflect.Indirect(reflect.ValueOf(r.Threshold)), r.size(), models.Vocabulary.Len(), result.Candidates)
+		fmt.Fprintln(&text, r.Name, r.Settings, reflect.Indirect(reflect.ValueOf(r.Threshold)), r.size(), vocabulary.Len(), result.Candidates)
 		for _, e := range r.Examples {
 			fmt.Fprintln(&text, e.ID, e.contentID(), e.Word, e.Start, e.End)
 		}
@@ -149,9 +150,9 @@ func TestAViewOfARecogniserNeverChanges(t *testing.T) {
 	}
 	succeed(t, s.DeleteWord(t.Context(), "taps", "new"))
 
-	models, err := view.Models()
+	vocabulary, err := view.Vocabulary()
 	succeed(t, err)
-	if got := models.Vocabulary.Words(); len(view.Examples) != 1 || !reflect.DeepEqual(got, []string{"old"}) {
+	if got := vocabulary.Words(); len(view.Examples) != 1 || !reflect.DeepEqual(got, []string{"old"}) {
 		t.Errorf("the old view has the words %v", got)
 	}
 	if got := s.Stats().Used; got != used {
@@ -165,7 +166,7 @@ func TestALessonThatDoesNotFitIsRefusedWhole(t *testing.T) {
 	r := putRecogniser(t, s, "taps", RecogniserSettings{Channels: new(4)})
 	var examples []*Example
 	for n := range limits.Examples + 1 {
-		e, err := NewExample(r.Settings, fmt.Sprint(n), eventsClip(0))
+		e, err := NewExample(context.Background(), r.Settings, fmt.Sprint(n), eventsClip(0))
 		succeed(t, err)
 		examples = append(examples, e)
 	}

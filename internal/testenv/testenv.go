@@ -3,6 +3,7 @@
 package testenv
 
 import (
+	"cmp"
 	"net"
 	"os"
 	"os/exec"
@@ -11,15 +12,17 @@ import (
 	"testing"
 )
 
-// Data returns the path of a file or folder in the public corpora, which lie
+// DataPath returns the path of a file or folder in the public corpora, which lie
 // in $ENGRAM_TEST_DATA or else in ../shared/data beside the repository.
+func DataPath(name string) string {
+	dir := cmp.Or(os.Getenv("ENGRAM_TEST_DATA"), filepath.Join(Root(), "..", "shared", "data"))
+	return filepath.Join(dir, filepath.FromSlash(name))
+}
+
+// Data is DataPath for a test, which it skips if there is nothing there.
 func Data(tb testing.TB, name string) string {
 	tb.Helper()
-	dir := os.Getenv("ENGRAM_TEST_DATA")
-	if dir == "" {
-		dir = filepath.Join(Root(), "..", "shared", "data")
-	}
-	path := filepath.Join(dir, filepath.FromSlash(name))
+	path := DataPath(name)
 	if _, err := os.Stat(path); err != nil {
 		tb.Skipf("needs the public corpora (set ENGRAM_TEST_DATA): %v", err)
 	}

@@ -1,16 +1,22 @@
+// Package speech drives a server's recognisers through HTTP, for the benchmarks.
 package speech
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
 	"net/url"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/engram/engram/bench/internal/harness"
+	"github.com/engram/engram/internal/testenv/corpus"
 )
+
+const benchPath = "/v1/recognisers/bench"
 
 // Recogniser is one on a server.
 type Recogniser struct {
@@ -18,9 +24,21 @@ type Recogniser struct {
 	path   string
 }
 
+// Match is a word or a phrase that was heard.
+type Match struct {
+	Word  string  `json:"word"`
+	Text  string  `json:"text"`
+	Start float64 `json:"start"`
+	End   float64 `json:"end"`
+}
+
+// Said returns the word, or the phrase's text.
+func (m Match) Said() string { return cmp.Or(m.Text, m.Word) }
+
 // Answer is the result of a recognition.
 type Answer struct {
 	Outcome    string `json:"outcome"`
+	Match      Match  `json:"match"`
 	Candidates []struct {
 		Word  string  `json:"word"`
 		Score float64 `json:"score"`
@@ -33,7 +51,7 @@ func (a Answer) Matched() bool { return a.Outcome == "matched" }
 
 // NewRecogniser makes a recogniser with settings given as JSON. Delete it before making another.
 func NewRecogniser(ctx context.Context, server *harness.Server, settings string) (Recogniser, error) {
-	r := Recogniser{server: server, path: "/v1/recognisers/bench"}
+	r := Recogniser{server: server, path: benchPath}
 	_, err := server.JSON(ctx, http.MethodPut, r.path, settings)
 	return r, err
 }
@@ -44,22 +62,30 @@ func (r Recogniser) Delete(ctx context.Context) error {
 	return err
 }
 
-// Teach adds an example of a word.
+// Teach adds an example of a word, unless it is refused for holding none.
 func (r Recogniser) Teach(ctx context.Context, word string, clip []byte) error {
-	_, err := r.post(ctx, "/words/"+url.PathEscape(word)+"/examples", clip)
+	return r.teach(ctx, word, "", clip)
+}
+
+func (r Recogniser) teach(ctx context.Context, word, query string, clip []byte) error {
+	_, err := r.Do(ctx, http.MethodPost, "/words/"+url.PathEscape(word)+"/examples?"+query, clip)
+	if err != nil && strings.Contains(err.Error(), "holds no word") {
+		return nil
+	}
 	return err
 }
 
 // Recognise asks about a clip, with a query such as model=spiking.
 func (r Recogniser) Recognise(ctx context.Context, query string, clip []byte) (Answer, error) {
 	began := time.Now()
-	answer, err := harness.Decode[Answer](r.post(ctx, "/recognise?"+query, clip))
+	answer, err := harness.Decode[Answer](r.Do(ctx, http.MethodPost, "/recognise?"+query, clip))
 	answer.Took = time.Since(began)
 	return answer, err
 }
 
-func (r Recogniser) post(ctx context.Context, path string, clip []byte) ([]byte, error) {
-	return r.server.Do(ctx, http.MethodPost, r.path+path, "application/octet-stream", bytes.NewReader(clip))
+// Do sends a request to a path under the recogniser's.
+func (r Recogniser) Do(ctx context.Context, method, path string, body []byte) ([]byte, error) {
+	return r.server.Do(ctx, method, r.path+path, "application/octet-stream", bytes.NewReader(body))
 }
 
 // Tally counts the answers to a protocol.
@@ -100,16 +126,16 @@ func (t *Tally) Count(word string, a Answer) {
 }
 
 // Run teaches and tests each trial in turn, recognising with the given query.
-func (p Protocol) Run(ctx context.Context, server *harness.Server, query string) (tally Tally, err error) {
+func Run(ctx context.Context, server *harness.Server, p corpus.Protocol, query string) (tally Tally, err error) {
 	for _, trial := range p.Trials {
-		if err := trial.run(ctx, server, p.Settings, query, &tally); err != nil {
+		if err := runTrial(ctx, server, trial, p.Settings, query, &tally); err != nil {
 			return tally, err
 		}
 	}
 	return tally, nil
 }
 
-func (t Trial) run(ctx context.Context, server *harness.Server, settings, query string, tally *Tally) error {
+func runTrial(ctx context.Context, server *harness.Server, t corpus.Trial, settings, query string, tally *Tally) error {
 	r, err := NewRecogniser(ctx, server, settings)
 	if err == nil {
 		err = eachClip(t.Teach, func(word string, clip []byte) error { return r.Teach(ctx, word, clip) })
@@ -123,7 +149,7 @@ func (t Trial) run(ctx context.Context, server *harness.Server, settings, query 
 	return r.Delete(ctx)
 }
 
-func eachClip(recordings []Recording, use func(word string, clip []byte) error) error {
+func eachClip(recordings []corpus.Recording, use func(word string, clip []byte) error) error {
 	for _, r := range recordings {
 		clip, err := os.ReadFile(r.Path)
 		if err == nil {

@@ -2,7 +2,7 @@ package simd
 
 import "slices"
 
-// Lanes is the unit of width for Mix, MaxPlus and AddSquares.
+// Lanes is the unit of width for the vector kernels.
 const Lanes = 16
 
 // mixBlock is the widest stretch of a row whose sums fit in registers.
@@ -114,22 +114,5 @@ func maxPlusGo(dst, a, b []float32, c float32) {
 	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = max(dst[i], a[i]+b[i]+c)
-	}
-}
-
-// AddSquares adds to dst the square of each positive number in src. The length
-// of dst is a multiple of Lanes.
-func AddSquares(dst, src []float32) {
-	if len(dst)%Lanes != 0 || len(src) < len(dst) {
-		panic("simd: bad lengths for AddSquares")
-	}
-	if len(dst) > 0 {
-		addSquares(dst, src)
-	}
-}
-
-func addSquaresGo(dst, src []float32) {
-	for i, x := range src[:len(dst)] {
-		dst[i] += max(x, 0) * x
 	}
 }

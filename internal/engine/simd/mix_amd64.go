@@ -29,14 +29,3 @@ func maxPlus(dst, a, b []float32, c float32) {
 		maxPlusGo(dst, a, b, c)
 	}
 }
-
-func addSquares(dst, src []float32) {
-	switch active {
-	case avx512:
-		addSquaresAVX512(&dst[0], &src[0], len(dst))
-	case avx2:
-		addSquaresAVX2(&dst[0], &src[0], len(dst))
-	default:
-		addSquaresGo(dst, src)
-	}
-}

@@ -363,25 +363,6 @@ loop:
 	VZEROUPPER
 	RET
 
-// func addSquaresAVX2(dst *float32, src *float32, n int)
-// Requires: AVX, FMA3
-TEXT ·addSquaresAVX2(SB), NOSPLIT, $0-24
-	MOVQ   dst+0(FP), AX
-	MOVQ   src+8(FP), CX
-	VXORPS Y0, Y0, Y0
-	MOVQ   n+16(FP), DX
-	XORQ   BX, BX
-
-loop:
-	VMAXPS      (CX)(BX*4), Y0, Y1
-	VFMADD213PS (AX)(BX*4), Y1, Y1
-	VMOVUPS     Y1, (AX)(BX*4)
-	ADDQ        $0x08, BX
-	CMPQ        BX, DX
-	JB          loop
-	VZEROUPPER
-	RET
-
 // func mixAVX512(dst *float32, dstStride int, src *float32, srcStride int, limit int, taps *int32, ends *int32, rows int, groups int) bool
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·mixAVX512(SB), NOSPLIT, $0-73
@@ -675,24 +656,5 @@ loop:
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
 	JB      loop
-	VZEROUPPER
-	RET
-
-// func addSquaresAVX512(dst *float32, src *float32, n int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·addSquaresAVX512(SB), NOSPLIT, $0-24
-	MOVQ   dst+0(FP), AX
-	MOVQ   src+8(FP), CX
-	VXORPS Z0, Z0, Z0
-	MOVQ   n+16(FP), DX
-	XORQ   BX, BX
-
-loop:
-	VMAXPS      (CX)(BX*4), Z0, Z1
-	VFMADD213PS (AX)(BX*4), Z1, Z1
-	VMOVUPS     Z1, (AX)(BX*4)
-	ADDQ        $0x10, BX
-	CMPQ        BX, DX
-	JB          loop
 	VZEROUPPER
 	RET

@@ -5,5 +5,3 @@ package simd
 func (m *Mixer) mix(dst, src Rows, width int) { m.mixGo(dst, src, width) }
 
 func maxPlus(dst, a, b []float32, c float32) { maxPlusGo(dst, a, b, c) }
-
-func addSquares(dst, src []float32) { addSquaresGo(dst, src) }

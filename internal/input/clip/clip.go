@@ -3,17 +3,19 @@ package clip
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 
-	"github.com/engram/engram/internal/engine/recogniser/features"
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
 // Clip is an audio file, raw samples, or events as JSON or NDJSON.
@@ -23,48 +25,53 @@ type Clip struct {
 }
 
 // Utterance decodes a clip that holds a word, for a recogniser with these settings.
-func (c Clip) Utterance(s words.Settings) (*words.Utterance, error) {
+func (c Clip) Utterance(ctx context.Context, s recogniser.Settings) (*recogniser.Utterance, error) {
 	if err := c.suits(s); err != nil {
 		return nil, err
 	}
 	if s.Audio() {
-		sound, err := audio.Decode(c.Data, c.Raw, limits.ClipSeconds)
+		sound, err := audio.DecodeContext(ctx, c.Data, c.Raw, limits.ClipSeconds)
 		if err != nil {
 			return nil, err
 		}
-		return words.FromSamples(sound.Samples), nil
+		return recogniser.FromSamples(sound.Samples), ram.Reserve(ctx, analysisBytes(len(sound.Samples)))
+	}
+	if err := ram.Reserve(ctx, 2*int64(len(c.Data))+jsonio.DecodedSize(c.Data)); err != nil {
+		return nil, err
 	}
 	events, err := eventfile.Read(c.Data, s)
 	if err != nil {
 		return nil, err
 	}
-	return words.FromEvents(events, s)
+	return recogniser.FromEvents(events, s)
+}
+
+// analysisBytes bounds the memory that the engine takes to analyse so many samples.
+func analysisBytes(samples int) int64 {
+	return int64(samples) * int64(recogniser.AudioBytesPerSecond) / audio.Rate
 }
 
 // Background is Utterance for a clip that may be very long. It never holds all
-// the samples, which take five times the memory of their frames.
-func (c Clip) Background(s words.Settings) (*words.Utterance, error) {
+// the samples, which take more memory than their analysis.
+func (c Clip) Background(ctx context.Context, s recogniser.Settings) (*recogniser.Utterance, error) {
 	if !s.Audio() || c.suits(s) != nil {
-		return c.Utterance(s)
+		return c.Utterance(ctx, s)
 	}
-	stream, err := c.open()
+	stream, err := audio.OpenContext(ctx, bytes.NewReader(c.Data), c.Raw)
 	if err != nil {
 		return nil, err
 	}
-	var (
-		analyser features.Analyser
-		frames   []features.Frame
-		samples  = make([]float32, audio.Rate)
-	)
-	for len(frames) <= limits.BackgroundSeconds*features.Rate/features.Hop {
+	recorder, samples := recogniser.NewRecorder(), make([]float32, audio.Rate)
+	for heard := 0; heard <= limits.BackgroundSeconds*audio.Rate; {
 		n, err := stream.Read(samples)
 		if errors.Is(err, io.EOF) {
-			return words.FromFrames(frames), nil
+			return recorder.Utterance(), nil
 		}
-		if err != nil {
+		if err := cmp.Or(err, ctx.Err(), ram.Reserve(ctx, analysisBytes(n))); err != nil {
 			return nil, err
 		}
-		frames = analyser.Feed(frames, samples[:n])
+		recorder.Feed(samples[:n])
+		heard += n
 	}
 	return nil, fault.New(fault.TooLarge, "the audio is longer than %d seconds", limits.BackgroundSeconds)
 }
@@ -83,7 +90,7 @@ func (c Clip) MediaType() string {
 }
 
 // suits refuses events where audio is due, and audio where events are.
-func (c Clip) suits(s words.Settings) error {
+func (c Clip) suits(s recogniser.Settings) error {
 	switch events := c.isJSON(); {
 	case s.Audio() && events:
 		return fault.New(fault.Unsupported, `the body is JSON, but must be audio; events need a recogniser made with "input":"events"`)

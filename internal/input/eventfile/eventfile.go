@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/engine/recogniser/features"
-	"github.com/engram/engram/internal/engine/recogniser/words"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/limits"
@@ -48,7 +48,7 @@ type Line struct {
 
 // Lines passes each line of NDJSON to use as it arrives. A fault, from use
 // too, names the line.
-func Lines(r io.Reader, s words.Settings, use func(Line) error) error {
+func Lines(r io.Reader, s recogniser.Settings, use func(Line) error) error {
 	return jsonio.Lines(r, func(v value) error {
 		line, err := v.line(s)
 		if err != nil {
@@ -60,7 +60,7 @@ func Lines(r io.Reader, s words.Settings, use func(Line) error) error {
 
 // Read returns the events of a clip, in the order given. Its values need not
 // be one to a line, since curl -d drops the line ends and jq adds more.
-func Read(data []byte, s words.Settings) (events []features.Event, _ error) {
+func Read(data []byte, s recogniser.Settings) (events []features.Event, _ error) {
 	text, err := io.ReadAll(jsonio.Text(bytes.NewReader(data)))
 	if err != nil {
 		return nil, fault.Invalidf("not valid text: %v", err)
@@ -95,7 +95,7 @@ func Read(data []byte, s words.Settings) (events []features.Event, _ error) {
 }
 
 // decode reads one value of a clip, which may also be a bare array of events.
-func decode(raw jsontext.Value, s words.Settings) (_ Line, err error) {
+func decode(raw jsontext.Value, s recogniser.Settings) (_ Line, err error) {
 	var v value
 	if raw.Kind() == '[' {
 		err = jsonio.Unmarshal(raw, &v.Events)
@@ -122,7 +122,7 @@ type spelling struct {
 	Strength *float64 `json:"strength"`
 }
 
-func (v value) line(s words.Settings) (Line, error) {
+func (v value) line(s recogniser.Settings) (Line, error) {
 	switch {
 	case v.Channels != nil && *v.Channels > float64(s.Channels):
 		return Line{}, fault.Invalidf("channels: the events are on %v channels, but the recogniser has %d", *v.Channels, s.Channels)
@@ -139,7 +139,7 @@ func (v value) line(s words.Settings) (Line, error) {
 	return Line{Events: []features.Event{e}}, err
 }
 
-func list(spellings []spelling, s words.Settings) (Line, error) {
+func list(spellings []spelling, s recogniser.Settings) (Line, error) {
 	events := make([]features.Event, len(spellings))
 	for i, spelt := range spellings {
 		var err error
@@ -150,7 +150,7 @@ func list(spellings []spelling, s words.Settings) (Line, error) {
 	return Line{Events: events}, nil
 }
 
-func (p spelling) event(s words.Settings) (features.Event, error) {
+func (p spelling) event(s recogniser.Settings) (features.Event, error) {
 	switch {
 	case p.Channel == nil:
 		return features.Event{}, fault.Invalidf("channel: is missing")

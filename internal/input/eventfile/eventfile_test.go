@@ -9,13 +9,13 @@ import (
 	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/engine/recogniser/features"
-	"github.com/engram/engram/internal/engine/recogniser/words"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 )
 
-var settings = words.Settings{Channels: 8}
+var settings = recogniser.Settings{Channels: 8}
 
 const (
 	first  = `{"channel":3,"time":0.5}`

@@ -17,6 +17,7 @@ import (
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/live"
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/store"
 )
 
@@ -26,6 +27,7 @@ const homepage = "https://github.com/engram/engram"
 type Server struct {
 	Store   *store.Store
 	Streams *live.Hub
+	Memory  *ram.Account // Each connection reserves from it, unless it is nil.
 	Logger  *slog.Logger
 	Version string
 	// Recognisers are served while they exist and take audio.

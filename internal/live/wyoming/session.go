@@ -9,9 +9,10 @@ import (
 	"net"
 	"runtime/debug"
 
-	"github.com/engram/engram/internal/engine/recogniser/spotting"
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/live"
+	"github.com/engram/engram/internal/ram"
 )
 
 // session is one connection, which may carry any number of streams in turn.
@@ -31,8 +32,11 @@ func (s *Server) serve(ctx context.Context, conn net.Conn) {
 	defer context.AfterFunc(ctx, patient.Interrupt)()
 	session := &session{Server: s, conn: patient, events: newEventReader(patient)}
 
+	hold := s.Memory.NewHold()
+	defer hold.Release()
+
 	// ctx ends the session through its reads, so that the last word is still reported.
-	err := session.run(context.WithoutCancel(ctx))
+	err := session.run(ram.NewContext(context.WithoutCancel(ctx), hold))
 	if errors.Is(err, errHungUp) {
 		return
 	}
@@ -117,7 +121,7 @@ func (s *session) listen(ctx context.Context) error {
 		return err
 	}
 	// Words that were not asked for still compete, or they would pass for those that were.
-	stream, err := s.Streams.Open(spotting.Options{}, recognisers...)
+	stream, err := s.Streams.Open(ctx, recogniser.Options{}, recognisers...)
 	if err != nil {
 		return err
 	}
@@ -150,7 +154,7 @@ func (r *run) Begin() {}
 
 // Detect gives the time of the chunk that decided the word, as the protocol
 // asks, or the word's end if the chunks are not timed.
-func (r *run) Detect(d spotting.Detection) error {
+func (r *run) Detect(d recogniser.Match) error {
 	if !wanted(r.request.Names, d.Word) {
 		return nil
 	}

@@ -93,4 +93,4 @@ func (c contour) widen(b burst, rise float32) Span {
 	return Span{max(0, start-marginFrames), min(len(c.levels), end+marginFrames)}
 }
 
-func decibels(ratio float32) float32 { return 10 / math.Ln10 * logarithm(ratio) }
+func decibels(ratio float32) float32 { return 10 / math.Ln10 * Log(ratio) }

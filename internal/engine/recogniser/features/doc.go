@@ -1,14 +1,15 @@
-// Package features turns sound into the events that word recognisers hear.
+// Package features analyses sound into mel frames, finds the word in a clip,
+// and makes the events of the front end peaks.
 //
-// Samples are mono, at [Rate], and within ±1. They pass through these steps,
-// each of which clips and streams share:
+// Samples are mono, at [Rate], and within ±1. Clips and streams share the first
+// step, which feeds the encoder. The others need a whole clip.
 //
 //	samples → [Frame]     mel power every 10 ms ([Analyser])
 //	frames  → [Word]      the strongest burst of sound ([FindWord])
 //	frames  → [Sequence]  unit vectors of cepstra and their slopes ([Spectrogram.Encode])
-//	vectors → [Event]     the peaks of fixed projections ([Sequence.Peaks])
+//	vectors → [Event]     the peaks of fixed projections ([PeakEvents])
 //
-// Two sounds can be compared only on the same [Layout] of bands.
+// Users store the events as examples, so no constant on that path may change.
 package features
 
 // Event says that a channel fired.

@@ -23,7 +23,7 @@ const Dimensions = 2*cepstra + curvatures
 // Its length is 1, or less if the frame is featureless.
 type Vector [Dimensions]float32
 
-// Sequence is a word as the recognisers compare it.
+// Sequence is a word as the front end peaks describes it.
 type Sequence struct {
 	first   int // the frame of the clip that the first vector describes
 	Vectors []Vector
@@ -33,29 +33,19 @@ type Sequence struct {
 // Time returns the moment in the clip that vector i describes.
 func (s Sequence) Time(i int) float64 { return max(0, Time(s.first+i*Stride)) }
 
-// Voices is the number of vocal tracts that a word can be heard through: the
-// speaker's own, which is voice 0, a longer one and a shorter one.
-const Voices = 3
-
-var formantShifts = [Voices]float32{0, 0.8, -0.8}
-
-// Encode describes the word in its first so many voices, with some noise added.
-func (s *Spectrogram) Encode(voices int, added *Frame) []Sequence {
-	levels := s.levels(added)
+// Encode describes the word.
+func (s *Spectrogram) Encode() Sequence {
+	levels := s.levels()
 	mixer := borrowMixer()
 	defer mixers.Put(mixer)
 	for t := -reach; t < len(levels)+reach; t++ {
 		mixer.AddRow(levels[min(max(t, 0), len(levels)-1)][:s.layout.Bands()])
 	}
-	transformed := simd.NewRows(mixer.Len(), voices*simd.Lanes)
+	transformed := simd.NewRows(mixer.Len(), cepstra)
 	mixer.Mix(transformed, cosineBases[s.layout], transformed.Stride)
-
-	sequences, loudness := make([]Sequence, voices), s.loudness()
-	for voice := range sequences {
-		sequences[voice] = describe(track{transformed.From(0, voice*simd.Lanes)}, loudness)
-		sequences[voice].first = s.first
-	}
-	return sequences
+	sequence := describe(track{transformed}, s.loudness())
+	sequence.first = s.first
+	return sequence
 }
 
 var mixers = sync.Pool{New: func() any { return new(simd.Mixer) }}
@@ -66,37 +56,21 @@ func borrowMixer() *simd.Mixer {
 	return mixer
 }
 
-// cosineBases take a frame's levels to its liftered cepstra, with a row for
-// each band and simd.Lanes columns for each voice.
+// cosineBases take a frame's levels to its liftered cepstra, with a row for each band.
 var cosineBases = func() (bases [Layouts]simd.Rows) {
 	for layout := range bases {
 		bands := Layout(layout).Bands()
-		bases[layout] = simd.NewRows(bands, Voices*simd.Lanes)
+		bases[layout] = simd.NewRows(bands, cepstra)
+		n := float64(bands)
 		for b := range bands {
-			var unit Frame
-			for i := range unit {
-				if min(i, bands-1) == b { // the top band stands for those beyond it
-					unit[i] = 1
-				}
-			}
-			for voice, shift := range formantShifts {
-				shifted := unit.Shift(shift)
-				cosineTransform(bases[layout].Row(b)[voice*simd.Lanes:][:cepstra], shifted[:bands])
+			for k := range cepstra {
+				lifter := max(0.2, math.Sqrt2*math.Pow(float64(k), 0.4))
+				bases[layout].Row(b)[k] = float32(lifter * math.Cos(math.Pi*float64(k)*(float64(b)+0.5)/n) / math.Sqrt(n))
 			}
 		}
 	}
 	return bases
 }()
-
-func cosineTransform(dst, levels []float32) {
-	n := float64(len(levels))
-	for k := range dst {
-		lifter := max(0.2, math.Sqrt2*math.Pow(float64(k), 0.4))
-		for b, level := range levels {
-			dst[k] += level * float32(lifter*math.Cos(math.Pi*float64(k)*(float64(b)+0.5)/n)/math.Sqrt(n))
-		}
-	}
-}
 
 // track holds the cepstra of frames −reach onwards.
 type track struct{ simd.Rows }

@@ -49,15 +49,14 @@ func dot(a, b *[Dimensions]float64) (sum float64) {
 	return sum
 }
 
-// Peak is an event within a frame.
-type Peak struct {
-	Channel  int32
-	Strength float32
-}
-
-// Peaks returns the events of each frame. A channel fires where the weighted
-// projection on its direction peaks.
-func (s Sequence) Peaks() [][]Peak {
+// PeakEvents returns the events of the word in a clip, in order of time. A channel fires where
+// the weighted projection of the word's vectors on its direction peaks.
+func PeakEvents(clip []Frame, w Word) (events []Event) {
+	if w.Start == w.End {
+		return nil
+	}
+	// The narrow layout gives the same events whatever the rate of the recording.
+	s := w.Spectrogram(clip, Narrow).Encode()
 	mixer := borrowMixer()
 	defer mixers.Put(mixer)
 	for t, v := range s.Vectors {
@@ -69,29 +68,18 @@ func (s Sequence) Peaks() [][]Peak {
 	projected := simd.NewRows(len(s.Vectors)+2, directions) // between two rows of zeros
 	mixer.Mix(projected.From(1, 0), projections, directions)
 
-	peaks, all := make([][]Peak, len(s.Vectors)), make([]Peak, 0, 16*len(s.Vectors))
-	for t := range peaks {
-		first, before, after := len(all), projected.Row(t), projected.Row(t+2)
+	for t := range s.Vectors {
+		before, after := projected.Row(t), projected.Row(t+2)
 		for i, y := range projected.Row(t + 1) {
 			// None of these may be negative. One test of their sign bits is much quicker than three branches.
-			if math.Float32bits(y*y-fireThreshold*fireThreshold)|math.Float32bits(y*(y-before[i]))|math.Float32bits(y*(y-after[i])) >= 1<<31 {
-				continue
+			signs := math.Float32bits(y*y-fireThreshold*fireThreshold) | math.Float32bits(y*(y-before[i])) | math.Float32bits(y*(y-after[i]))
+			switch {
+			case signs >= 1<<31:
+			case y < 0:
+				events = append(events, Event{i + directions, s.Time(t), float64(-y)})
+			default:
+				events = append(events, Event{i, s.Time(t), float64(y)})
 			}
-			if y < 0 {
-				i, y = i+directions, -y
-			}
-			all = append(all, Peak{int32(i), y})
-		}
-		peaks[t] = all[first:len(all):len(all)]
-	}
-	return peaks
-}
-
-// EventsOf lists the peaks of each frame as events, given the time of a frame.
-func EventsOf(peaks [][]Peak, timeOf func(frame int) float64) (events []Event) {
-	for t, frame := range peaks {
-		for _, p := range frame {
-			events = append(events, Event{int(p.Channel), timeOf(t), float64(p.Strength)})
 		}
 	}
 	return events

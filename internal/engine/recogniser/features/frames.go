@@ -21,6 +21,14 @@ const (
 // Frame is the power in each mel band of one window of samples.
 type Frame [Bands]float32
 
+// Silence returns the frame of samples that are all 0.
+func Silence() (frame Frame) {
+	for b := range frame {
+		frame[b] = leastPower
+	}
+	return frame
+}
+
 // Time returns the moment, in seconds, at which the 10 ms that a frame stands
 // for begin. They lie in the middle of its window.
 func Time(frame int) float64 {
@@ -96,16 +104,3 @@ var melSlopes = func() (slopes [Bands + 1][]melBin) {
 	}
 	return slopes
 }()
-
-// Shift returns the frame with its formants moved down by a number of bands,
-// as a longer vocal tract would have them, or up if that is negative. The
-// lowest bands move less, as the mel scale is nearly linear there.
-func (f *Frame) Shift(bands float32) (shifted Frame) {
-	for b := range shifted {
-		from := min(max(float32(b)+bands*min(1, float32(b+3)/13), 0), Bands-1)
-		below := min(int(from), Bands-2)
-		part := from - float32(below)
-		shifted[b] = (1-part)*f[below] + part*f[below+1]
-	}
-	return shifted
-}

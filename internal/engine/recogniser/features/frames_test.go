@@ -77,19 +77,3 @@ func TestLayoutFollowsTheSpectrum(t *testing.T) {
 		}
 	}
 }
-
-func TestShiftMovesAFormant(t *testing.T) {
-	var f Frame
-	f[20] = 1
-	if down, up := f.Shift(1), f.Shift(-0.5); down[19] != 1 || down[20] != 0 || up[20] != 0.5 || up[21] != 0.5 {
-		t.Errorf("shifted down to %v and up to %v", down, up)
-	}
-}
-
-func TestLogarithmIsClose(t *testing.T) {
-	for x := 1e-20; x < 1e25; x *= 1.07 {
-		if got := logarithm(float32(x)); math.Abs(float64(got)-math.Log(x)) > 1e-4 {
-			t.Fatalf("logarithm(%v) = %v, want %v", x, got, math.Log(x))
-		}
-	}
-}

@@ -34,9 +34,9 @@ func quietOf(frames []Frame) (quiet Frame, live int) {
 	return quiet, live
 }
 
-// flatten shaves the peaks off a spectrum. In a tightly cut clip, those of the
+// Flatten shaves the peaks off a spectrum. In a tightly cut clip, those of the
 // quietest part are formants and not noise.
-func flatten(f *Frame) Frame {
+func Flatten(f *Frame) Frame {
 	const slope = 1.4 // the greatest ratio between neighbouring bands
 	flat := *f
 	for b := 1; b < narrowBands; b++ {

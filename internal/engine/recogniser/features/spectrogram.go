@@ -43,30 +43,14 @@ func (w *Word) Spectrogram(clip []Frame, layout Layout) *Spectrogram {
 	return s
 }
 
-// Frames returns the word and its fades, which the caller must not change.
-func (s *Spectrogram) Frames() []Frame { return s.frames }
-
-// Noise returns the background, on the spectrogram's scale.
-func (s *Spectrogram) Noise() Frame { return s.noise }
-
-// Lacking returns the noise to add to a word that has its own, for it to sound
-// as it would against another background, and whether that is enough to matter.
-func Lacking(own, other *Frame) (added Frame, matters bool) {
-	for b := range added {
-		added[b] = max(0, 0.4*(other[b]-3*own[b]))
-		matters = matters || added[b] > 1e-4
-	}
-	return added, matters
-}
-
-// levels returns the logarithm of each frame, with most of the noise taken out
-// and added put in. Floors hide the valleys that other noise or an echo would fill.
-func (s *Spectrogram) levels(added *Frame) []Frame {
+// levels returns the logarithm of each frame, with most of the noise taken out.
+// Floors hide the valleys that other noise or an echo would fill.
+func (s *Spectrogram) levels() []Frame {
 	levels, bands := make([]Frame, len(s.frames)), s.layout.Bands()
 	var peak float32
 	for t := range levels {
 		for b, p := range s.frames[t][:bands] {
-			levels[t][b] = max(p-0.7*s.noise[b], 0.15*p) + added[b]
+			levels[t][b] = max(p-0.7*s.noise[b], 0.15*p)
 			peak = max(peak, levels[t][b])
 		}
 	}
@@ -74,7 +58,7 @@ func (s *Spectrogram) levels(added *Frame) []Frame {
 	for t := range levels {
 		floor := 1e-6*peak + 5e-3*s.layout.Power(&levels[t])/float32(bands)
 		for b, p := range levels[t][:bands] {
-			levels[t][b] = logarithm(p + floor + 4e-3*echo[b])
+			levels[t][b] = Log(p + floor + 4e-3*echo[b])
 			echo[b] = max(0.8*echo[b], p)
 		}
 	}
@@ -96,12 +80,12 @@ func (s *Spectrogram) loudness() []float32 {
 	return weights
 }
 
-// logarithm is the natural one to within 1e-4, several times as fast as math.Log.
-func logarithm(x float32) float32 {
+// Log is the natural logarithm to within 1e-4, several times as fast as math.Log.
+func Log(x float32) float32 {
 	bits := math.Float32bits(x)
 	mantissa := math.Float32frombits(bits&(1<<23-1) | 127<<23)
 	z := (mantissa - math.Sqrt2) / (mantissa + math.Sqrt2)
 	return (float32(bits>>23)-126.5)*math.Ln2 + z*(2+z*z*(2.0/3))
 }
 
-func pow(x, y float32) float32 { return float32(math.Exp(float64(y * logarithm(x)))) }
+func pow(x, y float32) float32 { return float32(math.Exp(float64(y * Log(x)))) }

@@ -31,8 +31,18 @@ type Word struct {
 	Noise  Frame  // the steady background, or less
 }
 
-// FindWord trims a clip to its word.
+// FindWord trims a clip to its word. Of a word that is said several times it keeps the strongest.
 func FindWord(frames []Frame) Word {
+	word := findPhrase(frames)
+	if word.repeats(frames) {
+		word.Rivals += len(word.Parts) - 1
+		word.Span, word.Parts = word.Parts[0], word.Parts[:1]
+	}
+	return word
+}
+
+// findPhrase returns the strongest burst, with those that short pauses join to it.
+func findPhrase(frames []Frame) Word {
 	noise, live := quietOf(frames)
 	if live == 0 {
 		return Word{}
@@ -54,7 +64,7 @@ func FindWord(frames []Frame) Word {
 		word.Span = Span{min(word.Start, part.Start), max(word.End, part.End)}
 	}
 	if live-(word.End-word.Start) < noiseFrames {
-		word.Noise = flatten(&noise)
+		word.Noise = Flatten(&noise)
 	}
 	return word
 }

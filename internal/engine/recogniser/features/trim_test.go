@@ -59,7 +59,7 @@ func TestASwellThatAddsLittlePowerIsFaint(t *testing.T) {
 
 func TestFindWordBridgesShortGapsAndCountsRivals(t *testing.T) {
 	for gap, rivals := range map[float64]int{0.15: 0, 0.4: 0, 0.6: 1} {
-		word := FindWord(Frames(addGlide(addGlide(hiss(1, 2.5, 1e-4), 0.3, 0.4, 0.1, 7000), 0.7+gap, 0.3, 0.1, 7000)))
+		word := findPhrase(Frames(addGlide(addGlide(hiss(1, 2.5, 1e-4), 0.3, 0.4, 0.1, 7000), 0.7+gap, 0.3, 0.1, 7000)))
 		if bridged := Time(word.End) > 0.9+gap; word.Rivals != rivals || bridged != (rivals == 0) {
 			t.Errorf("a gap of %v s gave frames %d to %d and %d rivals", gap, word.Start, word.End, word.Rivals)
 		}
@@ -69,9 +69,7 @@ func TestFindWordBridgesShortGapsAndCountsRivals(t *testing.T) {
 func TestEventsDoNotDependOnGain(t *testing.T) {
 	events := func(level float64) []Event {
 		frames := Frames(addGlide(hiss(1, 1, level/100), 0.3, 0.4, level, 7000))
-		word := FindWord(frames)
-		s := word.Spectrogram(frames, Wide).Encode(1, &Frame{})[0]
-		return EventsOf(s.Peaks(), s.Time)
+		return PeakEvents(frames, FindWord(frames))
 	}
 	loud, quiet := events(0.25), events(0.25/64)
 	same := slices.EqualFunc(loud, quiet, func(a, b Event) bool {

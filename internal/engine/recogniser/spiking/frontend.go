@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/engram/engram/internal/engine/recogniser/features"
-	"github.com/engram/engram/internal/engine/recogniser/words"
 )
 
 // Wills's event channels: 3b, 3b+1 and 3b+2 are the onset, the peak and the
@@ -24,8 +23,7 @@ const (
 // BandEvents returns the events of the word in an audio clip, in order of time:
 // one on each of the Channels, or none if the clip is silent. The bands are
 // those of a telephone, so recordings made at any rate can be compared.
-func BandEvents(u *words.Utterance) []features.Event {
-	frames, word := u.Frames()
+func BandEvents(frames []features.Frame, word features.Word) []features.Event {
 	if word.Start == word.End {
 		return nil
 	}

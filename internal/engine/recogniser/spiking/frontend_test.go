@@ -5,23 +5,22 @@ import (
 	"testing"
 
 	"github.com/engram/engram/internal/engine/recogniser/features"
-	"github.com/engram/engram/internal/engine/recogniser/words"
 )
 
-// melody plays each pitch for 0.2 s, with 0.3 s of silence on both sides.
-func melody(gain float64, hertz ...float64) *words.Utterance {
+// melody returns the events of each pitch played for 0.2 s, with 0.3 s of silence on both sides.
+func melody(gain float64, hertz ...float64) []features.Event {
 	const note, silence = features.Rate / 5, features.Rate * 3 / 10
 	samples := make([]float32, silence+len(hertz)*note+silence)
 	for i := range len(hertz) * note {
 		envelope := math.Sin(math.Pi * float64(i%note) / note)
 		samples[silence+i] = float32(gain * envelope * math.Sin(2*math.Pi*hertz[i/note]*float64(i)/features.Rate))
 	}
-	return words.FromSamples(samples)
+	frames := features.Frames(samples)
+	return BandEvents(frames, features.FindWord(frames))
 }
 
-func timesByChannel(t *testing.T, u *words.Utterance) (times [Channels]float64) {
+func timesByChannel(t *testing.T, events []features.Event) (times [Channels]float64) {
 	t.Helper()
-	events := BandEvents(u)
 	if len(events) != Channels {
 		t.Fatalf("%d events", len(events))
 	}
@@ -51,7 +50,7 @@ func TestEventsDoNotDependOnGain(t *testing.T) {
 }
 
 func TestSilenceHasNoEvents(t *testing.T) {
-	if events := BandEvents(melody(0, 500)); len(events) > 0 {
+	if events := melody(0, 500); len(events) > 0 {
 		t.Errorf("got %v", events)
 	}
 }

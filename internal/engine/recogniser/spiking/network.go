@@ -4,83 +4,63 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/engram/engram/internal/engine/parallel"
 	"github.com/engram/engram/internal/engine/recogniser/features"
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 )
 
-// Options adjust one recognition. The threshold is that of the gamma cells.
+// Options adjust one recognition.
 type Options struct {
-	words.Options
-	Seed       uint64 // of the cells' starting potentials and noise
-	CutLateral bool   // leave out the lateral connections
+	Words      []string // that are listened for, in order
+	Threshold  float64  // of the gamma cells, whose spikes a trace shows
+	Seed       uint64   // of the cells' starting potentials and noise
+	CutLateral bool     // leave out the lateral connections
 }
 
-func (o Options) threshold() float64 { return *cmp.Or(o.Threshold, new(words.DefaultThreshold)) }
-
-// Network has a column for each example in a vocabulary, and none for its
-// counter-examples. Any number of goroutines may use it.
-type Network struct {
-	vocabulary *words.Vocabulary
-	columns    func() []*column
+// Example is the events that teach a word.
+type Example struct {
+	ID, Word string
+	Events   []features.Event // in order of time
 }
 
-// New returns the network for a vocabulary. It is wired on first use.
-func New(v *words.Vocabulary) *Network {
-	n := &Network{vocabulary: v}
-	n.columns = sync.OnceValue(n.wire)
+// Network has a column for each example. Any number of goroutines may use it.
+type Network struct{ columns []*column }
+
+// New wires a network.
+func New(examples []Example) *Network {
+	n := &Network{}
+	for _, e := range examples {
+		if c := newColumn(e.Word, e.ID, e.Events); c != nil {
+			n.columns = append(n.columns, c)
+		}
+	}
 	return n
 }
 
-func (n *Network) wire() (columns []*column) {
-	for e := range n.vocabulary.Examples() {
-		if e.Word == "" {
-			continue
-		}
-		if c := newColumn(e.Word, e.ID, n.eventsOf(e.Utterance)); c != nil {
-			columns = append(columns, c)
-		}
-	}
-	return columns
-}
-
-func (n *Network) eventsOf(u *words.Utterance) []features.Event {
-	if n.vocabulary.Settings().Audio() {
-		return BandEvents(u)
-	}
-	return u.Events()
-}
-
-// Recognise says which word an utterance is, if any. A word's score is the
-// highest potential that one of its gamma cells reached.
-func (n *Network) Recognise(ctx context.Context, u *words.Utterance, o Options) (words.Result, error) {
-	h, err := n.hear(ctx, u, o)
-	if err != nil {
-		return words.Result{}, err
-	}
-	return h.result(), nil
-}
-
-// hearing is the network's answer to one utterance.
-type hearing struct {
-	events    []features.Event
-	options   Options
-	noise     *noise
-	words     []string   // that are listened for, in order
-	responses []response // best first
-}
-
-func (n *Network) hear(ctx context.Context, u *words.Utterance, o Options) (*hearing, error) {
-	listening, err := n.vocabulary.Listening(o.Options)
+// Recognise returns a hypothesis for each word that is listened for, best first. A word's
+// score is the highest potential that one of its gamma cells reached. Only the first has a span and a tempo.
+func (n *Network) Recognise(ctx context.Context, events []features.Event, o Options) ([]hypothesis.Hypothesis, error) {
+	h, err := n.hear(ctx, events, o)
 	if err != nil {
 		return nil, err
 	}
-	h := &hearing{events: n.eventsOf(u), options: o, noise: newNoise(o.Seed), words: listening}
-	if err := h.enlist(n.columns()); err != nil {
+	return h.hypotheses(), nil
+}
+
+// trial is the network's answer to one utterance.
+type trial struct {
+	events    []features.Event
+	options   Options
+	noise     *noise
+	responses []response // best first
+}
+
+func (n *Network) hear(ctx context.Context, events []features.Event, o Options) (*trial, error) {
+	h := &trial{events: events, options: o, noise: newNoise(o.Seed)}
+	if err := h.enlist(n.columns); err != nil {
 		return nil, err
 	}
 	if err := parallel.Do(ctx, len(h.responses), func(_, i int) { h.respond(ctx, &h.responses[i]) }); err != nil {
@@ -93,10 +73,10 @@ func (n *Network) hear(ctx context.Context, u *words.Utterance, o Options) (*hea
 }
 
 // enlist picks the columns that listen, and refuses work that is past the limit.
-func (h *hearing) enlist(columns []*column) error {
+func (h *trial) enlist(columns []*column) error {
 	steps := 0.0
 	for _, c := range columns {
-		if _, listens := slices.BinarySearch(h.words, c.word); !listens {
+		if _, listens := slices.BinarySearch(h.options.Words, c.word); !listens {
 			continue
 		}
 		if steps += c.mostSteps(h.events); steps > limits.SpikingSteps {
@@ -104,37 +84,36 @@ func (h *hearing) enlist(columns []*column) error {
 		}
 		h.responses = append(h.responses, response{column: c})
 	}
-	if len(h.responses) == 0 && len(h.words) > 0 {
+	if len(h.responses) == 0 && len(h.options.Words) > 0 {
 		return fault.Invalidf("model: spiking needs an example whose events are spread in time and over at least %d channels", MinRows)
 	}
 	return nil
 }
 
-func (h *hearing) result() words.Result {
-	var r words.Result
-	ranked := map[string]bool{}
+func (h *trial) hypotheses() (ranked []hypothesis.Hypothesis) {
+	listed := map[string]bool{}
 	rank := func(word string, score float64) {
-		if !ranked[word] {
-			ranked[word] = true
-			r.Candidates = append(r.Candidates, words.Candidate{Word: word, Score: score})
+		if !listed[word] {
+			listed[word] = true
+			ranked = append(ranked, hypothesis.Hypothesis{Word: word, Score: score})
 		}
 	}
 	for _, response := range h.responses {
 		rank(response.column.word, score(response.peak))
 	}
-	for _, word := range h.words { // those with no column
+	for _, word := range h.options.Words { // Some may have no column.
 		rank(word, 0)
 	}
-	if len(h.responses) > 0 && h.fires(h.responses[0].peak) {
-		r.Match = new(h.responses[0].match())
+	if len(h.responses) > 0 && h.responses[0].peak > 0 {
+		ranked[0] = h.responses[0].match()
 	}
-	return r
+	return ranked
 }
 
 // score puts gamma's potential on the scale from 0 to 1.
 func score(potential float32) float64 { return min(float64(potential), 1) }
 
 // fires reports whether a gamma cell fires at a potential.
-func (h *hearing) fires(potential float32) bool {
-	return potential > 0 && score(potential) >= h.options.threshold()
+func (h *trial) fires(potential float32) bool {
+	return potential > 0 && score(potential) >= h.options.Threshold
 }

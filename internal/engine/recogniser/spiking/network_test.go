@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/engram/engram/internal/engine/recogniser/features"
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
 	"github.com/engram/engram/internal/fault"
 )
 
@@ -19,34 +19,47 @@ import (
 type school struct {
 	testing.TB
 	random   *rand.Rand
-	settings words.Settings
+	words    []string
 	patterns [][]features.Event
 	network  *Network
 }
 
 func newSchool(tb testing.TB, seed uint64, count, channels int, seconds float64) *school {
-	s := &school{TB: tb, random: rand.New(rand.NewPCG(seed, 77)), settings: words.Settings{Channels: channels}}
-	var examples []words.Example
+	s := &school{TB: tb, random: rand.New(rand.NewPCG(seed, 77))}
+	var examples []Example
 	for i := range count {
 		pattern := make([]features.Event, channels)
 		for channel := range pattern {
 			pattern[channel] = features.Event{Channel: channel, Time: seconds * s.random.Float64(), Strength: 1}
 		}
 		s.patterns = append(s.patterns, pattern)
-		examples = append(examples, words.Example{ID: wordName(i), Word: wordName(i), Utterance: s.utterance(pattern)})
+		examples = append(examples, Example{ID: wordName(i), Word: wordName(i), Events: inOrder(pattern)})
+		s.words = append(s.words, wordName(i))
 	}
-	s.network = New(words.New(s.settings).With(examples...))
+	s.network = New(examples)
+	slices.Sort(s.words)
 	return s
 }
 
 func wordName(i int) string { return fmt.Sprint("word", i) }
 
-func (s *school) utterance(events []features.Event) *words.Utterance {
-	u, err := words.FromEvents(events, s.settings)
-	if err != nil {
-		s.Fatal(err)
+func inOrder(events []features.Event) []features.Event {
+	return slices.SortedStableFunc(slices.Values(events), byTime)
+}
+
+// listening fills in the options that a recogniser would.
+func (s *school) listening(o Options) Options {
+	if o.Words == nil {
+		o.Words = s.words
 	}
-	return u
+	o.Threshold = 0.5
+	return o
+}
+
+// result is a ranking, and its first if that reaches the threshold.
+type result struct {
+	Match      *hypothesis.Hypothesis
+	Candidates []hypothesis.Hypothesis
 }
 
 // say returns a word stretched in time, with 10 ms of jitter.
@@ -63,16 +76,20 @@ func (s *school) shuffled(events []features.Event) []features.Event {
 	return events
 }
 
-func (s *school) hear(events []features.Event, o Options) words.Result {
+func (s *school) hear(events []features.Event, o Options) result {
 	s.Helper()
-	result, err := s.network.Recognise(s.Context(), s.utterance(events), o)
+	o = s.listening(o)
+	ranked, err := s.network.Recognise(s.Context(), inOrder(events), o)
 	if err != nil {
 		s.Fatal(err)
 	}
-	return result
+	if ranked[0].Score < o.Threshold {
+		return result{Candidates: ranked}
+	}
+	return result{&ranked[0], ranked}
 }
 
-func matched(r words.Result, word int) bool { return r.Match != nil && r.Match.Word == wordName(word) }
+func matched(r result, word int) bool { return r.Match != nil && r.Match.Word == wordName(word) }
 
 func TestWordsAreHeardAtAnyTempoAndShuffledOnesAreNot(t *testing.T) {
 	for _, size := range []struct {
@@ -149,29 +166,15 @@ func TestTheSeedDecidesTheNoiseAndOtherColumnsDoNotMatter(t *testing.T) {
 	if other := s.hear(events, Options{Seed: 10}); other.Match.Score == all.Match.Score {
 		t.Errorf("two seeds gave the score %v", all.Match.Score)
 	}
-	alone := s.hear(events, Options{Seed: 9, Options: words.Options{Words: []string{wordName(4)}}})
+	alone := s.hear(events, Options{Seed: 9, Words: []string{wordName(4)}})
 	if len(all.Candidates) != 10 || len(alone.Candidates) != 1 || *alone.Match != *all.Match {
 		t.Errorf("alone %+v, with the others %+v", alone, all)
 	}
 }
 
-func TestTheThresholdIsGammas(t *testing.T) {
-	s := newSchool(t, 4, 3, 40, 0.5)
-	events := s.say(0, 1, 0)
-	reached := s.hear(events, Options{}).Match.Score
-	for threshold, want := range map[float64]bool{0: true, reached: true, reached + 1e-6: false} {
-		if r := s.hear(events, Options{Options: words.Options{Threshold: &threshold}}); matched(r, 0) != want {
-			t.Errorf("threshold %v: got %+v", threshold, r)
-		}
-	}
-	if r := s.hear(nil, Options{Options: words.Options{Threshold: new(0.0)}}); r.Match != nil || len(r.Candidates) != 3 {
-		t.Errorf("no events gave %+v", r)
-	}
-}
-
 func TestWhatCannotBeSimulatedIsRefused(t *testing.T) {
 	few := newSchool(t, 5, 2, MinRows-1, 0.5)
-	if _, err := few.network.Recognise(t.Context(), few.utterance(few.patterns[0]), Options{}); fault.KindOf(err) != fault.Invalid {
+	if _, err := few.network.Recognise(t.Context(), inOrder(few.patterns[0]), few.listening(Options{})); fault.KindOf(err) != fault.Invalid {
 		t.Errorf("too few channels: got %v", err)
 	}
 
@@ -180,13 +183,13 @@ func TestWhatCannotBeSimulatedIsRefused(t *testing.T) {
 	for second := range 86_400 {
 		day = append(day, features.Event{Channel: second % 40, Time: float64(second), Strength: 1})
 	}
-	if _, err := s.network.Recognise(t.Context(), s.utterance(day), Options{}); fault.KindOf(err) != fault.TooLarge {
+	if _, err := s.network.Recognise(t.Context(), day, s.listening(Options{})); fault.KindOf(err) != fault.TooLarge {
 		t.Errorf("a day of events: got %v", err)
 	}
 
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := s.network.Trace(cancelled, s.utterance(s.patterns[0]), Options{}); !errors.Is(err, context.Canceled) {
+	if _, err := s.network.Trace(cancelled, inOrder(s.patterns[0]), s.listening(Options{})); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: got %v", err)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
 )
 
 // stepsPerCheck is how often, about every millisecond of work, a simulation
@@ -20,7 +20,7 @@ type response struct {
 }
 
 // respond fills in the response of its column.
-func (h *hearing) respond(ctx context.Context, r *response) {
+func (h *trial) respond(ctx context.Context, r *response) {
 	for _, ep := range r.column.episodes(h.events) {
 		h.simulate(ctx, r.column, &ep, func(step int, s *cells) {
 			if s.gamma > r.peak || r.episode.steps == 0 {
@@ -31,7 +31,7 @@ func (h *hearing) respond(ctx context.Context, r *response) {
 }
 
 // simulate runs a column through an episode, and calls watch after each step.
-func (h *hearing) simulate(ctx context.Context, c *column, ep *episode, watch func(step int, s *cells)) {
+func (h *trial) simulate(ctx context.Context, c *column, ep *episode, watch func(step int, s *cells)) {
 	var s cells
 	s.reset(c, h.options, h.noise)
 	triggers := ep.triggers
@@ -49,14 +49,14 @@ func (h *hearing) simulate(ctx context.Context, c *column, ep *episode, watch fu
 
 // match says when the word was heard, from the straight line through the
 // taught and the heard times of the events that drove the cells at the peak.
-func (r *response) match() words.Match {
+func (r *response) match() hypothesis.Hypothesis {
 	c, points := r.column, r.points()
 	stretch, start := fitLine(points)
 	first, last := r.episode.triggers[0].time, r.episode.triggers[len(r.episode.triggers)-1].time
 	timeOf := func(heard float64) float64 { return min(max(first+heard*c.tick, first), last) }
-	return words.Match{
+	return hypothesis.Hypothesis{
 		Word: c.word, Score: score(r.peak),
-		Start: timeOf(start), End: timeOf(start + stretch*standardSpan), Tempo: 1 / stretch,
+		Span: hypothesis.Span{Start: timeOf(start), End: timeOf(start + stretch*standardSpan)}, Tempo: 1 / stretch,
 	}
 }
 

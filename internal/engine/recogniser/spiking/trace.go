@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/engram/engram/internal/engine/recogniser/features"
-	"github.com/engram/engram/internal/engine/recogniser/words"
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
 )
 
 const (
@@ -16,10 +16,8 @@ const (
 
 // Trace shows how a result came about.
 type Trace struct {
-	Events    []features.Event // that were heard
-	Threshold float64          // of the gamma cells
-	Columns   []ColumnTrace    // the best few, best first
-	Result    words.Result
+	Columns    []ColumnTrace // the best few, best first
+	Hypotheses []hypothesis.Hypothesis
 }
 
 // ColumnTrace is a column's activity round the moment of its best synchrony.
@@ -48,12 +46,12 @@ type GammaTrace struct {
 }
 
 // Trace is Recognise with its workings.
-func (n *Network) Trace(ctx context.Context, u *words.Utterance, o Options) (Trace, error) {
-	h, err := n.hear(ctx, u, o)
+func (n *Network) Trace(ctx context.Context, events []features.Event, o Options) (Trace, error) {
+	h, err := n.hear(ctx, events, o)
 	if err != nil {
 		return Trace{}, err
 	}
-	t := Trace{Events: h.events, Threshold: o.threshold(), Result: h.result()}
+	t := Trace{Hypotheses: h.hypotheses()}
 	for i := range min(len(h.responses), tracedColumns) {
 		t.Columns = append(t.Columns, h.replay(ctx, &h.responses[i]))
 	}
@@ -61,7 +59,7 @@ func (n *Network) Trace(ctx context.Context, u *words.Utterance, o Options) (Tra
 }
 
 // replay runs a response's episode again, with the same noise, and records it.
-func (h *hearing) replay(ctx context.Context, r *response) ColumnTrace {
+func (h *trial) replay(ctx context.Context, r *response) ColumnTrace {
 	c, ep := r.column, r.episode
 	first := max(r.step-tracedReach, 0)
 	ep.steps = min(ep.steps, r.step+tracedReach)

@@ -12,12 +12,12 @@ func (s *school) trace(word int, stretch float64, o Options) Trace {
 	for i := range events {
 		events[i].Time *= stretch
 	}
-	trace, err := s.network.Trace(s.Context(), s.utterance(events), o)
+	trace, err := s.network.Trace(s.Context(), inOrder(events), s.listening(o))
 	if err != nil {
 		s.Fatal(err)
 	}
-	if plain := s.hear(events, o); !reflect.DeepEqual(trace.Result, plain) {
-		s.Fatalf("traced %+v, but recognised %+v", trace.Result, plain)
+	if plain := s.hear(events, o).Candidates; !reflect.DeepEqual(trace.Hypotheses, plain) {
+		s.Fatalf("traced %+v, but recognised %+v", trace.Hypotheses, plain)
 	}
 	return trace
 }
@@ -50,8 +50,8 @@ func TestGammaFiresOnAVolley(t *testing.T) {
 	if len(trace.Columns) != tracedColumns || best.Word != wordName(5) || len(best.Gamma.Spikes) == 0 {
 		t.Fatalf("%d columns, and the best, %s, has the gamma spikes %v", len(trace.Columns), best.Word, best.Gamma.Spikes)
 	}
-	if peak := slices.Max(best.Gamma.Potential); peak != trace.Result.Match.Score {
-		t.Errorf("gamma peaks at %v, but the score is %v", peak, trace.Result.Match.Score)
+	if peak := slices.Max(best.Gamma.Potential); peak != trace.Hypotheses[0].Score {
+		t.Errorf("gamma peaks at %v, but the score is %v", peak, trace.Hypotheses[0].Score)
 	}
 	inVolley := 0
 	for _, row := range best.Rows {

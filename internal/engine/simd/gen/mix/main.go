@@ -1,4 +1,4 @@
-// Command mix writes the kernels behind Mix, MaxPlus and AddSquares.
+// Command mix writes the kernels behind Mix and MaxPlus.
 package main
 
 //go:generate go run . -out ../../mix_amd64.s -stubs ../../mix_stubs_amd64.go -pkg simd
@@ -29,7 +29,6 @@ func main() {
 	for _, f := range []family{{"AVX2", 32, build.YMM}, {"AVX512", 64, build.ZMM}} {
 		f.mix()
 		f.maxPlus()
-		f.addSquares()
 	}
 	build.Generate()
 }
@@ -130,17 +129,5 @@ func (f family) maxPlus() {
 		build.VADDPS(c, sum, sum)
 		build.VMAXPS(at(dst), sum, sum)
 		build.VMOVUPS(sum, at(dst))
-	})
-}
-
-func (f family) addSquares() {
-	build.TEXT("addSquares"+f.name, build.NOSPLIT, "func(dst, src *float32, n int)")
-	build.Pragma("noescape")
-	dst, src, zero, x := load("dst"), load("src"), f.vector(), f.vector()
-	build.VXORPS(zero, zero, zero)
-	f.each(func(at func(reg.Register) operand.Mem) {
-		build.VMAXPS(at(src), zero, x)
-		build.VFMADD213PS(at(dst), x, x)
-		build.VMOVUPS(x, at(dst))
 	})
 }

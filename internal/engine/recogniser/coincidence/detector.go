@@ -1,0 +1,86 @@
+package coincidence
+
+import (
+	"math"
+	"slices"
+
+	"github.com/engram/engram/internal/engine/recogniser/features"
+)
+
+const (
+	tempos        = 19    // tried for each example, an eighth of an octave apart
+	binsPerWord   = 32    // at the taught tempo, unless the resolution is coarser
+	mostCells     = 2_048 // of a detector, which bounds the votes that one event casts
+	mostDetectors = 16    // of a word; the judge hears all its examples
+)
+
+// stretches are ratios of heard to taught length, from 0.46 to 2.18.
+var stretches = func() (all [tempos]float64) {
+	for i := range all {
+		all[i] = math.Exp2(float64(i-tempos/2) / 8)
+	}
+	return all
+}()
+
+// cell is a taught event.
+type cell struct {
+	remaining float64 // seconds from it to the example's end, over which its current decays
+	share     float32 // of the example's whole strength
+}
+
+// detector is an example as a stream listens for it.
+type detector struct {
+	cells    map[int][]cell // by channel
+	events   int
+	duration float64
+	width    float64                  // of a bin of meeting times, in seconds
+	due      [binsPerWord + 1]float32 // the share of the example that precedes its last so many bins
+}
+
+// detectors returns those of the first few examples of each word.
+func (m *Model) detectors() (detectors []*detector) {
+	taken := map[string]int{}
+	for _, e := range m.examples {
+		if e.word != "" && taken[e.word] < mostDetectors {
+			taken[e.word]++
+			detectors = append(detectors, e.detector())
+		}
+	}
+	return detectors
+}
+
+func newDetector(events []features.Event, resolution float64) *detector {
+	end := events[len(events)-1].Time
+	d := &detector{cells: map[int][]cell{}, events: len(events), duration: end - events[0].Time}
+	d.width = max(d.duration/binsPerWord, 1.5*resolution)
+	var kept []features.Event
+	var total float64
+	for run := range slices.Chunk(events, (len(events)+mostCells-1)/mostCells) {
+		kept, total = append(kept, run[0]), total+run[0].Strength
+	}
+	for _, e := range kept {
+		taught := cell{end - e.Time, float32(e.Strength / total)}
+		d.cells[e.Channel] = append(d.cells[e.Channel], taught)
+		for bins := range min(int(taught.remaining/d.width), binsPerWord) + 1 {
+			d.due[bins] += taught.share
+		}
+	}
+	return d
+}
+
+// longest returns the seconds that the slowest saying of the example lasts.
+func (d *detector) longest() float64 { return d.duration*stretches[tempos-1] + 2*d.width }
+
+// keptEvents returns how many events a stream keeps, so that a saying of the example is whole among strays.
+func (d *detector) keptEvents() int { return max(16*min(d.events, mostCells), 2*d.events) }
+
+// expects reports whether an event falls where the example has one, if that
+// ends at a time and is stretched so much.
+func (d *detector) expects(e features.Event, end, stretch float64) bool {
+	for _, taught := range d.cells[e.Channel] {
+		if math.Abs(e.Time+taught.remaining*stretch-end) <= 2*d.width {
+			return true
+		}
+	}
+	return false
+}

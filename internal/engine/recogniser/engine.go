@@ -1,0 +1,33 @@
+package recogniser
+
+import (
+	"context"
+
+	"github.com/engram/engram/internal/engine/recogniser/features"
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+)
+
+// engine is the default model for one kind of input. The words that it is given are taught, and in order.
+type engine interface {
+	// holding returns an engine for other examples, which are in order of id.
+	holding(examples []*Example) engine
+	prepare()
+	// clipBytes and streamBytes bound the working memory of hearing an utterance, and of an open stream.
+	clipBytes(u *Utterance) int
+	streamBytes() int
+	// recognise returns a hypothesis for each word, best first.
+	recognise(ctx context.Context, u *Utterance, words []string) ([]hypothesis.Hypothesis, error)
+	// align returns how the examples that respond most lie in the utterance, best first.
+	align(ctx context.Context, u *Utterance, ranked []hypothesis.Hypothesis) ([]hypothesis.Alignment, error)
+	review(ctx context.Context, e *Example) (hypothesis.Review, error)
+	// listen starts a stream, or carries on one that is not nil and that an engine of its kind started.
+	listen(stream listener, passes func(hypothesis.Hypothesis) bool) listener
+}
+
+// listener is an engine's state in one stream. Each method returns the utterances that it settles.
+type listener interface {
+	Feed(samples []float32) []hypothesis.Hypothesis
+	Take(features.Event) ([]hypothesis.Hypothesis, error)
+	Flush() []hypothesis.Hypothesis
+	Seconds() float64
+}

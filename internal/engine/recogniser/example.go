@@ -1,0 +1,72 @@
+package recogniser
+
+import (
+	"github.com/engram/engram/internal/engine/recogniser/coincidence"
+	"github.com/engram/engram/internal/engine/recogniser/features"
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/speech"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
+)
+
+// Example is what the models keep of an utterance that teaches a word. It never changes.
+type Example struct {
+	ID   string
+	Word string          // empty for a counter-example, which teaches what is not a word
+	Span hypothesis.Span // of the part that was kept
+
+	// One of these two is nil.
+	sound   *speech.Example
+	pattern *coincidence.Example
+
+	traced  []features.Event // the strongest events, whose currents a trace shows
+	spikes  []features.Event // those that the spiking model learns
+	clipped bool
+	faint   bool // whether the sound barely stands out, as a swell or a click in the background would
+	bytes   int
+}
+
+// exampleOverhead is about the memory of an example's fixed parts: its traced events and its spiking column.
+const exampleOverhead = 6 << 10
+
+// NewExample derives an example from an utterance, which it does not keep.
+func NewExample(id, word string, u *Utterance) *Example {
+	e := &Example{ID: id, Word: word, traced: strongest(u.Events(Peaks)), spikes: u.Events(Bands)}
+	if u.pattern != nil {
+		e.pattern = coincidence.NewExample(id, word, u.pattern)
+		e.Span, e.bytes = e.pattern.Span(), e.pattern.Bytes()
+		return e
+	}
+	if word == "" {
+		e.sound = speech.NewCounterExample(id, u.recording())
+	} else {
+		e.sound = speech.NewExample(id, u.recording())
+	}
+	e.Span, e.bytes = e.sound.Span(), e.sound.Bytes()
+	_, burst := u.trimmed()
+	e.faint = burst.Faint || burst.Start == burst.End
+	e.clipped = features.Clipped(u.samples)
+	return e
+}
+
+// Check refuses an example from which nothing can be learnt.
+func (e *Example) Check() error {
+	switch {
+	case e.pattern != nil && len(e.pattern.Events()) == 0:
+		return fault.Invalidf("the example holds no events")
+	case e.pattern != nil:
+		return nil
+	case e.Word == "" && e.sound.Empty():
+		return fault.Invalidf("the recording is too short to hold any sound")
+	case e.Word == "":
+		return nil
+	case e.sound.Empty() || e.faint:
+		return fault.Invalidf("the recording holds no word, only silence or steady noise")
+	case e.Span.Length() > limits.WordSeconds:
+		return fault.Invalidf("the sound runs for %.1f s without a pause, and a word may last %d s", e.Span.Length(), limits.WordSeconds)
+	}
+	return nil
+}
+
+// Bytes estimates the memory that the example takes once it is in use, at any resolution.
+func (e *Example) Bytes() int { return exampleOverhead + e.bytes }

@@ -1,0 +1,59 @@
+package recogniser
+
+import (
+	"context"
+	"fmt"
+)
+
+// Warning points out a flaw in an example that was taught all the same.
+type Warning struct {
+	Code    string // one of the constants below
+	Message string
+}
+
+// The codes of warnings.
+const (
+	Clipped           = "clipped"
+	SeveralUtterances = "several_utterances"
+	UnlikeFellows     = "unlike_fellows"
+	Confusable        = "confusable"
+)
+
+// confusingScore is what an example must score as another word, if it has no fellows to compete for it.
+const confusingScore = 0.9
+
+// Review compares an example with the others, and returns its flaws. It makes
+// no difference whether the vocabulary holds the example yet.
+func (v *Vocabulary) Review(ctx context.Context, e *Example) ([]Warning, error) {
+	if e.Word == "" {
+		return nil, nil
+	}
+	review, err := v.engine.review(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	warnings := e.recordingFlaws()
+	if review.Unlike {
+		warnings = append(warnings, Warning{UnlikeFellows, fmt.Sprintf("it is unlike the other examples of %q: check that it is the right one", e.Word)})
+	}
+	if review.Rival.Score >= confusingScore || review.HasFellows && review.Rival.Score >= DefaultThreshold {
+		warnings = append(warnings, Warning{Confusable, fmt.Sprintf("it could be taken for %q", review.Rival.Word)})
+	}
+	return warnings, nil
+}
+
+func (e *Example) recordingFlaws() (warnings []Warning) {
+	if e.sound == nil {
+		return nil
+	}
+	if e.clipped {
+		warnings = append(warnings, Warning{Clipped, "the recording is clipped: lower the gain or move away from the microphone"})
+	}
+	switch kept, left := e.sound.Utterances(); {
+	case left > 0:
+		warnings = append(warnings, Warning{SeveralUtterances, fmt.Sprintf("the recording holds %d utterances, and only the strongest was kept", left+1)})
+	case kept > 1:
+		warnings = append(warnings, Warning{SeveralUtterances, fmt.Sprintf("the recording holds %d sounds with pauses between, which were kept as one phrase", kept)})
+	}
+	return warnings
+}

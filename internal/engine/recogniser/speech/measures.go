@@ -1,0 +1,205 @@
+package speech
+
+import "math"
+
+// Measure names one thing that the verdict knows of an utterance that a word has won.
+type Measure int
+
+// The measures.
+const (
+	// Constant is 1.
+	Constant Measure = iota
+	// Similarity is the mean cosine along the path, in which sure frames count most.
+	Similarity
+	// Expected is the similarity that one more of the word's examples would have.
+	Expected
+	// Confidence is how sure the encoder is of what it heard.
+	Confidence
+	// Blur is how much less sure it is than of the examples, as a log, from 0 down.
+	Blur
+	// Length is the log of the utterance's length over a usual word's.
+	Length
+	// Company is how much other sound adjoins the utterance, from 0 to 1.
+	Company
+	// LengthInCompany is the product of those two, since a short word turns up by chance within speech.
+	LengthInCompany
+	// Dip is the log of how far the worst stretch falls below the rest.
+	Dip
+	// Warping is the mean square of how far the path strays from a steady tempo.
+	Warping
+	// Words is the log of the number of words that might have won, up to manyWords.
+	Words
+	// Closeness is how close the next word came, from 0 to 1.
+	Closeness
+	// WordsInCompany is Company times the log of the number of words, however many.
+	WordsInCompany
+	// Lone is 1 if the word has one example, and so Expected is a guess.
+	Lone
+
+	// MeasureCount is the number of measures.
+	MeasureCount
+)
+
+// Measures holds a number for each Measure.
+type Measures [MeasureCount]float64
+
+const (
+	manyWords       = 10   // Beyond these, more words explain about as many impostors as they attract.
+	usualFrames     = 30   // of a word
+	usualConfidence = 0.8  // of clear speech
+	mostExpected    = 0.89 // Examples that agree better are copies, and say no more of the next take.
+	loneAgreement   = 0.78 // stands in for that of a word that has one example
+
+	// Sound counts as company from companyRange decibels below the utterance's peak, and in full from companyFull.
+	companyRange = 35
+	companyFull  = 20
+)
+
+// comparison is how alike a state and a frame on a path are.
+type comparison struct {
+	weight     float32 // It is 0 where both are a pause, and where the path waits through one.
+	similarity float32 // times the weight
+	confidence float32
+	agreement  float32 // of the state's examples, or 0 if it has only one
+}
+
+// compare returns a comparison for each pair of a path.
+func compare(t *template, frames []frame, path []pair) []comparison {
+	comparisons := make([]comparison, len(path))
+	for i, p := range path {
+		taught, heard := &t.states[p.state], &frames[p.frame][t.view]
+		louder := max(taught.activity, heard.activity)
+		// Sound where a pause was taught counts by half, as noise and echoes fill pauses.
+		weight := taught.weight * louder * max(taught.activity, heard.activity/2)
+		if i > 0 && path[i-1].state == p.state {
+			weight = taught.weight * louder * heard.activity
+		}
+		// A fit holds the cosine times both activities. Only if one is under half of the other do they count against it.
+		pauses := tuning.Filler * (1 - taught.activity) * (1 - heard.activity)
+		product := p.fit/taught.weight + tuning.Filler - pauses
+		cosine := product / (louder*max(min(taught.activity, heard.activity), louder/2) + 1e-3)
+		comparisons[i] = comparison{
+			weight:     weight,
+			similarity: weight * min(cosine, 1),
+			// A pause where the word should go on is as telling as clear speech.
+			confidence: heard.activity*heard.confidence + (1-heard.activity)*usualConfidence,
+			agreement:  taught.agreement,
+		}
+	}
+	return comparisons
+}
+
+// meanSimilarity returns the mean of the similarities that reach some level.
+func meanSimilarity(comparisons []comparison, least float32) float32 {
+	var sum, weights float32
+	for _, c := range comparisons {
+		if c.similarity >= least*c.weight {
+			sum += c.confidence * c.similarity
+			weights += c.confidence * c.weight
+		}
+	}
+	return sum / (weights + 1e-6)
+}
+
+// anySimilarity is below every similarity.
+const anySimilarity = -2
+
+// deepestDip returns the most that any stretch falls short of the better half of the path.
+// A shortfall counts in units of the spread that is usual there, which is small if that half
+// fits closely and the examples agree. That is what tells "turn off" from "turn on".
+func deepestDip(comparisons []comparison, mean, mostLevel float32) (deepest float32) {
+	level := min(meanSimilarity(comparisons, mean), mostLevel)
+	var dip float32
+	for _, c := range comparisons {
+		agreement := min(c.agreement, mostLevel)
+		if agreement == 0 {
+			agreement = 0.95 * level
+		}
+		spread := tuning.LeastSpread + 1 - (level+agreement)/2
+		shortfall := max(0, level*c.weight-c.similarity) / spread
+		dip = max(0, dip+(shortfall-tuning.UsualShortfall*c.weight)*root(c.confidence/usualConfidence))
+		deepest = max(deepest, dip)
+	}
+	return deepest
+}
+
+// reading gathers the alignments of the words in an utterance. The zero value is ready to use.
+type reading struct {
+	comparisons []comparison
+	spectral    bool
+
+	// These are sums over the states, and then over the frames, each weighed by its activity.
+	taught, taughtConfidence, expected, lone float64
+	heard, heardConfidence                   float64
+	// straying is the sum, over the pairs, of the squared distance from a steady tempo.
+	straying float64
+}
+
+// add aligns a template with some frames.
+func (r *reading) add(t *template, frames []frame) {
+	path := align(t, frames)
+	r.comparisons = append(r.comparisons, compare(t, frames, path)...)
+	r.spectral = r.spectral || t.view == spectral
+	for _, s := range t.states {
+		r.taughtConfidence += float64(s.activity * s.confidence)
+	}
+	r.taught += t.activity()
+	if len(t.members) == 1 {
+		r.lone += t.activity()
+	}
+	r.expected += t.expectedSimilarity() * t.activity()
+	for i := range frames {
+		d := &frames[i][t.view]
+		r.heard += float64(d.activity)
+		r.heardConfidence += float64(d.activity * d.confidence)
+	}
+	for _, p := range path {
+		off := float64(p.state)/float64(len(t.states)) - float64(p.frame)/float64(len(frames))
+		r.straying += off * off
+	}
+}
+
+// measures returns all that the alignments show, given the utterance's company and the number of words that might have won.
+func (r *reading) measures(company, words float64) Measures {
+	const small = 1e-3 // It keeps the measures of silence finite.
+	mean, mostLevel := meanSimilarity(r.comparisons, anySimilarity), float32(1)
+	if r.spectral {
+		mostLevel = tuning.SpectralLevel
+	}
+	m := Measures{
+		Constant:       1,
+		Similarity:     float64(mean),
+		Expected:       r.expected / (r.taught + small),
+		Confidence:     r.heardConfidence / (r.heard + small),
+		Length:         math.Log(min(max(math.Sqrt(r.taught*r.heard), 5), 75) / usualFrames),
+		Lone:           r.lone / (r.taught + small),
+		Words:          math.Log(min(words, manyWords)),
+		WordsInCompany: math.Log(words) * company,
+		Company:        company,
+		Dip:            math.Log1p(float64(deepestDip(r.comparisons, mean, mostLevel))),
+		Warping:        r.straying / (float64(len(r.comparisons)) + small),
+	}
+	m[Blur] = min(max(math.Log((m[Confidence]+small)/(r.taughtConfidence/(r.taught+small)+small)), -0.4), 0)
+	m[LengthInCompany] = m[Length] * company
+	return m
+}
+
+// salience returns how much a frame counts as sound beside a peak of some decibels, from 0 to 1.
+func (d *description) salience(peak float32) float32 {
+	return d.activity * min(max((d.decibels-peak+companyRange)/(companyRange-companyFull), 0), 1)
+}
+
+// company returns the mean salience of the frames round those from first up to last.
+// It passes over the nearest on each side, which the alignment may merely have left out.
+func company(frames []frame, v view, first, last int) float64 {
+	peak := loudest(frames[first:last])
+	var sum float32
+	for gap := 1; gap < holdFrames; gap++ {
+		for _, t := range [...]int{first - 1 - gap, last + gap} {
+			if 0 <= t && t < len(frames) {
+				sum += frames[t][v].salience(peak)
+			}
+		}
+	}
+	return float64(sum) / (2 * (holdFrames - 1))
+}

@@ -1,0 +1,38 @@
+package speech
+
+import (
+	"context"
+	"slices"
+
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+)
+
+const (
+	// reviewedFellows bounds the other examples of its word that an example is compared with.
+	reviewedFellows = 8
+	// copySimilarity is that of an example that all but copies another word, whichever word wins it.
+	copySimilarity = 0.9
+)
+
+// Review compares an example of a word with the others. It makes no difference whether the model holds it yet.
+func (m *Model) Review(ctx context.Context, word string, e *Example) (hypothesis.Review, error) {
+	var fellows []*Example
+	if taught := m.entries[word]; taught != nil {
+		fellows = slices.DeleteFunc(slices.Clone(taught.examples), func(other *Example) bool { return other.id == e.id })
+	}
+	own := newSearch(learn(word, fellows[:min(len(fellows), reviewedFellows)]), e.frames)
+	others := newSearch(slices.DeleteFunc(slices.Clone(m.templates()), func(t *template) bool { return t.word == word || t.word == "" }), e.frames)
+	for _, s := range []*search{own, others} {
+		if err := s.complete(ctx); err != nil {
+			return hypothesis.Review{}, err
+		}
+	}
+
+	review := hypothesis.Review{HasFellows: len(fellows) > 0}
+	fellow, rival := own.topWinner(), others.topWinner()
+	review.Unlike = review.HasFellows && (fellow == nil || fellow.measures[Similarity] < tuning.UnlikeFellows)
+	if rival != nil && (fellow == nil || rival.evidence > fellow.evidence || rival.measures[Similarity] >= copySimilarity) {
+		review.Rival = rival.hypothesis(rival.logOdds)
+	}
+	return review, nil
+}

@@ -1,0 +1,226 @@
+package speech
+
+import (
+	"slices"
+
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/simd"
+)
+
+const (
+	// holdFrames must pass without a better end before a word is claimed. They also show what follows it.
+	holdFrames = 5
+	// sweepPeriod is the number of frames between two removals of paths that have lasted too long.
+	sweepPeriod = 16
+)
+
+// ending is a path that has reached the end of its template.
+type ending struct {
+	*template
+	first, last int // its frames are from first up to last
+	evidence    float32
+}
+
+func (e ending) span() hypothesis.Span { return spanOf(e.first, e.last) }
+
+// closeCall returns the evidence by which another word may trail this one, and still contend with it.
+func (e ending) closeCall() float32 { return tuning.CloseCall * float32(e.last-e.first) }
+
+// scan follows one template through a stream, from every start.
+type scan struct {
+	warp
+	peak ending // the best end of the saying that is under way, if its evidence is above 0
+	best ending // the best end of all
+	// lastEvidence is that of the end one frame ago. An end that is worse is only the tail of a peak.
+	lastEvidence float32
+}
+
+// search finds the utterances of some templates in a stream of frames. It works
+// a frame at a time, so its winners do not depend on how the frames are chunked.
+type search struct {
+	scans   []*scan
+	words   int // that the scans are for
+	arbiter hypothesis.Arbiter[ending]
+	winners []winner
+
+	frames []frame // the latest
+	base   int     // the place of frames[0] in the stream
+	now    int     // the place of the next frame to be scanned
+}
+
+// winner is the best reading of an utterance, with the verdict on it.
+type winner struct {
+	ending
+	measures Measures
+	logOdds  float64
+}
+
+func newScan(t *template) *scan {
+	return &scan{warp: newWarp(t), best: ending{template: t, evidence: unreached}}
+}
+
+func newSearch(templates []*template, frames []frame) *search {
+	s := &search{frames: frames, scans: make([]*scan, len(templates))}
+	words := map[string]bool{}
+	for i, t := range templates {
+		s.scans[i] = newScan(t)
+		if t.word != "" {
+			words[t.word] = true
+		}
+	}
+	s.words = len(words)
+	return s
+}
+
+// run scans the frames up to a place in the stream.
+func (s *search) run(until int) {
+	for tile := range slices.Chunk(s.frames[s.now-s.base:until-s.base], simd.TileInputs) {
+		for _, sc := range s.scans {
+			sc.prepare(tile)
+		}
+		for i := range tile {
+			for _, sc := range s.scans {
+				s.step(sc, i, s.now)
+			}
+			s.now++
+			s.settle(s.contested)
+		}
+	}
+}
+
+// finish scans the frames that are left, and settles every claim.
+func (s *search) finish() {
+	s.run(s.base + len(s.frames))
+	for _, sc := range s.scans {
+		s.claim(sc)
+	}
+	s.settle(func(ending) bool { return false })
+}
+
+// step takes a scan through the ith of its prepared frames, which has a place in the stream.
+func (s *search) step(sc *scan, i, place int) {
+	// A tag is the low bits of a path's first frame, which is enough to give its age.
+	sc.enter(0, place)
+	sc.advance(i, &s.frames[place-s.base], &byFrame)
+	next := place + 1
+	if next%sweepPeriod == 0 {
+		sc.dropBefore(next-sc.longest(), next)
+	}
+
+	end := ending{sc.template, sc.startOf(sc.lastCell(), next), next, sc.Scores[sc.lastCell()]}
+	if end.last-end.first > sc.longest() {
+		end.evidence = unreached
+	}
+	if end.evidence > sc.best.evidence {
+		sc.best = end
+	}
+	switch {
+	case end.evidence > sc.peak.evidence && end.evidence > sc.lastEvidence:
+		sc.peak = end
+	case next-sc.peak.last >= holdFrames:
+		s.claim(sc)
+	}
+	sc.lastEvidence = end.evidence
+}
+
+// startOf returns the first frame of the path in a cell, given the present.
+func (sc *scan) startOf(cell, now int) int { return now - int(int32(now)-sc.Tags[cell]) }
+
+// dropBefore ends the paths that started before a frame.
+func (sc *scan) dropBefore(first, now int) {
+	for cell := firstCell; cell < len(sc.Scores); cell++ {
+		if sc.startOf(cell, now) < first {
+			sc.Scores[cell] = unreached
+		}
+	}
+}
+
+// claim hands a scan's peak to the arbiter.
+func (s *search) claim(sc *scan) {
+	if sc.peak.evidence > 0 {
+		s.arbiter.Offer(hypothesis.Claim[ending]{Word: sc.word, Span: sc.peak.span(), Evidence: float64(sc.peak.evidence), Detail: sc.peak})
+		sc.peak = ending{}
+	}
+}
+
+// contested reports whether a path that is still under way may yet explain an utterance better.
+func (s *search) contested(e ending) bool {
+	latest := e.last - (e.last-e.first)/4
+	for _, sc := range s.scans {
+		if sc.peak.evidence > e.evidence && sc.peak.first < latest {
+			return true
+		}
+		for cell := firstCell; cell < sc.lastCell(); cell++ {
+			hope := tuning.Hope * float32(min(sc.lastCell()-cell, tuning.HopeFrames))
+			if sc.Scores[cell]+hope > e.evidence && sc.startOf(cell, s.now) < latest {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// settle judges the leading claims, in order of time, until one is contested.
+func (s *search) settle(contested func(ending) bool) {
+	for {
+		leader, found := s.arbiter.Leader()
+		if !found || contested(leader.Detail) {
+			return
+		}
+		for _, sc := range s.scans {
+			if sc.peak.evidence > 0 && sc.peak.span().Overlaps(leader.Span) {
+				s.claim(sc)
+			}
+		}
+		contenders := s.contenders(leader)
+		e, closeness := contenders[0], 0.0
+		if len(contenders) > 1 {
+			closeness = float64(1 - (e.evidence-contenders[1].evidence)/e.closeCall())
+			e = runOff(contenders, s.frames, s.base)
+		}
+		s.arbiter.Settle(leader.Span)
+		for _, sc := range s.scans {
+			sc.dropBefore((e.first+e.last)/2, s.now)
+		}
+		if e.first >= s.base {
+			s.winners = append(s.winners, s.judge(e, closeness))
+		}
+	}
+}
+
+// contenders returns the leader, and then the best claim of each other word that comes close to it.
+func (s *search) contenders(leader hypothesis.Claim[ending]) []ending {
+	contenders := []ending{leader.Detail}
+	least := leader.Detail.evidence - leader.Detail.closeCall()
+	for _, c := range s.arbiter.Pending() {
+		e := c.Detail
+		if e.evidence < least || len(contenders) == mostContenders || leader.Detail.view != spoken || leader.Detail.first < s.base {
+			break
+		}
+		listed := slices.ContainsFunc(contenders, func(other ending) bool { return other.word == e.word })
+		if !listed && e.view == spoken && e.first >= s.base && e.evidence <= leader.Detail.evidence && c.Overlaps(leader.Span) {
+			contenders = append(contenders, e)
+		}
+	}
+	return contenders
+}
+
+// judge gives the verdict on an ending, which another word came so close to.
+func (s *search) judge(e ending, closeness float64) winner {
+	heard := s.frames[:min(s.now, e.last+holdFrames)-s.base]
+	first, last := e.first-s.base, e.last-s.base
+	var r reading
+	r.add(e.template, heard[first:last])
+	m := r.measures(company(heard, e.view, first, last), float64(max(s.words, 1)))
+	m[Closeness] = closeness
+	return winner{e, m, fitted.LogOdds(&m)}
+}
+
+func (e ending) hypothesis(logOdds float64) hypothesis.Hypothesis {
+	return hypothesis.Hypothesis{
+		Word:  e.word,
+		Score: hypothesis.Score(logOdds),
+		Span:  e.span(),
+		Tempo: float64(len(e.states)) / float64(e.last-e.first),
+	}
+}

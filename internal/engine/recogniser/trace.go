@@ -1,0 +1,147 @@
+package recogniser
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/engram/engram/internal/engine/recogniser/features"
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/spiking"
+)
+
+const (
+	tracedCells  = 40  // of a column, as in Wills's
+	meetingLevel = 0.5 // of the currents, at the taught tempo
+	// An event is a cell's own if it comes within so many resolutions of
+	// where it is expected, or within such a share of a word that is long.
+	reachResolutions = 5
+	reachShare       = 0.01
+)
+
+// Trace shows how a result came about.
+type Trace struct {
+	Threshold float64
+	Channels  int
+	Events    []features.Event // that were heard
+	Columns   []Column         // the best few, best first
+	Result    Result
+}
+
+// Column is one example's answer to an utterance, in Wills's terms: each event
+// starts a current that falls from 1 at its cell's rate, and the currents meet
+// if the events came as they were taught.
+type Column struct {
+	Example, Word string
+	Score         float64  // from 0 to 1, before words compete
+	Coincidence   *float64 // the share of the cells whose event was heard; nil for the spiking model
+	MeetingTime   float64  // when the currents come closest, on the utterance's clock
+	Cells         []Cell
+	Spikes        *Spikes // only for the spiking model
+}
+
+// Cell listens for one of an example's events.
+type Cell struct {
+	Channel   int
+	DecayRate float64   // a second
+	Onsets    []float64 // Each sets the current to 1. There are none if the event was not heard.
+}
+
+// Spikes is the activity of a spiking column.
+type Spikes struct {
+	Alpha, Beta [][]float64 // the times of each cell's spikes
+	Gamma       spiking.GammaTrace
+}
+
+// Current returns the cell's current at a time.
+func (c Cell) Current(time float64) (current float64) {
+	for _, onset := range c.Onsets {
+		if onset <= time {
+			current = max(current, 1-c.DecayRate*(time-onset))
+		}
+	}
+	return current
+}
+
+// Flow returns the time from the column's first onset until every current has died, if any flows.
+func (c Column) Flow() (span hypothesis.Span, flows bool) {
+	span = hypothesis.Span{Start: math.Inf(1), End: math.Inf(-1)}
+	for _, cell := range c.Cells {
+		for _, onset := range cell.Onsets {
+			span.Start = min(span.Start, onset)
+			span.End = max(span.End, onset+1/cell.DecayRate)
+		}
+	}
+	return span, !math.IsInf(span.End, 0)
+}
+
+// Trace is Recognise with its workings.
+func (v *Vocabulary) Trace(ctx context.Context, u *Utterance, o Options) (Trace, error) {
+	if o.Model == Spiking {
+		return v.traceSpiking(ctx, u, o)
+	}
+	result, err := v.Recognise(ctx, u, o)
+	if err != nil {
+		return Trace{}, err
+	}
+	alignments, err := v.engine.align(ctx, u, result.Candidates)
+	trace := v.newTrace(u, Peaks, o)
+	trace.Result = result
+	for _, a := range alignments {
+		trace.Columns = append(trace.Columns, v.traceColumn(a, trace.Events))
+	}
+	return trace, err
+}
+
+func (v *Vocabulary) newTrace(u *Utterance, f FrontEnd, o Options) Trace {
+	return Trace{Threshold: o.threshold(), Channels: cmp.Or(v.settings.Channels, f.Channels()), Events: u.Events(f)}
+}
+
+// traceColumn gives each cell the rate at which its current would reach the
+// meeting level a little after the end of the example, and looks for its event where the alignment expects it.
+func (v *Vocabulary) traceColumn(a hypothesis.Alignment, heard []features.Event) Column {
+	e, line, resolution := v.Example(a.Example), a.Line(), v.settings.source().Resolution
+	column := Column{Example: e.ID, Word: e.Word, Score: a.Similarity, Coincidence: new(0.0)}
+	end := e.Span.End
+	if len(e.traced) > 0 {
+		end = max(end, e.traced[len(e.traced)-1].Time)
+	}
+	margin := e.Span.Length()/4 + resolution
+	column.MeetingTime = line.HeardAt(end) + line.Stretch*margin
+	reach := max(reachResolutions*resolution, reachShare*line.Stretch*e.Span.Length())
+	for _, taught := range e.traced {
+		cell := Cell{Channel: taught.Channel, DecayRate: (1 - meetingLevel) / (end - taught.Time + margin)}
+		if onset, found := nearestFiring(heard, taught.Channel, a.HeardAt(taught.Time), reach); found {
+			cell.Onsets = []float64{onset}
+			*column.Coincidence += 1 / float64(len(e.traced))
+		}
+		column.Cells = append(column.Cells, cell)
+	}
+	*column.Coincidence = min(*column.Coincidence, 1)
+	return column
+}
+
+// nearestFiring returns the time of a channel's event that is nearest to a moment, if one is within reach.
+func nearestFiring(events []features.Event, channel int, moment, reach float64) (time float64, found bool) {
+	first, _ := slices.BinarySearchFunc(events, moment-reach, func(e features.Event, time float64) int { return cmp.Compare(e.Time, time) })
+	for _, e := range events[first:] {
+		if e.Time > moment+reach {
+			break
+		}
+		if e.Channel == channel && (!found || math.Abs(e.Time-moment) < math.Abs(time-moment)) {
+			time, found = e.Time, true
+		}
+	}
+	return time, found
+}
+
+// strongest returns a copy of the events that a column's cells listen for, in order of time.
+func strongest(events []features.Event) []features.Event {
+	ranked := slices.SortedStableFunc(slices.Values(events), func(a, b features.Event) int {
+		return cmp.Or(cmp.Compare(b.Strength, a.Strength), cmp.Compare(a.Channel, b.Channel))
+	})
+	kept := slices.Clone(ranked[:min(tracedCells, len(ranked))])
+	slices.SortStableFunc(kept, func(a, b features.Event) int { return cmp.Compare(a.Time, b.Time) })
+	return kept
+}

@@ -1,0 +1,77 @@
+// Package trial measures how well audio is recognised, on recordings that nothing
+// was fitted to. The accuracy tests run it on the engine, and bench/accuracy through HTTP.
+package trial
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/testenv/corpus"
+)
+
+// Example is a sound and the word that it holds.
+type Example struct {
+	Word  string
+	Sound corpus.Sound
+}
+
+// Subject is a recogniser under test, with default settings.
+type Subject interface {
+	// Teach replaces all that has been taught. It passes over an example that is refused for holding no word.
+	Teach(ctx context.Context, examples []Example) error
+	// Recognise returns a clip's first candidate, and whether it is matched.
+	Recognise(ctx context.Context, clip corpus.Sound) (word string, matched bool, err error)
+	// Listen returns the detections in a stream.
+	Listen(ctx context.Context, stream corpus.Sound) ([]hypothesis.Hypothesis, error)
+}
+
+// Figure is a count of events, in a number of tries or of hours.
+type Figure struct {
+	Name   string
+	Count  int
+	Of     float64
+	Hourly bool
+}
+
+// Rate returns the count as a percentage, or for an hour.
+func (f Figure) Rate() float64 {
+	if f.Hourly {
+		return float64(f.Count) / f.Of
+	}
+	return 100 * float64(f.Count) / f.Of
+}
+
+func (f Figure) String() string {
+	if f.Hourly {
+		return fmt.Sprintf("%.2f an hour (%d in %.1f h)", f.Rate(), f.Count, f.Of)
+	}
+	return fmt.Sprintf("%.1f%% (%d of %.0f)", f.Rate(), f.Count, f.Of)
+}
+
+// count adds a try, and an event if there was one.
+func (f *Figure) count(happened bool) {
+	f.Of++
+	if happened {
+		f.Count++
+	}
+}
+
+// Trial takes some measurements of a subject.
+type Trial func(ctx context.Context, s Subject) ([]Figure, error)
+
+// Part is a named trial, which Prepare reads or makes the sounds for.
+type Part struct {
+	Name    string
+	Needs   []string // programs
+	Prepare func(ctx context.Context) (Trial, error)
+}
+
+// Parts lists every trial.
+var Parts = []Part{
+	{"wake", []string{"sox"}, prepareWake},
+	{"words", nil, prepareWords},
+	{"threshold", nil, prepareThreshold},
+	{"near", []string{"espeak-ng"}, prepareNear},
+	{"signals", nil, prepareSignals},
+}
