@@ -42,7 +42,7 @@ func said(t *testing.T, names ...string) string {
 	for _, name := range names {
 		clip, err := audio.Clip{Samples: make([]float32, audio.Rate)}, error(nil)
 		if name != "" {
-			clip, err = audio.Decode([]byte(sampleWAV(t, name)), nil, 10)
+			clip, err = audio.Decode(t.Context(), []byte(sampleWAV(t, name)), nil, 10)
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -89,7 +89,7 @@ func (s *Stream) interruptOnDrain() (stop func()) {
 }
 
 func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
-	decoder, err := audio.OpenContext(ctx, pacedReader{s}, raw)
+	decoder, err := audio.Open(ctx, pacedReader{s}, raw)
 	if err != nil {
 		return err
 	}

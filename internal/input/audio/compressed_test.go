@@ -236,11 +236,11 @@ func TestOtherFormatsAreRefusedByName(t *testing.T) {
 	}
 	source := tone(440, 48000, 4800)
 	for file, data := range encodeAll(t, source, source, outputs) {
-		_, err := Decode(data, nil, 1)
+		_, err := Decode(t.Context(), data, nil, 1)
 		assertFault(t, err, fault.Unsupported, names[file])
 	}
 	for text, data := range map[string][]byte{"AMR": []byte("#!AMR\n\x3c"), "?encoding=s16le": le(source)} {
-		_, err := Decode(data, nil, 1)
+		_, err := Decode(t.Context(), data, nil, 1)
 		assertFault(t, err, fault.Unsupported, text)
 	}
 }

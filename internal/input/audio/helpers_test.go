@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
+	"context"
 	"errors"
 	"io"
 	"math"
@@ -94,7 +95,7 @@ func floats(data []byte) []float32 {
 
 func decode(tb testing.TB, data []byte, raw *Raw) []float32 {
 	tb.Helper()
-	clip, err := Decode(data, raw, 60)
+	clip, err := Decode(tb.Context(), data, raw, 60)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -128,7 +129,7 @@ func frames(tb testing.TB, data []byte) []float32 {
 
 // drain reads a stream to its end, or until it has given ten seconds.
 func drain(r io.Reader, raw *Raw, size int) ([]float32, error) {
-	s, err := Open(r, raw)
+	s, err := Open(context.Background(), r, raw)
 	var all []float32
 	for buffer := make([]float32, size); err == nil && len(all) < 10*Rate; {
 		var n int

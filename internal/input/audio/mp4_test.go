@@ -82,7 +82,7 @@ func TestApplesPrimingIsDropped(t *testing.T) {
 
 func TestAnUnfinishedRecordingSaysSo(t *testing.T) {
 	file := readFile(t, "testdata", "tone.m4a")
-	_, err := Decode(file[:len(file)/2], nil, 1)
+	_, err := Decode(t.Context(), file[:len(file)/2], nil, 1)
 	assertFault(t, err, fault.Invalid, "before its index")
 }
 
@@ -92,7 +92,7 @@ func TestWhatWaitsForAnIndexIsReserved(t *testing.T) {
 	padded := slices.Insert(file, bytes.Index(file, []byte("moov"))-4, padding...)
 	for capacity, want := range map[int64]fault.Kind{4 << 20: fault.TooLarge, 16 << 20: fault.KindOf(nil)} {
 		hold := ram.NewAccount(capacity).NewHold()
-		if _, err := DecodeContext(ram.NewContext(t.Context(), hold), padded, nil, 1); fault.KindOf(err) != want || (err == nil) != (capacity > 8<<20) {
+		if _, err := Decode(ram.NewContext(t.Context(), hold), padded, nil, 1); fault.KindOf(err) != want || (err == nil) != (capacity > 8<<20) {
 			t.Errorf("within %d bytes: %v", capacity, err)
 		}
 	}

@@ -75,11 +75,8 @@ type Stream struct {
 
 // Open reads the header of the audio in r, whose format it tells from the first
 // bytes. If raw is not nil it describes the samples, unless they prove to have
-// a header after all.
-func Open(r io.Reader, raw *Raw) (*Stream, error) { return OpenContext(context.Background(), r, raw) }
-
-// OpenContext is Open with the stream's memory reserved from the context's hold.
-func OpenContext(ctx context.Context, r io.Reader, raw *Raw) (*Stream, error) {
+// a header after all. The stream's memory is reserved from the context's hold.
+func Open(ctx context.Context, r io.Reader, raw *Raw) (*Stream, error) {
 	if raw != nil {
 		if err := raw.Validate(); err != nil {
 			return nil, err
@@ -202,13 +199,8 @@ type Clip struct {
 
 // Decode is Open and Read for a whole recording. It gives up on one that is
 // longer than maxSeconds as soon as it has decoded that much.
-func Decode(data []byte, raw *Raw, maxSeconds float64) (Clip, error) {
-	return DecodeContext(context.Background(), data, raw, maxSeconds)
-}
-
-// DecodeContext is Decode with the memory reserved from the context's hold.
-func DecodeContext(ctx context.Context, data []byte, raw *Raw, maxSeconds float64) (Clip, error) {
-	s, err := OpenContext(ctx, bytes.NewReader(data), raw)
+func Decode(ctx context.Context, data []byte, raw *Raw, maxSeconds float64) (Clip, error) {
+	s, err := Open(ctx, bytes.NewReader(data), raw)
 	if err != nil {
 		return Clip{}, err
 	}

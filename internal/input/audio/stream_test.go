@@ -45,7 +45,7 @@ func (s stall) Read([]byte) (int, error) {
 func TestSamplesComeBeforeTheInputEnds(t *testing.T) {
 	for name, file := range sampleFiles(t) {
 		var samples, atStall int
-		s, err := Open(io.MultiReader(bytes.NewReader(file), stall{&samples, &atStall}), nil)
+		s, err := Open(t.Context(), io.MultiReader(bytes.NewReader(file), stall{&samples, &atStall}), nil)
 		for buffer := make([]float32, 100); err == nil; {
 			var n int
 			n, err = s.Read(buffer)
@@ -76,22 +76,22 @@ func TestDamageIsReported(t *testing.T) {
 	for name, text := range map[string]string{"tone.flac": "FLAC file is damaged", "tone.ogg": "Ogg file is damaged"} {
 		file := readFile(t, "testdata", name)
 		file[len(file)/2] ^= 1
-		_, err := Decode(file, nil, 1)
+		_, err := Decode(t.Context(), file, nil, 1)
 		assertFault(t, err, fault.Invalid, text)
 	}
 }
 
 func TestLimits(t *testing.T) {
-	_, err := Decode(make([]byte, 1001), &Raw{Encoding: "u8", Rate: 1000}, 1)
+	_, err := Decode(t.Context(), make([]byte, 1001), &Raw{Encoding: "u8", Rate: 1000}, 1)
 	assertFault(t, err, fault.TooLarge, "longer than 1 seconds")
 
 	hugeBlock := slices.Concat(readFile(t, "testdata", "chromium.webm"), []byte{0xa3, 0x08, 0x7f, 0xff, 0xff, 0xff, 0x81})
-	_, err = Decode(hugeBlock, nil, 60)
+	_, err = Decode(t.Context(), hugeBlock, nil, 60)
 	assertFault(t, err, fault.TooLarge, "packet")
 }
 
 func TestAStreamStopsAllocating(t *testing.T) {
-	s, err := Open(zeros{}, &Raw{Encoding: "s16le", Rate: 44100, Channels: 2})
+	s, err := Open(t.Context(), zeros{}, &Raw{Encoding: "s16le", Rate: 44100, Channels: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -157,7 +157,7 @@ func TestMediaTypes(t *testing.T) {
 		"stereo.wav": "audio/wav", "tone.flac": "audio/flac", "tone.mp3": "audio/mpeg", "tone.ogg": "audio/ogg", "chromium.webm": "audio/webm",
 		"tone.m4a": "audio/mp4", "tone.aac": "audio/aac",
 	} {
-		if s, err := Open(bytes.NewReader(files[name]), nil); err != nil || s.MediaType() != want {
+		if s, err := Open(t.Context(), bytes.NewReader(files[name]), nil); err != nil || s.MediaType() != want {
 			t.Errorf("%s is not %s: %v", name, want, err)
 		}
 	}

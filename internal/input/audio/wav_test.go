@@ -126,7 +126,7 @@ func TestWAVRefusals(t *testing.T) {
 		"holds no samples":       riff(fmtChunk(tagPCM, 1, Rate, 16), chunk("data", nil)),
 		"changes from 16000 Hz":  slices.Concat(riff(fmtChunk(tagPCM, 1, Rate, 16), data), riff(fmtChunk(tagPCM, 1, 8000, 16), data)),
 	} {
-		_, err := Decode(file, nil, 1)
+		_, err := Decode(t.Context(), file, nil, 1)
 		assertFault(t, err, fault.Invalid, text)
 	}
 }
@@ -138,7 +138,7 @@ func (zeros) Read(p []byte) (int, error) { return len(p), nil }
 
 func TestPipedWAVHasNoEnd(t *testing.T) {
 	header := le("RIFF", uint32(0x7fff_f024), "WAVE", fmtChunk(tagPCM, 1, Rate, 16), "data", uint32(0x7fff_f000))
-	s, err := Open(io.MultiReader(bytes.NewReader(header), zeros{}), nil)
+	s, err := Open(t.Context(), io.MultiReader(bytes.NewReader(header), zeros{}), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -185,7 +185,7 @@ func TestRawDescriptionsAreChecked(t *testing.T) {
 		"rate is 16 Hz":            {Encoding: "s16le", Rate: 16},
 		"-1 channels":              {Encoding: "s16le", Rate: Rate, Channels: -1},
 	} {
-		_, err := Decode(make([]byte, 100), &raw, 1)
+		_, err := Decode(t.Context(), make([]byte, 100), &raw, 1)
 		assertFault(t, err, fault.Invalid, text)
 	}
 }

@@ -30,7 +30,7 @@ func (c Clip) Utterance(ctx context.Context, s recogniser.Settings) (*recogniser
 		return nil, err
 	}
 	if s.Audio() {
-		sound, err := audio.DecodeContext(ctx, c.Data, c.Raw, limits.ClipSeconds)
+		sound, err := audio.Decode(ctx, c.Data, c.Raw, limits.ClipSeconds)
 		if err != nil {
 			return nil, err
 		}
@@ -57,7 +57,7 @@ func (c Clip) Background(ctx context.Context, s recogniser.Settings) (*recognise
 	if !s.Audio() || c.suits(s) != nil {
 		return c.Utterance(ctx, s)
 	}
-	stream, err := audio.OpenContext(ctx, bytes.NewReader(c.Data), c.Raw)
+	stream, err := audio.Open(ctx, bytes.NewReader(c.Data), c.Raw)
 	if err != nil {
 		return nil, err
 	}
@@ -111,4 +111,6 @@ func (c Clip) isAudio() bool {
 	return err == nil
 }
 
-func (c Clip) open() (*audio.Stream, error) { return audio.Open(bytes.NewReader(c.Data), c.Raw) }
+func (c Clip) open() (*audio.Stream, error) {
+	return audio.Open(context.Background(), bytes.NewReader(c.Data), c.Raw)
+}

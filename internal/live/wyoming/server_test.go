@@ -96,7 +96,7 @@ func sample(t *testing.T, name string) []byte {
 // said returns a sample in the usual format, with a second of silence either side.
 func said(t *testing.T, name string) []byte {
 	t.Helper()
-	clip, err := audio.Decode(sample(t, name), nil, 10)
+	clip, err := audio.Decode(t.Context(), sample(t, name), nil, 10)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -83,7 +83,7 @@ func Read(path string) (Sound, error) {
 }
 
 func decode(data []byte, raw *audio.Raw) (Sound, error) {
-	clip, err := audio.DecodeContext(context.Background(), data, raw, limits.BackgroundSeconds)
+	clip, err := audio.Decode(context.Background(), data, raw, limits.BackgroundSeconds)
 	return clip.Samples, err
 }
 
