@@ -120,7 +120,7 @@ func (s *testServer) holdAgainstSpec(request *http.Request, answer reply) {
 	}
 	responses := path.GetOperation(request.Method).Responses
 	described := responses.Status(answer.status)
-	if answer.status >= http.StatusBadRequest {
+	if answer.status >= http.StatusBadRequest && described == nil {
 		described = responses.Default()
 	}
 	if described == nil {
@@ -128,6 +128,9 @@ func (s *testServer) holdAgainstSpec(request *http.Request, answer reply) {
 	}
 	mediaType, _, _ := mime.ParseMediaType(answer.header.Get("Content-Type"))
 	content := described.Value.Content.Get(mediaType)
+	if content != nil && mediaType == mediaSSE {
+		content = described.Value.Content.Get(mediaNDJSON) // which describes the same objects
+	}
 	if content == nil && len(answer.body) > 0 {
 		s.t.Fatalf("%s: the spec has no %q for status %d", answer.what, mediaType, answer.status)
 	}
