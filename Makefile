@@ -7,7 +7,7 @@ tool = $(or $(shell command -v $(1)),go run $(2))
 GOLANGCI_LINT ?= $(call tool,golangci-lint,github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2)
 ACTIONLINT ?= $(call tool,actionlint,github.com/rhysd/actionlint/cmd/actionlint@v1.7.12)
 
-.PHONY: help test test-race test-purego test-acceptance soak cross lint lint-go lint-console lint-python lint-workflows generate check-generated bench
+.PHONY: help test test-race test-purego test-acceptance soak cross lint lint-go lint-console lint-python lint-workflows generate check-generated corpora bench
 
 help: ## List the tasks
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 18
@@ -53,6 +53,9 @@ generate: ## Write the assembly kernels from their generators
 
 check-generated: ## Fail if generated code is stale
 	before=$$(git diff | cksum) && $(MAKE) generate && test "$$(git diff | cksum)" = "$$before" || { git diff --stat; exit 1; }
+
+corpora: ## Download the public corpora for tests, benchmarks and training (over 10 GB); NAMES=digits fetches some
+	go run ./internal/testenv/fetch $(NAMES)
 
 bench: ## Run the benchmarks beside their peers; SUITE=recall runs one
 	bench/run $(SUITE)
