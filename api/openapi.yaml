@@ -49,7 +49,8 @@ paths:
                 required: [networks]
                 properties:
                   networks: {type: array, items: {$ref: "#/components/schemas/Network"}}
-        default: &problem {$ref: "#/components/responses/Problem"}
+        "4XX": &problem {$ref: "#/components/responses/Problem"}
+        "5XX": *problem
 
   /v1/networks/{name}:
     parameters: &network [{$ref: "#/components/parameters/NetworkName"}]
@@ -67,7 +68,8 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Network"}
         "201": {$ref: "#/components/responses/Network"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
     get:
       tags: [Networks]
       operationId: getNetwork
@@ -75,14 +77,16 @@ paths:
       security: *read
       responses:
         "200": {$ref: "#/components/responses/Network"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
     delete:
       tags: [Networks]
       operationId: deleteNetwork
       summary: Delete a network, with its codes and its metrics
       responses: &deleted
         "204": {description: It is gone.}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/networks/{name}/codes:
     parameters: *network
@@ -92,7 +96,7 @@ paths:
       summary: Store codes
       description: Adds or replaces codes by `id`, all or nothing. One `id` with two contents is refused.
       parameters: &firstID
-        - {name: first_id, in: query, description: The id of an array's first row., schema: {type: integer, minimum: 0, default: 0}}
+        - {name: first_id, in: query, description: The id of an array's first row. It is 0 unless it is given., schema: {type: integer, minimum: 0}}
       requestBody: {$ref: "#/components/requestBodies/Codes"}
       responses: &stored
         "200":
@@ -100,7 +104,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/CodesStored"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
     put:
       tags: [Codes]
       operationId: replaceCodes
@@ -116,7 +121,7 @@ paths:
       description: "In order of id. With `Accept: application/x-ndjson`, all of them, in the form that `POST` takes."
       parameters:
         - {name: cursor, in: query, description: The `next_cursor` of the page before., schema: {type: string}}
-        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 100}}
+        - {name: limit, in: query, description: It is 100 unless it is given., schema: {type: integer, minimum: 1, maximum: 10000}}
         - {name: filter, in: query, description: "A `Filter` as JSON. The network's default filter does not apply.", schema: {type: string}}
       responses:
         "200":
@@ -131,7 +136,8 @@ paths:
                   next_cursor: {type: string, description: Absent on the last page.}
             application/x-ndjson:
               schema: {$ref: "#/components/schemas/Code"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/networks/{name}/codes/delete:
     parameters: *network
@@ -162,7 +168,8 @@ paths:
                 required: [deleted]
                 properties:
                   deleted: {type: integer}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/networks/{name}/codes/{id}:
     parameters:
@@ -178,7 +185,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Code"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
     patch:
       tags: [Codes]
       operationId: patchCode
@@ -188,10 +196,7 @@ paths:
         required: true
         content:
           application/merge-patch+json: &patch
-            schema:
-              type: object
-              properties:
-                metadata: {type: [object, "null"], additionalProperties: true}
+            schema: {$ref: "#/components/schemas/CodePatch"}
             example: {metadata: {state: "off", note: null}}
           application/json: *patch
       responses: *code
@@ -224,7 +229,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/RecallResult"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/networks/{name}/recall/batch:
     parameters: *network
@@ -249,7 +255,8 @@ paths:
                 required: [results]
                 properties:
                   results: {type: array, items: {$ref: "#/components/schemas/RecallResult"}}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/networks/{name}/recall/trace:
     parameters: *network
@@ -273,14 +280,15 @@ paths:
         "200":
           description: "`iteration` lines from 0, the input, and then a `result` line."
           content:
-            application/x-ndjson: &recallLines
+            application/x-ndjson:
               schema:
                 oneOf:
                   - $ref: "#/components/schemas/IterationLine"
                   - $ref: "#/components/schemas/RecallResultLine"
                   - $ref: "#/components/schemas/ErrorLine"
-            text/event-stream: *recallLines
-        default: *problem
+            text/event-stream: &events {schema: {type: string, description: "The same objects, each as the `data` of an event."}}
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/networks/{name}/recall/vote:
     parameters: *network
@@ -313,7 +321,8 @@ paths:
                 required: [groups]
                 properties:
                   groups: {type: array, items: {$ref: "#/components/schemas/Group"}}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/networks/{name}/pairs:
     parameters: *network
@@ -338,7 +347,7 @@ paths:
         "200":
           description: "`pair` or `cluster` lines, a `progress` line each second, and then an `end` line."
           content:
-            application/x-ndjson: &pairLines
+            application/x-ndjson:
               schema:
                 oneOf:
                   - $ref: "#/components/schemas/PairLine"
@@ -346,8 +355,9 @@ paths:
                   - $ref: "#/components/schemas/ProgressLine"
                   - $ref: "#/components/schemas/PairsEndLine"
                   - $ref: "#/components/schemas/ErrorLine"
-            text/event-stream: *pairLines
-        default: *problem
+            text/event-stream: *events
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/networks/{name}/analysis:
     parameters: *network
@@ -362,7 +372,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Analysis"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/networks/{name}/simulations:
     parameters: *network
@@ -393,14 +404,15 @@ paths:
         "200":
           description: A `level` line for each level, and then an `end` line.
           content:
-            application/x-ndjson: &simulationLines
+            application/x-ndjson:
               schema:
                 oneOf:
                   - $ref: "#/components/schemas/LevelLine"
                   - {type: object, required: [type], properties: {type: {type: string, enum: [end]}}}
                   - $ref: "#/components/schemas/ErrorLine"
-            text/event-stream: *simulationLines
-        default: *problem
+            text/event-stream: *events
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/codebooks:
     post:
@@ -426,7 +438,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/CodeList"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/recognisers:
     get:
@@ -444,7 +457,8 @@ paths:
                 required: [recognisers]
                 properties:
                   recognisers: {type: array, items: {$ref: "#/components/schemas/Recogniser"}}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/recognisers/{name}:
     parameters: &recogniser [{$ref: "#/components/parameters/RecogniserName"}]
@@ -463,7 +477,8 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Recogniser"}
         "201": {$ref: "#/components/responses/Recogniser"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
     get:
       tags: [Recognisers]
       operationId: getRecogniser
@@ -471,7 +486,8 @@ paths:
       security: *read
       responses:
         "200": {$ref: "#/components/responses/Recogniser"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
     delete:
       tags: [Recognisers]
       operationId: deleteRecogniser
@@ -503,7 +519,8 @@ paths:
       responses: &taught
         "200": {$ref: "#/components/responses/Taught"}
         "201": {$ref: "#/components/responses/Taught"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/recognisers/{name}/words/{word}/examples/{id}:
     parameters:
@@ -522,7 +539,8 @@ paths:
             application/octet-stream: {}
             application/json:
               schema: {$ref: "#/components/schemas/Events"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
     delete:
       tags: [Examples]
       operationId: deleteExample
@@ -568,7 +586,7 @@ paths:
       summary: Recognise the word in a clip
       security: *read
       parameters: &recognition
-        - {name: model, in: query, schema: {enum: [coincidence, spiking], default: coincidence}}
+        - {name: model, in: query, schema: {type: string, enum: [coincidence, spiking], default: coincidence}}
         - $ref: "#/components/parameters/Threshold"
         - $ref: "#/components/parameters/Words"
         - {name: seed, in: query, description: Of the noise in `spiking`., schema: {type: integer, minimum: 0}}
@@ -583,7 +601,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Recognition"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/recognisers/{name}/recognise/trace:
     parameters: *recogniser
@@ -598,7 +617,7 @@ paths:
         "200":
           description: The `events` heard; for the best columns their `column`, `currents` and `spikes`; then a `result` line.
           content:
-            application/x-ndjson: &recognitionLines
+            application/x-ndjson:
               schema:
                 oneOf:
                   - $ref: "#/components/schemas/EventsLine"
@@ -607,13 +626,14 @@ paths:
                   - $ref: "#/components/schemas/SpikesLine"
                   - $ref: "#/components/schemas/RecognitionLine"
                   - $ref: "#/components/schemas/ErrorLine"
-            text/event-stream: *recognitionLines
-        default: *problem
+            text/event-stream: *events
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/recognisers/{name}/stream:
     parameters:
       - $ref: "#/components/parameters/RecogniserName"
-      - {name: model, in: query, description: "`spiking` hears only clips.", schema: {enum: [coincidence]}}
+      - {name: model, in: query, description: "`spiking` hears only clips.", schema: {type: string, enum: [coincidence]}}
       - $ref: "#/components/parameters/Threshold"
       - $ref: "#/components/parameters/Words"
       - $ref: "#/components/parameters/Encoding"
@@ -642,14 +662,15 @@ paths:
         "200":
           description: A `detection` line for each utterance, and then an `end` line.
           content:
-            application/x-ndjson: &streamLines
+            application/x-ndjson:
               schema:
                 oneOf:
                   - $ref: "#/components/schemas/DetectionLine"
                   - $ref: "#/components/schemas/StreamEndLine"
                   - $ref: "#/components/schemas/ErrorLine"
-            text/event-stream: *streamLines
-        default: *problem
+            text/event-stream: *events
+        "4XX": *problem
+        "5XX": *problem
     put:
       tags: [Recognition]
       operationId: streamByPut
@@ -668,7 +689,8 @@ paths:
       security: *read
       responses:
         "101": {description: The socket is open.}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/features:
     post:
@@ -680,7 +702,7 @@ paths:
         - name: front_end
           in: query
           description: "`peaks` is that of `coincidence`, and `bands` is Wills's 40 channels."
-          schema: {enum: [peaks, bands], default: peaks}
+          schema: {type: string, enum: [peaks, bands], default: peaks}
         - $ref: "#/components/parameters/Encoding"
         - $ref: "#/components/parameters/Rate"
         - $ref: "#/components/parameters/Channels"
@@ -695,7 +717,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Events"}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /v1/backup:
     get:
@@ -708,7 +731,8 @@ paths:
           description: The backup.
           content:
             application/octet-stream: {}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /healthz:
     get:
@@ -722,7 +746,8 @@ paths:
           content:
             application/json:
               schema: {type: object, required: [status], properties: {status: {type: string}}}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /readyz:
     get:
@@ -744,7 +769,8 @@ paths:
           description: The metrics.
           content:
             text/plain: {}
-        default: *problem
+        "4XX": *problem
+        "5XX": *problem
 
   /openapi.yaml:
     get:
@@ -791,7 +817,7 @@ components:
     Word: {name: word, in: path, required: true, schema: {$ref: "#/components/schemas/Name"}, example: enter}
     ExampleID: {name: id, in: path, required: true, schema: {type: string, format: uuid}}
     Threshold:
-      {name: threshold, in: query, description: Overrides the recogniser's own., schema: {type: number, minimum: 0, maximum: 1}}
+      {name: threshold, in: query, description: Overrides the recogniser's own., schema: {type: number, format: double, minimum: 0, maximum: 1}}
     Words:
       {name: words, in: query, description: "Listen only for these, with commas between.", schema: {type: string}}
     Encoding:
@@ -902,7 +928,7 @@ components:
       type: object
       required: [type, status, title, detail]
       properties:
-        type: {enum: [error]}
+        type: {type: string, enum: [error]}
         status: {type: integer}
         title: {type: string}
         detail: {type: string}
@@ -910,23 +936,22 @@ components:
     Pattern:
       type: object
       description: A code, a probe or an output, in exactly one spelling. Only a probe may have unknown positions.
-      oneOf: [{required: [bits]}, {required: [hex]}, {required: [base64]}, {required: [integer]}, {required: [values]}, {required: [float32]}]
       properties:
-        bits:
+        bits: &bitsField
           description: 1 is +1, 0 is −1, and `?` or `null` is unknown.
           oneOf:
             - {type: string, pattern: "^[01?]+$"}
             - {type: array, items: {type: [number, boolean, "null"]}}
-        hex:
+        hex: &hexField
           type: string
           pattern: "^(0[xX])?[0-9a-fA-F]+$"
           description: A number whose most significant of N bits is position 0. Fewer than ⌈N/4⌉ digits only after `0x`.
-        base64: {type: string, description: "Bytes as `numpy.packbits` makes them: position 0 first, padding at the end."}
-        integer:
+        base64: &base64Field {type: string, description: "Bytes as `numpy.packbits` makes them: position 0 first, padding at the end."}
+        integer: &integerField
           type: [string, integer]
           description: A decimal of up to 64 bits, signed or unsigned, read as `hex` is. Send a string if your JSON rounds big numbers.
-        float32: {type: string, description: "Base64 of little-endian floats, which mean what `values` do. NaN is unknown."}
-        values:
+        float32: &float32Field {type: string, description: "Base64 of little-endian floats, which mean what `values` do. NaN is unknown."}
+        values: &valuesField
           type: array
           items: {type: [number, "null"], format: double}
           description: >-
@@ -934,13 +959,28 @@ components:
             unknown too, and a probe with 0s and no negative number is refused; a code is all ±1, or all 0 and 1.
 
     Probe:
+      description: A `Pattern`, or the `id` of a stored code.
       oneOf:
-        - $ref: "#/components/schemas/Pattern"
-        - type: object
-          description: A stored code, which is left out of its own result. It needs the full key.
-          required: [id]
-          properties:
-            id: {type: string}
+        - $ref: "#/components/schemas/BitsProbe"
+        - $ref: "#/components/schemas/HexProbe"
+        - $ref: "#/components/schemas/Base64Probe"
+        - $ref: "#/components/schemas/IntegerProbe"
+        - $ref: "#/components/schemas/Float32Probe"
+        - $ref: "#/components/schemas/ValuesProbe"
+        - $ref: "#/components/schemas/StoredProbe"
+
+    BitsProbe: {type: object, required: [bits], properties: {bits: *bitsField}}
+    HexProbe: {type: object, required: [hex], properties: {hex: *hexField}}
+    Base64Probe: {type: object, required: [base64], properties: {base64: *base64Field}}
+    IntegerProbe: {type: object, required: [integer], properties: {integer: *integerField}}
+    Float32Probe: {type: object, required: [float32], properties: {float32: *float32Field}}
+    ValuesProbe: {type: object, required: [values], properties: {values: *valuesField}}
+    StoredProbe:
+      type: object
+      description: A stored code, which is left out of its own result. It needs the full key.
+      required: [id]
+      properties:
+        id: {type: string}
 
     Metadata: {type: object, additionalProperties: true}
 
@@ -970,6 +1010,11 @@ components:
             output: {$ref: "#/components/schemas/Pattern"}
             metadata: {$ref: "#/components/schemas/Metadata"}
         - $ref: "#/components/schemas/Pattern"
+
+    CodePatch:
+      type: object
+      properties:
+        metadata: {type: [object, "null"], additionalProperties: true}
 
     CodeList:
       type: object
@@ -1256,8 +1301,8 @@ components:
       required: [channel, time]
       properties:
         channel: {type: integer, minimum: 0}
-        time: {type: number, description: "Seconds on any clock, Unix time included."}
-        strength: {type: number, minimum: 0, description: It is 1 unless it is given.}
+        time: {type: number, format: double, description: "Seconds on any clock, Unix time included."}
+        strength: {type: number, format: double, minimum: 0, description: It is 1 unless it is given.}
 
     Events:
       type: object
@@ -1269,10 +1314,10 @@ components:
     RecogniserSettings:
       type: object
       properties:
-        input: {enum: [audio, events], description: A new recogniser hears audio unless `channels` is given.}
+        input: {type: string, enum: [audio, events], description: A new recogniser hears audio unless `channels` is given.}
         channels: {type: integer, minimum: 1, description: Of events.}
-        resolution: {type: number, description: Seconds within which events count as simultaneous. It starts at 0.01.}
-        threshold: {type: number, minimum: 0, maximum: 1, description: The least score that matches. The default needs no tuning.}
+        resolution: {type: number, format: double, description: Seconds within which events count as simultaneous. It starts at 0.01.}
+        threshold: {type: number, format: double, minimum: 0, maximum: 1, description: The least score that matches. The default needs no tuning.}
 
     Recogniser:
       allOf:
@@ -1296,8 +1341,8 @@ components:
       required: [id, start, end]
       properties:
         id: {type: string, format: uuid, description: A UUID of its word and its content.}
-        start: {type: number, description: "Of the part kept, in seconds on the clip's clock."}
-        end: {type: number}
+        start: {type: number, format: double, description: "Of the part kept, in seconds on the clip's clock."}
+        end: {type: number, format: double}
 
     Taught:
       type: object
@@ -1320,7 +1365,7 @@ components:
                       type: object
                       required: [code, message]
                       properties:
-                        code: {enum: [clipped, several_utterances, unlike_fellows, confusable]}
+                        code: {type: string, enum: [clipped, several_utterances, unlike_fellows, confusable]}
                         message: {type: string}
 
     WordScore:
@@ -1328,7 +1373,7 @@ components:
       required: [word, score]
       properties:
         word: {type: string}
-        score: {type: number, minimum: 0, maximum: 1}
+        score: {type: number, format: double, minimum: 0, maximum: 1}
 
     WordMatch:
       allOf:
@@ -1336,15 +1381,15 @@ components:
         - type: object
           required: [start, end, tempo]
           properties:
-            start: {type: number, description: "Seconds from the start of the audio, or on the events' own clock."}
-            end: {type: number}
-            tempo: {type: number, description: Above 1 is faster than taught.}
+            start: {type: number, format: double, description: "Seconds from the start of the audio, or on the events' own clock."}
+            end: {type: number, format: double}
+            tempo: {type: number, format: double, description: Above 1 is faster than taught.}
 
     Recognition:
       type: object
       required: [outcome, candidates]
       properties:
-        outcome: {enum: [matched, no_match]}
+        outcome: {type: string, enum: [matched, no_match]}
         match: {$ref: "#/components/schemas/WordMatch", description: Present only when the outcome is `matched`.}
         candidates: {type: array, items: {$ref: "#/components/schemas/WordScore"}, description: Best first.}
 
@@ -1358,9 +1403,9 @@ components:
         - type: object
           required: [type, model, threshold]
           properties:
-            type: {enum: [events]}
-            model: {enum: [coincidence, spiking]}
-            threshold: {type: number}
+            type: {type: string, enum: [events]}
+            model: {type: string, enum: [coincidence, spiking]}
+            threshold: {type: number, format: double}
         - $ref: "#/components/schemas/Events"
 
     ColumnLine:
@@ -1368,13 +1413,13 @@ components:
       description: The part of a model that has learnt one example.
       required: [type, column, word, example, score, meeting_time, cells]
       properties:
-        type: {enum: [column]}
+        type: {type: string, enum: [column]}
         column: {type: integer, description: "Its rank from 0, which its other lines repeat."}
         word: {type: string}
         example: {type: string}
-        score: {type: number, description: Before words compete.}
-        coincidence: {type: number, description: The share of events that coincide. Only from that model.}
-        meeting_time: {type: number, description: When the currents come closest.}
+        score: {type: number, format: double, description: Before words compete.}
+        coincidence: {type: number, format: double, description: The share of events that coincide. Only from that model.}
+        meeting_time: {type: number, format: double, description: When the currents come closest.}
         cells:
           type: array
           items:
@@ -1382,17 +1427,17 @@ components:
             required: [channel, decay_rate, onsets]
             properties:
               channel: {type: integer}
-              decay_rate: {type: number, description: How far its current falls in a second.}
-              onsets: {type: array, items: {type: number}, description: When its current is set to 1.}
+              decay_rate: {type: number, format: double, description: How far its current falls in a second.}
+              onsets: {type: array, items: {type: number, format: double}, description: When its current is set to 1.}
 
     CurrentsLine:
       type: object
       required: [type, column, start, interval, values]
       properties:
-        type: {enum: [currents]}
+        type: {type: string, enum: [currents]}
         column: {type: integer}
-        start: {type: number, description: The time of the first sample.}
-        interval: {type: number}
+        start: {type: number, format: double, description: The time of the first sample.}
+        interval: {type: number, format: double}
         values: {$ref: "#/components/schemas/ForEachCell"}
 
     SpikesLine:
@@ -1400,31 +1445,31 @@ components:
       description: The times of spikes. Only from `spiking`.
       required: [type, column, alpha, beta, gamma, gamma_potential]
       properties:
-        type: {enum: [spikes]}
+        type: {type: string, enum: [spikes]}
         column: {type: integer}
         alpha: {$ref: "#/components/schemas/ForEachCell"}
         beta: {$ref: "#/components/schemas/ForEachCell"}
-        gamma: {type: array, items: {type: number}}
+        gamma: {type: array, items: {type: number, format: double}}
         gamma_potential:
           type: object
           description: On the scale of scores.
           properties:
-            start: {type: number}
-            interval: {type: number}
-            values: {type: array, items: {type: number}}
+            start: {type: number, format: double}
+            interval: {type: number, format: double}
+            values: {type: array, items: {type: number, format: double}}
 
-    ForEachCell: {type: array, items: {type: array, items: {type: number}}}
+    ForEachCell: {type: array, items: {type: array, items: {type: number, format: double}}}
 
     DetectionLine:
       allOf:
-        - {type: object, required: [type], properties: {type: {enum: [detection]}}}
+        - {type: object, required: [type], properties: {type: {type: string, enum: [detection]}}}
         - $ref: "#/components/schemas/WordMatch"
 
     StreamEndLine:
       type: object
       required: [type, reason, seconds, detections]
       properties:
-        type: {enum: [end]}
-        reason: {enum: [input_ended, shutdown], description: "After `shutdown`, connect again."}
-        seconds: {type: number, description: "Of audio, or of the events' time, that were heard."}
+        type: {type: string, enum: [end]}
+        reason: {type: string, enum: [input_ended, shutdown], description: "After `shutdown`, connect again."}
+        seconds: {type: number, format: double, description: "Of audio, or of the events' time, that were heard."}
         detections: {type: integer}
