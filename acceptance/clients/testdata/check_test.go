@@ -1,0 +1,40 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+)
+
+var api = must(NewClientWithResponses("http://localhost:8080"))
+
+func TestOutcomesAreTypedAndTinyChancesSurvive(t *testing.T) {
+	code := strings.Repeat("c3a5f00f96693cc3", 4)
+	must(api.PutNetworkWithResponse(t.Context(), "long", NetworkSettings{Length: new(256)}))
+	must(api.UpsertCodesWithResponse(t.Context(), "long", nil, CodeList{Codes: []Code{{Hex: &code}}}))
+	var probe Probe
+	must(0, probe.FromHexProbe(HexProbe{Hex: code}))
+	result := must(api.RecallWithResponse(t.Context(), "long", RecallRequest{Probe: probe})).JSON200
+	if chance := result.Match.FalseMatchProbability; string(result.Outcome) != "matched" || chance <= 0 || chance > 1e-50 {
+		t.Errorf("%s, at a chance of %g", result.Outcome, chance)
+	}
+}
+
+func TestAStreamedRouteGivesItsLines(t *testing.T) {
+	sound := must(os.Open("samples/lights-2.wav"))
+	response := must(api.StreamWithBodyWithResponse(t.Context(), "home", nil, "application/octet-stream", sound))
+	first, rest, _ := bytes.Cut(response.Body, []byte("\n"))
+	var detection DetectionLine
+	if err := json.Unmarshal(first, &detection); err != nil || detection.Word != "lights" || len(rest) == 0 {
+		t.Errorf("got %s, %v", response.Body, err)
+	}
+}
+
+func TestARefusalIsAProblem(t *testing.T) {
+	response := must(api.GetNetworkWithResponse(t.Context(), "absent"))
+	if problem := response.ApplicationproblemJSON4XX; problem == nil || !strings.Contains(problem.Detail, "absent") {
+		t.Errorf("got %s", response.Body)
+	}
+}
