@@ -498,10 +498,28 @@ paths:
     parameters: &word
       - $ref: "#/components/parameters/RecogniserName"
       - $ref: "#/components/parameters/Word"
+    put:
+      tags: [Examples]
+      operationId: putWord
+      summary: Set a taught word's own threshold and metadata
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/WordSettings"}
+            example: {threshold: 0.7, metadata: {opens: front door}}
+      responses:
+        "200":
+          description: The word.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TaughtWord"}
+        "4XX": *problem
+        "5XX": *problem
     delete:
       tags: [Examples]
       operationId: deleteWord
       summary: Delete a word and its examples
+      description: A word that a phrase or `wake` uses is refused with 409.
       responses: *deleted
 
   /v1/recognisers/{name}/words/{word}/examples:
@@ -634,6 +652,10 @@ paths:
     parameters:
       - $ref: "#/components/parameters/RecogniserName"
       - {name: model, in: query, description: "`spiking` hears only clips.", schema: {type: string, enum: [coincidence]}}
+      - name: flush_after
+        in: query
+        description: When the input pauses for this many seconds, what has been heard is decided. The stream stays open.
+        schema: {type: number, format: double, minimum: 0.01, maximum: 30}
       - $ref: "#/components/parameters/Threshold"
       - $ref: "#/components/parameters/Words"
       - $ref: "#/components/parameters/Encoding"
@@ -1318,6 +1340,42 @@ components:
         channels: {type: integer, minimum: 1, description: Of events.}
         resolution: {type: number, format: double, description: Seconds within which events count as simultaneous. It starts at 0.01.}
         threshold: {type: number, format: double, minimum: 0, maximum: 1, description: The least score that matches. The default needs no tuning.}
+        phrases:
+          type: [object, "null"]
+          description: Lists of steps, by name. If there are any, a match is a whole utterance. `null` clears them.
+          additionalProperties: {type: array, minItems: 1, items: {$ref: "#/components/schemas/PhraseStep"}}
+        wake:
+          type: [object, "null"]
+          description: A stream reports nothing else unless it starts within `seconds` of the end of one of `words`. `null` clears it.
+          required: [words]
+          properties:
+            words: {type: array, minItems: 1, items: {type: string}}
+            seconds: {type: number, format: double, description: It is 5 unless it is given.}
+
+    PhraseStep:
+      type: object
+      description: Takes from `min` to `max` of its taught words, one after another.
+      required: [words]
+      properties:
+        words: {type: array, minItems: 1, items: {type: string}}
+        min: {type: integer, minimum: 0, maximum: 32, description: It is 1 unless it is given.}
+        max: {type: integer, minimum: 1, maximum: 32, description: "It is 1, or `min` if that is more, unless it is given."}
+
+    WordSettings:
+      type: object
+      description: A setting that is left out stays as it is, and `null` clears it.
+      properties:
+        threshold: {type: [number, "null"], format: double, minimum: 0, maximum: 1, description: Overrides the recogniser's.}
+        metadata: {type: [object, "null"], additionalProperties: true, description: Returned with the word.}
+
+    TaughtWord:
+      type: object
+      required: [word, examples]
+      properties:
+        word: {type: string}
+        threshold: {type: number, format: double}
+        metadata: {type: object, additionalProperties: true}
+        examples: {type: array, items: {$ref: "#/components/schemas/Example"}}
 
     Recogniser:
       allOf:
@@ -1326,14 +1384,7 @@ components:
           required: [name, input, threshold, words, counter_examples]
           properties:
             name: {type: string}
-            words:
-              type: array
-              items:
-                type: object
-                required: [word, examples]
-                properties:
-                  word: {type: string}
-                  examples: {type: array, items: {$ref: "#/components/schemas/Example"}}
+            words: {type: array, items: {$ref: "#/components/schemas/TaughtWord"}}
             counter_examples: {type: array, items: {$ref: "#/components/schemas/Example"}}
 
     Example:
@@ -1384,13 +1435,30 @@ components:
             start: {type: number, format: double, description: "Seconds from the start of the audio, or on the events' own clock."}
             end: {type: number, format: double}
             tempo: {type: number, format: double, description: Above 1 is faster than taught.}
+            metadata: {type: object, additionalProperties: true, description: "The word's own, if it has any."}
+
+    Heard:
+      type: object
+      description: A word, with `word` and `tempo`; or a phrase, with `phrase`, `text` and `words`.
+      required: [score, start, end]
+      properties:
+        word: {type: string}
+        phrase: {type: string}
+        text: {type: string, description: "The phrase's words, with spaces between."}
+        score: {type: number, format: double, minimum: 0, maximum: 1}
+        start: {type: number, format: double, description: "Seconds from the start of the audio, or on the events' own clock."}
+        end: {type: number, format: double}
+        tempo: {type: number, format: double, description: Above 1 is faster than taught.}
+        metadata: {type: object, additionalProperties: true, description: "The word's own, if it has any."}
+        words: {type: array, items: {$ref: "#/components/schemas/WordMatch"}}
 
     Recognition:
       type: object
       required: [outcome, candidates]
       properties:
         outcome: {type: string, enum: [matched, no_match]}
-        match: {$ref: "#/components/schemas/WordMatch", description: Present only when the outcome is `matched`.}
+        reason: {type: string, enum: [no_words, silence, counter_example, below_threshold], description: Why the outcome is `no_match`.}
+        match: {$ref: "#/components/schemas/Heard", description: Present only when the outcome is `matched`.}
         candidates: {type: array, items: {$ref: "#/components/schemas/WordScore"}, description: Best first.}
 
     RecognitionLine:
@@ -1463,7 +1531,7 @@ components:
     DetectionLine:
       allOf:
         - {type: object, required: [type], properties: {type: {type: string, enum: [detection]}}}
-        - $ref: "#/components/schemas/WordMatch"
+        - $ref: "#/components/schemas/Heard"
 
     StreamEndLine:
       type: object

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/engram/engram/internal/engine/recogniser"
@@ -30,17 +31,23 @@ func (s *Server) recogniseRoutes() []route {
 }
 
 type recognitionResult struct {
-	Outcome    string          `json:"outcome"` // matched or no_match
-	Match      *matchView      `json:"match,omitzero"`
-	Candidates []wordCandidate `json:"candidates"` // every word listened for, best first
+	Outcome    string            `json:"outcome"` // matched or no_match
+	Reason     recogniser.Reason `json:"reason,omitzero"`
+	Match      *matchView        `json:"match,omitzero"`
+	Candidates []wordCandidate   `json:"candidates"` // every word listened for, best first
 }
 
+// matchView is a word, or a phrase and its words.
 type matchView struct {
-	Word  string  `json:"word"`
-	Score float64 `json:"score"`
-	Start float64 `json:"start"` // in seconds on the clip's clock
-	End   float64 `json:"end"`
-	Tempo float64 `json:"tempo"` // above 1 is faster than taught
+	Word     string         `json:"word,omitzero"`
+	Phrase   string         `json:"phrase,omitzero"`
+	Text     string         `json:"text,omitzero"`
+	Score    float64        `json:"score"`
+	Start    float64        `json:"start"` // in seconds on the clip's clock
+	End      float64        `json:"end"`
+	Tempo    *float64       `json:"tempo,omitzero"` // above 1 is faster than taught
+	Metadata jsontext.Value `json:"metadata,omitempty"`
+	Words    []matchView    `json:"words,omitzero"`
 }
 
 type wordCandidate struct {
@@ -49,7 +56,16 @@ type wordCandidate struct {
 }
 
 func viewMatch(m recogniser.Match) matchView {
-	return matchView{Word: m.Word, Score: shortScore(m.Score), Start: m.Start, End: m.End, Tempo: roundTo(m.Tempo, 4)}
+	view := matchView{Word: m.Word, Phrase: m.Phrase, Score: shortScore(m.Score), Start: m.Start, End: m.End, Metadata: m.Metadata}
+	if m.Phrase == "" {
+		view.Tempo = new(roundTo(m.Tempo, 4))
+		return view
+	}
+	view.Text = m.Text()
+	for _, word := range m.Words {
+		view.Words = append(view.Words, viewMatch(word))
+	}
+	return view
 }
 
 // shortScore rounds down, so that a score shown is a threshold that the clip passes.
@@ -85,7 +101,7 @@ func (s *Server) readRecognition(r *request) (job recognition, err error) {
 	return job, err
 }
 
-// listenOptions returns how the query says to listen, and for what, over the recogniser's own threshold.
+// listenOptions returns how the query says to listen, and for what.
 func listenOptions(r *request, stored *store.Recogniser) (o recogniser.Options, err error) {
 	if o, err = modelOptions(r); err != nil {
 		return o, err
@@ -93,7 +109,7 @@ func listenOptions(r *request, stored *store.Recogniser) (o recogniser.Options, 
 	if o.Threshold, err = r.queryFloat("threshold"); err != nil {
 		return o, err
 	}
-	o.Threshold = cmp.Or(o.Threshold, stored.Threshold)
+	o.Rules = stored.Rules
 	if r.query.Has("words") {
 		o.Words = splitWords(norm.NFC.String(r.query.Get("words")), stored)
 	}
@@ -155,7 +171,7 @@ func (s *Server) recognise(r *request) (response, error) {
 
 // concludeRecognition counts a result and returns it as it is sent.
 func (s *Server) concludeRecognition(job recognition, result recogniser.Result) recognitionResult {
-	view := recognitionResult{Outcome: "no_match"}
+	view := recognitionResult{Outcome: "no_match", Reason: result.Reason}
 	if result.Match != nil {
 		view.Outcome, view.Match = "matched", new(viewMatch(*result.Match))
 	}

@@ -7,8 +7,11 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/input/jsonio"
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/store"
 )
 
@@ -24,10 +27,12 @@ func (s *Server) recogniserRoutes() []route {
 }
 
 type recogniserSettings struct {
-	Input      *store.Input `json:"input"`      // audio (the default) or events
-	Channels   *int         `json:"channels"`   // of events; required for them
-	Resolution *float64     `json:"resolution"` // seconds within which events count as simultaneous
-	Threshold  *float64     `json:"threshold"`  // the least score that matches, from 0 to 1
+	Input      *store.Input           `json:"input"`      // audio (the default) or events
+	Channels   *int                   `json:"channels"`   // of events; required for them
+	Resolution *float64               `json:"resolution"` // seconds within which events count as simultaneous
+	Threshold  *float64               `json:"threshold"`  // the least score that matches, from 0 to 1
+	Phrases    clearable[phrasesView] `json:"phrases"`
+	Wake       clearable[wakeView]    `json:"wake"`
 }
 
 type recogniserView struct {
@@ -36,13 +41,17 @@ type recogniserView struct {
 	Channels        int           `json:"channels,omitzero"`   // only for events
 	Resolution      float64       `json:"resolution,omitzero"` // only for events
 	Threshold       float64       `json:"threshold"`
+	Phrases         phrasesView   `json:"phrases,omitempty"`
+	Wake            *wakeView     `json:"wake,omitzero"`
 	Words           []wordView    `json:"words"` // in the order of their bytes
 	CounterExamples []exampleView `json:"counter_examples"`
 }
 
 type wordView struct {
-	Word     string        `json:"word"`
-	Examples []exampleView `json:"examples"` // in the order taught
+	Word      string         `json:"word"`
+	Threshold *float64       `json:"threshold,omitzero"`
+	Metadata  jsontext.Value `json:"metadata,omitempty"`
+	Examples  []exampleView  `json:"examples"` // in the order taught
 }
 
 type exampleView struct {
@@ -62,22 +71,19 @@ func viewRecogniser(r *store.Recogniser) recogniserView {
 	}
 	view := recogniserView{
 		Name: r.Name, Input: r.Input(), Channels: r.Settings.Channels, Resolution: r.Settings.Resolution,
-		Threshold: effective(r.Threshold), CounterExamples: byWord[""],
+		Threshold: *cmp.Or(r.Rules.Threshold, new(recogniser.DefaultThreshold)), Phrases: viewPhrases(r.Rules.Phrases), Wake: viewWake(r.Rules.Wake),
+		CounterExamples: byWord[""],
 	}
 	delete(byWord, "")
 	for _, word := range slices.Sorted(maps.Keys(byWord)) {
-		view.Words = append(view.Words, wordView{Word: word, Examples: byWord[word]})
+		own := r.Rules.Words[word]
+		view.Words = append(view.Words, wordView{Word: word, Threshold: own.Threshold, Metadata: own.Metadata, Examples: byWord[word]})
 	}
 	return view
 }
 
 func viewExample(e *store.Example) exampleView {
 	return exampleView{ID: e.ID, Start: e.Start, End: e.End}
-}
-
-// effective returns the threshold that is in force.
-func effective(threshold *float64) float64 {
-	return *cmp.Or(threshold, new(recogniser.DefaultThreshold))
 }
 
 // recogniser returns the recogniser that the path names.
@@ -114,19 +120,44 @@ func (s *Server) putRecogniser(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	var settings recogniserSettings
-	body, err := r.readBody(smallBody)
-	if err == nil && len(bytes.TrimSpace(body)) > 0 { // every setting is optional, and so is the body
-		err = jsonio.Unmarshal(body, &settings)
+	var given recogniserSettings
+	if err := readSettings(r, &given); err != nil {
+		return nil, err
 	}
+	settings, err := given.forStore()
 	if err != nil {
 		return nil, err
 	}
-	stored, created, err := s.store.PutRecogniser(r.Context(), name, store.RecogniserSettings(settings))
+	stored, created, err := s.store.PutRecogniser(r.Context(), name, settings)
 	if err != nil {
 		return nil, err
 	}
 	return okOrCreated(created, viewRecogniser(stored)), nil
+}
+
+// readSettings decodes a body in which every setting is optional, and so the body is too.
+func readSettings[T any](r *request, settings *T) error {
+	body, err := r.readBody(smallBody)
+	if err != nil || len(bytes.TrimSpace(body)) == 0 {
+		return err
+	}
+	if err := ram.Reserve(r.Context(), jsonio.DecodedSize(body)); err != nil {
+		return err
+	}
+	return jsonio.Unmarshal(body, settings)
+}
+
+func (given recogniserSettings) forStore() (s store.RecogniserSettings, err error) {
+	s = store.RecogniserSettings{Input: given.Input, Channels: given.Channels, Resolution: given.Resolution, Threshold: given.Threshold}
+	if given.Phrases.given {
+		if s.Phrases, err = given.Phrases.value.phrases(); err != nil {
+			return s, err
+		}
+	}
+	if given.Wake.given {
+		s.Wake, err = given.Wake.value.wake()
+	}
+	return s, err
 }
 
 func (s *Server) deleteRecogniser(r *request) (response, error) {

@@ -6,17 +6,19 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/jsonio"
+	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/live"
 )
 
 func (s *Server) streamRoutes() []route {
 	const path = recogniserPath + "/stream"
-	query := slices.Concat(rawQuery, listenQuery)
+	query := slices.Concat(rawQuery, listenQuery, []string{"flush_after"})
 	return []route{
 		{method: http.MethodPost, pattern: path, access: reader, query: query, handle: s.streamDuplex},
 		{method: http.MethodPut, pattern: path, access: reader, query: query, handle: s.streamDuplex},
@@ -24,7 +26,7 @@ func (s *Server) streamRoutes() []route {
 	}
 }
 
-// detectionLine reports one utterance of a word.
+// detectionLine reports one utterance of a word or a phrase.
 type detectionLine struct {
 	Type string `json:"type"` // detection
 	matchView
@@ -68,8 +70,9 @@ func (s *Server) openStream(r *request) (liveStream, error) {
 	if err != nil {
 		return liveStream{}, err
 	}
-	if !r.query.Has("threshold") {
-		options.Threshold = nil // the recogniser's own may change while the stream is open
+	flushAfter, err := flushAfter(r)
+	if err != nil {
+		return liveStream{}, err
 	}
 	takesAudio := stored.Settings.Audio()
 	switch {
@@ -82,8 +85,21 @@ func (s *Server) openStream(r *request) (liveStream, error) {
 	if err != nil {
 		return liveStream{}, err
 	}
+	stream.FlushAfter = flushAfter
 	r.atEnd(stream.Close)
 	return liveStream{stream, takesAudio, raw}, nil
+}
+
+// flushAfter returns the pause in the input after which a stream decides what it has heard, or 0 for none.
+func flushAfter(r *request) (time.Duration, error) {
+	seconds, err := r.queryFloat("flush_after")
+	if err != nil || seconds == nil {
+		return 0, err
+	}
+	if *seconds < limits.LeastFlushAfter.Seconds() || *seconds > limits.Patience.Seconds() {
+		return 0, fault.Invalidf("query parameter flush_after: must be from %v to %v seconds", limits.LeastFlushAfter.Seconds(), limits.Patience.Seconds())
+	}
+	return time.Duration(*seconds * float64(time.Second)), nil
 }
 
 var errEventsToAudio = fault.New(fault.Unsupported, "this recogniser takes audio, not events or other text")

@@ -4,7 +4,8 @@ import "time"
 
 // Live streams.
 const (
-	Streams = 1_000 // open at once, over HTTP, WebSocket and Wyoming, unless --max-streams says otherwise
+	Streams         = 1_000 // open at once, over HTTP, WebSocket and Wyoming, unless --max-streams says otherwise
+	LeastFlushAfter = 10 * time.Millisecond
 
 	WyomingConnections = 4_096
 	WyomingJSONBytes   = 16 << 10         // of an event's header, and of its data; audio may be any size

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/input/audio"
@@ -23,12 +24,15 @@ type Client interface {
 	Interrupt()
 	// Begin is called once the input has proved to be of a kind that is read.
 	Begin()
-	// Detect reports a word.
+	// Detect reports a word or a phrase. With FlushAfter, another goroutine may call it while Read waits.
 	Detect(recogniser.Match) error
 }
 
 // Stream is an open stream. It is not safe for concurrent use.
 type Stream struct {
+	// FlushAfter, unless it is 0, is how long the input may pause before what has been heard is decided.
+	FlushAfter time.Duration
+
 	hub           *Hub
 	subscriptions []*subscription
 	pacer         pacer
@@ -67,11 +71,7 @@ func (s *Stream) Listen(ctx context.Context, client Client, raw *audio.Raw) erro
 	} else {
 		err = s.hearEvents(ctx)
 	}
-	for _, sub := range s.subscriptions {
-		if !s.lost {
-			err = cmp.Or(err, s.report(sub, sub.spotter.Flush()))
-		}
-	}
+	err = cmp.Or(err, s.flush())
 	if err != nil && s.hub.draining.Err() != nil {
 		return ErrShutdown
 	}
@@ -180,6 +180,41 @@ func (s *Stream) outside(call func()) {
 type pacedReader struct{ *Stream }
 
 func (r pacedReader) Read(p []byte) (n int, err error) {
-	r.outside(func() { n, err = r.client.Read(p) })
+	r.outside(func() {
+		stop := r.flushWhileWaiting()
+		n, err = r.client.Read(p)
+		err = cmp.Or(stop(), err)
+	})
 	return n, err
+}
+
+// flushWhileWaiting decides what has been heard if stop is not called within FlushAfter.
+// Until stop returns, the stream belongs to the timer. The error is that of telling the client.
+func (s *Stream) flushWhileWaiting() (stop func() error) {
+	if s.FlushAfter == 0 {
+		return func() error { return nil }
+	}
+	flushed := make(chan error, 1)
+	timer := time.AfterFunc(s.FlushAfter, func() {
+		s.pacer.work()
+		err := s.flush()
+		s.pacer.wait()
+		flushed <- err
+	})
+	return func() error {
+		if timer.Stop() {
+			return nil
+		}
+		return <-flushed
+	}
+}
+
+// flush reports whatever is still undecided, unless the client has gone.
+func (s *Stream) flush() (err error) {
+	for _, sub := range s.subscriptions {
+		if !s.lost {
+			err = cmp.Or(err, s.report(sub, sub.spotter.Flush()))
+		}
+	}
+	return err
 }

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -18,7 +17,6 @@ const changeWait = 100 * time.Millisecond
 // subscription is one recogniser's part in a stream.
 type subscription struct {
 	recogniser *store.Recogniser
-	threshold  *float64 // the caller's, which overrides the recogniser's
 	spotter    *recogniser.Spotter
 	metrics    *metrics.Stream
 	counted    float64 // seconds that metrics has been told of
@@ -30,8 +28,8 @@ func subscribe(ctx context.Context, r *store.Recogniser, options recogniser.Opti
 	if err != nil {
 		return nil, err
 	}
-	sub := &subscription{recogniser: r, threshold: options.Threshold}
-	options.Threshold = cmp.Or(sub.threshold, r.Threshold)
+	sub := &subscription{recogniser: r}
+	options.Rules = r.Rules
 	sub.spotter, err = vocabulary.Listen(ctx, options)
 	return sub, err
 }
@@ -54,7 +52,7 @@ func (sub *subscription) refresh(s *store.Store) error {
 		return err
 	}
 	sub.recogniser = latest
-	return sub.spotter.Swap(vocabulary, cmp.Or(sub.threshold, latest.Threshold))
+	return sub.spotter.Swap(vocabulary, latest.Rules)
 }
 
 // await reports whether a change is ready. It waits for one only once.

@@ -53,9 +53,11 @@ var decoders = map[kind]decoder{
 	kindUpsertValues:  decodeUpsert(readValues),
 	kindReplaceValues: decodeReplacement(readValues),
 
-	kindRecogniser:     decodeRecogniserChange,
-	kindAddExamples:    decodeExampleAddition,
-	kindDeleteExamples: decodeExampleDeletion,
+	kindRecogniser:            decodeRecogniserChange,
+	kindAddExamples:           decodeExampleAddition,
+	kindDeleteExamples:        decodeExampleDeletion,
+	kindRecogniserWithPhrases: decodeRecogniserWithPhrases,
+	kindWord:                  decodeWordChange,
 }
 
 func decodeChange(r *record.Reader) (change, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/engram/engram/internal/engine/recogniser"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/store/journal"
@@ -28,10 +29,10 @@ const (
 
 // Recogniser is an immutable view of a word recogniser.
 type Recogniser struct {
-	Name      string
-	Settings  recogniser.Settings
-	Threshold *float64   // nil for the default
-	Examples  []*Example // with the counter-examples, in the order taught
+	Name     string
+	Settings recogniser.Settings
+	Rules    recogniser.Rules
+	Examples []*Example // with the counter-examples, in the order taught
 
 	totals     size
 	vocabulary *lazyVocabulary
@@ -43,6 +44,8 @@ type RecogniserSettings struct {
 	Channels   *int     // of events
 	Resolution *float64 // of events, in seconds
 	Threshold  *float64
+	Phrases    *phrase.Set      // An empty set clears them.
+	Wake       *recogniser.Wake // One with no words clears it.
 }
 
 // Recogniser returns the named recogniser, or fault.NotFound.
@@ -69,7 +72,7 @@ func (s *Store) Recognisers(ctx context.Context) ([]*Recogniser, error) {
 	return recognisers.list(st), nil
 }
 
-// PutRecogniser makes a recogniser or updates its threshold and resolution. It
+// PutRecogniser makes a recogniser or updates its other settings. It
 // refuses another input or channel count for one that exists with fault.Conflict.
 func (s *Store) PutRecogniser(ctx context.Context, name string, settings RecogniserSettings) (r *Recogniser, created bool, err error) {
 	if err := settings.check(); err != nil {
@@ -149,6 +152,8 @@ func (r *Recogniser) size() size { return r.totals }
 // publish shows readers a copy of r, whose vocabulary will be derived from base.
 func (r Recogniser) publish(st *state, base *recogniser.Vocabulary) *Recogniser {
 	r.totals = size{ram: recogniserOverhead, saved: journal.RowOverhead + int64(len(r.Name)), items: len(r.Examples)}
+	r.totals.ram += rulesBytes(&r.Rules)
+	r.totals.saved += rulesBytes(&r.Rules)
 	for _, e := range r.Examples {
 		r.totals.ram += e.Bytes()
 		r.totals.saved += e.savedBytes()
@@ -160,14 +165,15 @@ func (r Recogniser) publish(st *state, base *recogniser.Vocabulary) *Recogniser 
 
 // recogniserChange makes a recogniser, or changes the settings of one that exists.
 type recogniserChange struct {
-	name      string
-	settings  recogniser.Settings
-	threshold *float64
-	result    *Recogniser
+	name     string
+	settings recogniser.Settings
+	rules    recogniser.Rules // without those of the words, which it leaves as they are
+	result   *Recogniser
 }
 
 // plan fills in the change. The old recogniser is nil if there is none.
 func (c *recogniserChange) plan(old *Recogniser, given RecogniserSettings) (p proposal, err error) {
+	var examples []*Example
 	switch {
 	case old == nil && given.Channels != nil:
 		c.settings = recogniser.Settings{Channels: *given.Channels, Resolution: recogniser.DefaultResolution}
@@ -177,7 +183,7 @@ func (c *recogniserChange) plan(old *Recogniser, given RecogniserSettings) (p pr
 	case given.Input != nil && *given.Input != old.Input(), given.Channels != nil && *given.Channels != old.Settings.Channels:
 		return p, fault.New(fault.Conflict, "recogniser %q exists and takes %s; delete it to change that", c.name, describeInput(old.Settings))
 	default:
-		c.settings, c.threshold = old.Settings, old.Threshold
+		c.settings, c.rules, examples = old.Settings, old.Rules, old.Examples
 	}
 	if given.Resolution != nil {
 		if c.settings.Audio() {
@@ -185,12 +191,19 @@ func (c *recogniserChange) plan(old *Recogniser, given RecogniserSettings) (p pr
 		}
 		c.settings.Resolution = *given.Resolution
 	}
-	c.threshold = cmp.Or(given.Threshold, c.threshold)
+	before := rulesBytes(&c.rules)
+	c.rules.Threshold = cmp.Or(given.Threshold, c.rules.Threshold)
+	c.rules.Phrases = *cmp.Or(given.Phrases, &c.rules.Phrases)
+	c.rules.Wake = *cmp.Or(given.Wake, &c.rules.Wake)
+	taught := wordsOf(examples)
+	if err := c.rules.Check(func(word string) bool { return taught[word] }); err != nil {
+		return p, err
+	}
 	switch {
 	case old == nil:
 		return proposal{change: c, growth: recogniserOverhead}, nil
-	case given.Threshold != nil || c.settings != old.Settings:
-		return proposal{change: c}, nil
+	case given.Threshold != nil || given.Phrases != nil || given.Wake != nil || c.settings != old.Settings:
+		return proposal{change: c, growth: max(0, rulesBytes(&c.rules)-before)}, nil
 	}
 	return proposal{}, nil
 }
@@ -203,8 +216,9 @@ func describeInput(s recogniser.Settings) string {
 }
 
 func (c *recogniserChange) apply(st *state) error {
-	r, base := Recogniser{Name: c.name, Settings: c.settings, Threshold: c.threshold}, recogniser.New(c.settings)
+	r, base := Recogniser{Name: c.name, Settings: c.settings, Rules: c.rules}, recogniser.New(c.settings)
 	if old, err := recognisers.get(st, c.name); err == nil {
+		r.Rules.Words = old.Rules.Words
 		r.Examples = heardWith(c.settings, old.Examples)
 		if old.Settings == c.settings {
 			base = old.vocabulary.nearest()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -185,7 +186,10 @@ func (s *Store) forget(ctx context.Context, name string, choose func(*Recogniser
 		for _, e := range chosen {
 			c.ids = append(c.ids, e.ID)
 		}
-		return proposal{change: c}, nil
+		if word := chosen[0].Word; !wordsOf(without(r.Examples, c.ids))[word] {
+			err = r.Rules.CheckUnused(word)
+		}
+		return proposal{change: c}, err
 	}})
 }
 
@@ -200,13 +204,22 @@ func (c *exampleDeletion) apply(st *state) error {
 	if err != nil {
 		return err
 	}
-	r, ids := *old, slices.Sorted(slices.Values(c.ids))
-	r.Examples = slices.DeleteFunc(slices.Clone(old.Examples), func(e *Example) bool {
+	r := *old
+	r.Examples = without(old.Examples, c.ids)
+	taught := wordsOf(r.Examples)
+	r.Rules.Words = maps.Clone(old.Rules.Words)
+	maps.DeleteFunc(r.Rules.Words, func(word string, _ recogniser.WordRules) bool { return !taught[word] })
+	r.publish(st, old.vocabulary.nearest().Without(c.ids...))
+	return nil
+}
+
+// without returns the examples that have none of some ids.
+func without(examples []*Example, ids []string) []*Example {
+	ids = slices.Sorted(slices.Values(ids))
+	return slices.DeleteFunc(slices.Clone(examples), func(e *Example) bool {
 		_, gone := slices.BinarySearch(ids, e.ID)
 		return gone
 	})
-	r.publish(st, old.vocabulary.nearest().Without(ids...))
-	return nil
 }
 
 func idsOf(examples []*Example) map[string]bool {

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/store/record"
@@ -11,16 +13,20 @@ const (
 	kindRecogniser kind = iota + 16
 	kindAddExamples
 	kindDeleteExamples
+
+	// Since format 2.
+	kindRecogniserWithPhrases // or with wake words
+	kindWord
 )
 
-// noThreshold is written for a recogniser that uses the default.
+// noThreshold is written for a recogniser or a word that has none of its own.
 const noThreshold = -1
 
 // savedExamplesBytes is about the size of the records that a recogniser is saved as.
 const savedExamplesBytes = 4 << 20
 
 func (r *Recogniser) save(w *record.Writer) {
-	(&recogniserChange{name: r.Name, settings: r.Settings, threshold: r.Threshold}).encode(w)
+	(&recogniserChange{name: r.Name, settings: r.Settings, rules: r.Rules}).encode(w)
 	first, bytes := 0, int64(0)
 	for i, e := range r.Examples {
 		if bytes += e.savedBytes(); bytes < savedExamplesBytes && i < len(r.Examples)-1 {
@@ -32,27 +38,55 @@ func (r *Recogniser) save(w *record.Writer) {
 		}
 		first, bytes = i+1, 0
 	}
+	for _, word := range slices.Sorted(maps.Keys(r.Rules.Words)) {
+		(&wordChange{name: r.Name, word: word, rules: r.Rules.Words[word]}).encode(w)
+	}
 }
 
 func (c *recogniserChange) encode(w *record.Writer) {
-	kindRecogniser.write(w)
+	k := kindRecogniser
+	if len(c.rules.Phrases) > 0 || len(c.rules.Wake.Words) > 0 {
+		k = kindRecogniserWithPhrases
+	}
+	k.write(w)
 	w.Text(c.name)
 	w.Int(c.settings.Channels)
 	w.Float(c.settings.Resolution)
-	if c.threshold == nil {
-		w.Float(noThreshold)
-	} else {
-		w.Float(*c.threshold)
+	writeThreshold(w, c.rules.Threshold)
+	if k == kindRecogniserWithPhrases {
+		writePhrasesAndWake(w, &c.rules)
 	}
 }
 
-func decodeRecogniserChange(r *record.Reader) (change, error) {
+func readRecogniserChange(r *record.Reader) *recogniserChange {
 	c := &recogniserChange{name: r.Text()}
-	c.settings.Channels, c.settings.Resolution = r.Int(math.MaxInt32), r.Float()
-	if threshold := r.Float(); threshold != noThreshold {
-		c.threshold = &threshold
-	}
+	c.settings.Channels = r.Int(math.MaxInt32)
+	c.settings.Resolution = r.Float()
+	c.rules.Threshold = readThreshold(r)
+	return c
+}
+
+func decodeRecogniserChange(r *record.Reader) (change, error) { return readRecogniserChange(r), nil }
+
+func decodeRecogniserWithPhrases(r *record.Reader) (change, error) {
+	c := readRecogniserChange(r)
+	readPhrasesAndWake(r, &c.rules)
 	return c, nil
+}
+
+func writeThreshold(w *record.Writer, threshold *float64) {
+	if threshold == nil {
+		w.Float(noThreshold)
+	} else {
+		w.Float(*threshold)
+	}
+}
+
+func readThreshold(r *record.Reader) *float64 {
+	if threshold := r.Float(); threshold != noThreshold {
+		return &threshold
+	}
+	return nil
 }
 
 func (c *exampleAddition) encode(w *record.Writer) {

@@ -3,6 +3,7 @@ package speech
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/engram/engram/bench/internal/harness"
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/testenv/corpus"
 	"github.com/engram/engram/internal/testenv/trial"
 )
@@ -36,13 +38,40 @@ func (s Subject) Teach(ctx context.Context, examples []trial.Example) error {
 	return err
 }
 
+// Configure sets the recogniser's phrases and wake words.
+func (s Subject) Configure(ctx context.Context, phrases phrase.Set, wake []string) error {
+	type step struct {
+		Words []string `json:"words"`
+		Min   int      `json:"min"`
+		Max   int      `json:"max"`
+	}
+	var settings struct {
+		Phrases map[string][]step   `json:"phrases"`
+		Wake    map[string][]string `json:"wake,omitzero"`
+	}
+	settings.Phrases = map[string][]step{}
+	for name, steps := range phrases {
+		for _, s := range steps {
+			settings.Phrases[name] = append(settings.Phrases[name], step(s))
+		}
+	}
+	if len(wake) > 0 {
+		settings.Wake = map[string][]string{"words": wake}
+	}
+	body, err := json.Marshal(settings)
+	if err == nil {
+		_, err = s.Recogniser().Do(ctx, http.MethodPut, "", body)
+	}
+	return err
+}
+
 // Recognise asks about a clip.
 func (s Subject) Recognise(ctx context.Context, clip corpus.Sound) (word string, matched bool, err error) {
 	answer, err := s.Recogniser().Recognise(ctx, RawQuery, clip.Bytes())
 	if err != nil {
 		return "", false, err
 	}
-	return answer.Candidates[0].Word, answer.Matched(), nil
+	return cmp.Or(answer.Match.Said(), answer.Candidates[0].Word), answer.Matched(), nil
 }
 
 // Listen plays a stream as fast as the server takes it.

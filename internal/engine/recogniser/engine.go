@@ -5,6 +5,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 )
 
 // engine is the default model for one kind of input. The words that it is given are taught, and in order.
@@ -14,20 +15,23 @@ type engine interface {
 	prepare()
 	// clipBytes and streamBytes bound the working memory of hearing an utterance, and of an open stream.
 	clipBytes(u *Utterance) int
-	streamBytes() int
-	// recognise returns a hypothesis for each word, best first.
-	recognise(ctx context.Context, u *Utterance, words []string) ([]hypothesis.Hypothesis, error)
+	streamBytes(patterns []phrase.Pattern) int
+	recognise(ctx context.Context, u *Utterance, words []string) (hypothesis.Ranking, error)
+	// decode returns the readings of an utterance, which include all that pass.
+	decode(ctx context.Context, u *Utterance, g phrase.Grammar) ([]phrase.Reading, error)
 	// align returns how the examples that respond most lie in the utterance, best first.
 	align(ctx context.Context, u *Utterance, ranked []hypothesis.Hypothesis) ([]hypothesis.Alignment, error)
 	review(ctx context.Context, e *Example) (hypothesis.Review, error)
 	// listen starts a stream, or carries on one that is not nil and that an engine of its kind started.
-	listen(stream listener, passes func(hypothesis.Hypothesis) bool) listener
+	listen(stream listener, g phrase.Grammar) listener
 }
 
-// listener is an engine's state in one stream. Each method returns the utterances that it settles.
+// listener is an engine's state in one stream. Feed, Take and Flush return the words that they settle.
 type listener interface {
 	Feed(samples []float32) []hypothesis.Hypothesis
 	Take(features.Event) ([]hypothesis.Hypothesis, error)
 	Flush() []hypothesis.Hypothesis
+	// Readings returns the phrases that have passed since it was last called.
+	Readings() []phrase.Reading
 	Seconds() float64
 }

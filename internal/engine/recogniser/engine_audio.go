@@ -5,6 +5,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/engine/recogniser/speech"
 	"github.com/engram/engram/internal/fault"
 )
@@ -23,10 +24,16 @@ func (a audioEngine) prepare() { a.model.Prepare() }
 
 func (a audioEngine) clipBytes(*Utterance) int { return a.model.WorkingBytes() }
 
-func (a audioEngine) streamBytes() int { return a.model.WorkingBytes() }
+func (a audioEngine) streamBytes(patterns []phrase.Pattern) int {
+	return a.model.WorkingBytes() + a.model.DecodingBytes(patterns)
+}
 
-func (a audioEngine) recognise(ctx context.Context, u *Utterance, words []string) ([]hypothesis.Hypothesis, error) {
+func (a audioEngine) recognise(ctx context.Context, u *Utterance, words []string) (hypothesis.Ranking, error) {
 	return a.model.Recognise(ctx, u.recording(), words)
+}
+
+func (a audioEngine) decode(ctx context.Context, u *Utterance, g phrase.Grammar) ([]phrase.Reading, error) {
+	return a.model.Decode(ctx, u.recording(), g)
 }
 
 func (a audioEngine) align(ctx context.Context, u *Utterance, ranked []hypothesis.Hypothesis) ([]hypothesis.Alignment, error) {
@@ -37,11 +44,11 @@ func (a audioEngine) review(ctx context.Context, e *Example) (hypothesis.Review,
 	return a.model.Review(ctx, e.Word, e.sound)
 }
 
-func (a audioEngine) listen(stream listener, _ func(hypothesis.Hypothesis) bool) listener {
+func (a audioEngine) listen(stream listener, g phrase.Grammar) listener {
 	if stream == nil {
-		return audioListener{speech.NewSpotter(a.model)}
+		return audioListener{speech.NewSpotter(a.model, g)}
 	}
-	stream.(audioListener).Swap(a.model)
+	stream.(audioListener).Swap(a.model, g)
 	return stream
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/engram/engram/internal/engine/recogniser/coincidence"
 	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 )
 
 type eventEngine struct {
@@ -27,10 +28,14 @@ func (eventEngine) prepare() {}
 
 func (v eventEngine) clipBytes(u *Utterance) int { return v.model.ClipBytes(u.pattern) }
 
-func (v eventEngine) streamBytes() int { return v.model.SpotterBytes() }
+func (v eventEngine) streamBytes([]phrase.Pattern) int { return v.model.SpotterBytes() }
 
-func (v eventEngine) recognise(ctx context.Context, u *Utterance, words []string) ([]hypothesis.Hypothesis, error) {
+func (v eventEngine) recognise(ctx context.Context, u *Utterance, words []string) (hypothesis.Ranking, error) {
 	return v.model.Recognise(ctx, u.pattern, words)
+}
+
+func (v eventEngine) decode(ctx context.Context, u *Utterance, g phrase.Grammar) ([]phrase.Reading, error) {
+	return v.model.Decode(ctx, u.pattern, g)
 }
 
 func (v eventEngine) align(ctx context.Context, u *Utterance, ranked []hypothesis.Hypothesis) ([]hypothesis.Alignment, error) {
@@ -46,16 +51,16 @@ func (v eventEngine) review(ctx context.Context, e *Example) (hypothesis.Review,
 	return v.model.Review(ctx, e.pattern)
 }
 
-func (v eventEngine) listen(stream listener, passes func(hypothesis.Hypothesis) bool) listener {
+func (v eventEngine) listen(stream listener, g phrase.Grammar) listener {
 	if stream == nil {
-		return eventListener{coincidence.NewSpotter(v.model, passes), v.source}
+		return eventListener{coincidence.NewPhraser(v.model, g), v.source}
 	}
-	stream.(eventListener).Swap(v.model)
+	stream.(eventListener).Swap(v.model, g)
 	return stream
 }
 
 type eventListener struct {
-	*coincidence.Spotter
+	*coincidence.Phraser
 	source coincidence.Source
 }
 
@@ -63,7 +68,7 @@ func (l eventListener) Take(e features.Event) ([]hypothesis.Hypothesis, error) {
 	if err := Settings(l.source).Check(e); err != nil {
 		return nil, err
 	}
-	return l.Spotter.Take(e)
+	return l.Phraser.Take(e)
 }
 
 // Feed hears nothing in samples.

@@ -1,69 +1,60 @@
 package recogniser
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/ram"
 )
 
-// DefaultThreshold is the score, on a scale from 0 to 1, at which a word is matched.
-const DefaultThreshold = 0.5
+// Reason says why nothing was matched.
+type Reason string
 
-// Model names a way of recognising.
-type Model string
-
-// The models.
+// The reasons.
 const (
-	Coincidence Model = "coincidence" // the default, for audio and for events
-	Spiking     Model = "spiking"     // Wills's network, for clips only
+	NoWords        Reason = "no_words"
+	Silence        Reason = "silence"
+	CounterExample Reason = "counter_example"
+	BelowThreshold Reason = "below_threshold"
 )
-
-// Options adjust one recognition, or one stream.
-type Options struct {
-	Model     Model    // empty means Coincidence
-	Threshold *float64 // nil means DefaultThreshold
-	Words     []string // to listen for; none means all
-
-	// These are for Spiking.
-	Seed       uint64
-	CutLateral bool
-}
-
-func (o Options) threshold() float64 { return *cmp.Or(o.Threshold, new(DefaultThreshold)) }
-
-func (o Options) passes(h hypothesis.Hypothesis) bool { return h.Score > 0 && h.Score >= o.threshold() }
-
-// Match is a word that was heard, and when.
-type Match = hypothesis.Hypothesis
 
 // Result is the answer for one utterance.
 type Result struct {
-	Match      *Match                  // nil if no word reaches the threshold
+	Match      *Match // nil if there is a Reason
+	Reason     Reason
 	Candidates []hypothesis.Hypothesis // every word listened for, best first
 }
 
-// Recognise says which word an utterance is, if any. It listens as if only the
-// words of the options, and the counter-examples, had been taught.
+// Recognise says which word or phrase an utterance is, if any. It ranks the words as
+// if only those of the options, and the counter-examples, had been taught.
 func (v *Vocabulary) Recognise(ctx context.Context, u *Utterance, o Options) (Result, error) {
-	words, err := v.admit(ctx, u, o)
+	words, err := v.admit(ctx, u, &o)
 	if err != nil {
 		return Result{}, err
 	}
-	var ranked []hypothesis.Hypothesis
 	if o.Model == Spiking {
-		ranked, err = v.spiking().Recognise(ctx, u.Events(Bands), o.forSpiking(words))
-	} else {
-		ranked, err = v.engine.recognise(ctx, u, words)
+		ranked, err := v.spiking().Recognise(ctx, u.Events(Bands), o.forSpiking(words))
+		return o.result(u, hypothesis.Ranking{Words: ranked}), err
 	}
-	return o.result(ranked), err
+	ranking, err := v.engine.recognise(ctx, u, words)
+	if err != nil {
+		return Result{}, err
+	}
+	switch result := o.result(u, ranking); {
+	case len(o.Rules.Phrases) > 0:
+		return v.recognisePhrase(ctx, u, &o, result)
+	case len(o.Rules.Wake.Words) > 0:
+		return v.recogniseAfterWake(ctx, u, &o, result)
+	default:
+		return result, nil
+	}
 }
 
 // admit returns the words that a recognition listens for, and reserves its memory.
-func (v *Vocabulary) admit(ctx context.Context, u *Utterance, o Options) ([]string, error) {
+func (v *Vocabulary) admit(ctx context.Context, u *Utterance, o *Options) ([]string, error) {
 	words, err := v.listening(o)
 	if err != nil {
 		return nil, err
@@ -72,7 +63,7 @@ func (v *Vocabulary) admit(ctx context.Context, u *Utterance, o Options) ([]stri
 }
 
 // listening returns the words that options listen for, in order, and refuses one that has not been taught.
-func (v *Vocabulary) listening(o Options) ([]string, error) {
+func (v *Vocabulary) listening(o *Options) ([]string, error) {
 	if len(o.Words) == 0 {
 		return v.words, nil
 	}
@@ -84,10 +75,61 @@ func (v *Vocabulary) listening(o Options) ([]string, error) {
 	return slices.Compact(slices.Sorted(slices.Values(o.Words))), nil
 }
 
-func (o Options) result(ranked []hypothesis.Hypothesis) Result {
-	result := Result{Candidates: ranked}
-	if len(ranked) > 0 && o.passes(ranked[0]) {
-		result.Match = &ranked[0]
+// result matches the best word, if it passes.
+func (o *Options) result(u *Utterance, ranking hypothesis.Ranking) Result {
+	result := Result{Candidates: ranking.Words}
+	switch {
+	case len(ranking.Words) == 0:
+		result.Reason = NoWords
+	case o.passes(ranking.Words[0]):
+		result.Match = new(o.Rules.wordMatch(ranking.Words[0]))
+	case u.silent():
+		result.Reason = Silence
+	case ranking.Countered:
+		result.Reason = CounterExample
+	default:
+		result.Reason = BelowThreshold
 	}
 	return result
+}
+
+// read returns the best reading of an utterance that passes, or else whether a counter-example claimed any of it.
+func (v *Vocabulary) read(ctx context.Context, u *Utterance, o *Options, patterns []phrase.Pattern) (best phrase.Reading, _ error) {
+	if err := ram.Reserve(ctx, int64(v.engine.streamBytes(patterns))); err != nil {
+		return best, err
+	}
+	readings, err := v.engine.decode(ctx, u, o.grammar(patterns))
+	for _, r := range readings {
+		if o.passesReading(r) && r.Score > best.Score && o.wants(o.Rules.phraseMatch(r)) {
+			best = r
+		}
+		best.Countered = best.Countered || r.Countered
+	}
+	return best, err
+}
+
+// recognisePhrase replaces the result for single words by that for phrases.
+func (v *Vocabulary) recognisePhrase(ctx context.Context, u *Utterance, o *Options, single Result) (Result, error) {
+	reading, err := v.read(ctx, u, o, o.Rules.Phrases.Patterns(o.Rules.Wake.Words))
+	result := Result{Candidates: single.Candidates, Reason: BelowThreshold}
+	switch {
+	case reading.Phrase != "":
+		result.Match, result.Reason = new(o.Rules.phraseMatch(reading)), ""
+	case single.Reason == Silence:
+		result.Reason = Silence
+	case reading.Countered:
+		result.Reason = CounterExample
+	}
+	return result, err
+}
+
+// recogniseAfterWake prefers the word that follows a wake word, if the utterance is those two.
+func (v *Vocabulary) recogniseAfterWake(ctx context.Context, u *Utterance, o *Options, single Result) (Result, error) {
+	others := slices.DeleteFunc(slices.Clone(v.words), o.Rules.wakes)
+	pattern := phrase.Pattern{Name: "wake", Prefixed: true, Slots: []phrase.Slot{{Words: o.Rules.Wake.Words}, {Words: others}}}
+	reading, err := v.read(ctx, u, o, []phrase.Pattern{pattern})
+	if reading.Phrase != "" {
+		single.Match, single.Reason = new(o.Rules.wordMatch(reading.Words[0])), ""
+	}
+	return single, err
 }

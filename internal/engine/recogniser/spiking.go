@@ -3,6 +3,7 @@ package recogniser
 import (
 	"context"
 
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
 	"github.com/engram/engram/internal/engine/recogniser/spiking"
 )
 
@@ -17,18 +18,18 @@ func wireSpiking(examples []*Example) *spiking.Network {
 	return spiking.New(taught)
 }
 
-func (o Options) forSpiking(words []string) spiking.Options {
-	return spiking.Options{Words: words, Threshold: o.threshold(), Seed: o.Seed, CutLateral: o.CutLateral}
+func (o *Options) forSpiking(words []string) spiking.Options {
+	return spiking.Options{Words: words, Threshold: o.threshold(""), Seed: o.Seed, CutLateral: o.CutLateral}
 }
 
 func (v *Vocabulary) traceSpiking(ctx context.Context, u *Utterance, o Options) (Trace, error) {
-	words, err := v.admit(ctx, u, o)
+	words, err := v.admit(ctx, u, &o)
 	if err != nil {
 		return Trace{}, err
 	}
-	trace := v.newTrace(u, Bands, o)
+	trace := v.newTrace(u, Bands, &o)
 	workings, err := v.spiking().Trace(ctx, trace.Events, o.forSpiking(words))
-	trace.Result = o.result(workings.Hypotheses)
+	trace.Result = o.result(u, hypothesis.Ranking{Words: workings.Hypotheses})
 	for _, c := range workings.Columns {
 		column := Column{Example: c.Example, Word: c.Word, Score: c.Score, MeetingTime: c.PeakTime, Spikes: &Spikes{Gamma: c.Gamma}}
 		for _, row := range c.Rows {

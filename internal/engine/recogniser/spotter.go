@@ -1,10 +1,13 @@
 package recogniser
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/engram/engram/internal/engine/recogniser/features"
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/ram"
 )
@@ -13,10 +16,10 @@ import (
 // on how the input is chunked or paced, and its memory does not grow with the
 // length of the stream. One goroutine at a time may use it.
 type Spotter struct {
-	vocabulary *Vocabulary
-	options    Options
-	listener   listener
-	memory     *ram.Part
+	options  Options
+	listener listener
+	memory   *ram.Part
+	wokeAt   float64 // the end of the latest wake word
 }
 
 // Listen starts a stream, whose memory is reserved from ctx. Words that are not
@@ -25,44 +28,44 @@ func (v *Vocabulary) Listen(ctx context.Context, o Options) (*Spotter, error) {
 	if o.Model == Spiking {
 		return nil, fault.Invalidf("model: only %s hears streams", Coincidence)
 	}
-	if _, err := v.listening(o); err != nil {
+	if _, err := v.listening(&o); err != nil {
 		return nil, err
 	}
-	s := &Spotter{options: o, memory: ram.NewPart(ctx)}
-	return s, s.Swap(v, o.Threshold)
+	s := &Spotter{options: o, memory: ram.NewPart(ctx), wokeAt: math.Inf(-1)}
+	return s, s.Swap(v, o.Rules)
 }
 
-// Swap takes up a threshold, and a vocabulary with the same settings as the last.
+// Swap takes up rules, and a vocabulary with the same settings as the last.
 // A word that is being said at that moment is still heard, if both know it.
-func (s *Spotter) Swap(v *Vocabulary, threshold *float64) error {
-	s.options.Threshold = threshold
-	if v == s.vocabulary {
-		return nil
+func (s *Spotter) Swap(v *Vocabulary, rules Rules) error {
+	if s.options.EachWord {
+		rules.Phrases, rules.Wake = nil, Wake{}
 	}
-	if err := s.memory.Resize(int64(v.engine.streamBytes())); err != nil {
+	patterns := rules.Phrases.Patterns(rules.Wake.Words)
+	if err := s.memory.Resize(int64(v.engine.streamBytes(patterns))); err != nil {
 		return err
 	}
-	s.vocabulary = v
-	s.listener = v.engine.listen(s.listener, func(m Match) bool { return s.options.passes(m) })
+	s.options.Rules = rules
+	s.listener = v.engine.listen(s.listener, s.options.grammar(patterns))
 	return nil
 }
 
-// Feed takes mono samples at features.Rate, and returns the words that they
+// Feed takes mono samples at features.Rate, and returns the matches that they
 // settle. A stream of events hears nothing in them.
-func (s *Spotter) Feed(samples []float32) []Match { return s.wanted(s.listener.Feed(samples)) }
+func (s *Spotter) Feed(samples []float32) []Match { return s.report(s.listener.Feed(samples)) }
 
 // Event takes the next event, which may be slightly out of order, and returns
-// the words that it settles. An event that is refused changes nothing.
+// the matches that it settles. An event that is refused changes nothing.
 func (s *Spotter) Event(e features.Event) ([]Match, error) {
-	settled, err := s.listener.Take(e)
-	return s.wanted(settled), err
+	words, err := s.listener.Take(e)
+	return s.report(words), err
 }
 
 // Advance moves the clock of a stream of events on to a time, if it is not there yet.
 func (s *Spotter) Advance(time float64) ([]Match, error) { return s.Event(features.Event{Time: time}) }
 
-// Flush ends the stream, and returns the words that were not yet settled.
-func (s *Spotter) Flush() []Match { return s.wanted(s.listener.Flush()) }
+// Flush decides all that has been heard, as if silence followed it. The stream may go on.
+func (s *Spotter) Flush() []Match { return s.report(s.listener.Flush()) }
 
 // Seconds returns the length of the stream so far.
 func (s *Spotter) Seconds() float64 { return s.listener.Seconds() }
@@ -70,8 +73,33 @@ func (s *Spotter) Seconds() float64 { return s.listener.Seconds() }
 // Close gives back the stream's memory.
 func (s *Spotter) Close() { s.memory.Release() }
 
-func (s *Spotter) wanted(settled []Match) []Match {
-	return slices.DeleteFunc(settled, func(m Match) bool {
-		return !s.options.passes(m) || len(s.options.Words) > 0 && !slices.Contains(s.options.Words, m.Word)
-	})
+// report applies the rules to the words that have just been settled, and to any phrases.
+func (s *Spotter) report(words []hypothesis.Hypothesis) (reported []Match) {
+	o := &s.options
+	var matches []Match
+	for _, h := range words {
+		if o.passes(h) && (len(o.Rules.Phrases) == 0 || o.Rules.wakes(h.Word)) {
+			matches = append(matches, o.Rules.wordMatch(h))
+		}
+	}
+	for _, reading := range s.listener.Readings() {
+		matches = append(matches, o.Rules.phraseMatch(reading))
+	}
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.End, b.End) })
+	for _, m := range matches {
+		if s.awake(m) && o.wants(m) {
+			reported = append(reported, m)
+		}
+	}
+	return reported
+}
+
+// awake reports whether a match is a wake word, which it notes, or follows one closely enough, or needs none.
+func (s *Spotter) awake(m Match) bool {
+	wake := s.options.Rules.Wake
+	if s.options.Rules.wakes(m.Word) {
+		s.wokeAt = m.End
+		return true
+	}
+	return len(wake.Words) == 0 || m.Start-s.wokeAt <= wake.Seconds
 }

@@ -3,6 +3,7 @@ package recogniser
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"runtime"
 	"slices"
 	"strconv"
@@ -53,7 +54,7 @@ func open(t testing.TB, v *Vocabulary, o Options) *Spotter {
 
 func swap(t *testing.T, s *Spotter, v *Vocabulary) {
 	t.Helper()
-	if err := s.Swap(v, nil); err != nil {
+	if err := s.Swap(v, Rules{}); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -118,7 +119,7 @@ func TestAnyChunkingGivesTheSameDetections(t *testing.T) {
 			n := min(random.IntN(most), len(rest))
 			got, rest = append(got, s.Feed(rest[:n])...), rest[n:]
 		}
-		if got = append(got, s.Flush()...); !slices.Equal(got, want) {
+		if got = append(got, s.Flush()...); !reflect.DeepEqual(got, want) {
 			t.Errorf("chunks under %d: heard %+v, want %+v", most, got, want)
 		}
 	}

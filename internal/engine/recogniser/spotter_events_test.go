@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strconv"
 	"testing"
@@ -105,7 +106,7 @@ func TestLateEvents(t *testing.T) {
 		random.Shuffle(len(some), func(i, j int) { some[i], some[j] = some[j], some[i] })
 	}
 	s := open(t, v, Options{})
-	if got := tell(t, s, events, clock(20), clock(3)); !slices.Equal(got, want) {
+	if got := tell(t, s, events, clock(20), clock(3)); !reflect.DeepEqual(got, want) {
 		t.Errorf("heard %+v, want %+v", got, want)
 	}
 	for _, e := range []features.Event{{Time: 14, Strength: 1}, {Channel: 40, Time: 30, Strength: 1}} {

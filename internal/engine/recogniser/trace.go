@@ -86,7 +86,7 @@ func (v *Vocabulary) Trace(ctx context.Context, u *Utterance, o Options) (Trace,
 		return Trace{}, err
 	}
 	alignments, err := v.engine.align(ctx, u, result.Candidates)
-	trace := v.newTrace(u, Peaks, o)
+	trace := v.newTrace(u, Peaks, &o)
 	trace.Result = result
 	for _, a := range alignments {
 		trace.Columns = append(trace.Columns, v.traceColumn(a, trace.Events))
@@ -94,8 +94,8 @@ func (v *Vocabulary) Trace(ctx context.Context, u *Utterance, o Options) (Trace,
 	return trace, err
 }
 
-func (v *Vocabulary) newTrace(u *Utterance, f FrontEnd, o Options) Trace {
-	return Trace{Threshold: o.threshold(), Channels: cmp.Or(v.settings.Channels, f.Channels()), Events: u.Events(f)}
+func (v *Vocabulary) newTrace(u *Utterance, f FrontEnd, o *Options) Trace {
+	return Trace{Threshold: o.threshold(""), Channels: cmp.Or(v.settings.Channels, f.Channels()), Events: u.Events(f)}
 }
 
 // traceColumn gives each cell the rate at which its current would reach the

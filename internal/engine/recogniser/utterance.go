@@ -58,6 +58,15 @@ func FromEvents(events []features.Event, s Settings) (*Utterance, error) {
 	return &Utterance{pattern: coincidence.NewPattern(events, s.source())}, nil
 }
 
+// silent reports whether the utterance has no events, or no sound but steady noise.
+func (u *Utterance) silent() bool {
+	if u.pattern != nil {
+		return len(u.pattern.Events()) == 0
+	}
+	_, word := u.trimmed()
+	return word.Start == word.End
+}
+
 // FrontEnd is a way of turning audio into events.
 type FrontEnd string
 

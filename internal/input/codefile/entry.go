@@ -66,7 +66,7 @@ func (in *intake) takeEntry(entry Entry) (err error) {
 }
 
 func (in *intake) take(code bank.Code) (err error) {
-	code.Metadata, err = normalMetadata(code.Metadata)
+	code.Metadata, err = NormalMetadata(code.Metadata)
 	if err != nil {
 		return err
 	}

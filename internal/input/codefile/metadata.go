@@ -10,9 +10,9 @@ import (
 	"github.com/engram/engram/internal/limits"
 )
 
-// normalMetadata sorts an object's keys and drops its spaces. Numbers keep
+// NormalMetadata sorts an object's keys and drops its spaces. Numbers keep
 // their digits, since they may be ids that a float64 cannot hold.
-func normalMetadata(metadata jsontext.Value) (jsontext.Value, error) {
+func NormalMetadata(metadata jsontext.Value) (jsontext.Value, error) {
 	if len(metadata) == 0 || metadata.Kind() == 'n' {
 		return nil, nil
 	}
@@ -64,7 +64,7 @@ func PatchMetadata(metadata []byte, patch jsontext.Value) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return normalMetadata(merged)
+	return NormalMetadata(merged)
 }
 
 func merge(target, patch jsontext.Value) (jsontext.Value, error) {

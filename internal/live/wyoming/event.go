@@ -13,7 +13,7 @@ import (
 	"github.com/engram/engram/internal/limits"
 )
 
-// The types of event that wake word detection uses.
+// The types of event that are read or sent.
 const (
 	typeDescribe    = "describe"
 	typeInfo        = "info"
@@ -23,6 +23,8 @@ const (
 	typeAudioStop   = "audio-stop"
 	typeDetection   = "detection"
 	typeNotDetected = "not-detected"
+	typeTranscribe  = "transcribe"
+	typeTranscript  = "transcript"
 	typePing        = "ping"
 	typePong        = "pong"
 	typeError       = "error"

@@ -9,6 +9,7 @@ import (
 
 // info answers describe. Home Assistant uses only the first program.
 type info struct {
+	ASR  []program `json:"asr"`
 	Wake []program `json:"wake"`
 }
 
@@ -30,10 +31,10 @@ type program struct {
 	Models []model `json:"models"`
 }
 
-// model is a taught word.
+// model is a taught word for waking, or a recogniser for speech to text.
 type model struct {
 	artifact
-	Phrase    string   `json:"phrase"`
+	Phrase    string   `json:"phrase,omitzero"`
 	Languages []string `json:"languages"`
 }
 
@@ -51,6 +52,19 @@ type detection struct {
 
 type notDetected struct {
 	Context jsontext.Value `json:"context,omitzero"`
+}
+
+// transcribe asks for the text of the audio that follows, perhaps from one recogniser.
+type transcribe struct {
+	Name     string         `json:"name"`
+	Language string         `json:"language"`
+	Context  jsontext.Value `json:"context"`
+}
+
+type transcript struct {
+	Text     string         `json:"text"`
+	Language string         `json:"language,omitzero"`
+	Context  jsontext.Value `json:"context,omitzero"`
 }
 
 // ping is also its own answer.

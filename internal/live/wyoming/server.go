@@ -1,4 +1,4 @@
-// Package wyoming offers taught words as wake words over Wyoming, the protocol
+// Package wyoming offers wake words and speech to text over Wyoming, the protocol
 // of Home Assistant's voice services.
 //
 // The protocol has no authentication. So a client learns the words of the
@@ -32,6 +32,8 @@ type Server struct {
 	Version string
 	// Recognisers are served while they exist and take audio.
 	Recognisers []string
+	// Languages are those that speech to text is offered for. They change nothing that is heard.
+	Languages []string
 	// Patience is how long a client may send nothing.
 	Patience time.Duration
 }
@@ -71,25 +73,34 @@ type wakeWord struct {
 	recogniser *store.Recogniser
 }
 
-func (s *Server) wakeWords(ctx context.Context) ([]wakeWord, error) {
-	var all []wakeWord
-	seen := map[string]bool{"": true} // counter-examples have no word
+// served returns those of the recognisers that exist and take audio.
+func (s *Server) served(ctx context.Context) (recognisers []*store.Recogniser, _ error) {
 	for _, name := range s.Recognisers {
 		recogniser, err := s.Store.Recogniser(ctx, name)
-		if fault.KindOf(err) == fault.NotFound || err == nil && !recogniser.Settings.Audio() {
-			continue
-		}
-		if err != nil {
+		switch {
+		case fault.KindOf(err) == fault.NotFound:
+		case err != nil:
 			return nil, err
+		case recogniser.Settings.Audio():
+			recognisers = append(recognisers, recogniser)
 		}
+	}
+	return recognisers, nil
+}
+
+// wakeWords returns each recogniser's wake words, or all its words if it names none.
+func (s *Server) wakeWords(ctx context.Context) (all []wakeWord, _ error) {
+	served, err := s.served(ctx)
+	seen := map[string]bool{"": true} // counter-examples have no word
+	for _, recogniser := range served {
 		for _, example := range recogniser.Examples {
-			if !seen[example.Word] {
+			if !seen[example.Word] && wanted(recogniser.Rules.Wake.Words, example.Word) {
 				seen[example.Word] = true
 				all = append(all, wakeWord{example.Word, recogniser})
 			}
 		}
 	}
-	return all, nil
+	return all, err
 }
 
 // recognisersOf returns the recognisers that hear any of the named words, or
@@ -121,9 +132,14 @@ func (s *Server) describe(ctx context.Context) (info, error) {
 		return artifact{Name: name, Description: description, Attribution: attribution{"Engram", homepage}, Installed: true, Version: s.Version}
 	}
 	all, err := s.wakeWords(ctx)
-	p := program{artifact: named("engram", "Wake words taught from a few recordings")}
+	wake := program{artifact: named("engram", "Wake words taught from a few recordings")}
 	for _, w := range all {
-		p.Models = append(p.Models, model{artifact: named(w.word, w.word), Phrase: w.word})
+		wake.Models = append(wake.Models, model{artifact: named(w.word, w.word), Phrase: w.word})
 	}
-	return info{Wake: []program{p}}, err
+	// Home Assistant reads the languages when it connects, so even a recogniser that is yet to be made is listed.
+	asr := program{artifact: named("engram", "Commands taught from a few recordings")}
+	for _, name := range s.Recognisers {
+		asr.Models = append(asr.Models, model{artifact: named(name, name), Languages: s.Languages})
+	}
+	return info{ASR: []program{asr}, Wake: []program{wake}}, err
 }

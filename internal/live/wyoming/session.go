@@ -8,11 +8,13 @@ import (
 	"math"
 	"net"
 	"runtime/debug"
+	"slices"
 
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/live"
 	"github.com/engram/engram/internal/ram"
+	"github.com/engram/engram/internal/store"
 )
 
 // session is one connection, which may carry any number of streams in turn.
@@ -24,6 +26,8 @@ type session struct {
 	chunk    chunk  // the last one's description
 	request  detect // the last one's data
 	detected bool   // since the last detect, audio-start or audio-stop
+
+	transcription *transcription // nil unless the audio is to be transcribed
 }
 
 func (s *Server) serve(ctx context.Context, conn net.Conn) {
@@ -60,10 +64,16 @@ func (s *session) run(ctx context.Context) (err error) {
 		}
 	}()
 	for err = s.advance(ctx); err == nil; {
-		if s.current.kind == typeAudioChunk {
-			err = s.listen(ctx) // leaves the event that ended the stream in s.current
-		} else if err = s.between(); err == nil {
-			err = s.advance(ctx)
+		// A run of chunks leaves the event that ended it in s.current.
+		switch {
+		case s.current.kind == typeAudioChunk && s.transcription != nil:
+			err = s.record(ctx)
+		case s.current.kind == typeAudioChunk:
+			err = s.listen(ctx)
+		default:
+			if err = s.between(ctx); err == nil {
+				err = s.advance(ctx)
+			}
 		}
 	}
 	return err
@@ -80,7 +90,7 @@ func (s *session) advance(ctx context.Context) (err error) {
 		case typeAudioChunk:
 			s.chunk, err = data[chunk](s.current)
 			return err
-		case typeDetect, typeAudioStart, typeAudioStop:
+		case typeDetect, typeTranscribe, typeAudioStart, typeAudioStop:
 			return nil
 		case typeDescribe:
 			var answer info
@@ -98,8 +108,17 @@ func (s *session) advance(ctx context.Context) (err error) {
 }
 
 // between handles an event that stands between streams.
-func (s *session) between() (err error) {
+func (s *session) between(ctx context.Context) (err error) {
+	// Anything but the start of its audio ends a transcription.
+	if s.transcription != nil && s.current.kind != typeAudioStart {
+		if err := s.answer(ctx); err != nil || s.current.kind == typeAudioStop {
+			return err
+		}
+	}
 	switch {
+	case s.current.kind == typeTranscribe:
+		s.transcription = &transcription{memory: ram.NewPart(ctx)}
+		s.transcription.transcribe, s.transcription.failure = data[transcribe](s.current)
 	case s.current.kind == typeDetect:
 		s.request, err = data[detect](s.current)
 	case s.current.kind == typeAudioStop && !s.detected:
@@ -121,19 +140,20 @@ func (s *session) listen(ctx context.Context) error {
 		return err
 	}
 	// Words that were not asked for still compete, or they would pass for those that were.
-	stream, err := s.Streams.Open(ctx, recogniser.Options{}, recognisers...)
+	stream, err := s.Streams.Open(ctx, recogniser.Options{EachWord: true}, recognisers...)
 	if err != nil {
 		return err
 	}
 	defer stream.Close()
-	return stream.Listen(ctx, &run{session: s, ctx: ctx, format: s.chunk.format}, raw)
+	return stream.Listen(ctx, &run{session: s, ctx: ctx, format: s.chunk.format, recognisers: recognisers}, raw)
 }
 
 // run is a run of chunks, as a live.Client.
 type run struct {
 	*session
-	ctx    context.Context
-	format format
+	ctx         context.Context
+	format      format
+	recognisers []*store.Recogniser
 }
 
 func (r *run) Read(p []byte) (int, error) {
@@ -155,7 +175,7 @@ func (r *run) Begin() {}
 // Detect gives the time of the chunk that decided the word, as the protocol
 // asks, or the word's end if the chunks are not timed.
 func (r *run) Detect(d recogniser.Match) error {
-	if !wanted(r.request.Names, d.Word) {
+	if !wanted(r.request.Names, d.Word) || r.isCommand(d.Word) {
 		return nil
 	}
 	r.detected = true
@@ -164,4 +184,12 @@ func (r *run) Detect(d recogniser.Match) error {
 		timestamp = *r.chunk.Timestamp
 	}
 	return writeEvent(r.conn, typeDetection, detection{Name: d.Word, Timestamp: math.Round(timestamp), Context: r.request.Context})
+}
+
+// isCommand reports whether a word belongs to a recogniser that has wake words, and is not one of them.
+func (r *run) isCommand(word string) bool {
+	return slices.ContainsFunc(r.recognisers, func(served *store.Recogniser) bool {
+		teaches := slices.ContainsFunc(served.Examples, func(e *store.Example) bool { return e.Word == word })
+		return teaches && !wanted(served.Rules.Wake.Words, word)
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/testenv/corpus"
 )
 
@@ -20,9 +21,11 @@ type Example struct {
 type Subject interface {
 	// Teach replaces all that has been taught. It passes over an example that is refused for holding no word.
 	Teach(ctx context.Context, examples []Example) error
-	// Recognise returns a clip's first candidate, and whether it is matched.
+	// Configure sets phrases, and wake words if there are any, until the next Teach.
+	Configure(ctx context.Context, phrases phrase.Set, wake []string) error
+	// Recognise returns the text of a clip's match or else its first candidate, and whether there is a match.
 	Recognise(ctx context.Context, clip corpus.Sound) (word string, matched bool, err error)
-	// Listen returns the detections in a stream.
+	// Listen returns the detections in a stream, each with its text as its word.
 	Listen(ctx context.Context, stream corpus.Sound) ([]hypothesis.Hypothesis, error)
 }
 
@@ -74,4 +77,6 @@ var Parts = []Part{
 	{"threshold", nil, prepareThreshold},
 	{"near", []string{"espeak-ng"}, prepareNear},
 	{"signals", nil, prepareSignals},
+	{"digits", nil, prepareDigits},
+	{"remote", []string{"espeak-ng"}, prepareRemote},
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/engine/simd"
 	"github.com/engram/engram/internal/testenv"
 	"github.com/engram/engram/internal/testenv/corpus"
@@ -17,6 +18,7 @@ import (
 // engine is the recogniser with no server round it.
 type engine struct {
 	vocabulary *recogniser.Vocabulary
+	rules      recogniser.Rules
 }
 
 func (e *engine) Teach(_ context.Context, examples []Example) error {
@@ -27,23 +29,35 @@ func (e *engine) Teach(_ context.Context, examples []Example) error {
 		}
 	}
 	e.vocabulary = recogniser.New(recogniser.Settings{}).With(taught...)
+	e.rules = recogniser.Rules{}
+	return nil
+}
+
+func (e *engine) Configure(_ context.Context, phrases phrase.Set, wake []string) error {
+	e.rules = recogniser.Rules{Phrases: phrases, Wake: recogniser.Wake{Words: wake, Seconds: 5}}
 	return nil
 }
 
 func (e *engine) Recognise(ctx context.Context, clip corpus.Sound) (word string, matched bool, err error) {
-	result, err := e.vocabulary.Recognise(ctx, recogniser.FromSamples(clip), recogniser.Options{})
+	result, err := e.vocabulary.Recognise(ctx, recogniser.FromSamples(clip), recogniser.Options{Rules: e.rules})
 	if err != nil {
 		return "", false, err
 	}
-	return result.Candidates[0].Word, result.Match != nil, nil
+	if result.Match != nil {
+		return result.Match.Text(), true, nil
+	}
+	return result.Candidates[0].Word, false, nil
 }
 
-func (e *engine) Listen(ctx context.Context, stream corpus.Sound) ([]hypothesis.Hypothesis, error) {
-	spotter, err := e.vocabulary.Listen(ctx, recogniser.Options{})
+func (e *engine) Listen(ctx context.Context, stream corpus.Sound) (detections []hypothesis.Hypothesis, _ error) {
+	spotter, err := e.vocabulary.Listen(ctx, recogniser.Options{Rules: e.rules})
 	if err != nil {
 		return nil, err
 	}
-	return append(spotter.Feed(stream), spotter.Flush()...), nil
+	for _, m := range append(spotter.Feed(stream), spotter.Flush()...) {
+		detections = append(detections, hypothesis.Hypothesis{Word: m.Text(), Span: m.Span})
+	}
+	return detections, nil
 }
 
 func TestNoFigureIsWorseThanItsCeiling(t *testing.T) {

@@ -30,11 +30,12 @@ type cell struct {
 
 // detector is an example as a stream listens for it.
 type detector struct {
-	cells    map[int][]cell // by channel
-	events   int
-	duration float64
-	width    float64                  // of a bin of meeting times, in seconds
-	due      [binsPerWord + 1]float32 // the share of the example that precedes its last so many bins
+	cells      map[int][]cell // by channel
+	events     int
+	duration   float64
+	longestGap float64                  // between two of its events
+	width      float64                  // of a bin of meeting times, in seconds
+	due        [binsPerWord + 1]float32 // the share of the example that precedes its last so many bins
 }
 
 // detectors returns those of the first few examples of each word.
@@ -53,6 +54,9 @@ func newDetector(events []features.Event, resolution float64) *detector {
 	end := events[len(events)-1].Time
 	d := &detector{cells: map[int][]cell{}, events: len(events), duration: end - events[0].Time}
 	d.width = max(d.duration/binsPerWord, 1.5*resolution)
+	for i := 1; i < len(events); i++ {
+		d.longestGap = max(d.longestGap, events[i].Time-events[i-1].Time)
+	}
 	var kept []features.Event
 	var total float64
 	for run := range slices.Chunk(events, (len(events)+mostCells-1)/mostCells) {

@@ -55,7 +55,7 @@ func (m *Model) SpotterBytes() int {
 	for _, d := range detectors {
 		kept = max(kept, d.keptEvents())
 	}
-	return perTally*len(detectors) + perEvent*kept
+	return perTally*len(detectors) + perEvent*kept + 8*utteranceEvents
 }
 
 // words returns the taught words in order.
@@ -71,10 +71,10 @@ func (m *Model) words() (words []string) {
 
 // Recognise returns a hypothesis for each of some words, which are in order, as
 // if only they had been taught. The best is first, and only it has a span and a tempo.
-func (m *Model) Recognise(ctx context.Context, p *Pattern, words []string) ([]hypothesis.Hypothesis, error) {
+func (m *Model) Recognise(ctx context.Context, p *Pattern, words []string) (hypothesis.Ranking, error) {
 	c, err := m.compare(ctx, p, among(words))
 	if err != nil {
-		return nil, err
+		return hypothesis.Ranking{}, err
 	}
 	v := c.judge()
 	hypotheses := make([]hypothesis.Hypothesis, len(words))
@@ -85,7 +85,7 @@ func (m *Model) Recognise(ctx context.Context, p *Pattern, words []string) ([]hy
 	if len(hypotheses) > 0 && hypotheses[0].Score > 0 {
 		c.locate(&hypotheses[0])
 	}
-	return hypotheses, nil
+	return hypothesis.Ranking{Words: hypotheses, Countered: v.winner == "" && len(c.shortlist) > 0}, nil
 }
 
 // among returns a test for the counter-examples, and the examples of some words that are in order.

@@ -32,7 +32,7 @@ type sighting struct {
 type Spotter struct {
 	model   *Model
 	words   []string
-	accepts func(hypothesis.Hypothesis) bool
+	accepts func(hypothesis.Hypothesis) bool // Only what passes this competes, and is reported.
 	arbiter hypothesis.Arbiter[sighting]
 	settled []hypothesis.Hypothesis
 
@@ -46,13 +46,6 @@ type Spotter struct {
 	closesAt float64   // no tally closes a bin before this
 	meetings []meeting // scratch
 	judged   []meeting // lately
-}
-
-// NewSpotter starts a stream. Only the hypotheses that accepts passes compete, and are reported.
-func NewSpotter(m *Model, accepts func(hypothesis.Hypothesis) bool) *Spotter {
-	s := &Spotter{accepts: accepts}
-	s.Swap(m)
-	return s
 }
 
 func (s *Spotter) slack() float64 { return slackUnits * s.model.source.Resolution }
@@ -107,11 +100,12 @@ func (s *Spotter) Take(event features.Event) ([]hypothesis.Hypothesis, error) {
 	return s.report(), nil
 }
 
-// Flush ends the stream, and returns the words that were not yet settled.
+// Flush returns the words that were not yet settled, as if no event followed them. The stream may go on.
 func (s *Spotter) Flush() []hypothesis.Hypothesis {
 	s.ended = true
 	s.closeUntil(math.Inf(1))
 	s.settle()
+	s.ended = false
 	return s.report()
 }
 
@@ -175,11 +169,11 @@ func (s *Spotter) contested(c sighting) bool {
 // judge recognises the events of a meeting as a clip.
 func (s *Spotter) judge(m meeting) {
 	events := s.eventsOf(m)
-	ranked, err := s.model.Recognise(context.Background(), NewPattern(events, s.model.source), s.words)
-	if err != nil || !s.accepts(ranked[0]) {
+	ranking, err := s.model.Recognise(context.Background(), NewPattern(events, s.model.source), s.words)
+	if err != nil || !s.accepts(ranking.Words[0]) {
 		return
 	}
-	best := ranked[0]
+	best := ranking.Words[0]
 	s.arbiter.Offer(hypothesis.Claim[sighting]{
 		Word: best.Word, Span: best.Span,
 		Evidence: best.Score * float64(len(events)),

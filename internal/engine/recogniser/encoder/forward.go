@@ -2,6 +2,7 @@ package encoder
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/engram/engram/internal/engine/simd"
@@ -70,6 +71,13 @@ type history [len(blockShapes)]delayLine
 func newHistory() (h history) {
 	for i, shape := range blockShapes {
 		h[i].rows = make([][width]float32, (taps-1)*shape.dilation+1)
+	}
+	return h
+}
+
+func (h history) clone() history {
+	for i := range h {
+		h[i].rows = slices.Clone(h[i].rows)
 	}
 	return h
 }

@@ -39,6 +39,7 @@ type Stream struct {
 
 	frames  []features.Frame // from those of the next step to be given
 	encoded int              // steps of frames that the network has had, up to Lookahead
+	early   int              // of the next steps, which Flush has given already
 }
 
 // NewStream returns a stream that has heard nothing.
@@ -60,14 +61,18 @@ func (s *Stream) Feed(samples []float32, use func(*Step)) {
 	}
 }
 
-// Flush passes on the last steps, as if silence followed them. The stream must not be fed again.
+// Flush passes on the last steps, as if silence followed them. If more samples do, those steps are not given again.
 func (s *Stream) Flush(use func(*Step)) {
+	ending := *s
+	ending.history = s.history.clone()
+	ending.frames = slices.Clone(s.frames)
 	for range Lookahead*StepFrames + len(s.frames)%StepFrames {
-		s.frames = append(s.frames, features.Silence())
+		ending.frames = append(ending.frames, features.Silence())
 	}
-	for s.waiting() > 0 {
-		s.encode(use)
+	for ending.waiting() > 0 {
+		ending.encode(use)
 	}
+	s.early = (len(s.frames) + StepFrames - 1) / StepFrames
 }
 
 // waiting returns the number of steps that the network has yet to have.
@@ -91,15 +96,19 @@ func (s *Stream) encode(use func(*Step)) {
 	outputs := trained().forward(w, &s.history, steps)
 
 	// The first outputs of a stream describe the time before it began.
-	early := min(Lookahead-s.encoded, steps)
+	before := min(Lookahead-s.encoded, steps)
 	var step Step
-	for t := early; t < steps; t++ {
+	for t := before; t < steps; t++ {
+		if s.early > 0 {
+			s.early--
+			continue
+		}
 		row := outputs.Row(t)
 		step.Vector = [Dimensions]float32(row)
 		step.Speech = float32(1 / (1 + math.Exp(-float64(row[Dimensions]))))
-		step.Frames = *s.framesOf(t - early)
+		step.Frames = *s.framesOf(t - before)
 		use(&step)
 	}
-	s.encoded += early
-	s.frames = slices.Delete(s.frames, 0, (steps-early)*StepFrames)
+	s.encoded += before
+	s.frames = slices.Delete(s.frames, 0, (steps-before)*StepFrames)
 }

@@ -31,6 +31,12 @@ type Hypothesis struct {
 	Tempo float64 // above 1 is faster than taught
 }
 
+// Ranking is a model's answer to a clip.
+type Ranking struct {
+	Words     []Hypothesis // one for each word that was listened for, best first
+	Countered bool         // whether a counter-example fitted better than any of them
+}
+
 // Rank puts hypotheses in order of falling score, and then of word.
 func Rank(hypotheses []Hypothesis) {
 	slices.SortStableFunc(hypotheses, func(a, b Hypothesis) int {

@@ -18,9 +18,13 @@ type warp struct {
 }
 
 func newWarp(t *template) warp {
-	w := warp{template: t, tile: simd.NewRows(simd.TileInputs, t.fits.Outputs())}
-	w.Scores = slices.Repeat([]float32{unreached}, t.cells())
-	w.Tags = make([]int32, t.cells())
+	return warp{template: t, tile: simd.NewRows(simd.TileInputs, t.fits.Outputs())}.fork()
+}
+
+// fork returns a warp with no paths, which has the fits of whatever frames w prepares.
+func (w warp) fork() warp {
+	w.Scores = slices.Repeat([]float32{unreached}, w.cells())
+	w.Tags = make([]int32, w.cells())
 	return w
 }
 

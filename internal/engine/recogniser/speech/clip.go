@@ -18,10 +18,10 @@ const (
 
 // Recognise returns a hypothesis for each of some words that have been taught,
 // best first. A clip is heard as a stream is, and its best utterance is the answer.
-func (m *Model) Recognise(ctx context.Context, r *Recording, words []string) ([]hypothesis.Hypothesis, error) {
+func (m *Model) Recognise(ctx context.Context, r *Recording, words []string) (hypothesis.Ranking, error) {
 	s := newSearch(m.templatesOf(words), r.frames)
 	if err := s.complete(ctx); err != nil {
-		return nil, err
+		return hypothesis.Ranking{}, err
 	}
 	heard := s.bestOfEachWord(r)
 	hypotheses := make([]hypothesis.Hypothesis, len(words))
@@ -30,7 +30,8 @@ func (m *Model) Recognise(ctx context.Context, r *Recording, words []string) ([]
 		hypotheses[i].Word = word
 	}
 	hypothesis.Rank(hypotheses)
-	return hypotheses, nil
+	top := s.topWinner()
+	return hypothesis.Ranking{Words: hypotheses, Countered: top != nil && top.word == ""}, nil
 }
 
 // complete searches all the frames of a clip, unless it is cancelled.

@@ -123,8 +123,8 @@ func deepestDip(comparisons []comparison, mean, mostLevel float32) (deepest floa
 	return deepest
 }
 
-// reading gathers the alignments of the words in an utterance. The zero value is ready to use.
-type reading struct {
+// alignments gathers how the words of an utterance lie in it. The zero value is ready to use.
+type alignments struct {
 	comparisons []comparison
 	spectral    bool
 
@@ -136,50 +136,63 @@ type reading struct {
 }
 
 // add aligns a template with some frames.
-func (r *reading) add(t *template, frames []frame) {
+func (a *alignments) add(t *template, frames []frame) {
 	path := align(t, frames)
-	r.comparisons = append(r.comparisons, compare(t, frames, path)...)
-	r.spectral = r.spectral || t.view == spectral
+	a.comparisons = append(a.comparisons, compare(t, frames, path)...)
+	a.spectral = a.spectral || t.view == spectral
 	for _, s := range t.states {
-		r.taughtConfidence += float64(s.activity * s.confidence)
+		a.taughtConfidence += float64(s.activity * s.confidence)
 	}
-	r.taught += t.activity()
+	a.taught += t.activity()
 	if len(t.members) == 1 {
-		r.lone += t.activity()
+		a.lone += t.activity()
 	}
-	r.expected += t.expectedSimilarity() * t.activity()
+	a.expected += t.expectedSimilarity() * t.activity()
 	for i := range frames {
 		d := &frames[i][t.view]
-		r.heard += float64(d.activity)
-		r.heardConfidence += float64(d.activity * d.confidence)
+		a.heard += float64(d.activity)
+		a.heardConfidence += float64(d.activity * d.confidence)
 	}
 	for _, p := range path {
 		off := float64(p.state)/float64(len(t.states)) - float64(p.frame)/float64(len(frames))
-		r.straying += off * off
+		a.straying += off * off
 	}
 }
 
+// join adds those of other words.
+func (a *alignments) join(other *alignments) {
+	a.comparisons = append(a.comparisons, other.comparisons...)
+	a.spectral = a.spectral || other.spectral
+	a.taught += other.taught
+	a.taughtConfidence += other.taughtConfidence
+	a.expected += other.expected
+	a.lone += other.lone
+	a.heard += other.heard
+	a.heardConfidence += other.heardConfidence
+	a.straying += other.straying
+}
+
 // measures returns all that the alignments show, given the utterance's company and the number of words that might have won.
-func (r *reading) measures(company, words float64) Measures {
+func (a *alignments) measures(company, words float64) Measures {
 	const small = 1e-3 // It keeps the measures of silence finite.
-	mean, mostLevel := meanSimilarity(r.comparisons, anySimilarity), float32(1)
-	if r.spectral {
+	mean, mostLevel := meanSimilarity(a.comparisons, anySimilarity), float32(1)
+	if a.spectral {
 		mostLevel = tuning.SpectralLevel
 	}
 	m := Measures{
 		Constant:       1,
 		Similarity:     float64(mean),
-		Expected:       r.expected / (r.taught + small),
-		Confidence:     r.heardConfidence / (r.heard + small),
-		Length:         math.Log(min(max(math.Sqrt(r.taught*r.heard), 5), 75) / usualFrames),
-		Lone:           r.lone / (r.taught + small),
+		Expected:       a.expected / (a.taught + small),
+		Confidence:     a.heardConfidence / (a.heard + small),
+		Length:         math.Log(min(max(math.Sqrt(a.taught*a.heard), 5), 75) / usualFrames),
+		Lone:           a.lone / (a.taught + small),
 		Words:          math.Log(min(words, manyWords)),
 		WordsInCompany: math.Log(words) * company,
 		Company:        company,
-		Dip:            math.Log1p(float64(deepestDip(r.comparisons, mean, mostLevel))),
-		Warping:        r.straying / (float64(len(r.comparisons)) + small),
+		Dip:            math.Log1p(float64(deepestDip(a.comparisons, mean, mostLevel))),
+		Warping:        a.straying / (float64(len(a.comparisons)) + small),
 	}
-	m[Blur] = min(max(math.Log((m[Confidence]+small)/(r.taughtConfidence/(r.taught+small)+small)), -0.4), 0)
+	m[Blur] = min(max(math.Log((m[Confidence]+small)/(a.taughtConfidence/(a.taught+small)+small)), -0.4), 0)
 	m[LengthInCompany] = m[Length] * company
 	return m
 }

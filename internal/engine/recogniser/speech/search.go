@@ -51,8 +51,9 @@ type search struct {
 // winner is the best reading of an utterance, with the verdict on it.
 type winner struct {
 	ending
-	measures Measures
-	logOdds  float64
+	measures  Measures
+	logOdds   float64
+	settledAt int // the place in the stream that the search had reached
 }
 
 func newScan(t *template) *scan {
@@ -209,11 +210,11 @@ func (s *search) contenders(leader hypothesis.Claim[ending]) []ending {
 func (s *search) judge(e ending, closeness float64) winner {
 	heard := s.frames[:min(s.now, e.last+holdFrames)-s.base]
 	first, last := e.first-s.base, e.last-s.base
-	var r reading
-	r.add(e.template, heard[first:last])
-	m := r.measures(company(heard, e.view, first, last), float64(max(s.words, 1)))
+	var a alignments
+	a.add(e.template, heard[first:last])
+	m := a.measures(company(heard, e.view, first, last), float64(max(s.words, 1)))
 	m[Closeness] = closeness
-	return winner{e, m, fitted.LogOdds(&m)}
+	return winner{e, m, fitted.LogOdds(&m), s.now}
 }
 
 func (e ending) hypothesis(logOdds float64) hypothesis.Hypothesis {

@@ -7,6 +7,7 @@ import (
 	"github.com/engram/engram/internal/engine/recogniser/encoder"
 	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/engine/simd"
 )
 
@@ -15,19 +16,20 @@ import (
 type Spotter struct {
 	frontEnd
 	search  search
-	kept    int // frames that a claim may still need
+	phraser *phraser // nil if there are no phrases
+	kept    int      // frames that a claim may still need
 	samples int
 }
 
 // NewSpotter starts a stream.
-func NewSpotter(m *Model) *Spotter {
+func NewSpotter(m *Model, g phrase.Grammar) *Spotter {
 	s := &Spotter{frontEnd: newFrontEnd()}
-	s.Swap(m)
+	s.Swap(m, g)
 	return s
 }
 
-// Swap takes up another model. A word that is being said at that moment is still heard, if both know it.
-func (s *Spotter) Swap(m *Model) {
+// Swap takes up a model and a grammar. A word that is being said at that moment is still heard, if both know it.
+func (s *Spotter) Swap(m *Model, g phrase.Grammar) {
 	running := make(map[*template]*scan, len(s.search.scans))
 	for _, sc := range s.search.scans {
 		running[sc.template] = sc
@@ -42,6 +44,16 @@ func (s *Spotter) Swap(m *Model) {
 	}
 	s.search.words = len(m.entries)
 	s.kept = m.keptFrames()
+
+	if len(g.Patterns) == 0 {
+		s.phraser = nil
+		return
+	}
+	if s.phraser == nil {
+		s.phraser = newPhraser(true)
+		s.phraser.base = s.search.now
+	}
+	s.phraser.use(m, g)
 }
 
 // catchUp returns a scan that has heard the latest frames. What it would have claimed in them is past.
@@ -83,6 +95,7 @@ func (s *Spotter) Feed(samples []float32) []hypothesis.Hypothesis {
 	for chunk := range slices.Chunk(samples, features.Rate) {
 		s.encoder.Feed(chunk, s.keep)
 		s.search.run(s.search.base + len(s.search.frames))
+		s.phrase()
 		if spare := len(s.search.frames) - s.kept; spare > s.kept/2 {
 			s.search.frames = slices.Delete(s.search.frames, 0, spare)
 			s.search.base += spare
@@ -91,11 +104,42 @@ func (s *Spotter) Feed(samples []float32) []hypothesis.Hypothesis {
 	return s.settled()
 }
 
-// Flush ends the stream, and returns the utterances that were not yet settled.
+// Flush returns the utterances that were not yet settled, as if silence followed them. The stream may go on.
 func (s *Spotter) Flush() []hypothesis.Hypothesis {
 	s.encoder.Flush(s.keep)
 	s.search.finish()
+	if s.phraser != nil {
+		s.phrase()
+		s.phraser.finish()
+	}
 	return s.settled()
+}
+
+// phrase brings the phraser up to the search. It learns of each wake word at
+// the frame that settled it, so that it does not depend on the chunks either.
+func (s *Spotter) phrase() {
+	p := s.phraser
+	if p == nil {
+		return
+	}
+	for place := p.base + len(p.frames); place <= s.search.now; place++ {
+		for _, w := range s.search.winners {
+			if w.settledAt == place && p.grammar.Wakes(w.hypothesis(w.logOdds)) {
+				p.restartAt(w.first)
+			}
+		}
+		if place < s.search.now {
+			p.take(&s.search.frames[place-s.search.base])
+		}
+	}
+}
+
+// Readings returns the phrases that have passed since it was last called.
+func (s *Spotter) Readings() (readings []phrase.Reading) {
+	if s.phraser != nil {
+		readings, s.phraser.readings = s.phraser.readings, nil
+	}
+	return readings
 }
 
 // Seconds returns the length of the stream so far.

@@ -36,6 +36,13 @@ type parameters struct {
 	// Unmatched is charged there for each frame that is left over at either end.
 	Unmatched float32
 
+	// In a phrase, each word costs WordCost, and each frame of sound that is left to no word costs Unexplained.
+	WordCost, Unexplained float32
+	// MostUnexplained is the number of such frames in one gap at which a phrase's score falls to a half.
+	MostUnexplained float32
+	// JoinDip is the depth of a dip that words which run together are forgiven.
+	JoinDip float64
+
 	// A frame's shortfall adds to a dip once it exceeds UsualShortfall spreads, each of at least LeastSpread.
 	LeastSpread, UsualShortfall float32
 	// SpectralLevel is the most similarity that is expected of a sound that is not speech, which any room smears.
@@ -47,5 +54,6 @@ var tuning = parameters{
 	SameSaying: 0.3, Reliance: 2.5, UnlikeFellows: 0.5,
 	Filler: 0.3, Linger: 0.02, Hurry: 0.02, Rush: 0.1, Wait: 0.15, Hope: 0.25, HopeFrames: 12,
 	CloseCall: 0.15, Detail: 0.6, SearchWeight: 1.5, LoneDiscount: 0.8, Change: 0.6, Unmatched: 0.05,
+	WordCost: 1, Unexplained: 0.1, MostUnexplained: 7, JoinDip: 2,
 	LeastSpread: 0.05, UsualShortfall: 1.1, SpectralLevel: 0.7,
 }

@@ -1,0 +1,112 @@
+// Package phrase says which strings of taught words are commands.
+package phrase
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+)
+
+// Step takes from Min to Max of its words, one after another.
+type Step struct {
+	Words    []string
+	Min, Max int
+}
+
+// Set holds phrases by name. A phrase is a list of steps.
+type Set map[string][]Step
+
+// Names returns the names in order, which is also the order in which phrases that take the same words win.
+func (s Set) Names() []string { return slices.Sorted(maps.Keys(s)) }
+
+// Slot is a place for one word.
+type Slot struct {
+	Words    []string
+	Optional bool
+}
+
+// Pattern is a phrase with its repeats written out.
+type Pattern struct {
+	Name  string
+	Slots []Slot
+	// Prefixed says that the first slot is for a wake word, which is no part of the phrase.
+	Prefixed bool
+}
+
+// Patterns returns the phrases in order of name. Each may start with one of some wake words.
+func (s Set) Patterns(wake []string) (patterns []Pattern) {
+	for _, name := range s.Names() {
+		p := Pattern{Name: name, Prefixed: len(wake) > 0}
+		if p.Prefixed {
+			p.Slots = append(p.Slots, Slot{Words: wake, Optional: true})
+		}
+		for _, step := range s[name] {
+			for i := range step.Max {
+				p.Slots = append(p.Slots, Slot{Words: step.Words, Optional: i >= step.Min})
+			}
+		}
+		patterns = append(patterns, p)
+	}
+	return patterns
+}
+
+// Grammar is what an engine needs to read utterances as phrases. With no patterns it reads none.
+type Grammar struct {
+	Patterns    []Pattern
+	PassesWord  func(hypothesis.Hypothesis) bool
+	PassesWhole func(Reading) bool
+	// Wakes reports whether a hypothesis is a wake word that passes, and so starts an utterance.
+	Wakes func(hypothesis.Hypothesis) bool
+}
+
+// Reading is an utterance that has been read as a pattern.
+type Reading struct {
+	Phrase string // empty if the utterance is best explained by something else
+	// Countered says that this something is a counter-example.
+	Countered bool
+	Score     float64
+	Words     []hypothesis.Hypothesis // without any wake word
+}
+
+// Span returns the time from the first word's start to the last word's end. There must be a word.
+func (r Reading) Span() hypothesis.Span {
+	return hypothesis.Span{Start: r.Words[0].Start, End: r.Words[len(r.Words)-1].End}
+}
+
+// Parse returns the reading of some words as the first pattern that takes them all.
+// Its score is that of its weakest word.
+func Parse(patterns []Pattern, words []hypothesis.Hypothesis) (Reading, bool) {
+	for _, p := range patterns {
+		said, slots := words, p.Slots
+		if p.Prefixed {
+			slots = slots[1:]
+			if len(said) > 1 && slices.Contains(p.Slots[0].Words, said[0].Word) && fills(slots, said[1:]) {
+				said = said[1:]
+			} else if !p.Slots[0].Optional {
+				continue
+			}
+		}
+		if len(said) > 0 && fills(slots, said) {
+			r := Reading{Phrase: p.Name, Score: 1, Words: said}
+			for _, w := range said {
+				r.Score = min(r.Score, w.Score)
+			}
+			return r, true
+		}
+	}
+	return Reading{}, false
+}
+
+// fills reports whether some words go into the slots in order, and leave only optional ones empty.
+func fills(slots []Slot, words []hypothesis.Hypothesis) bool {
+	// taken[n] says whether the slots so far can take exactly the first n words.
+	taken := make([]bool, len(words)+1)
+	taken[0] = true
+	for _, slot := range slots {
+		for n := len(words); n >= 0; n-- {
+			taken[n] = taken[n] && slot.Optional || n > 0 && taken[n-1] && slices.Contains(slot.Words, words[n-1].Word)
+		}
+	}
+	return taken[len(words)]
+}

@@ -1,0 +1,140 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/engram/engram/internal/engine/recogniser"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
+	"github.com/engram/engram/internal/store/record"
+)
+
+// ruleOverhead is about the RAM that one entry of a recogniser's rules takes, besides its text.
+const ruleOverhead = 64
+
+// WordSettings are what PutWord sets. A nil field is left as it is.
+type WordSettings struct {
+	Threshold **float64 // Pointing to nil clears it.
+	Metadata  *[]byte
+}
+
+// PutWord changes the settings of a word that has been taught. They last until its last example is deleted.
+func (s *Store) PutWord(ctx context.Context, name, word string, given WordSettings) (*Recogniser, error) {
+	c := &wordChange{name: name, word: word}
+	err := s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
+		old, err := recognisers.get(st, name)
+		if err != nil {
+			return p, err
+		}
+		if _, err := old.examplesOf(word); err != nil {
+			return p, err
+		}
+		c.rules = old.Rules.Words[word]
+		before := wordRulesBytes(word, c.rules)
+		if given.Threshold != nil {
+			c.rules.Threshold = *given.Threshold
+		}
+		if given.Metadata != nil {
+			c.rules.Metadata = *given.Metadata
+		}
+		return proposal{change: c, growth: max(0, wordRulesBytes(word, c.rules)-before)}, CheckThreshold(c.rules.Threshold)
+	}})
+	return c.result, err
+}
+
+// wordChange replaces the rules of one word.
+type wordChange struct {
+	name, word string
+	rules      recogniser.WordRules
+	result     *Recogniser
+}
+
+func (c *wordChange) apply(st *state) error {
+	old, err := recognisers.get(st, c.name)
+	if err != nil {
+		return err
+	}
+	r := *old
+	r.Rules.Words = map[string]recogniser.WordRules{}
+	maps.Copy(r.Rules.Words, old.Rules.Words)
+	r.Rules.Words[c.word] = c.rules
+	c.result = r.publish(st, old.vocabulary.nearest())
+	return nil
+}
+
+func (c *wordChange) encode(w *record.Writer) {
+	kindWord.write(w)
+	w.Text(c.name)
+	w.Text(c.word)
+	writeThreshold(w, c.rules.Threshold)
+	w.Bytes(c.rules.Metadata)
+}
+
+func decodeWordChange(r *record.Reader) (change, error) {
+	c := &wordChange{name: r.Text(), word: r.Text()}
+	c.rules.Threshold = readThreshold(r)
+	c.rules.Metadata = r.Bytes()
+	return c, nil
+}
+
+// wordsOf returns the words that some examples teach.
+func wordsOf(examples []*Example) map[string]bool {
+	words := map[string]bool{}
+	for _, e := range examples {
+		words[e.Word] = e.Word != ""
+	}
+	return words
+}
+
+func wordRulesBytes(word string, rules recogniser.WordRules) int64 {
+	if rules.Threshold == nil && len(rules.Metadata) == 0 {
+		return 0
+	}
+	return int64(ruleOverhead + len(word) + len(rules.Metadata))
+}
+
+// rulesBytes is about the size of some rules, in RAM and in the log.
+func rulesBytes(rules *recogniser.Rules) (bytes int64) {
+	for word, own := range rules.Words {
+		bytes += wordRulesBytes(word, own)
+	}
+	texts := slices.Concat(rules.Wake.Words, rules.Phrases.Names())
+	for _, steps := range rules.Phrases {
+		for _, step := range steps {
+			texts = append(texts, step.Words...)
+		}
+	}
+	for _, text := range texts {
+		bytes += int64(ruleOverhead + len(text))
+	}
+	return bytes
+}
+
+func writePhrasesAndWake(w *record.Writer, rules *recogniser.Rules) {
+	w.Int(len(rules.Phrases))
+	for _, name := range rules.Phrases.Names() {
+		w.Text(name)
+		w.Int(len(rules.Phrases[name]))
+		for _, step := range rules.Phrases[name] {
+			writeIDs(w, step.Words)
+			w.Int(step.Min)
+			w.Int(step.Max)
+		}
+	}
+	writeIDs(w, rules.Wake.Words)
+	w.Float(rules.Wake.Seconds)
+}
+
+func readPhrasesAndWake(r *record.Reader, rules *recogniser.Rules) {
+	rules.Phrases = phrase.Set{}
+	for phrases := r.Int(math.MaxInt32); phrases > 0 && r.Err() == nil; phrases-- {
+		name := r.Text()
+		for steps := r.Int(math.MaxInt32); steps > 0 && r.Err() == nil; steps-- {
+			step := phrase.Step{Words: readIDs(r), Min: r.Int(math.MaxInt32), Max: r.Int(math.MaxInt32)}
+			rules.Phrases[name] = append(rules.Phrases[name], step)
+		}
+	}
+	rules.Wake = recogniser.Wake{Words: readIDs(r), Seconds: r.Float()}
+}
