@@ -21,7 +21,7 @@ type transcription struct {
 	memory  *ram.Part
 }
 
-var errTooLong = errors.New("the audio is longer than a clip may be")
+var errUtteranceTooLong = errors.New("the audio is longer than a clip may be")
 
 // record adds a run of chunks to the transcription.
 func (s *session) record(ctx context.Context) error {
@@ -39,7 +39,7 @@ func (t *transcription) decode(ctx context.Context, chunks *run) error {
 	if err != nil {
 		return err
 	}
-	stream, err := audio.OpenContext(ctx, chunks, raw)
+	stream, err := audio.Open(ctx, chunks, raw)
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (t *transcription) decode(ctx context.Context, chunks *run) error {
 		}
 		t.samples = append(t.samples, buffer[:n]...)
 	}
-	return errTooLong
+	return errUtteranceTooLong
 }
 
 // answer ends the transcription with a transcript, whatever has gone wrong.
