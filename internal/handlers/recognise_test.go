@@ -5,6 +5,7 @@ import (
 	"math"
 	"net/http"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -42,7 +43,7 @@ func TestTheSamplesAreRecognisedHoweverTheyAreSent(t *testing.T) {
 	for _, model := range wordModels {
 		path := homePath + "/recognise?model=" + model
 		want := s.recognised(path, question, curlsDefault)
-		if m := want.Match; m == nil || m.Word != "lights" || m.Tempo < 1.1 || m.Start >= m.End || want.Candidates[1].Score >= m.Score {
+		if m := want.Match; m == nil || m.Word != "lights" || *m.Tempo < 1.1 || m.Start >= m.End || want.Candidates[1].Score >= m.Score {
 			t.Fatalf("%s: got %+v, %+v", model, want, m)
 		}
 		for name, got := range map[string]recognitionResult{
@@ -50,7 +51,7 @@ func TestTheSamplesAreRecognisedHoweverTheyAreSent(t *testing.T) {
 			"form":        s.recognised(path, form, formHeader),
 			"raw":         s.recognised(path+"&"+sampleFormat, question[wavHeaderBytes:]),
 		} {
-			if got.Match == nil || *got.Match != *want.Match {
+			if !reflect.DeepEqual(got.Match, want.Match) {
 				t.Errorf("%s, %s: got %+v, want %+v", model, name, got.Match, want.Match)
 			}
 		}
@@ -92,7 +93,7 @@ func TestEventsAreRecognisedAtAnyTempoAndOnAnyClock(t *testing.T) {
 		body := toJSON(t, gesture(n, stretch, unixTime))
 		for _, model := range wordModels {
 			m := s.recognised(gesturesPath+"/recognise?model="+model, body).Match
-			if m == nil || m.Word != word || math.Abs(m.Tempo*stretch-1) > 0.2 || math.Abs(m.End-unixTime-0.5*stretch) > 0.1 {
+			if m == nil || m.Word != word || math.Abs(*m.Tempo*stretch-1) > 0.2 || math.Abs(m.End-unixTime-0.5*stretch) > 0.1 {
 				t.Errorf("%s: %s × %.2f gave %+v", model, word, stretch, m)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -74,7 +75,7 @@ func TestAnyChunkingAndTransportGivesTheSameLines(t *testing.T) {
 		}
 		c.finish()
 		for _, line := range want {
-			if got := c.next(line.Type); got != line {
+			if got := c.next(line.Type); !reflect.DeepEqual(got, line) {
 				t.Errorf("got %+v, want %+v", got, line)
 			}
 		}

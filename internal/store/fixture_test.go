@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -18,6 +19,8 @@ import (
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/filter"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/recogniser"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/clip"
 	"github.com/engram/engram/internal/store/journal"
@@ -55,10 +58,11 @@ func inventory(t *testing.T, s *Store) string {
 	}
 	for _, r := range recognisers.list(s.state.Load()) {
 		fmt.Fprintf(&list, "recogniser %q %d %v", r.Name, r.Settings.Channels, r.Settings.Resolution)
-		if r.Threshold != nil {
-			fmt.Fprint(&list, " threshold=", *r.Threshold)
+		if r.Rules.Threshold != nil {
+			fmt.Fprint(&list, " threshold=", *r.Rules.Threshold)
 		}
 		fmt.Fprintln(&list)
+		listRules(&list, r.Rules)
 		for _, e := range r.Examples {
 			fmt.Fprintf(&list, "  example %s %q %v %x\n", e.ID, e.Word, e.Clip.Raw, sha256.Sum256(e.Clip.Data))
 		}
@@ -69,6 +73,27 @@ func inventory(t *testing.T, s *Store) string {
 		}
 	}
 	return list.String()
+}
+
+func listRules(list io.Writer, rules recogniser.Rules) {
+	for _, name := range rules.Phrases.Names() {
+		fmt.Fprintf(list, "  phrase %q", name)
+		for _, step := range rules.Phrases[name] {
+			fmt.Fprintf(list, " %q{%d,%d}", step.Words, step.Min, step.Max)
+		}
+		fmt.Fprintln(list)
+	}
+	if len(rules.Wake.Words) > 0 {
+		fmt.Fprintf(list, "  wake %q %v\n", rules.Wake.Words, rules.Wake.Seconds)
+	}
+	for _, word := range slices.Sorted(maps.Keys(rules.Words)) {
+		own := rules.Words[word]
+		fmt.Fprintf(list, "  word %q metadata=%s", word, own.Metadata)
+		if own.Threshold != nil {
+			fmt.Fprint(list, " threshold=", *own.Threshold)
+		}
+		fmt.Fprintln(list)
+	}
 }
 
 func TestEveryReleasedFormatOpensWhole(t *testing.T) {
@@ -181,6 +206,17 @@ func fillFixture(t *testing.T, s *Store, suffix string) {
 	putRecogniser(t, s, name, RecogniserSettings{})
 	teach(t, s, name, "rise", glide(1))
 	teach(t, s, name, "fall", glide(-1))
+	putRecogniser(t, s, name, RecogniserSettings{
+		Phrases: &phrase.Set{
+			"falls":  {{Words: []string{"fall"}, Min: 2, Max: 3}},
+			"either": {{Words: []string{"rise"}, Min: 0, Max: 1}, {Words: []string{"rise", "fall"}, Min: 1, Max: 1}},
+		},
+		Wake: &recogniser.Wake{Words: []string{"rise"}, Seconds: 2.5},
+	})
+	_, err = s.PutWord(ctx, name, "rise", WordSettings{Threshold: new(new(0.75))})
+	succeed(t, err)
+	_, err = s.PutWord(ctx, name, "fall", WordSettings{Metadata: new([]byte(`{"action":"dim"}`))})
+	succeed(t, err)
 	putRecogniser(t, s, "deleted", RecogniserSettings{})
 	succeed(t, s.DeleteRecogniser(ctx, "deleted"))
 }

@@ -67,9 +67,9 @@ func describeRecognisers(t *testing.T, s *Store) string {
 		succeed(t, err)
 		vocabulary, err := r.Vocabulary()
 		succeed(t, err)
-		result, err := vocabulary.Recognise(t.Context(), u, recogniser.Options{Threshold: r.Threshold})
+		result, err := vocabulary.Recognise(t.Context(), u, recogniser.Options{Rules: r.Rules})
 		succeed(t, err)
-		fmt.Fprintln(&text, r.Name, r.Settings, reflect.Indirect(reflect.ValueOf(r.Threshold)), r.size(), vocabulary.Len(), result.Candidates)
+		fmt.Fprintln(&text, r.Name, r.Settings, reflect.Indirect(reflect.ValueOf(r.Rules.Threshold)), r.size(), vocabulary.Len(), result.Candidates)
 		for _, e := range r.Examples {
 			fmt.Fprintln(&text, e.ID, e.contentID(), e.Word, e.Start, e.End)
 		}

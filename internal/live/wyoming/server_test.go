@@ -52,7 +52,10 @@ func newService(t *testing.T, patience time.Duration) *service {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := Server{Store: things, Streams: api.Streams(), Logger: logger, Version: "1", Recognisers: []string{"absent", "home", "gestures", "radio"}, Patience: patience}
+	server := Server{
+		Store: things, Streams: api.Streams(), Logger: logger, Version: "1", Patience: patience,
+		Recognisers: []string{"absent", "home", "gestures", "radio"}, Languages: []string{"cy", "en"},
+	}
 	ctx, stop := context.WithCancel(t.Context())
 	served := make(chan struct{})
 	go func() {
@@ -175,7 +178,13 @@ func TestDescribeListsTheServedWordsAlone(t *testing.T) {
 	c := s.connect()
 	fmt.Fprintln(c, `{"type": "describe", "version": "1.7.2"}`)
 	const common = `"attribution":{"name":"Engram","url":"` + homepage + `"},"installed":true,"version":"1"`
-	const want = `{"wake":[{"name":"engram","description":"Wake words taught from a few recordings",` + common +
+	var recognisers []string
+	for _, name := range []string{"absent", "home", "gestures", "radio"} {
+		recognisers = append(recognisers, fmt.Sprintf(`{"name":%q,"description":%[1]q,%s,"languages":["cy","en"]}`, name, common))
+	}
+	want := `{"asr":[{"name":"engram","description":"Commands taught from a few recordings",` + common +
+		`,"models":[` + strings.Join(recognisers, ",") + `]}],` +
+		`"wake":[{"name":"engram","description":"Wake words taught from a few recordings",` + common +
 		`,"models":[{"name":"lights","description":"lights",` + common + `,"phrase":"lights","languages":[]}]}]}`
 	if got := c.want("info"); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
