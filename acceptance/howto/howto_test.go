@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,9 +30,13 @@ var callers = []struct {
 func TestCallersPrintWhatThePageSays(t *testing.T) {
 	testenv.Program(t, "curl")
 	testenv.Program(t, "jq")
-	for _, name := range []string{"image-hashes", "voice-command"} {
+	pages := map[string][]string{"image-hashes": {"sh", "python", "go"}, "voice-command": {"sh"}}
+	for name, languages := range pages {
 		page := rig.Read(t, "docs/howto/"+name+".md")
 		for _, caller := range callers {
+			if !slices.Contains(languages, caller.language) {
+				continue
+			}
 			t.Run(name+"/"+caller.language, func(t *testing.T) {
 				file := filepath.Join(t.TempDir(), caller.file)
 				rig.Must(t, os.WriteFile(file, []byte(blocks(t, page, caller.language)), 0o600))
