@@ -83,6 +83,10 @@ func (s *Spotter) report(words []hypothesis.Hypothesis) (reported []Match) {
 		}
 	}
 	for _, reading := range s.listener.Readings() {
+		// A wake word that runs into its phrase is harder to spot alone than as part of the whole.
+		if reading.Wake != nil && o.passes(*reading.Wake) {
+			matches = append(matches, o.Rules.wordMatch(*reading.Wake))
+		}
 		matches = append(matches, o.Rules.phraseMatch(reading))
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.End, b.End) })
@@ -94,12 +98,13 @@ func (s *Spotter) report(words []hypothesis.Hypothesis) (reported []Match) {
 	return reported
 }
 
-// awake reports whether a match is a wake word, which it notes, or follows one closely enough, or needs none.
+// awake reports whether a match is a wake word that it has not yet noted, or follows one closely enough, or needs none.
 func (s *Spotter) awake(m Match) bool {
 	wake := s.options.Rules.Wake
 	if s.options.Rules.wakes(m.Word) {
-		s.wokeAt = m.End
-		return true
+		noted := (m.Start+m.End)/2 < s.wokeAt
+		s.wokeAt = max(s.wokeAt, m.End)
+		return !noted
 	}
 	return len(wake.Words) == 0 || m.Start-s.wokeAt <= wake.Seconds
 }

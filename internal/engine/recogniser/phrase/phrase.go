@@ -67,6 +67,8 @@ type Reading struct {
 	Countered bool
 	Score     float64
 	Words     []hypothesis.Hypothesis // without any wake word
+	// Wake is the wake word that the utterance began with, if any.
+	Wake *hypothesis.Hypothesis
 }
 
 // Span returns the time from the first word's start to the last word's end. There must be a word.

@@ -163,15 +163,17 @@ func (p *phraser) readFrom(first int) phrase.Reading {
 		var word alignments
 		word.add(w.template, frames[w.first:w.last])
 		own := word.measuresAmong(len(words))
+		w.first += p.base + first
+		w.last += p.base + first
+		heard := w.hypothesis(fitted.LogOdds(&own))
 		if pattern.Prefixed && w.slot == 0 {
 			// A wake word must stand on its own, or it would swallow whatever else came first.
 			logOdds = min(logOdds, fitted.LogOdds(&own))
+			result.Wake = &heard
 			continue
 		}
 		whole.join(&word)
-		w.first += p.base + first
-		w.last += p.base + first
-		result.Words = append(result.Words, w.hypothesis(fitted.LogOdds(&own)))
+		result.Words = append(result.Words, heard)
 	}
 	if len(result.Words) == 0 {
 		return phrase.Reading{}
