@@ -22,6 +22,9 @@ const referencePage = `<!DOCTYPE html>
 <script>
   const url = new URL("%[1]sopenapi.yaml", location.href).href;
   window.ui = SwaggerUIBundle({ url, dom_id: "#swagger-ui", deepLinking: true, validatorUrl: null, defaultModelsExpandDepth: -1 });
+  // Swagger UI takes NDJSON for JSON, and would send its example as one quoted string.
+  const sample = ui.fn.getSampleSchema;
+  ui.fn.getSampleSchema = (schema, type, ...rest) => sample(schema, type === "application/x-ndjson" ? "text/plain" : type, ...rest);
 </script>
 </html>
 `
