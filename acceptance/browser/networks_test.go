@@ -6,7 +6,6 @@ import (
 	"math/big"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -27,8 +26,8 @@ func openShapes(t *testing.T, server rig.Client) tab {
 
 func (p tab) waitForRecall(id string) {
 	p.t.Helper()
-	p.wait("#recall-verdict", id+"matched")
-	p.wait("#iteration-value", regexp.MustCompile(`\d+`).FindString(p.text("#recall-verdict .hint")))
+	p.wait("#recall-answer .verdict", id+"match")
+	p.wait("#iteration-value", call[string](p, `() => document.getElementById("iteration").max`))
 }
 
 // lit returns the cells that a picture shows, as 0s and 1s.
@@ -53,7 +52,7 @@ func TestNoisyShapeConverges(t *testing.T) {
 	if got, want := p.lit("#state"), fmt.Sprintf("%0576b", bits); got != want {
 		t.Errorf("the last state shows\n%s, want\n%s", got, want)
 	}
-	p.wait("#recall-candidates tr:first-child", "heart0.500144") // a quarter of 576 bits
+	p.wait("#recall-answer tbody tr:first-child", "heart0.500144") // a quarter of 576 bits
 	p.wait("#energy-plot .series", "")
 	p.wait("#overlaps-plot .legend", "heart")
 	p.inspect("shapes")
@@ -65,37 +64,38 @@ func TestNoisyShapeConverges(t *testing.T) {
 	p.press("#model", "p")
 	p.wait("#curl", "projection")
 	p.waitForRecall("heart")
+	call[bool](p, `() => { document.getElementById("study").scrollIntoView(); return true; }`)
 	p.inspect("console")
 	p.press("#noise", kb.Home)
-	p.wait("#recall-candidates tr:first-child", "heart1.0000")
+	p.wait("#recall-answer tbody tr:first-child", "heart1.0000")
 }
 
 func TestDrawingByPointerAndByKeyboard(t *testing.T) {
 	p := openShapes(t, rig.Start(t, ""))
 	p.click(`#codes [title="ring"]`)
 	p.press("#noise", kb.Home)
-	p.wait("#recall-candidates tr:first-child", "ring1.0000")
+	p.wait("#recall-answer tbody tr:first-child", "ring1.0000")
 
 	p.press("#probe", kb.Enter+kb.ArrowDown+kb.ArrowDown)
 	p.do(chromedp.KeyEvent(kb.ArrowRight, chromedp.KeyModifiers(chromedp.ModifierShift)))
-	p.wait("#recall-candidates tr:first-child", "ring0.9932")
+	p.wait("#recall-answer tbody tr:first-child", "ring0.9932")
 
 	x, y := p.centre("#probe")
 	p.do(chromedp.DragAndDropXY(x-100, y+2, x+100, y+2, 1)) // one jump across the ring's hole
-	p.wait("#recall-candidates tr:first-child", "ring0.95114")
+	p.wait("#recall-answer tbody tr:first-child", "ring0.95114")
 
 	p.click(`#pens label:has([value="unknown"])`)
 	p.click("#probe")
 	p.wait("#curl", "?")
 	p.click("#probe-reset")
-	p.wait("#recall-candidates tr:first-child", "ring1.0000")
+	p.wait("#recall-answer tbody tr:first-child", "ring1.0000")
 }
 
 func TestComparingAndSimulating(t *testing.T) {
 	p := openShapes(t, rig.Start(t, ""))
 	p.click("#compare")
 	p.wait("#comparison figure:nth-child(5) .badge", "")
-	p.wait("#comparison figure:nth-child(1)", "three_layermatchedboat")
+	p.wait("#comparison figure:nth-child(1)", "three_layermatchboat")
 	if got := p.count("#comparison canvas"); got != 5 {
 		t.Errorf("%d final states are shown, want 5", got)
 	}
@@ -105,10 +105,13 @@ func TestComparingAndSimulating(t *testing.T) {
 		t.Errorf("%d models are plotted, want 5", got)
 	}
 	p.inspect("compared")
+	p.click(`#codes [title="heart"]`)
+	p.waitForRecall("heart")
+	p.checkEmpty("#comparison")
 
 	p.click("#example-codebook")
 	p.wait("#networks-summary", "64 codes of 252 bits")
-	p.wait("#recall-verdict", "matched")
+	p.wait("#recall-answer .good", "match")
 	p.inspect("codebook")
 }
 
@@ -126,12 +129,11 @@ func TestMakingUploadingAndDeleting(t *testing.T) {
 		fmt.Fprintf(&rows, "h%d,%016x\r\n", i, uint64(i+1)*0x9e3779b97f4a7c15)
 	}
 	p.drop("#networks .drop", writeFile(t, "bad.csv", "a,0123456789abcdef\nb,oops\n"))
-	p.wait("#notice", "bad.csv: line 2")
+	p.wait("#upload-status .warning", "bad.csv: Line 2")
 	p.choose("#upload", writeFile(t, "good.csv", rows.String()))
 	p.wait("#networks-summary", "20,000 codes")
-	if done := call[float64](p, `() => document.getElementById("upload-progress").position`); done != 1 {
-		t.Errorf("the progress bar stands at %v", done)
-	}
+	p.choose("#upload", writeFile(t, "again.csv", "h1,0123456789abcdef\n"), writeFile(t, "more.csv", "new,0123456789abcdef\n"))
+	p.wait("#upload-status", "again.csv: 0 codes added, 1 replaced.more.csv: 1 code added, 0 replaced.")
 
 	p.confirm("#networks-delete")
 	p.wait("#networks-start", "")
@@ -148,6 +150,9 @@ func TestAnalogueNetwork(t *testing.T) {
 		{"id":"teeth","values":[1,-1,1,-1,1,-1,1,-1,1,-1,1,-1,1]}]}`)
 	p := openTab(t, server.URL)
 	p.wait("#codes", "ramp")
+	p.press("#lookup", "-6 -5 -4 -3 -2 -1 0 1 2 3 4 5 6.5"+kb.Enter)
+	p.wait("#lookup-answer .verdict", "rampmatch")
+	p.click("#study summary")
 	p.press("#noise", kb.Home)
 	p.waitForRecall("ramp")
 	p.click("#simulate")

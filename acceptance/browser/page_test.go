@@ -1,6 +1,9 @@
 package browser
 
 import (
+	"encoding/json"
+	"net/http/httptest"
+	"net/http/httputil"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -48,13 +51,19 @@ func TestKeyIsAskedForAndNeverShown(t *testing.T) {
 	p.do(chromedp.Reload())
 	p.wait("#codes", "heart")
 
+	var heart struct{ Hex string }
+	rig.Must(t, json.Unmarshal([]byte(server.Do(t, "GET", "/v1/networks/example-shapes/codes/heart", "")), &heart))
 	p.click("#key-change")
 	p.enterKey(rig.ReadKey)
 	p.wait("#codes-hint", "read key")
-	p.click("#probe")
-	p.wait("#recall-verdict .badge", "")
-	p.click("#example-shapes")
-	p.wait("#notice", "read key")
+	p.press("#lookup", heart.Hex+kb.Enter)
+	p.wait("#lookup-answer .verdict", "heartmatch")
+	for _, control := range []string{"#example-shapes", "#networks-delete", "#codes-add", "#upload", "#duplicates-form"} {
+		if call[bool](p, `(selector) => document.querySelector(selector).checkVisibility()`, control) {
+			t.Errorf("the read key is offered %s", control)
+		}
+	}
+	p.inspect("read-key")
 }
 
 func TestNamesAndMetadataStayText(t *testing.T) {
@@ -72,9 +81,10 @@ func TestNamesAndMetadataStayText(t *testing.T) {
 	if out := p.runCurl(filepath.Dir(file)); !strings.Contains(out, `"replaced":1`) {
 		t.Errorf("the curl command did not send the same file to the same network:\n%s", out)
 	}
-	p.click("#recall")
+	p.click("#study summary")
+	p.press("#noise", kb.Home)
 	p.waitForRecall("<i>id</i>")
-	p.wait("#recall-details", "<i>note</i>")
+	p.wait("#recall-answer dl", "<i>note</i>")
 	p.wait("#overlaps-plot", "<i>id</i>")
 	if n := p.count("i"); n > 0 {
 		t.Errorf("%d names became markup", n)
@@ -97,9 +107,54 @@ func TestOnAPhoneInTheDark(t *testing.T) {
 	p.wait("#curl", "?")
 	p.waitForRecall("boat")
 	p.inspect("phone-networks")
+	p.press("#lookup", strings.Repeat("0f", 72)+kb.Enter)
+	p.wait("#lookup-answer .verdict", "no match")
+	const onScreen = `(selector) => {
+		const box = document.querySelector(selector).getBoundingClientRect();
+		return document.elementFromPoint(box.x + 5, box.y + box.height / 2)?.closest(selector) != null;
+	}`
+	if !call[bool](p, onScreen, "#lookup-answer .verdict") {
+		t.Error("the answer is off the screen, or covered")
+	}
 
 	p.do(chromedp.TapXY(p.centre("#recognisers-tab")))
 	p.do(chromedp.TapXY(p.centre("#recognisers-start")))
-	p.wait("#raster-plot .series", "")
+	p.wait("#currents-plot .series", "")
 	p.inspect("phone-recognisers")
+}
+
+func TestAMissingNameOpensNothingAndATakenNameIsRefused(t *testing.T) {
+	server := rig.Start(t, "")
+	server.Do(t, "PUT", "/v1/networks/kept", `{"length":256}`)
+	p := openTab(t, server.URL+"/#networks=gone")
+	p.wait("#networks-missing", "no network called “gone”")
+	p.click("#networks aside summary")
+	p.press("#networks-form [name=name]", "kept"+kb.Enter)
+	p.wait("#notice", "already a network called “kept”")
+	if p.count("#networks-open[hidden]") != 1 {
+		t.Error("another network is open")
+	}
+	p.click("#networks-list a")
+	p.wait("#networks-name", "kept")
+	p.checkEmpty("#notice-text")
+}
+
+func TestAServerThatIsAwayAndARefusedMicrophoneAreExplained(t *testing.T) {
+	server := rig.Start(t, "")
+	server.Do(t, "PUT", "/v1/recognisers/home", "{}")
+	target, err := url.Parse(server.URL)
+	rig.Must(t, err)
+	front := httptest.NewServer(httputil.NewSingleHostReverseProxy(target))
+	defer front.Close()
+	p := openTab(t, front.URL+"/#recognisers",
+		chromedp.Flag("use-fake-device-for-media-stream", true), chromedp.Flag("deny-permission-prompts", true))
+	p.click("#try-record")
+	p.wait("#notice", "Allow it for this site")
+
+	front.Close()
+	for _, button := range []string{"#try-record", "#live"} {
+		p.click("#notice-close")
+		p.click(button)
+		p.wait("#notice", "cannot be reached")
+	}
 }

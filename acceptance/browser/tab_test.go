@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/engram/engram/acceptance/internal/rig"
 	"github.com/engram/engram/internal/testenv"
@@ -82,7 +83,7 @@ func call[T any](p tab, function string, args ...string) T {
 // wait waits until a visible element that matches the selector holds the text.
 func (p tab) wait(selector, text string) {
 	p.t.Helper()
-	const shown = `(selector, text) => [...document.querySelectorAll(selector)].some((e) => e.checkVisibility() && e.textContent.includes(text))`
+	const shown = `(selector, text) => [...document.querySelectorAll(selector)].some((e) => e.checkVisibility({visibilityProperty: true}) && e.textContent.includes(text))`
 	for deadline := time.Now().Add(20 * time.Second); !call[bool](p, shown, selector, text); time.Sleep(30 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			p.t.Fatalf("%s never showed %q. The page says: %.2000q", selector, text, call[string](p, `() => document.body.innerText`))
@@ -93,6 +94,29 @@ func (p tab) wait(selector, text string) {
 func (p tab) text(selector string) string {
 	p.t.Helper()
 	return call[string](p, `(selector) => document.querySelector(selector).textContent`, selector)
+}
+
+// checkEmpty checks that elements hold no text.
+func (p tab) checkEmpty(selectors ...string) {
+	p.t.Helper()
+	for _, selector := range selectors {
+		if text := p.text(selector); text != "" {
+			p.t.Errorf("%s still says %q", selector, text)
+		}
+	}
+}
+
+func (p tab) value(selector string) string {
+	p.t.Helper()
+	return call[string](p, `(selector) => document.querySelector(selector).value`, selector)
+}
+
+// retype replaces what a field holds.
+func (p tab) retype(selector, keys string) {
+	p.t.Helper()
+	p.wait(selector, "")
+	call[bool](p, `(selector) => { document.querySelector(selector).select(); return true; }`, selector)
+	p.press(selector, kb.Backspace+keys)
 }
 
 func (p tab) count(selector string) int {
@@ -159,7 +183,6 @@ func (p tab) drop(selector string, files ...string) {
 func (p tab) inspect(name string) {
 	p.t.Helper()
 	if *screenshots != "" {
-		call[bool](p, `() => { scrollTo(0, 0); return true; }`)
 		for suffix, capture := range map[string]chromedp.Action[[]byte]{"": chromedp.CaptureScreenshot(), "-whole": chromedp.FullScreenshot(100)} {
 			image, err := chromedp.Run(p.ctx, capture)
 			rig.Must(p.t, err)

@@ -1,22 +1,18 @@
-// Shows the half of the console that the address names: #networks=NAME or #recognisers=NAME.
+// Starts the console. Each module draws its own part of the page from the state in lib/state.js.
 
-import { report } from "./lib/action.js";
 import { byId } from "./lib/dom.js";
 import { askForKey } from "./lib/key.js";
-import { networks } from "./networks/view.js";
-import { recognisers } from "./recognisers/view.js";
-
-const shelves = { networks, recognisers };
-
-function route() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const shown = address.has("recognisers") ? "recognisers" : "networks";
-  for (const kind of Object.keys(shelves)) {
-    byId(kind, HTMLElement).hidden = kind !== shown;
-    byId(`${kind}-tab`, HTMLElement).ariaCurrent = kind === shown ? "page" : null;
-  }
-  shelves[shown].open(address.get(shown) || undefined).catch(report);
-}
+import { route } from "./lib/shelf.js";
+import "./networks/codes.js";
+import "./networks/compare.js";
+import "./networks/duplicates.js";
+import "./networks/lookup.js";
+import "./networks/settings.js";
+import "./networks/simulation.js";
+import "./networks/upload.js";
+import "./recognisers/live.js";
+import "./recognisers/settings.js";
+import "./recognisers/words.js";
 
 byId("key-change", HTMLButtonElement).onclick = async () => {
   if (await askForKey("Enter another key, or none to forget this one.")) route();

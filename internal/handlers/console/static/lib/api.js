@@ -10,6 +10,7 @@ import { askForKey, currentKey } from "./key.js";
  * @property {string} path Relative to the page, so that a proxy may serve Engram under a prefix.
  * @property {object} [json]
  * @property {File} [file]
+ * @property {string} [accept]
  * @property {AbortSignal} [signal]
  * @property {(share: number) => void} [onProgress] Told how much of the file has gone.
  * @property {boolean} [quiet] Keeps the call out of the curl panel.
@@ -24,7 +25,7 @@ export function path(...segments) {
 }
 
 /**
- * Makes a call, asking for the key if need be. A refusal is thrown with the server's own words.
+ * Makes a call, asking for the key if need be. It throws a Refusal, or says that the server is away.
  * @param {Call} call
  */
 export async function send(call) {
@@ -38,7 +39,57 @@ export async function send(call) {
   // A proxy's error page is not JSON.
   /** @type {Problem} */
   const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server answered ${response.status}.`);
+  throw new Refusal(response.status, problem.detail);
+}
+
+/** @type {Record<number, string>} */
+const meanings = {
+  401: "This server needs a key. Press Key to enter one.",
+  403: "The read key may look things up, but not see or change what is stored.",
+  429: "The server is busy. Try again in a moment.",
+  502: "The server cannot be reached through its proxy.",
+  503: "The server cannot reach its store just now. Try again in a moment.",
+};
+
+/** The server's refusal of a call, in the user's terms where its own are those of the API. */
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {string} [detail]
+   */
+  constructor(status, detail = `the server answered ${status}`) {
+    // The user typed a pattern, and never saw the fields that it was sent in.
+    const plain = detail.replace(/^(probes?|codes)(\[\d+\])?[:.] ?((hex|bits|base64|integer|values|float32): )?/, "");
+    const sentence = /^(has|holds|is|must|needs) /.test(plain) ? `The pattern ${plain}` : plain;
+    const known = status === 403 && !currentKey() ? undefined : meanings[status];
+    super(known ?? `${sentence[0].toUpperCase()}${sentence.slice(1)}.`);
+    this.status = status;
+  }
+}
+
+/**
+ * Tells whether the key is the read key, by asking for a code that only the full key could fetch.
+ * @param {AbortSignal} signal
+ */
+export async function isReadKey(signal) {
+  if (!currentKey()) return false;
+  const response = await transmit({ method: "GET", path: path("networks", "-", "codes", "-"), signal });
+  return response.status === 403;
+}
+
+/**
+ * Parses JSON, keeping the digits of a number that has more than JavaScript's own can hold.
+ * @template T
+ * @param {string} text
+ * @returns {T}
+ */
+export function parseJSON(text) {
+  /** @type {(key: string, value: unknown, context?: {source?: string}) => unknown} */
+  const keepDigits = (_, value, { source = "" } = {}) => {
+    const rounded = typeof value === "number" && source.length > 15 && String(value) !== source;
+    return rounded && JSON.rawJSON ? JSON.rawJSON(source) : value;
+  };
+  return JSON.parse(text, keepDigits);
 }
 
 /**
@@ -48,7 +99,7 @@ export async function send(call) {
  * @returns {Promise<T>}
  */
 export async function json(call) {
-  return (await send(call)).json();
+  return parseJSON(await (await send(call)).text());
 }
 
 /**
@@ -77,18 +128,24 @@ export async function* lines(call) {
  * @returns {T}
  */
 export function parseLine(text) {
-  const line = JSON.parse(text);
-  if (line.type === "error") throw new Error(line.detail);
+  /** @type {T & {type: string, status: number, detail: string}} */
+  const line = parseJSON(text);
+  if (line.type === "error") throw new Refusal(line.status, line.detail);
   return line;
 }
+
+const unreachable = "The server cannot be reached. Is it running?";
 
 /** @param {Call} call */
 function transmit(call) {
   const headers = new Headers({ "Content-Type": call.file?.type ?? "application/json" });
   if (currentKey()) headers.set("Authorization", `Bearer ${currentKey()}`);
+  if (call.accept) headers.set("Accept", call.accept);
   if (call.onProgress) return upload(call, headers);
   const body = call.file ?? JSON.stringify(call.json);
-  return fetch(call.path, { method: call.method, headers, body, signal: call.signal });
+  return fetch(call.path, { method: call.method, headers, body, signal: call.signal }).catch((error) => {
+    throw error instanceof TypeError ? new Error(unreachable) : error;
+  });
 }
 
 /**
@@ -104,7 +161,9 @@ function upload(call, headers) {
     for (const [name, value] of headers) request.setRequestHeader(name, value);
     request.upload.onprogress = (event) => call.onProgress?.(event.loaded / event.total);
     request.onload = () => resolve(new Response(request.responseText, { status: request.status }));
-    request.onerror = () => reject(new Error("The upload was cut off."));
+    request.onerror = () => reject(new Error(`The upload was cut off. ${unreachable}`));
+    request.onabort = () => reject(call.signal?.reason);
+    call.signal?.addEventListener("abort", () => request.abort());
     request.send(call.file);
   });
 }

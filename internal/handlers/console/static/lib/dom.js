@@ -40,19 +40,54 @@ export function svg(tag, attributes, ...children) {
 }
 
 /**
- * Makes a table row.
- * @param {...(Node | string)} cells
+ * Makes a table. Cells that are undefined are left out.
+ * @param {string[]} heads
+ * @param {(string | number | undefined)[][]} rows
  */
-export function row(...cells) {
-  return html("tr", {}, ...cells.map((cell) => html("td", {}, cell)));
+export function table(heads, rows) {
+  const head = html("tr", {}, ...heads.map((text) => html("th", {}, text)));
+  const body = rows.map((cells) => {
+    const given = cells.filter((cell) => cell !== undefined);
+    return html("tr", {}, ...given.map((cell) => html("td", {}, String(cell))));
+  });
+  return html("table", {}, html("thead", {}, head), html("tbody", {}, ...body));
 }
 
 /**
- * Makes the badge that shows a result's outcome.
- * @param {string} outcome
+ * Makes a list of the terms that have a text.
+ * @param {Record<string, string | false | undefined>} texts
  */
-export function badge(outcome) {
-  return html("span", { className: outcome === "matched" ? "badge good" : "badge" }, outcome);
+export function terms(texts) {
+  const given = Object.entries(texts).flatMap(([term, text]) =>
+    text ? [html("dt", {}, term), html("dd", {}, text)] : [],
+  );
+  return html("dl", {}, ...given);
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} good
+ */
+export function badge(label, good) {
+  return html("span", { className: good ? "badge good" : "badge" }, label);
+}
+
+/** @param {string} text */
+export function hint(text) {
+  return html("p", { className: "hint" }, text);
+}
+
+/** @param {{text: string, warning?: boolean}} line */
+export function note({ text, warning }) {
+  return html("li", { className: warning ? "warning" : "" }, text);
+}
+
+/**
+ * Scrolls just far enough to show the start of an answer, which on a phone may land off the screen.
+ * @param {HTMLElement} element
+ */
+export function reveal(element) {
+  element.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -76,6 +111,7 @@ export function slider(id, format) {
     byId(`${id}-value`, HTMLElement).textContent = input.ariaValueText;
   };
   input.addEventListener("input", show);
+  input.form?.addEventListener("reset", () => setTimeout(show));
   show();
   return input;
 }

@@ -1,12 +1,15 @@
 // Taking files from the user.
 
-import { act } from "./action.js";
-import { byId, messageOf } from "./dom.js";
+import { byId, html } from "./dom.js";
+import { act } from "./jobs.js";
+
+/** The server tells a recording's format from its bytes. */
+export const anyAudio = "application/octet-stream";
 
 /**
  * Hands on the files that are chosen with an input or dropped on its label.
  * @param {string} id
- * @param {(files: File[]) => Promise<void>} take
+ * @param {(files: File[]) => void} take
  */
 export function onFiles(id, take) {
   const input = byId(id, HTMLInputElement);
@@ -29,26 +32,34 @@ export function onFiles(id, take) {
 }
 
 /**
- * Tries every file in turn, and then throws an error that names those that failed.
- * @param {File[]} files
- * @param {(file: File) => Promise<void>} take
+ * Returns a fetched example as a file that can be sent again.
+ * @param {Response} response
  */
-export async function forEachFile(files, take) {
-  /** @type {string[]} */
-  const failures = [];
-  for (const file of files) await take(file).catch((error) => failures.push(`${file.name}: ${messageOf(error)}`));
-  if (failures.length > 0) throw new Error(failures.join("; "));
+export async function fileOf(response) {
+  return new File([await response.blob()], "example", { type: response.headers.get("Content-Type") ?? anyAudio });
+}
+
+/**
+ * Has the browser save a file.
+ * @param {Blob} contents
+ * @param {string} name
+ */
+export function save(contents, name) {
+  const href = URL.createObjectURL(contents);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /**
  * Gives a file the media type that the API expects. Browsers guess types
  * badly: to one on Windows, a CSV file is an Excel workbook.
  * @param {File} file
- * @param {string} otherwise The type of anything but JSON and NDJSON.
+ * @param {string} otherwise The type of anything but JSON, NDJSON and numpy's arrays.
  */
 export function typed(file, otherwise) {
   let type = otherwise;
   if (/\.json$/i.test(file.name)) type = "application/json";
   if (/\.(ndjson|jsonl)$/i.test(file.name)) type = "application/x-ndjson";
+  if (/\.npy$/i.test(file.name)) type = "application/x-npy";
   return new File([file], file.name, { type });
 }

@@ -1,92 +1,152 @@
-// What the two halves of the console share: a list of named things to make, open and delete.
+// What the two halves share: the address, and the list of named things to make, open and delete.
 
-import { act, Latest } from "./action.js";
-import { json, path, send } from "./api.js";
-import { byId, html } from "./dom.js";
+/** @import { Network, Recogniser } from "../../api" */
+import { isReadKey, json, path, send } from "./api.js";
+import { byId, counted, html } from "./dom.js";
+import { Job, onControls } from "./jobs.js";
+import { derive, render, state } from "./state.js";
+
+const halves = /** @type {const} */ (["networks", "recognisers"]);
+const nouns = { networks: "network", recognisers: "recogniser" };
+const listing = new Job("Loading…");
+const changes = new Job("Saving…", () => [], { writes: true });
 
 /**
- * @template T
- * @typedef {object} Contents
- * @property {(item: T) => string} summary A few words for the list.
- * @property {(form: FormData) => object} settings The body that makes a new one.
- * @property {(item: T | undefined, signal: AbortSignal) => Promise<void>} open Shows one, or none.
+ * @param {string} half
+ * @param {string} name
  */
-
-/** @template {{name: string}} T */
-export class Shelf {
-  #kind;
-  #contents;
-  #loading = new Latest();
-  #name = "";
-
-  /**
-   * @param {"networks" | "recognisers"} kind The API's collection, and the prefix of the elements' ids.
-   * @param {Contents<T>} contents
-   */
-  constructor(kind, contents) {
-    this.#kind = kind;
-    this.#contents = contents;
-    const form = byId(`${kind}-form`, HTMLFormElement);
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      act(() => this.#create(form));
-    };
-    byId(`${kind}-delete`, HTMLButtonElement).onclick = () => {
-      if (confirm(`Delete ${this.#name} and everything in it?`)) act(() => this.#delete());
-    };
-  }
-
-  /**
-   * Lists the collection afresh, and opens one of it: by default the one that is open, or else the first.
-   * @param {string} [name]
-   */
-  async open(name = this.#name) {
-    const signal = this.#loading.next();
-    /** @type {Record<string, T[]>} */
-    const listing = await json({ method: "GET", path: path(this.#kind), quiet: true, signal });
-    const items = listing[this.#kind];
-    const item = items.find((candidate) => candidate.name === name) ?? items.at(0);
-    this.#name = item?.name ?? "";
-
-    const list = this.#part("list");
-    const hadFocus = list.contains(document.activeElement);
-    list.replaceChildren(...items.map((each) => html("li", {}, this.#link(each))));
-    this.#part("name").textContent = this.#name;
-    this.#part("summary").textContent = item ? this.#contents.summary(item) : "";
-    this.#part("empty").hidden = item !== undefined;
-    this.#part("open").hidden = item === undefined;
-    if (hadFocus) this.#part("name").focus();
-    if (!byId(this.#kind, HTMLElement).hidden) history.replaceState(null, "", this.#hash(this.#name));
-    await this.#contents.open(item, signal);
-  }
-
-  /** @param {string} part */
-  #part(part) {
-    return byId(`${this.#kind}-${part}`, HTMLElement);
-  }
-
-  /** @param {string} name */
-  #hash(name) {
-    return `#${new URLSearchParams({ [this.#kind]: name })}`;
-  }
-
-  /** @param {T} item */
-  #link(item) {
-    const properties = { href: this.#hash(item.name), ariaCurrent: item.name === this.#name ? "true" : null };
-    return html("a", properties, html("strong", {}, item.name), html("small", {}, this.#contents.summary(item)));
-  }
-
-  /** @param {HTMLFormElement} form */
-  async #create(form) {
-    const fields = new FormData(form);
-    const name = String(fields.get("name")).trim();
-    await send({ method: "PUT", path: path(this.#kind, name), json: this.#contents.settings(fields) });
-    form.reset();
-    await this.open(name);
-  }
-
-  async #delete() {
-    await send({ method: "DELETE", path: path(this.#kind, this.#name) });
-    await this.open();
-  }
+function address(half, name) {
+  return `#${new URLSearchParams({ [half]: name })}`;
 }
+
+/** Opens what the address names: #networks=NAME or #recognisers=NAME, or with no name the first. */
+export function route() {
+  const asked = new URLSearchParams(location.hash.slice(1));
+  state.half = asked.has("recognisers") ? "recognisers" : "networks";
+  state.name = asked.get(state.half) ?? "";
+  state.items = undefined;
+  state.visit++;
+  for (const form of document.querySelectorAll("form")) form.reset();
+  for (const part of document.querySelectorAll("details")) part.open = false;
+  return list();
+}
+
+function list() {
+  const { half } = state;
+  return listing.start(async (signal) => {
+    /** @type {Record<string, (Network | Recogniser)[]>} */
+    const answer = await json({ method: "GET", path: path(half), quiet: true, signal });
+    const readOnly = await isReadKey(signal);
+    signal.throwIfAborted();
+    state.items = answer[half];
+    state.readOnly = readOnly;
+    state.name ||= state.items.at(0)?.name ?? "";
+    history.replaceState(null, "", address(half, state.name));
+  });
+}
+
+/** Notes that what is stored has changed, which ends every result that came from it. */
+export function refresh() {
+  state.revision++;
+  render();
+  return list();
+}
+
+/**
+ * Opens a network or a recogniser of the current half.
+ * @param {string} name
+ */
+export function open(name) {
+  history.pushState(null, "", address(state.half, name));
+  return route();
+}
+
+/**
+ * Makes a change to what is stored, and then shows it.
+ * @param {(signal: AbortSignal) => Promise<unknown>} work
+ */
+export function change(work) {
+  return changes.start(async (signal) => {
+    await work(signal);
+    await refresh();
+  });
+}
+
+/**
+ * Stores something, and opens it unless the user has moved on.
+ * @param {() => Promise<string>} store Returns the name.
+ * @param {() => unknown} [then] What to do once it is open.
+ */
+export function storeAndOpen(store, then) {
+  const { visit } = state;
+  return changes.start(async () => {
+    const name = await store();
+    if (state.visit !== visit) return;
+    await open(name);
+    if (state.name === name) then?.();
+  });
+}
+
+/** @param {Network | Recogniser} item */
+function summary(item) {
+  if ("words" in item) return `${counted(item.words.length, "word")} in ${item.input}`;
+  return `${counted(item.count, "code")} of ${counted(item.length, item.kind === "binary" ? "bit" : "value")}`;
+}
+
+/** @param {Network | Recogniser} item */
+function link(item) {
+  const properties = { href: address(state.half, item.name), ariaCurrent: item.name === state.name ? "true" : null };
+  return html("li", {}, html("a", properties, html("strong", {}, item.name), html("small", {}, summary(item))));
+}
+
+/** @param {typeof halves[number]} half */
+function draw(half) {
+  const part = (/** @type {string} */ name) => byId(`${half}-${name}`, HTMLElement);
+  const shown = half === state.half;
+  const items = shown ? state.items : undefined;
+  const item = items?.find(({ name }) => name === state.name);
+  byId(half, HTMLElement).hidden = !shown;
+  part("tab").ariaCurrent = shown ? "page" : null;
+  part("list").replaceChildren(...(items ?? []).map(link));
+  part("name").textContent = item?.name ?? "";
+  part("summary").textContent = item ? summary(item) : "";
+  part("open").hidden = !item;
+  part("empty").hidden = !items || state.name !== "";
+  part("missing").hidden = !items || state.name === "" || item !== undefined;
+  part("missing").textContent = `There is no ${nouns[half]} called “${state.name}”. It may have been deleted.`;
+  if (item && document.activeElement === document.body) part("name").focus({ preventScroll: true });
+}
+
+/** @param {HTMLFormElement} form */
+async function create(form) {
+  const { name: typed, length, kind } = Object.fromEntries(new FormData(form));
+  const name = String(typed).trim().normalize();
+  /** @type {Record<string, {name: string}[]>} */
+  const taken = await json({ method: "GET", path: path(state.half), quiet: true });
+  if (taken[state.half].some((item) => item.name === name)) {
+    throw new Error(`There is already a ${nouns[state.half]} called “${name}”. Choose another name.`);
+  }
+  await send({ method: "PUT", path: path(state.half, name), json: length ? { length: Number(length), kind } : {} });
+  return name;
+}
+
+function remove() {
+  if (!confirm(`Delete ${state.name} and everything in it?`)) return;
+  const doomed = path(state.half, state.name);
+  storeAndOpen(() => send({ method: "DELETE", path: doomed }).then(() => ""));
+}
+
+for (const half of halves) {
+  derive(
+    () => [state.items, state.name],
+    () => draw(half),
+  );
+  onControls({
+    [`${half}-form`]: () => storeAndOpen(() => create(byId(`${half}-form`, HTMLFormElement))),
+    [`${half}-delete`]: remove,
+  });
+}
+derive(
+  () => [state.readOnly],
+  () => document.body.classList.toggle("read-only", state.readOnly),
+);

@@ -1,54 +1,66 @@
 // Every model's answer to one probe, side by side.
 
-/** @import { Dynamics, Network, Pattern, Recall } from "../../api" */
+/** @import { Network, Recall } from "../../api" */
 import { json, path } from "../lib/api.js";
 import { badge, byId, counted, html, messageOf } from "../lib/dom.js";
+import { Job, onControls } from "../lib/jobs.js";
+import { derive, network, state } from "../lib/state.js";
 import { models } from "./models.js";
-import { decode } from "./pattern.js";
+import { decode, encode } from "./pattern.js";
 import { picture } from "./picture.js";
+import { explain } from "./result.js";
+import { probe } from "./study.js";
 
-const comparison = byId("comparison", HTMLElement);
+/** @typedef {{label: string, result?: Recall, failure?: string}} Answer */
 
-export function clearComparison() {
-  comparison.replaceChildren();
-}
+/** @type {Job<Answer[]>} */
+const comparison = new Job("Comparing…", () => [state.revision, probe.version]);
 
-/**
- * @param {Network} network
- * @param {Pattern} probe
- * @param {AbortSignal} signal
- */
-export async function compare(network, probe, signal) {
-  const tiles = [];
-  for (const { label, dynamics } of models[network.kind]) {
-    // One model may refuse a network, as too large, that the others serve.
-    const parts = await answer(network, probe, dynamics, signal).catch((error) => [caption(messageOf(error))]);
-    signal.throwIfAborted();
-    tiles.push(html("figure", {}, html("strong", {}, label), ...parts));
-    comparison.replaceChildren(...tiles);
-  }
-}
-
-/**
- * @param {Network} network
- * @param {Pattern} probe
- * @param {Dynamics} dynamics
- * @param {AbortSignal} signal
- */
-async function answer(network, probe, dynamics, signal) {
-  /** @type {Recall} */
-  const result = await json({
-    method: "POST",
-    path: path("networks", network.name, "recall"),
-    json: { probe, dynamics },
-    signal,
+function compare() {
+  const target = network();
+  if (!target) return;
+  const route = path("networks", target.name, "recall");
+  comparison.start(async (signal, show) => {
+    /** @type {Answer[]} */
+    const answers = [];
+    for (const { label, dynamics } of models[target.kind]) {
+      const body = { probe: encode(probe.cells, target.kind), dynamics };
+      try {
+        answers.push({ label, result: await json({ method: "POST", path: route, json: body, signal }) });
+      } catch (error) {
+        // One model may refuse a network, as too large, that the others serve.
+        signal.throwIfAborted();
+        answers.push({ label, failure: messageOf(error) });
+      }
+      show([...answers]);
+    }
   });
-  const state = result.state ? [picture(decode(result.state, network.length))] : [];
-  const name = result.match ? `${result.match.id}, ` : "";
-  return [...state, badge(result.outcome), caption(name + counted(result.iterations, "iteration"))];
 }
 
-/** @param {string} text */
-function caption(text) {
-  return html("figcaption", {}, text);
+/**
+ * @param {Network} target
+ * @param {Answer} answer
+ */
+function tile(target, { label, result, failure = "" }) {
+  const figure = html("figure", {}, html("strong", {}, label));
+  if (result?.state) figure.append(picture(decode(result.state, target.length)));
+  let caption = failure;
+  if (result) {
+    const verdict = explain(result, target.defaults);
+    figure.append(badge(verdict.label, verdict.good));
+    caption = `${result.match ? `${result.match.id}, ` : ""}${counted(result.iterations, "step")}. ${verdict.meaning}`;
+  }
+  figure.append(html("figcaption", {}, caption));
+  return figure;
 }
+
+derive(
+  () => [comparison.value],
+  () => {
+    const target = network();
+    const tiles = target && comparison.value?.map((answer) => tile(target, answer));
+    byId("comparison", HTMLElement).replaceChildren(...(tiles ?? []));
+  },
+);
+
+onControls({ compare });

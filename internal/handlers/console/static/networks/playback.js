@@ -1,12 +1,14 @@
 // A traced recall, played an iteration at a time with its energy and overlaps.
 
-/** @import { Iteration, Network } from "../../api" */
+/** @import { Iteration } from "../../api" */
 /** @import { Point, Series } from "../lib/plot.js" */
-import { Latest } from "../lib/action.js";
+/** @import { Cells } from "./pattern.js" */
 import { byId, slider } from "../lib/dom.js";
 import { Plot } from "../lib/plot.js";
 import { decode } from "./pattern.js";
 import { paint } from "./picture.js";
+
+/** @typedef {{id: string, cells: Cells}} Sent The code that the probe was made from. */
 
 const overlapsShown = 5;
 const slowestFrameMs = 450;
@@ -17,25 +19,32 @@ export class Playback {
   #state = byId("state", HTMLCanvasElement);
   #energy = new Plot("energy-plot");
   #overlaps = new Plot("overlaps-plot");
-  #playing = new Latest();
+  #playing = new AbortController();
+  /** @type {Series[]} */
+  #series = [];
   #length = 1;
   /** @type {Iteration[]} */
   #iterations = [];
 
   constructor() {
     this.#slider.oninput = (event) => {
-      if (event.isTrusted) this.#playing.next(); // the user has taken over
+      if (event.isTrusted) this.#playing.abort(); // the user has taken over
       this.#show();
     };
   }
 
   /**
-   * @param {Network} network
+   * @param {number} length
    * @param {Iteration[]} iterations With none, the last recall is cleared.
+   * @param {Sent} [sent]
    */
-  async play(network, iterations) {
-    const signal = this.#playing.next();
-    this.#length = network.length;
+  async play(length, iterations, sent) {
+    this.#playing.abort();
+    this.#playing = new AbortController();
+    const { signal } = this.#playing;
+    this.#length = length;
+    this.#series = iterations.length === 0 ? [] : overlapSeries(iterations);
+    if (sent) this.#series.unshift(sentSeries(iterations, sent));
     this.#iterations = iterations;
     const last = Math.max(0, iterations.length - 1);
     this.#slider.max = String(last);
@@ -59,14 +68,28 @@ export class Playback {
     const x = { label: "Iteration", whole: true };
     /** @type {Point[]} */
     const energies = iterations.map((line) => [line.iteration, line.energy]);
-    byId("centre-note", HTMLElement).hidden = !now?.centre;
+    // It keeps its room, or the page would move under a pointer that is drawing.
+    byId("centre-note", HTMLElement).style.visibility = now?.centre ? "visible" : "hidden";
     this.#energy.show(
       now && { x, y: { label: "Energy" }, cursor, series: [{ style: "line", colour: 0, runs: [energies] }] },
     );
-    this.#overlaps.show(
-      now && { x, y: { label: "Overlap with each code" }, cursor, series: overlapSeries(iterations) },
-    );
+    this.#overlaps.show(now && { x, y: { label: "Overlap with each code" }, cursor, series: this.#series });
   }
+}
+
+/**
+ * Follows the code that was sent, which a trace lists only while it is among the strongest.
+ * @param {Iteration[]} iterations
+ * @param {Sent} sent
+ * @returns {Series}
+ */
+function sentSeries(iterations, { id, cells }) {
+  const dot = (/** @type {Cells} */ other) =>
+    cells.reduce((/** @type {number} */ sum, cell, i) => sum + (cell ?? 0) * (other[i] ?? 0), 0);
+  const scale = Math.sqrt(cells.length * dot(cells));
+  /** @type {Point[]} */
+  const points = iterations.map((line) => [line.iteration, dot(decode(line.state, cells.length)) / scale]);
+  return { name: `${id}, as sent`, style: "dashed", colour: overlapsShown, runs: [points] };
 }
 
 /**

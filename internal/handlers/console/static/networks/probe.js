@@ -2,6 +2,7 @@
 
 /** @import { Cells } from "./pattern.js" */
 import { byId, slider } from "../lib/dom.js";
+import { render } from "../lib/state.js";
 import { peak } from "./pattern.js";
 import { layout, paint } from "./picture.js";
 
@@ -25,6 +26,8 @@ export class Probe {
   #drawn = new Map();
   #ink = 1;
   #at = { column: 0, row: 0 };
+  /** Counts the changes, so that a result can tell whether it is of this probe. */
+  version = 0;
 
   /** @param {() => void} onChange Called when the user has finished a change. */
   constructor(onChange) {
@@ -73,6 +76,8 @@ export class Probe {
 
   #show() {
     paint(this.#canvas, this.cells);
+    this.version++;
+    render();
   }
 
   /**

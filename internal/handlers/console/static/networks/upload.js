@@ -1,36 +1,52 @@
-// Uploading a file of codes, with a progress bar.
+// Uploading files of codes, with a progress bar and a line for each.
 
-/** @import { Network, Stored } from "../../api" */
+/** @import { Stored } from "../../api" */
 import { json, path } from "../lib/api.js";
-import { byId, counted } from "../lib/dom.js";
-import { typed } from "../lib/files.js";
+import { byId, counted, messageOf, note } from "../lib/dom.js";
+import { onFiles, typed } from "../lib/files.js";
+import { Job } from "../lib/jobs.js";
+import { refresh } from "../lib/shelf.js";
+import { derive, state } from "../lib/state.js";
 
-const bar = byId("upload-progress", HTMLProgressElement);
-const status = byId("upload-status", HTMLElement);
+/** @typedef {{text: string, warning?: boolean}} Note */
 
-/**
- * @param {Network} network
- * @param {File} file
- */
-export async function upload(network, file) {
-  const onProgress = (/** @type {number} */ share) => {
-    bar.value = share;
-    status.textContent = share < 1 ? `Sending ${file.name}…` : `Storing ${file.name}…`;
-  };
-  onProgress(0);
-  bar.hidden = false;
-  try {
-    /** @type {Stored} */
-    const stored = await json({
-      method: "POST",
-      path: path("networks", network.name, "codes"),
-      file: typed(file, "text/csv"),
-      onProgress,
-    });
-    status.textContent = `${file.name}: ${counted(stored.created, "code")} added to ${network.name}, ${stored.replaced} replaced.`;
-  } catch (error) {
-    status.textContent = "";
-    bar.hidden = true;
-    throw error;
-  }
+/** @type {Job<{notes: Note[], sent?: number}>} */
+const uploads = new Job("Uploading…", () => [], { writes: true });
+
+/** @param {File[]} files */
+function upload(files) {
+  const route = path("networks", state.name, "codes");
+  uploads.start(async (signal, show) => {
+    /** @type {Note[]} */
+    const notes = [];
+    for (const file of files) {
+      const onProgress = (/** @type {number} */ sent) => show({ notes: [...notes, { text: `${file.name}…` }], sent });
+      onProgress(0);
+      try {
+        /** @type {Stored} */
+        const stored = await json({ method: "POST", path: route, file: typed(file, "text/csv"), onProgress, signal });
+        const replaced = stored.replaced.toLocaleString("en-GB");
+        notes.push({ text: `${file.name}: ${counted(stored.created, "code")} added, ${replaced} replaced.` });
+      } catch (error) {
+        const why = signal.aborted ? "Stopped. It is stored only if all of it had arrived." : messageOf(error);
+        notes.push({ text: `${file.name}: ${why}`, warning: true });
+      }
+      if (signal.aborted) break;
+    }
+    show({ notes });
+    await refresh();
+  });
 }
+
+derive(
+  () => [uploads.value],
+  () => {
+    const { notes = [], sent } = uploads.value ?? {};
+    byId("upload-status", HTMLElement).replaceChildren(...notes.map(note));
+    const bar = byId("upload-progress", HTMLProgressElement);
+    bar.hidden = sent === undefined;
+    bar.value = sent ?? 0;
+  },
+);
+
+onFiles("upload", upload);

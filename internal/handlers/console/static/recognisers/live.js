@@ -4,34 +4,37 @@
 /** @import { Microphone } from "./microphone.js" */
 import { parseLine, path } from "../lib/api.js";
 import { showCommand } from "../lib/curl.js";
-import { byId, html } from "../lib/dom.js";
+import { byId } from "../lib/dom.js";
+import { Job } from "../lib/jobs.js";
 import { currentKey } from "../lib/key.js";
+import { derive, state } from "../lib/state.js";
+import { onMicrophone } from "./microphone.js";
+import { showDetection } from "./result.js";
 
-const status = byId("live-status", HTMLElement);
-const list = byId("detections", HTMLElement);
 const detectionsShown = 50;
 const backlogBytes = 1 << 20;
 
-export function clearLive() {
-  status.textContent = "Spots taught words in the microphone's sound as you speak.";
-  list.replaceChildren();
-}
+/** @type {Job<Detection[]>} */
+const live = new Job("Listening…");
 
 /**
  * Streams until the microphone is stopped or the server ends it.
- * @param {string} recogniser
  * @param {Microphone} microphone
+ * @param {AbortSignal} signal
+ * @param {(latestFirst: Detection[]) => void} show
  * @returns {Promise<void>}
  */
-export function listen(recogniser, microphone) {
-  const route = `${path("recognisers", recogniser, "stream")}?encoding=s16le&rate=${microphone.rate}`;
+function listen(microphone, signal, show) {
+  const route = `${path("recognisers", state.name, "stream")}?encoding=s16le&rate=${microphone.rate}`;
   showCommand({ method: "PUT", path: route }, `arecord -q -t raw -f S16_LE -r ${microphone.rate}`);
-  clearLive();
   const socket = new WebSocket(new URL(route, document.baseURI).href.replace(/^http/, "ws"), subprotocols());
+  signal.addEventListener("abort", () => socket.close());
+  /** @type {Detection[]} */
+  let heard = [];
   let failure = "The server refused the stream. The curl command below shows why.";
   socket.onopen = () => {
     failure = "The connection to the server was lost.";
-    status.textContent = "Listening…";
+    show(heard);
     microphone.onBlock = (block) => (socket.bufferedAmount < backlogBytes ? socket.send(block) : microphone.stop());
     microphone.stopped.then(() => {
       if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type: "end" }));
@@ -42,16 +45,15 @@ export function listen(recogniser, microphone) {
       try {
         /** @type {StreamLine} */
         const line = parseLine(message.data);
-        if (line.type === "detection") show(line);
         if (line.type === "end") resolve();
+        if (line.type !== "detection") return;
+        heard = [line, ...heard].slice(0, detectionsShown);
+        show(heard);
       } catch (error) {
         reject(error);
       }
     };
-    socket.onclose = () => {
-      status.textContent = "Stopped.";
-      reject(new Error(failure));
-    };
+    socket.onclose = () => reject(new Error(failure));
   });
 }
 
@@ -61,9 +63,14 @@ function subprotocols() {
   return key ? ["engram", `engram.key.${key}`] : ["engram"];
 }
 
-/** @param {Detection} detection */
-function show({ word, score, start, end }) {
-  const detail = `score ${score.toFixed(2)}, from ${start.toFixed(2)} to ${end.toFixed(2)} s`;
-  list.prepend(html("li", {}, html("strong", {}, word), html("span", { className: "hint" }, detail)));
-  list.children[detectionsShown]?.remove();
-}
+derive(
+  () => [live.value, live.busy],
+  () => {
+    let status = "Spots taught words in the microphone's sound as you speak.";
+    if (live.value) status = live.busy ? "Listening…" : "Stopped.";
+    byId("live-status", HTMLElement).textContent = status;
+    byId("detections", HTMLElement).replaceChildren(...(live.value ?? []).map(showDetection));
+  },
+);
+
+onMicrophone("live", live, () => listen);

@@ -1,7 +1,10 @@
 // The microphone, worked by buttons that are pressed to start and again to stop.
 
-import { act } from "../lib/action.js";
+/** @import { Job } from "../lib/jobs.js" */
+import { path, send } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
+import { act } from "../lib/jobs.js";
+import { Choice, derive, state } from "../lib/state.js";
 
 /**
  * @typedef {object} Microphone
@@ -11,42 +14,62 @@ import { byId } from "../lib/dom.js";
  * @property {() => void} stop
  */
 
-/** @type {AbortController | undefined} */
-let current;
+/** The button that has the microphone. It lapses with the page, so the microphone never stays on unseen. */
+const inUse = new Choice(/** @type {{id: string, stop: () => void} | undefined} */ (undefined));
+/** @type {typeof inUse.value} */
+let lastUse;
 
-// Its button is about to go out of sight, and the microphone must not stay on unseen.
-addEventListener("hashchange", stopMicrophone);
+derive(
+  () => [inUse.value],
+  () => {
+    if (lastUse !== inUse.value) lastUse?.stop();
+    lastUse = inUse.value;
+    for (const button of document.querySelectorAll("button.record")) {
+      button.ariaPressed = String(button.id === inUse.value?.id);
+    }
+  },
+);
 
-/** Ends whatever the microphone is being used for. */
-export function stopMicrophone() {
-  current?.abort();
-}
+/** @type {Record<string, string>} */
+const refusals = {
+  NotAllowedError: "The browser was not allowed to use the microphone. Allow it for this site, or drop a file instead.",
+  NotFoundError: "This device has no microphone. Drop a file instead.",
+  NotReadableError: "The microphone could not be started. Another program may be using it.",
+};
 
 /**
- * Makes a button open the microphone for as long as some work takes.
+ * Makes a button open the microphone for a job. Stopping the job cancels what it has heard.
+ * @template T
  * @param {string} id
- * @param {(microphone: Microphone) => Promise<void>} work
- * @param {() => boolean} [mayStart]
+ * @param {Job<T>} job
+ * @param {() => ((microphone: Microphone, signal: AbortSignal, show: (value: T) => void) => Promise<void>) | undefined} prepare
+ *   Reads the page when the button is pressed, and returns the work, or nothing if it may not start.
  */
-export function onMicrophone(id, work, mayStart = () => true) {
+export function onMicrophone(id, job, prepare) {
   const button = byId(id, HTMLButtonElement);
-  button.onclick = () => {
-    const wasOn = button.ariaPressed === "true";
-    stopMicrophone();
-    if (wasOn || !mayStart()) return;
+  const start = () => {
+    const work = prepare();
+    if (!work) return;
     const use = new AbortController();
-    current = use;
-    button.ariaPressed = "true";
+    const stop = () => use.abort();
+    inUse.value = { id, stop };
     use.signal.addEventListener("abort", () => {
-      button.ariaPressed = "false";
+      if (inUse.value?.stop === stop) inUse.value = undefined;
       button.style.removeProperty("--level");
     });
-    act(() =>
-      open(button, use)
-        .then(work)
-        .finally(() => use.abort()),
-    );
+    job.start(async (signal, show) => {
+      signal.addEventListener("abort", stop);
+      try {
+        // Nobody should speak to a server that is not there.
+        await send({ method: "GET", path: path("recognisers", state.name), quiet: true, signal });
+        const microphone = await open(button, use);
+        if (!use.signal.aborted) await work(microphone, signal, show);
+      } finally {
+        stop();
+      }
+    });
   };
+  button.onclick = () => (inUse.value?.id === id ? inUse.value.stop() : act(start));
 }
 
 /**
@@ -58,7 +81,9 @@ async function open(button, use) {
   if (!isSecureContext) throw new Error("A browser lends its microphone only to pages on HTTPS or localhost.");
   // Processing meant for calls changes a word's shape from one take to the next.
   const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
-  const stream = await navigator.mediaDevices.getUserMedia({ audio });
+  const stream = await navigator.mediaDevices.getUserMedia({ audio }).catch((error) => {
+    throw new Error(refusals[error.name] ?? `The microphone could not be opened: ${error.message}`);
+  });
   const context = new AudioContext();
   /** @type {Promise<void>} */
   const stopped = new Promise((resolve) => {
@@ -69,11 +94,14 @@ async function open(button, use) {
     for (const track of stream.getTracks()) track.stop();
     return context.close();
   });
-  await context.audioWorklet.addModule(new URL("capture.worklet.js", import.meta.url));
-  use.signal.throwIfAborted();
-
   /** @type {Microphone} */
   const microphone = { rate: context.sampleRate, onBlock: () => {}, stopped, stop: () => use.abort() };
+  await context.audioWorklet.addModule(new URL("capture.worklet.js", import.meta.url)).catch((error) => {
+    // A quick second press closes the context while it loads.
+    if (!use.signal.aborted) throw error;
+  });
+  if (use.signal.aborted) return microphone;
+
   const capture = new AudioWorkletNode(context, "capture", {
     numberOfOutputs: 0,
     channelCount: 1,

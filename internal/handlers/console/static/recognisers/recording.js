@@ -7,8 +7,9 @@ const longestSeconds = 3;
 /**
  * Records until the microphone is stopped or the time is up.
  * @param {Microphone} microphone
+ * @param {AbortSignal} signal Throws the recording away.
  */
-export async function record(microphone) {
+export async function record(microphone, signal) {
   /** @type {Int16Array<ArrayBuffer>[]} */
   const blocks = [];
   let samples = 0;
@@ -18,6 +19,7 @@ export async function record(microphone) {
     if (samples >= longestSeconds * microphone.rate) microphone.stop();
   };
   await microphone.stopped;
+  signal.throwIfAborted();
   return new File([...header(microphone.rate, 2 * samples), ...blocks], "recording.wav", { type: "audio/wav" });
 }
 

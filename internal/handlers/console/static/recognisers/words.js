@@ -1,92 +1,104 @@
-// A recogniser's words: listing, teaching and deleting their examples.
+// A recogniser's words and counter-examples: listing, playing and deleting them.
 
-/** @import { Example, Recogniser, Taught } from "../../api" */
-import { act } from "../lib/action.js";
-import { json, path, send } from "../lib/api.js";
+/** @import { Example } from "../../api" */
+import { path, send } from "../lib/api.js";
 import { byId, html } from "../lib/dom.js";
+import { act, Job } from "../lib/jobs.js";
+import { change } from "../lib/shelf.js";
+import { derive, recogniser, state } from "../lib/state.js";
+import { tryExample } from "./recognise.js";
+import { editWord } from "./settings.js";
+import { examplesPath, review } from "./teaching.js";
 
-const notes = byId("teach-status", HTMLElement);
+const playing = new Job("Playing…");
 
 /**
- * @typedef {object} Handlers
- * @property {(examplePath: string) => Promise<void>} onTry
- * @property {() => Promise<void>} onChange
+ * @param {string} text
+ * @param {string} ariaLabel
+ * @param {() => unknown} start
+ * @param {string} [className]
  */
-
-/**
- * @param {Recogniser} recogniser
- * @param {Handlers} handlers
- */
-export function showWords(recogniser, handlers) {
-  const items = recogniser.words.map(({ word, examples }) => {
-    const chips = examples.map((example, i) => chip(recogniser, word, example, i + 1, handlers));
-    return html("li", {}, html("strong", {}, word), ...chips);
-  });
-  byId("words", HTMLElement).replaceChildren(...items);
+function button(text, ariaLabel, start, className = "") {
+  return html("button", { type: "button", ariaLabel, className, onclick: () => act(start) }, text);
 }
 
 /**
- * @param {Recogniser} recogniser
- * @param {string} word
+ * @param {string} name
+ * @param {string} route
+ */
+function remove(name, route) {
+  if (confirm(`Delete ${name}?`)) change(() => send({ method: "DELETE", path: route }));
+}
+
+/**
+ * Plays the part of a recording that was kept.
+ * @param {string} route
+ * @param {Example} example
+ */
+function play(route, { start, end }) {
+  playing.start(async (signal) => {
+    const bytes = await (await send({ method: "GET", path: route, signal })).arrayBuffer();
+    const context = new AudioContext();
+    try {
+      const buffer = await context.decodeAudioData(bytes).catch(() => {
+        throw new Error("This browser cannot play the format that this example was sent in.");
+      });
+      signal.throwIfAborted();
+      const sound = new AudioBufferSourceNode(context, { buffer });
+      sound.connect(context.destination);
+      sound.start(0, start, end - start);
+      await new Promise((resolve) => {
+        sound.onended = resolve;
+        signal.addEventListener("abort", resolve);
+      });
+    } finally {
+      context.close();
+    }
+  });
+}
+
+/**
+ * @param {string | undefined} word None for a counter-example.
  * @param {Example} example
  * @param {number} number
- * @param {Handlers} handlers
  */
-function chip(recogniser, word, example, number, { onTry, onChange }) {
-  const route = examplePath(recogniser, word, example);
-  const length = `${(example.end - example.start).toFixed(2)} s`;
-  const name = `example ${number} of ${word}`;
-  const remove = async () => {
-    await send({ method: "DELETE", path: route });
-    await onChange();
-    byId("word", HTMLElement).focus(); // the button that had the focus is gone
-  };
+function chip(word, example, number) {
+  const route = `${examplesPath(word)}/${example.id}`;
+  const name = word === undefined ? `counter-example ${number}` : `example ${number} of ${word}`;
+  const length = html("span", { className: "hint" }, `${(example.end - example.start).toFixed(2)} s`);
+  if (state.readOnly) return html("span", { className: "chip" }, length);
   return html(
     "span",
     { className: "chip" },
-    html(
-      "button",
-      { type: "button", ariaLabel: `Try ${name}, ${length}`, onclick: () => act(() => onTry(route)) },
-      `Try ${length}`,
-    ),
-    html(
-      "button",
-      { type: "button", ariaLabel: `Delete ${name}`, onclick: () => confirm(`Delete ${name}?`) && act(remove) },
-      "×",
-    ),
+    length,
+    button("Play", `Play ${name}`, () => play(route, example), "for-audio"),
+    button("Try", `Try ${name}`, () => tryExample(route)),
+    button("Check", `Check ${name}`, () => review(word, route, name)),
+    button("×", `Delete ${name}`, () => remove(name, route)),
   );
 }
 
 /**
- * @param {Recogniser} recogniser
- * @param {string} word
- * @param {Example} example
+ * @param {string | undefined} word
+ * @param {Example[]} examples
  */
-export function examplePath(recogniser, word, example) {
-  return path("recognisers", recogniser.name, "words", word, "examples", example.id);
+function row(word, examples) {
+  const name = word === undefined ? "all the counter-examples" : `the word ${word}`;
+  const route = word === undefined ? examplesPath(word) : path("recognisers", state.name, "words", word);
+  const item = html("li", {}, html("strong", {}, word ?? "Not a word"));
+  item.append(...examples.map((example, i) => chip(word, example, i + 1)));
+  if (word !== undefined)
+    item.append(button("Settings", `Settings of ${word}`, () => editWord(word), "quiet for-owner"));
+  item.append(button("Delete", `Delete ${name}`, () => remove(name, route), "quiet for-owner"));
+  return item;
 }
 
-export function clearNotes() {
-  notes.replaceChildren();
-}
-
-/**
- * Teaches one example, and notes what the server made of it.
- * @param {Recogniser} recogniser
- * @param {string} word
- * @param {File} file
- */
-export async function teach(recogniser, word, file) {
-  /** @type {Taught} */
-  const taught = await json({
-    method: "POST",
-    path: path("recognisers", recogniser.name, "words", word, "examples"),
-    file,
-  });
-  for (const { start, end, warnings } of taught.examples) {
-    notes.append(
-      html("li", {}, `${file.name}: kept ${start.toFixed(2)} to ${end.toFixed(2)} s as ${word}.`),
-      ...warnings.map(({ message }) => html("li", { className: "warning" }, `Warning: ${message}`)),
-    );
-  }
-}
+derive(
+  () => [recogniser(), state.readOnly],
+  () => {
+    const { input, words = [], counter_examples: counter = [] } = recogniser() ?? {};
+    byId("recognisers-open", HTMLElement).dataset.input = input;
+    byId("words", HTMLElement).replaceChildren(...words.map(({ word, examples }) => row(word, examples)));
+    byId("counter-examples", HTMLElement).replaceChildren(...(counter.length > 0 ? [row(undefined, counter)] : []));
+  },
+);

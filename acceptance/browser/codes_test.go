@@ -1,0 +1,101 @@
+package browser
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/engram/engram/acceptance/internal/rig"
+)
+
+func hash(i int) string { return fmt.Sprintf("%016x", uint64(i+1)*0x9e3779b97f4a7c15) }
+
+// openHashes opens a network of 100 hashes, ten to a video, and a near copy of the first.
+func openHashes(t *testing.T) (rig.Client, tab) {
+	t.Helper()
+	server := rig.Start(t, "")
+	server.Do(t, "PUT", "/v1/networks/hashes", `{"length":64,"defaults":{"max_distance":6}}`)
+	server.Do(t, "PUT", "/v1/networks/other", `{"length":64}`)
+	codes := []string{`{"id":"twin","hex":"9e3779b97f4a7c14","metadata":{"post":1790123456789012345}}`}
+	for i := range 100 {
+		codes = append(codes, fmt.Sprintf(`{"id":"h%02d","hex":%q,"metadata":{"video":"v%d"}}`, i, hash(i), i/10))
+	}
+	server.Do(t, "POST", "/v1/networks/hashes/codes", `{"codes":[`+strings.Join(codes, ",")+`]}`)
+	p := openTab(t, server.URL+"/#networks=hashes")
+	p.wait("#codes", "h01")
+	return server, p
+}
+
+func TestLookingUpWhatIsTyped(t *testing.T) {
+	_, p := openHashes(t)
+	p.wait("#network-rule", "within 6 bits")
+	p.press("#lookup", "9e3779b97f4a7c14"+kb.Enter)
+	p.wait("#lookup-answer .verdict", "twinmatch")
+	p.wait("#lookup-answer dl", "1790123456789012345")
+	p.inspect("lookup")
+
+	p.retype("#lookup", "0123456789abcde")
+	p.checkEmpty("#lookup-answer")
+	p.press("#lookup", "f"+kb.Enter)
+	p.wait("#lookup-answer", "No code lies within 6 bits")
+	p.retype("#lookup", "0123"+kb.Enter)
+	p.wait("#notice", "64")
+
+	p.click("#lookup-form summary")
+	p.press("#lookup-group", "video")
+	call[bool](p, `(text) => { document.getElementById("lookup").value = text; return true; }`, hash(31)+"\n"+hash(32)+"\n"+hash(55))
+	p.press("#lookup", kb.Enter)
+	p.wait("#lookup-answer tbody tr:first-child", "v32h3")
+
+	p.click("#duplicates-form button")
+	p.wait("#duplicates", "twin")
+	p.click("#network-settings summary")
+	p.click("#analyse")
+	p.wait("#analysis", "1 bit apart")
+	p.inspect("jobs")
+
+	p.click(`#networks-list li:last-child a`)
+	p.wait("#networks-name", "other")
+	p.checkEmpty("#lookup-answer", "#duplicates", "#analysis", "#codes")
+}
+
+func TestLookingAfterCodes(t *testing.T) {
+	server, p := openHashes(t)
+	p.click("#codes-next")
+	p.wait("#codes", "h99")
+	p.click("#codes-previous")
+	p.wait("#codes", "h01")
+
+	p.press("#codes-id", "twin"+kb.Enter)
+	p.wait("#codes [aria-pressed=true]:only-child", "twin")
+	if got := p.value("#code-metadata"); got != `{"post":1790123456789012345}` {
+		t.Errorf("the metadata is shown as %s", got)
+	}
+	p.click("#code-near")
+	p.wait("#lookup-answer .verdict", "h00match")
+	p.retype("#code-pattern", "0123456789abcdef")
+	p.click("#code-save")
+	p.wait("#curl", "0123456789abcdef")
+	if got := server.Do(t, "GET", "/v1/networks/hashes/codes/twin", ""); !strings.Contains(got, `"0123456789abcdef"`) || !strings.Contains(got, "1790123456789012345") {
+		t.Errorf("the edit stored %s", got)
+	}
+	p.confirm("#code-delete")
+	p.wait("#networks-summary", "100 codes")
+
+	p.retype("#codes-id", "")
+	p.press("#codes-filter", `{"video":"v3"}`+kb.Enter)
+	p.wait("#codes", "h39")
+	p.confirm("#codes-purge")
+	p.wait("#networks-summary", "90 codes")
+
+	p.click("#codes-add")
+	p.press("#code-id", "new\tfedcba9876543210")
+	p.click("#code-save")
+	p.wait("#codes [aria-pressed=true]:only-child", "new")
+
+	p.click("#network-settings summary")
+	p.retype("#default-radius", "9"+kb.Enter)
+	p.wait("#network-rule", "within 9 bits")
+}

@@ -1,0 +1,126 @@
+// Work that takes time: its result, its failure, and the bar that shows that it is busy.
+
+/** @import { Causes } from "./state.js" */
+import { startCommands } from "./curl.js";
+import { byId, messageOf } from "./dom.js";
+import { derive, noteCauses, render } from "./state.js";
+
+/**
+ * @typedef {object} Run
+ * @property {string} label
+ * @property {boolean} writes A write goes on when its causes lapse, though it is no longer shown.
+ * @property {() => boolean} holds
+ * @property {AbortController} controller
+ * @property {boolean} busy
+ * @property {string} [failure]
+ */
+
+/** @type {Set<Run>} */
+const runs = new Set();
+
+/** @template T */
+export class Job {
+  #label;
+  #causes;
+  #writes;
+  /** @type {Run & {value?: T} | undefined} */
+  #run;
+
+  /**
+   * @param {string} label What the bar says meanwhile.
+   * @param {Causes} [causes] What the result depends on, beside what is open.
+   * @param {{writes?: boolean}} [options]
+   */
+  constructor(label, causes = () => [], { writes = false } = {}) {
+    this.#label = label;
+    this.#causes = causes;
+    this.#writes = writes;
+  }
+
+  /** The result so far, if its causes hold. */
+  get value() {
+    return this.#run?.holds() ? this.#run.value : undefined;
+  }
+
+  get busy() {
+    return this.#run?.busy === true && this.#run.holds();
+  }
+
+  /**
+   * Replaces any earlier run. The work shows its result, whole or as it grows.
+   * @param {(signal: AbortSignal, show: (value: T) => void) => Promise<void>} work
+   */
+  async start(work) {
+    if (!this.#writes) this.#run?.controller.abort();
+    const controller = new AbortController();
+    const holds = noteCauses(this.#causes);
+    /** @type {Run & {value?: T}} */
+    const run = { label: this.#label, writes: this.#writes, holds, controller, busy: true };
+    this.#run = run;
+    runs.add(run);
+    render();
+    try {
+      await work(controller.signal, (value) => {
+        run.value = value;
+        render();
+      });
+    } catch (error) {
+      if (!controller.signal.aborted) run.failure = messageOf(error);
+    }
+    run.busy = false;
+    render();
+  }
+}
+
+function dismissFailures() {
+  for (const run of runs) run.failure = undefined;
+  render();
+}
+
+/**
+ * Starts something that the user asked for, with a fresh curl panel and no old notice.
+ * @param {() => unknown} start
+ */
+export function act(start) {
+  dismissFailures();
+  startCommands();
+  start();
+}
+
+/**
+ * Gives buttons and forms their work.
+ * @param {Record<string, () => unknown>} controls By id.
+ */
+export function onControls(controls) {
+  for (const [id, start] of Object.entries(controls)) {
+    const control = byId(id, HTMLElement);
+    control.addEventListener(control instanceof HTMLFormElement ? "submit" : "click", (event) => {
+      event.preventDefault();
+      act(start);
+    });
+  }
+}
+
+/** Lets go of the runs whose causes have lapsed, and returns what the bar and the notice say of the rest. */
+function sweep() {
+  for (const run of runs) {
+    const lapsed = !run.holds();
+    if (lapsed && !run.writes) run.controller.abort();
+    if (lapsed || (!run.busy && !run.failure)) runs.delete(run);
+  }
+  const working = [...runs].findLast((run) => run.busy && run.label !== "");
+  return [working?.label ?? "", [...runs].findLast((run) => run.failure)?.failure ?? ""];
+}
+
+derive(sweep, () => {
+  const [label, failure] = sweep();
+  for (const [id, text] of Object.entries({ busy: label, notice: failure })) {
+    byId(id, HTMLElement).hidden = text === "";
+    byId(`${id}-text`, HTMLElement).textContent = text;
+  }
+});
+
+byId("notice-close", HTMLButtonElement).onclick = dismissFailures;
+byId("busy-stop", HTMLButtonElement).onclick = () => {
+  for (const run of runs) if (run.label !== "") run.controller.abort();
+};
