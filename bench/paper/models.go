@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/engram/engram/bench/internal/harness"
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/testenv"
 )
 
 var allModels = [][2]string{
@@ -42,7 +42,7 @@ func (l *lab) capacity() string {
 }
 
 func (l *lab) glyphs() string {
-	file, err := os.ReadFile(harness.Data("codes/font8x8.csv"))
+	file, err := os.ReadFile(testenv.DataPath("codes/font8x8.csv"))
 	if err != nil {
 		l.err = err
 		return ""

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"math/rand/v2"
 
-	"github.com/engram/engram/bench/internal/harness"
+	"github.com/engram/engram/internal/testenv"
 	"github.com/engram/engram/internal/testenv/strangers"
 )
 
@@ -13,7 +13,7 @@ func byEachHash(table string, subjects ...string) ([]strangers.Set, error) {
 	var sets []strangers.Set
 	for _, subject := range subjects {
 		for _, hash := range strangers.Hashes {
-			set, err := strangers.Hashed(harness.Data("codes/pictures-"+table+".csv"), subject, hash)
+			set, err := strangers.Hashed(testenv.DataPath("codes/pictures-"+table+".csv"), subject, hash)
 			if err != nil {
 				return nil, err
 			}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -32,12 +31,6 @@ func Main(suite func(ctx context.Context) error) {
 
 // Root returns the repository's top folder.
 func Root() string { return testenv.Root() }
-
-// Data returns a path in the public corpora, which lie in $ENGRAM_TEST_DATA or
-// else in ../shared/data beside the repository.
-func Data(name string) string {
-	return filepath.Join(cmp.Or(os.Getenv("ENGRAM_TEST_DATA"), filepath.Join(Root(), "..", "shared", "data")), name)
-}
 
 // Table prints a Markdown table row by row, so that a long suite shows progress.
 type Table struct{}
