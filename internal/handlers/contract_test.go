@@ -70,7 +70,10 @@ func describedRole(operation *openapi3.Operation) role {
 
 func TestTheSpecsExamplesWork(t *testing.T) {
 	s := newTestServer(t)
-	for _, pattern := range slices.Sorted(maps.Keys(spec().Paths.Map())) {
+	// A word has settings only once it has examples, so its own path goes last.
+	const wordPath = recogniserPath + "/words/{word}"
+	patterns := slices.DeleteFunc(slices.Sorted(maps.Keys(spec().Paths.Map())), func(p string) bool { return p == wordPath })
+	for _, pattern := range append(patterns, wordPath) {
 		if strings.HasSuffix(pattern, "/counter-examples") {
 			continue // its example is the word's own
 		}

@@ -69,6 +69,9 @@ func (v *phrasesView) phrases() (*phrase.Set, error) {
 		if err != nil {
 			return nil, fault.At(err, "phrases: the name %.200q", given)
 		}
+		if _, taken := set[name]; taken {
+			return nil, fault.Invalidf("phrases: the name %q is given twice, in different spellings", name)
+		}
 		set[name] = make([]phrase.Step, len(steps))
 		for i, step := range steps {
 			words, err := cleanWords(step.Words)

@@ -46,7 +46,12 @@ func (o *Options) passes(h hypothesis.Hypothesis) bool {
 // passesReading judges a phrase as a whole, and holds only a word that has a threshold of its own to that.
 func (o *Options) passesReading(r phrase.Reading) bool {
 	falls := func(h hypothesis.Hypothesis) bool { return o.Rules.Words[h.Word].Threshold != nil && !o.passes(h) }
-	return r.Phrase != "" && o.passes(hypothesis.Hypothesis{Score: r.Score}) && !slices.ContainsFunc(r.Words, falls)
+	least := o.threshold("")
+	if len(r.Words) == 1 {
+		// A lone word, such as one that follows a wake word, may be given a lower threshold too.
+		least = min(least, o.threshold(r.Words[0].Word))
+	}
+	return r.Phrase != "" && r.Score > 0 && r.Score >= least && !slices.ContainsFunc(r.Words, falls)
 }
 
 // wants reports whether every word of a match is listened for.

@@ -117,7 +117,7 @@ func (v *Vocabulary) recognisePhrase(ctx context.Context, u *Utterance, o *Optio
 		result.Match, result.Reason = new(o.Rules.phraseMatch(reading)), ""
 	case single.Reason == Silence:
 		result.Reason = Silence
-	case reading.Countered:
+	case reading.Countered, single.Reason == CounterExample:
 		result.Reason = CounterExample
 	}
 	return result, err
