@@ -175,7 +175,7 @@ func (r *run) Begin() {}
 // Detect gives the time of the chunk that decided the word, as the protocol
 // asks, or the word's end if the chunks are not timed.
 func (r *run) Detect(d recogniser.Match) error {
-	if !wanted(r.request.Names, d.Word) || r.isCommand(d.Word) {
+	if !wanted(r.request.Names, d.Word) || !r.isWakeWord(d.Word) {
 		return nil
 	}
 	r.detected = true
@@ -186,10 +186,10 @@ func (r *run) Detect(d recogniser.Match) error {
 	return writeEvent(r.conn, typeDetection, detection{Name: d.Word, Timestamp: math.Round(timestamp), Context: r.request.Context})
 }
 
-// isCommand reports whether a word belongs to a recogniser that has wake words, and is not one of them.
-func (r *run) isCommand(word string) bool {
+// isWakeWord reports whether any of the recognisers offers a word for waking, although another may have it as a command.
+func (r *run) isWakeWord(word string) bool {
 	return slices.ContainsFunc(r.recognisers, func(served *store.Recogniser) bool {
 		teaches := slices.ContainsFunc(served.Examples, func(e *store.Example) bool { return e.Word == word })
-		return teaches && !wanted(served.Rules.Wake.Words, word)
+		return teaches && wanted(served.Rules.Wake.Words, word)
 	})
 }
