@@ -21,22 +21,22 @@ func TestParseAgreesWithARegularExpression(t *testing.T) {
 	parsed := 0
 	for range 3_000 {
 		var steps []Step
-		expression := ""
+		var expression strings.Builder
 		for range 1 + random.IntN(3) {
 			s := Step{Words: letters("abc", 1+random.IntN(3)), Min: random.IntN(2)}
 			s.Max = max(1, s.Min+random.IntN(3))
 			steps = append(steps, s)
-			expression += fmt.Sprintf("[%s]{%d,%d}", strings.Join(s.Words, ""), s.Min, s.Max)
+			fmt.Fprintf(&expression, "[%s]{%d,%d}", strings.Join(s.Words, ""), s.Min, s.Max)
 		}
 		said := letters("aabbccw", 1+random.IntN(4))
 		var words []hypothesis.Hypothesis
 		for _, word := range said {
 			words = append(words, hypothesis.Hypothesis{Word: word, Score: 0.9})
 		}
-		found := regexp.MustCompile("^w?(" + expression + ")$").FindStringSubmatch(strings.Join(said, ""))
+		found := regexp.MustCompile("^w?(" + expression.String() + ")$").FindStringSubmatch(strings.Join(said, ""))
 		reading, ok := Parse(Set{"p": steps}.Patterns([]string{"w"}), words)
 		if want := found != nil && found[1] != ""; ok != want || ok && (len(reading.Words) != len(found[1]) || reading.Score != 0.9) {
-			t.Fatalf("%v against %s gave %+v, %v", said, expression, reading, ok)
+			t.Fatalf("%v against %s gave %+v, %v", said, &expression, reading, ok)
 		}
 		if ok {
 			parsed++
