@@ -1,5 +1,5 @@
 // Command words measures the default model through HTTP: its errors and its speed
-// beside tuned DTW, and its events. It needs sox.
+// beside tuned DTW, its events and its phrases. It needs sox.
 package main
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/engram/engram/internal/testenv/corpus"
 )
 
-var only = flag.String("only", "errors,events,speed", "the parts to run")
+var only = flag.String("only", "errors,events,speed,phrases,sphinx", "the parts to run")
 
 // suite is what the parts share.
 type suite struct {
@@ -40,7 +40,9 @@ func main() {
 			return err
 		}
 		defer s.server.Stop()
-		parts := map[string]func(context.Context) error{"errors": s.errors, "events": s.events, "speed": s.speed}
+		parts := map[string]func(context.Context) error{
+			"errors": s.errors, "events": s.events, "speed": s.speed, "phrases": s.phrases, "sphinx": s.sphinx,
+		}
 		for name := range strings.SplitSeq(*only, ",") {
 			if parts[name] == nil {
 				return fmt.Errorf("there is no part called %q", name)
