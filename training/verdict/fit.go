@@ -42,7 +42,7 @@ var regressions = [speech.ImpostorCount]regression{
 // several times expects it to be told from all else, and someone who has not expects to be heard.
 func (t teachers) strictness() float64 {
 	if t.own > 1 {
-		return 2.5
+		return 3
 	}
 	return 0.3
 }

@@ -88,6 +88,7 @@ type stateSum struct {
 	vector               vector
 	lengths, squares     float32 // of the sounds in those vectors
 	activity, confidence float32
+	treble               float32
 }
 
 // reliability is 1 where the examples agree, and less where they differ.
@@ -128,6 +129,7 @@ func (c *cluster) accumulate(e *Example, path []pair) {
 			d.addTo(mean[:firstDetail], share)
 			sum.activity += share * d.activity
 			sum.confidence += share * d.confidence
+			sum.treble += share * d.treble
 		}
 		for i, x := range mean {
 			sum.vector[i] += x
@@ -147,7 +149,7 @@ func (c *cluster) update() {
 		mean += c.sums[j].reliability() / float32(len(c.sums))
 	}
 	for j, sum := range c.sums {
-		s := state{weight: sum.reliability() / mean, activity: sum.activity / n, confidence: sum.confidence / n}
+		s := state{weight: sum.reliability() / mean, activity: sum.activity / n, confidence: sum.confidence / n, treble: sum.treble / n}
 		total := length(sum.vector.sound())
 		if n > 1 {
 			s.agreement = max((total*total-sum.squares)/(sum.lengths*sum.lengths-sum.squares+1e-3), 0.01)

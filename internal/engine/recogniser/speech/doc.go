@@ -8,8 +8,9 @@
 //     adds up how much better it fits than a filler for any other sound. Where
 //     paths overlap, the one with the most evidence wins (align.go, search.go),
 //     or the best in a run-off if that is a close call (runoff.go).
-//  4. Judge. Two logistic regressions ask whether the winner is closer than chance,
-//     and whether every stretch of it is as close as the rest (measures.go, verdict.go).
+//  4. Judge. Three logistic regressions ask whether the winner is closer than chance speech or
+//     an untaught word would be, and whether every stretch of it is as close as the rest
+//     (measures.go, verdict.go).
 //
 // The same warping decodes an utterance against phrases (decode.go). The program
 // training/verdict fits the regressions, and tuning.go has the other tuned numbers.

@@ -38,6 +38,8 @@ type description struct {
 	activity   float32 // from 0 in a pause to 1
 	confidence float32 // in the direction, from 0 to about 1
 	decibels   float32
+	treble     float32 // the share of the sound that a telephone would lose
+	narrow     bool    // whether it has come through one
 }
 
 // frame is 20 ms of sound in each view.
@@ -92,6 +94,7 @@ type frontEnd struct {
 	encoder    *encoder.Stream
 	foreground foreground
 	detail     detail
+	channel    channel
 }
 
 func newFrontEnd() frontEnd { return frontEnd{encoder: encoder.NewStream()} }
@@ -110,5 +113,6 @@ func (f *frontEnd) describe(step *encoder.Step) (described frame) {
 
 	decibels := 10 / math.Ln10 * features.Log(features.Wide.Power(&step.Frames[0])+features.Wide.Power(&step.Frames[1]))
 	described[spoken].decibels, described[spectral].decibels = decibels, decibels
+	described[spoken].treble, described[spoken].narrow = f.channel.measure(&step.Frames[0])
 	return described
 }

@@ -125,8 +125,9 @@ func deepestDip(comparisons []comparison, mean, mostLevel float32) (deepest floa
 
 // alignments gathers how the words of an utterance lie in it. The zero value is ready to use.
 type alignments struct {
-	comparisons []comparison
-	spectral    bool
+	comparisons  []comparison
+	spectral     bool
+	missedOnsets int
 
 	// These are sums over the states, and then over the frames, each weighed by its activity.
 	taught, taughtConfidence, expected, lone float64
@@ -138,7 +139,13 @@ type alignments struct {
 // add aligns a template with some frames.
 func (a *alignments) add(t *template, frames []frame) {
 	path := align(t, frames)
-	a.comparisons = append(a.comparisons, compare(t, frames, path)...)
+	comparisons := compare(t, frames, path)
+	if t.view == spectral {
+		a.missedOnsets += missedOnsets(t, frames, path)
+	} else {
+		discountTreble(comparisons, t, frames, path)
+	}
+	a.comparisons = append(a.comparisons, comparisons...)
 	a.spectral = a.spectral || t.view == spectral
 	for _, s := range t.states {
 		a.taughtConfidence += float64(s.activity * s.confidence)
@@ -163,6 +170,7 @@ func (a *alignments) add(t *template, frames []frame) {
 func (a *alignments) join(other *alignments) {
 	a.comparisons = append(a.comparisons, other.comparisons...)
 	a.spectral = a.spectral || other.spectral
+	a.missedOnsets += other.missedOnsets
 	a.taught += other.taught
 	a.taughtConfidence += other.taughtConfidence
 	a.expected += other.expected
@@ -189,7 +197,7 @@ func (a *alignments) measures(company, words float64) Measures {
 		Words:          math.Log(min(words, manyWords)),
 		WordsInCompany: math.Log(words) * company,
 		Company:        company,
-		Dip:            math.Log1p(float64(deepestDip(a.comparisons, mean, mostLevel))),
+		Dip:            math.Log1p(float64(deepestDip(a.comparisons, mean, mostLevel)) + tuning.MissedOnset*float64(a.missedOnsets)),
 		Warping:        a.straying / (float64(len(a.comparisons)) + small),
 	}
 	m[Blur] = min(max(math.Log((m[Confidence]+small)/(a.taughtConfidence/(a.taught+small)+small)), -0.4), 0)

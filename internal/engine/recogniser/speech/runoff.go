@@ -26,7 +26,11 @@ func runOff(contenders []ending, frames []frame, base int) ending {
 	averaging := tuning.SearchWeight * (1 - tuning.LoneDiscount/float32(len(contenders[0].members)))
 	winner, best := contenders[0], float32(unreached)
 	for _, c := range contenders {
-		if merit := heard.nearness(c.members) + averaging*c.evidence/float32(last-first); merit > best {
+		merit := heard.nearness(c.members) + averaging*c.evidence/float32(last-first)
+		if c.word == "" {
+			merit += tuning.Doubt
+		}
+		if merit > best {
 			winner, best = c, merit
 		}
 	}

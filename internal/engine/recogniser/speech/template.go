@@ -22,6 +22,7 @@ type template struct {
 type state struct {
 	activity   float32
 	confidence float32
+	treble     float32
 	weight     float32 // around 1, and less where the examples disagree
 	// agreement is the mean cosine between two examples' frames here. It is 0 if there is one example.
 	agreement float32

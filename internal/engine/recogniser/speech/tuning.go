@@ -35,6 +35,8 @@ type parameters struct {
 	Change float64
 	// Unmatched is charged there for each frame that is left over at either end.
 	Unmatched float32
+	// Doubt gives a near tie to a counter-example, since someone has said that such a sound is not the word.
+	Doubt float32
 
 	// In a phrase, each word costs WordCost, and each frame of sound that is left to no word costs Unexplained.
 	WordCost, Unexplained float32
@@ -47,13 +49,15 @@ type parameters struct {
 	LeastSpread, UsualShortfall float32
 	// SpectralLevel is the most similarity that is expected of a sound that is not speech, which any room smears.
 	SpectralLevel float32
+	// MissedOnset is the dip, in frames, that a missing beep or clap counts as.
+	MissedOnset float64
 }
 
 var tuning = parameters{
 	Cepstral: 0.5, SureConfidence: 0.5,
 	SameSaying: 0.3, Reliance: 2.5, UnlikeFellows: 0.5,
 	Filler: 0.3, Linger: 0.02, Hurry: 0.02, Rush: 0.1, Wait: 0.15, Hope: 0.25, HopeFrames: 12,
-	CloseCall: 0.15, Detail: 0.6, SearchWeight: 1.5, LoneDiscount: 0.8, Change: 0.6, Unmatched: 0.05,
+	CloseCall: 0.15, Detail: 0.6, SearchWeight: 1.5, LoneDiscount: 0.8, Change: 0.6, Unmatched: 0.05, Doubt: 0.04,
 	WordCost: 1, Unexplained: 0.1, MostUnexplained: 7, JoinDip: 1.2,
-	LeastSpread: 0.05, UsualShortfall: 1.1, SpectralLevel: 0.7,
+	LeastSpread: 0.05, UsualShortfall: 1.1, SpectralLevel: 0.7, MissedOnset: 50,
 }

@@ -5,7 +5,7 @@ package speech
 var fitted = Verdict{
 	RunningSpeech: {
 		Constant:        -9.05,
-		Similarity:      26.64,
+		Similarity:      26.65,
 		Expected:        -7.98,
 		Blur:            -14.11,
 		Company:         -1.38,
@@ -13,15 +13,15 @@ var fitted = Verdict{
 		WordsInCompany:  -1.28,
 	},
 	OtherWord: {
-		Constant:   15.40,
-		Similarity: 18.01,
-		Expected:   -20.15,
-		Confidence: -9.91,
-		Length:     -0.37,
-		Company:    -0.91,
-		Words:      -1.36,
-		Closeness:  -1.46,
-		Lone:       0.28,
+		Constant:   15.73,
+		Similarity: 18.21,
+		Expected:   -20.96,
+		Confidence: -9.84,
+		Length:     -0.38,
+		Company:    -0.89,
+		Words:      -1.35,
+		Closeness:  -1.48,
+		Lone:       0.39,
 	},
 	NearPhrase: {
 		Constant: 4.36,
