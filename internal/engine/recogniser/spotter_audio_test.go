@@ -184,10 +184,14 @@ func TestOneWordMayBeSaidInTwoWays(t *testing.T) {
 func TestACounterExampleSilencesWhatFiredWrongly(t *testing.T) {
 	v, right, wrong := onlyLights(t), say(t, "lights-1"), say(t, "question")
 	wantWords(t, play(open(t, v, Options{}), wrong, silence(1), right), "lights", "lights")
-	for _, counter := range [][]float32{wrong, slices.Concat(silence(20), say(t, "music-2"), silence(0.3), wrong, silence(0.3), say(t, "untaught"))} {
-		got := play(open(t, taught(v, "", counter), Options{}), wrong, silence(1), right)
-		wantWords(t, got, "lights")
-		wantNear(t, "start", got[0].Start, lengthOf(wrong)+1, 0.1)
+	among := slices.Concat(say(t, "music-2"), silence(0.3), wrong, silence(0.3), say(t, "untaught"))
+	for _, counter := range [][]float32{wrong, among, slices.Concat(silence(20), among)} {
+		// The leads put the sound at other places within a frame.
+		for _, lead := range []float64{0, 0.01, 0.515} {
+			got := play(open(t, taught(v, "", counter), Options{}), silence(lead), wrong, silence(1), right)
+			wantWords(t, got, "lights")
+			wantNear(t, "start", got[0].Start, lead+lengthOf(wrong)+1, 0.1)
+		}
 	}
 }
 

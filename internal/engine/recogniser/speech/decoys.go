@@ -14,13 +14,15 @@ const (
 	decoyLogOdds = -4
 )
 
-// splitCounterExamples returns the templates of those that are one utterance, and the others.
+// splitCounterExamples returns the templates of those that are one utterance, and those in
+// which to look for decoys. An utterance with pauses is both, since its parts may be said alone.
 func splitCounterExamples(examples []*Example) (rivals []*template, backgrounds []*Example) {
 	for _, e := range examples {
-		if e.rival == nil {
-			backgrounds = append(backgrounds, e)
-		} else {
+		if e.rival != nil {
 			rivals = append(rivals, e.rival)
+		}
+		if e.rival == nil || e.parts > 1 {
+			backgrounds = append(backgrounds, e)
 		}
 	}
 	return rivals, backgrounds
