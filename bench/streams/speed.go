@@ -13,6 +13,7 @@ import (
 
 	"github.com/engram/engram/bench/internal/harness"
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/testenv/trial"
 )
@@ -25,24 +26,37 @@ const (
 
 func (s suite) speed(ctx context.Context) error {
 	table := harness.NewTable(fmt.Sprintf("One word with five examples, on one core; delay with %d live streams in %v chunks", liveStreams, chunk),
-		"Phrase", "Seconds of audio a second", "Median delay", "95th percentile", "Words timed")
-	for _, phrase := range trial.WakePhrases {
-		scene, err := s.wake(ctx, phrase)
+		"Word", "Seconds of audio a second", "Median delay", "95th percentile", "Words timed")
+	for _, word := range trial.WakePhrases {
+		scene, err := s.wake(ctx, word)
 		if err != nil {
 			return err
 		}
-		body, began := scene.Sound.Bytes(), time.Now()
-		if err := s.Stream(ctx, bytes.NewReader(body), func(hypothesis.Hypothesis) {}); err != nil {
-			return err
-		}
-		rate := scene.Sound.Seconds() / time.Since(began).Seconds()
-		delays, err := s.delays(ctx, scene)
+		err = errors.Join(
+			s.timeScene(ctx, table, word, scene),
+			s.Configure(ctx, phrase.Set{"only": {{Words: []string{word}, Min: 1, Max: 1}}}, nil),
+			s.timeScene(ctx, table, word+", as a phrase", scene),
+		)
 		if err != nil {
 			return err
 		}
-		table.Row(phrase, fmt.Sprintf("%.0f", rate), harness.Duration(harness.Quantile(delays, 0.5)),
-			harness.Duration(harness.Quantile(delays, 0.95)), strconv.Itoa(len(delays)))
 	}
+	return nil
+}
+
+// timeScene adds a row for a scene, played at once and then live.
+func (s suite) timeScene(ctx context.Context, table harness.Table, name string, scene *trial.Scene) error {
+	body, began := scene.Sound.Bytes(), time.Now()
+	if err := s.Stream(ctx, bytes.NewReader(body), func(hypothesis.Hypothesis) {}); err != nil {
+		return err
+	}
+	rate := scene.Sound.Seconds() / time.Since(began).Seconds()
+	delays, err := s.delays(ctx, scene)
+	if err != nil {
+		return err
+	}
+	table.Row(name, fmt.Sprintf("%.0f", rate), harness.Duration(harness.Quantile(delays, 0.5)),
+		harness.Duration(harness.Quantile(delays, 0.95)), strconv.Itoa(len(delays)))
 	return nil
 }
 
