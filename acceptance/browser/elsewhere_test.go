@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"github.com/engram/engram/acceptance/internal/rig"
 	"github.com/engram/engram/internal/testenv/launch"
 )
@@ -45,4 +47,17 @@ func TestAListedOriginsPageCanCallTheAPI(t *testing.T) {
 	server := launch.ForTest(t, exec.Command(launch.Binary(t), "--api-key=key", "--cors-origins="+origins))
 
 	openTab(t, listed.URL+"#"+server.URL).wait("p", "201 true")
+}
+
+func TestTheReferencesNDJSONExampleIsAccepted(t *testing.T) {
+	server := rig.Start(t, "")
+	server.Do(t, "PUT", "/v1/networks/n", `{"length":64}`)
+	page := openTab(t, server.URL+"/docs")
+	page.click(`#operations-Codes-upsertCodes .opblock-summary-control`)
+	page.click(`.try-out__btn`)
+	page.retype(`[data-param-name="name"] input`, "n")
+	page.press(`.body-param-content-type select`, kb.ArrowDown)
+	page.wait(`.body-param__text`, `{"id":"cat"`)
+	page.click(`.execute`)
+	page.wait(`.live-responses-table`, `"created": 2`)
 }
