@@ -91,7 +91,10 @@ func TestLookingAfterCodes(t *testing.T) {
 	p.wait("#networks-summary", "90 codes")
 
 	p.click("#codes-add")
-	p.press("#code-id", "new\tfedcba9876543210")
+	p.press("#code-id", "h00\tfedcba9876543210")
+	p.click("#code-save")
+	p.wait("#notice", "already a code called “h00”")
+	p.retype("#code-id", "new")
 	p.click("#code-save")
 	p.wait("#codes [aria-pressed=true]:only-child", "new")
 

@@ -134,6 +134,10 @@ func TestMakingUploadingAndDeleting(t *testing.T) {
 	p.wait("#networks-summary", "20,000 codes")
 	p.choose("#upload", writeFile(t, "again.csv", "h1,0123456789abcdef\n"), writeFile(t, "more.csv", "new,0123456789abcdef\n"))
 	p.wait("#upload-status", "again.csv: 0 codes added, 1 replaced.more.csv: 1 code added, 0 replaced.")
+	p.click("#upload-replace")
+	p.agreeNext()
+	p.choose("#upload", writeFile(t, "all.csv", "only,0123456789abcdef\n"))
+	p.wait("#networks-summary", "1 code of")
 
 	p.confirm("#networks-delete")
 	p.wait("#networks-start", "")

@@ -57,9 +57,18 @@ func TestSweepsFallIntoStep(t *testing.T) {
 	p.click("#word-study summary")
 	p.wait("#word-answer .verdict", "fallmatch")
 
+	p.click(`[aria-label="Check example 1 of wave"]`)
+	p.wait("#teach-status", "example 1 of wave")
 	p.confirm(`[aria-label="Delete the word fall"]`)
 	p.wait("#recognisers-summary", "3 words")
 	p.checkEmpty("#word-answer")
+	if n := p.count("#words .chip"); n != 3 {
+		t.Errorf("%d examples are left, want 3: checking one may have taught it again", n)
+	}
+
+	p.click("#recognisers aside summary")
+	p.press("#recognisers-form [name=name]", "knocks\t2"+kb.Enter)
+	p.wait("#recognisers-summary", "0 words in events")
 }
 
 func TestTeachingTryingAndListening(t *testing.T) {

@@ -152,15 +152,20 @@ func (p tab) press(selector, keys string) {
 // confirm clicks, and agrees to the question that follows.
 func (p tab) confirm(selector string) {
 	p.t.Helper()
+	p.agreeNext()
+	p.click(selector)
+}
+
+// agreeNext agrees to the page's next question.
+func (p tab) agreeNext() {
 	questions := chromedp.Events(p.ctx, page.JavascriptDialogOpening)
 	go func() {
 		for range questions {
-			// Should this fail, the click below never returns.
+			// Should this fail, the step that caused the question never returns.
 			_, _ = chromedp.Call(p.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
 			return
 		}
 	}()
-	p.click(selector)
 }
 
 func (p tab) choose(selector string, files ...string) {

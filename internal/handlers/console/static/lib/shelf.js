@@ -119,14 +119,15 @@ function draw(half) {
 
 /** @param {HTMLFormElement} form */
 async function create(form) {
-  const { name: typed, length, kind } = Object.fromEntries(new FormData(form));
+  const { name: typed, length, kind, channels } = Object.fromEntries(new FormData(form));
   const name = String(typed).trim().normalize();
   /** @type {Record<string, {name: string}[]>} */
   const taken = await json({ method: "GET", path: path(state.half), quiet: true });
   if (taken[state.half].some((item) => item.name === name)) {
     throw new Error(`There is already a ${nouns[state.half]} called “${name}”. Choose another name.`);
   }
-  await send({ method: "PUT", path: path(state.half, name), json: length ? { length: Number(length), kind } : {} });
+  const settings = length ? { length: Number(length), kind } : { channels: Number(channels) || undefined };
+  await send({ method: "PUT", path: path(state.half, name), json: settings });
   return name;
 }
 

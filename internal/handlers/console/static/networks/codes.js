@@ -49,10 +49,21 @@ async function fetchPage(target, signal) {
     const route = codesPath({ limit, filter, cursor: cursors[cursors.length - 1] });
     return json({ method: "GET", path: route, quiet: true, signal });
   }
+  const code = await fetchCode(target, id, signal);
+  return { codes: code ? [code] : [] };
+}
+
+/**
+ * @param {Network} target
+ * @param {string} id
+ * @param {AbortSignal} signal
+ * @returns {Promise<Code | undefined>}
+ */
+async function fetchCode(target, id, signal) {
   try {
-    return { codes: [await json({ method: "GET", path: path("networks", target.name, "codes", id), signal })] };
+    return await json({ method: "GET", path: path("networks", target.name, "codes", id), quiet: true, signal });
   } catch (error) {
-    if (error instanceof Refusal && error.status === 404) return { codes: [] };
+    if (error instanceof Refusal && error.status === 404) return undefined;
     throw error;
   }
 }
@@ -121,8 +132,16 @@ async function saveCode(signal) {
   if (patterns.length > 1) throw new Error("A code has one pattern. To add many codes, upload a file.");
   const metadata = objectIn("code-metadata", "The metadata");
   const code = { id: old?.id ?? (textIn("code-id") || undefined), ...patterns[0], output: old?.output, metadata };
+  if (!old && code.id && (await fetchCode(target, code.id, signal))) {
+    throw new Error(`There is already a code called “${code.id}”. Find it to edit it, or choose another id.`);
+  }
   /** @type {{ids: string[]}} */
-  const { ids } = await json({ method: "POST", path: codesPath(), json: { codes: [code] }, signal });
+  const { ids } = await json({
+    method: "POST",
+    path: path("networks", target.name, "codes"),
+    json: { codes: [code] },
+    signal,
+  });
   if (old || network()?.name !== target.name) return;
   fill({ "codes-id": ids[0], "codes-filter": "" });
   search.value = { id: ids[0], filter: "", cursors: [""] };

@@ -16,17 +16,23 @@ const uploads = new Job("Uploading…", () => [], { writes: true });
 /** @param {File[]} files */
 function upload(files) {
   const route = path("networks", state.name, "codes");
+  const replace = byId("upload-replace", HTMLInputElement);
+  const replacing = replace.checked;
+  if (replacing && !confirm(`Replace every code in ${state.name} with those in ${files[0].name}?`)) return;
+  replace.checked = false;
   uploads.start(async (signal, show) => {
     /** @type {Note[]} */
     const notes = [];
     for (const file of files) {
       const onProgress = (/** @type {number} */ sent) => show({ notes: [...notes, { text: `${file.name}…` }], sent });
       onProgress(0);
+      const method = replacing && file === files[0] ? "PUT" : "POST";
       try {
         /** @type {Stored} */
-        const stored = await json({ method: "POST", path: route, file: typed(file, "text/csv"), onProgress, signal });
+        const stored = await json({ method, path: route, file: typed(file, "text/csv"), onProgress, signal });
         const replaced = stored.replaced.toLocaleString("en-GB");
-        notes.push({ text: `${file.name}: ${counted(stored.created, "code")} added, ${replaced} replaced.` });
+        const rest = method === "PUT" ? " All others were deleted." : "";
+        notes.push({ text: `${file.name}: ${counted(stored.created, "code")} added, ${replaced} replaced.${rest}` });
       } catch (error) {
         const why = signal.aborted ? "Stopped. It is stored only if all of it had arrived." : messageOf(error);
         notes.push({ text: `${file.name}: ${why}`, warning: true });
