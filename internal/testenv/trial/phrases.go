@@ -38,7 +38,7 @@ func (f *Figure) WordErrors(said, heard string) {
 	for j := range edits {
 		edits[j] = j
 	}
-	for _, word := range strings.Fields(heard) {
+	for word := range strings.FieldsSeq(heard) {
 		diagonal := edits[0]
 		edits[0]++
 		for j := range want {

@@ -128,7 +128,7 @@ func align(t *template, frames []frame) []pair {
 
 	path := make([]pair, 0, len(frames)+len(t.states)/2)
 	cell := t.lastCell()
-	for at := len(frames) - 1; at >= 0; at-- {
+	for at := range slices.Backward(frames) {
 		move := int(moves[at*cells+cell])
 		for entered := cell; entered > cell-max(move, 1); entered-- {
 			path = append(path, pair{state: entered - firstCell, frame: at, fit: fits[at*cells+entered]})
