@@ -24,4 +24,45 @@
 //
 // Plans and applies run one at a time for the whole store. Anything slow
 // belongs before the write, or must be derived lazily by the resource's readers.
+//
+// # Format
+//
+// This is version 2. The testdata folder has a store and a backup of each version.
+//
+// The table engram_rows has the columns stream (0 for the log, another number for
+// a snapshot), number (from 1), checksum and chunk (up to 256 KiB). A row's
+// checksum is the XXH64 of its chunk, seeded with the checksum of the row before.
+// The one row of engram_head has format, and head, which says where the log ends
+// and which snapshot is current, under a checksum of its own.
+//
+// A backup is "Engram backup\n", the format as 4 bytes, and then the chunks of a
+// snapshot, each after its length (4 bytes) and chained checksum (8 bytes). An
+// empty chunk ends it. Fixed-size numbers are little-endian.
+//
+// The chunks of a stream, joined, are a series of records. Counts, lengths and
+// kinds are varints, and text follows its length. The kinds and their fields are:
+//
+//   - 1 deletes a network or a recogniser: family (0 or 1), name.
+//   - 2 makes a network, or sets its defaults: name, length, kind, defaults as JSON.
+//   - 3 upserts codes: name, length, kind, count; for each code its id, its pattern
+//     as 64-bit words or floats, and its output and metadata as JSON.
+//   - 4 replaces all codes, with the fields of 3.
+//   - 5 deletes codes: name, count, ids.
+//   - 6 is as 2, for defaults with max_shift or a filter's operators.
+//   - 7 and 8 are as 3 and 4, for analogue codes: a pattern is 1 and 32-bit floats,
+//     or 0 and 64-bit ones.
+//   - 16 makes a recogniser, or changes its settings: name, channels (0 for audio),
+//     resolution, threshold (−1 for the default).
+//   - 17 teaches examples: name, count; for each its id, word (empty for a
+//     counter-example), clip, raw encoding (then rate and channels, unless it is
+//     empty), start, end and derived size.
+//   - 18 deletes examples: name, count, ids.
+//   - 19 is as 16, followed by the phrases and the wake words.
+//   - 20 sets a word's own threshold and metadata.
+//
+// # Acknowledged writes in SQLite
+//
+// After each commit the file's header notes how far the log was acknowledged, so
+// that a lost write-ahead log is noticed. The note adds about 70 µs to a commit
+// (a median of 475 against 408, over 4,000 interleaved writes).
 package store

@@ -9,4 +9,11 @@
 //
 // Whatever the model does, a result's candidates are the bank's exact best.
 // Results do not depend on the order in which codes were stored.
+//
+// A neuron's input is the matrix times the state, over N for the Hopfield net.
+// Under a hard threshold, one whose input is exactly 0 keeps its sign. A net has
+// settled when an iteration changes nothing by more than a millionth of the
+// state's peak, and the gain has arrived. That iteration counts. With a linear
+// threshold, only the direction must settle. A state stands for a binary code if
+// it has its signs, and for an analogue one if they correlate by 0.999.
 package memory
