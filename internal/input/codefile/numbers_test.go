@@ -56,6 +56,8 @@ func TestTablesOfNumbers(t *testing.T) {
 		"0,0.5,-1,2\n1,1,0,0.25\n":                                       numbered,
 		"id,400,410,420\na,0.5,−1,2\nb,1,0,0.25\n":                       named,
 		"id,x1,x10,x2\na,0.5,2,-1\nb,1,0.25,0\n":                         named,
+		"id,x,y,z\na,0.5,-1,2\nb,1,0,0.25\nTotal,1.5,-1,2.25\n":          named,
+		"a,0.5,-1,2\nb,1,0,0.25\ntotal,1,2,3\n":                          named + "; total [1 2 3]",
 		"0,1,2\n":                                                        "? [0 1 2]",
 		"label,p1,p2,p3\n7,0.5,-1,2\n":                                   `? [0.5 -1 2] {"label":"7"}`,
 		"id,x,y,z,note\na,0.5,-1,2,fine\n":                               `a [0.5 -1 2] {"note":"fine"}`,

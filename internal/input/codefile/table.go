@@ -69,6 +69,7 @@ type table struct {
 	values   []float64
 	metadata []byte
 	codes    int
+	totals   totals
 }
 
 func (t *table) takeRow(cells []string) error {
@@ -82,10 +83,13 @@ func (t *table) takeRow(cells []string) error {
 	if err != nil {
 		return err
 	}
-	t.codes++
 	if t.id >= 0 && t.id < len(cells) {
 		code.ID = cells[t.id]
 	}
+	if t.numbers != nil && t.totals.closedBy(code.ID, t.values) {
+		return nil
+	}
+	t.codes++
 	code.Metadata = t.metadataOf(cells)
 	return t.take(code)
 }
