@@ -59,10 +59,11 @@ func TestBadRulesAreNamedAndChangeNothing(t *testing.T) {
 		`"phrases":{"p":[{"words":"one"}]}`:                                 "words",
 		`"phrases":["call one"]`:                                            "phrases",
 		`"wake":{"words":["hello"]}`:                                        `wake: the word "hello" has not been taught`,
-		`"wake":{}`:                                                         "null clears",
-		`"wake":"hey"`:                                                      "wake",
-		`"wake":{"words":["hey"],"seconds":0}`:                              "seconds",
-		`"wake":{"words":["hey"],"second":3}`:                               "second",
+		`"phrases":{"p":[{"words":["one"]},{"words":["hey"]}]}`:             "starts a new utterance",
+		`"wake":{}`:                            "null clears",
+		`"wake":"hey"`:                         "wake",
+		`"wake":{"words":["hey"],"seconds":0}`: "seconds",
+		`"wake":{"words":["hey"],"second":3}`:  "second",
 	} {
 		s.do("PUT", gesturesPath, `{"threshold":0.9,`+settings+`}`).wantProblem(http.StatusBadRequest, cause)
 	}

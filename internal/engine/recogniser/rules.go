@@ -42,6 +42,9 @@ func (r *Rules) Check(taught func(word string) bool) error {
 			if err := checkStep(step, taught); err != nil {
 				return fault.At(err, "phrases: %q, step %d", name, i+1)
 			}
+			if at := slices.IndexFunc(step.Words, r.wakes); i > 0 && at >= 0 {
+				return fault.Invalidf("phrases: %q, step %d: %q is a wake word, and so starts a new utterance", name, i+1, step.Words[at])
+			}
 			slots += step.Max
 			choices += step.Max * len(step.Words)
 		}
