@@ -1,0 +1,83 @@
+package speech
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
+	"github.com/engram/engram/internal/testenv/property"
+)
+
+var toyWords = []string{"a", "b", "c", "d"}
+
+// toyLanguage gives each word frames of random directions, so that only a word fits itself.
+func toyLanguage(random *rand.Rand) (*Model, map[string][]frame) {
+	examples, sounds := map[string][]*Example{}, map[string][]frame{}
+	for _, word := range toyWords {
+		frames := make([]frame, 12+random.IntN(10))
+		for i := range frames {
+			var v vector
+			for k := range v.sound() {
+				v[k] = float32(random.NormFloat64())
+			}
+			frames[i][spoken].set(&v, 1, usualConfidence)
+		}
+		examples[word], sounds[word] = []*Example{{frames: frames}}, frames
+	}
+	return NewModel(examples, nil), sounds
+}
+
+// said is a word and the frames that it takes, from first up to last.
+type said struct {
+	word        string
+	first, last int
+}
+
+// utter says some words at an uneven tempo, with a pause before some of them.
+func utter(words []string, sounds map[string][]frame, random *rand.Rand) (frames []frame, planted []said) {
+	var pause frame
+	pause[spoken].set(&vector{}, 0, 0)
+	for _, word := range words {
+		frames = append(frames, slices.Repeat([]frame{pause}, 8*random.IntN(2))...)
+		first := len(frames)
+		for _, f := range sounds[word] {
+			frames = append(frames, slices.Repeat([]frame{f}, 1+random.IntN(2))...)
+		}
+		planted = append(planted, said{word, first, len(frames)})
+	}
+	return frames, planted
+}
+
+func TestDecodingFindsThePhraseThatWasPlanted(t *testing.T) {
+	set := phrase.Set{
+		"number":  {{Words: []string{"a", "b"}, Min: 2, Max: 4}},
+		"command": {{Words: []string{"c"}, Min: 1, Max: 1}, {Words: []string{"a", "b"}, Max: 2}, {Words: []string{"d"}, Min: 1, Max: 1}},
+	}
+	property.Check(t, func(t *rapid.T) {
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		name := rapid.SampledFrom(set.Names()).Draw(t, "phrase")
+		var words []string
+		for _, step := range set[name] {
+			words = append(words, rapid.SliceOfN(rapid.SampledFrom(step.Words), step.Min, step.Max).Draw(t, "step")...)
+		}
+		model, sounds := toyLanguage(random)
+		frames, planted := utter(words, sounds, random)
+		saliences := make([]float32, len(frames))
+		for i := range frames {
+			saliences[i] = frames[i][spoken].activity
+		}
+
+		pattern, placed := model.newGraph(set.Patterns(nil)).decode(frames, saliences)
+
+		var heard []said
+		for _, w := range placed {
+			heard = append(heard, said{w.word, w.first, w.last})
+		}
+		if pattern.Name != name || !slices.Equal(heard, planted) {
+			t.Fatalf("got %q %v, want %q %v", pattern.Name, heard, name, planted)
+		}
+	})
+}
