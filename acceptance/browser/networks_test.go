@@ -134,7 +134,8 @@ func TestMakingUploadingAndDeleting(t *testing.T) {
 	p.wait("#networks-summary", "20,000 codes")
 	p.choose("#upload", writeFile(t, "again.csv", "h1,0123456789abcdef\n"), writeFile(t, "more.csv", "new,0123456789abcdef\n"))
 	p.wait("#upload-status", "again.csv: 0 codes added, 1 replaced.more.csv: 1 code added, 0 replaced.")
-	p.click("#upload-replace")
+	// A click could miss, as the list of codes is still loading and may move the box.
+	p.press("#upload-replace", " ")
 	p.agreeNext()
 	p.choose("#upload", writeFile(t, "all.csv", "only,0123456789abcdef\n"))
 	p.wait("#networks-summary", "1 code of")

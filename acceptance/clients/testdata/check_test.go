@@ -27,7 +27,7 @@ func TestAStreamedRouteGivesItsLines(t *testing.T) {
 	response := must(api.StreamWithBodyWithResponse(t.Context(), "home", nil, "application/octet-stream", sound))
 	first, rest, _ := bytes.Cut(response.Body, []byte("\n"))
 	var detection DetectionLine
-	if err := json.Unmarshal(first, &detection); err != nil || detection.Word != "lights" || len(rest) == 0 {
+	if err := json.Unmarshal(first, &detection); err != nil || detection.Word == nil || *detection.Word != "lights" || len(rest) == 0 {
 		t.Errorf("got %s, %v", response.Body, err)
 	}
 }

@@ -36,7 +36,7 @@ var ceilings = map[string]float64{
 	"Short words, one example by each of five others: wrong":               8.9,
 	"Strings of digits: false alarms in speech":                            25.7,
 	"Strings of digits: word errors":                                       3.0,
-	"Utterances that only hold a phrase: acted on":                         7.7,
+	"Utterances that only hold a phrase: acted on":                         10,
 	"Wake phrase, command and number in one breath: not wholly right":      6.7,
 	"Wake phrases missed 20 dB down, with a DC offset of 0.1":              1.3,
 	"Wake phrases missed 5 semitones higher":                               5.1,

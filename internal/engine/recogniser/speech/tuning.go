@@ -58,6 +58,6 @@ var tuning = parameters{
 	SameSaying: 0.3, Reliance: 2.5, UnlikeFellows: 0.5,
 	Filler: 0.3, Linger: 0.02, Hurry: 0.02, Rush: 0.1, Wait: 0.15, Hope: 0.25, HopeFrames: 12,
 	CloseCall: 0.15, Detail: 0.6, SearchWeight: 1.5, LoneDiscount: 0.8, Change: 0.6, Unmatched: 0.05, Doubt: 0.04,
-	WordCost: 1, Unexplained: 0.1, MostUnexplained: 7, JoinDip: 1.2,
+	WordCost: 1, Unexplained: 0.1, MostUnexplained: 7, JoinDip: 1.5,
 	LeastSpread: 0.05, UsualShortfall: 1.1, SpectralLevel: 0.7, MissedOnset: 50,
 }
