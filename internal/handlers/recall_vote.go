@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"cmp"
-	"time"
 
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/fault"
@@ -36,7 +35,7 @@ func (s *Server) vote(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.metrics.RecallRequest(network.Name, string(c.Model()), "vote", time.Since(r.began))
+	c.record("vote", nil)
 	return answerWith(mediaJSON, network.Shape, func(w *codeWriter) error {
 		w.raw(`{"groups":[`)
 		for i, group := range groups {
