@@ -152,8 +152,9 @@ func (r *Recogniser) size() size { return r.totals }
 // publish shows readers a copy of r, whose vocabulary will be derived from base.
 func (r Recogniser) publish(st *state, base *recogniser.Vocabulary) *Recogniser {
 	r.totals = size{ram: recogniserOverhead, saved: journal.RowOverhead + int64(len(r.Name)), items: len(r.Examples)}
-	r.totals.ram += rulesBytes(&r.Rules)
-	r.totals.saved += rulesBytes(&r.Rules)
+	rules := rulesBytes(&r.Rules)
+	r.totals.ram += rules
+	r.totals.saved += rules
 	for _, e := range r.Examples {
 		r.totals.ram += e.Bytes()
 		r.totals.saved += e.savedBytes()
