@@ -56,14 +56,9 @@ func (c contour) margin(t int, rise float32) float32 {
 	return min(c.levels[t]+rangeDecibels, c.rises[t]-rise)
 }
 
-type burst struct {
-	start, end int
-	strength   float32
-}
-
 // bursts finds the runs of frames with the greatest sums of margins, so that a
 // weak sound joins a word only across a short gap.
-func (c contour) bursts(rise float32) (bursts []burst) {
+func (c contour) bursts(rise float32) (bursts []Burst) {
 	var sum float32 // since the start of the last burst
 	for t := range c.levels {
 		margin := c.margin(t, rise)
@@ -71,21 +66,21 @@ func (c contour) bursts(rise float32) (bursts []burst) {
 			sum += max(margin, -gapCost)
 			continue
 		}
-		if sum <= 0 || t-bursts[len(bursts)-1].end >= longestGap {
-			bursts, sum = append(bursts, burst{start: t}), 0
+		if sum <= 0 || t-bursts[len(bursts)-1].End >= longestGap {
+			bursts, sum = append(bursts, Burst{Span: Span{Start: t}}), 0
 		}
 		sum += margin
-		if last := &bursts[len(bursts)-1]; sum > last.strength {
-			last.end, last.strength = t+1, sum
+		if last := &bursts[len(bursts)-1]; sum > last.Strength {
+			last.End, last.Strength = t+1, sum
 		}
 	}
 	return bursts
 }
 
 // widen takes in a burst's faint ends, and a margin.
-func (c contour) widen(b burst, rise float32) Span {
-	start, end := b.start, b.end
-	for t := max(0, b.start-faintFrames); t < min(len(c.levels), b.end+faintFrames); t++ {
+func (c contour) widen(b Burst, rise float32) Span {
+	start, end := b.Start, b.End
+	for t := max(0, b.Start-faintFrames); t < min(len(c.levels), b.End+faintFrames); t++ {
 		if c.margin(t, rise) > 0 {
 			start, end = min(start, t), max(end, t+1)
 		}

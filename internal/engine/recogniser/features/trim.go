@@ -53,7 +53,8 @@ func findPhrase(frames []Frame) Word {
 		return Word{}
 	}
 	needed := c.riseNeeded(live)
-	phrase, rivals := phraseOf(c.bursts(needed))
+	phrase, rivals := PhraseOf(c.bursts(needed), longestPause)
+	slices.SortStableFunc(phrase, func(a, b Burst) int { return cmp.Compare(b.Strength, a.Strength) })
 	if len(phrase) == 0 {
 		return Word{}
 	}
@@ -67,28 +68,6 @@ func findPhrase(frames []Frame) Word {
 		word.Noise = Flatten(&noise)
 	}
 	return word
-}
-
-// phraseOf returns the strongest burst, and then those of a like strength that
-// short pauses join to it. It counts the others of a like strength.
-func phraseOf(bursts []burst) (phrase []burst, rivals int) {
-	if len(bursts) == 0 {
-		return nil, 0
-	}
-	stronger := func(a, b burst) int { return cmp.Compare(b.strength, a.strength) }
-	best := slices.MinFunc(bursts, stronger)
-	bursts = slices.DeleteFunc(bursts, func(b burst) bool { return b.strength < best.strength/4 })
-	first := slices.Index(bursts, best)
-	last := first
-	for first > 0 && bursts[first].start-bursts[first-1].end < longestPause {
-		first--
-	}
-	for last+1 < len(bursts) && bursts[last+1].start-bursts[last].end < longestPause {
-		last++
-	}
-	phrase = bursts[first : last+1]
-	slices.SortStableFunc(phrase, stronger)
-	return phrase, len(bursts) - len(phrase)
 }
 
 // Clipped reports whether a recording has been driven past full scale. Samples

@@ -1,9 +1,9 @@
 package speech
 
 import (
-	"cmp"
 	"math"
-	"slices"
+
+	"github.com/engram/engram/internal/engine/recogniser/features"
 )
 
 const (
@@ -17,18 +17,11 @@ const (
 	// Parts of a like strength are one phrase across a shorter pause than these, in each view.
 	spokenPause   = 23
 	spectralPause = 55
-	likeStrength  = 0.25
 
 	// Parts of speech that last repeatFrames and fit each other so well are one thing said twice.
 	repeatFrames = 10
 	repeatFit    = 0.25
 )
-
-// part is a run of active frames, from first up to last.
-type part struct {
-	first, last int
-	strength    float32
-}
 
 // amplitude returns how loud a frame is, on a scale on which a long quiet sound can outweigh a short loud one.
 func (f *frame) amplitude() float32 { return float32(math.Pow(10, float64(f[spoken].decibels)/30)) }
@@ -48,33 +41,33 @@ func viewOf(frames []frame) view {
 }
 
 // partsOf is voice activity detection, or its like for other sounds.
-func partsOf(frames []frame, v view) (parts []part) {
+func partsOf(frames []frame, v view) (parts []features.Burst) {
 	floor := loudest(frames) - wordRange
 	for t := range frames {
 		d := &frames[t][v]
 		if d.activity <= activeLevel || d.decibels < floor {
 			continue
 		}
-		if len(parts) == 0 || t > parts[len(parts)-1].last {
-			parts = append(parts, part{first: t})
+		if len(parts) == 0 || t > parts[len(parts)-1].End {
+			parts = append(parts, features.Burst{Span: features.Span{Start: t}})
 		}
 		last := &parts[len(parts)-1]
-		last.last = t + 1
-		last.strength += d.activity * d.activity * frames[t].amplitude()
+		last.End = t + 1
+		last.Strength += d.activity * d.activity * frames[t].amplitude()
 	}
 	return bridged(parts)
 }
 
 // bridged joins a stop's release to the part before it, and a part to one that is not much stronger.
-func bridged(parts []part) (joined []part) {
+func bridged(parts []features.Burst) (joined []features.Burst) {
 	for _, p := range parts {
 		n := len(joined)
-		if n == 0 || p.first-joined[n-1].last > consonantFrames || joined[n-1].strength < likeStrength*p.strength {
+		if n == 0 || p.Start-joined[n-1].End > consonantFrames || joined[n-1].Strength < features.LikeStrength*p.Strength {
 			joined = append(joined, p)
 			continue
 		}
-		joined[n-1].last = p.last
-		joined[n-1].strength += p.strength
+		joined[n-1].End = p.End
+		joined[n-1].Strength += p.Strength
 	}
 	return joined
 }
@@ -95,41 +88,21 @@ func withoutFaintEnds(frames []frame, first, last int) (int, int) {
 	return first, min(last, bodyLast+consonantFrames)
 }
 
-func strongest(parts []part) part {
-	return slices.MaxFunc(parts, func(a, b part) int { return cmp.Compare(a.strength, b.strength) })
-}
-
-// phraseOf returns the strongest part, with those of a like strength that short
-// pauses join to it. It counts the others of a like strength.
-func phraseOf(frames []frame, v view) (phrase []part, others int) {
-	parts := partsOf(frames, v)
-	if len(parts) == 0 {
-		return nil, 0
-	}
-	best := strongest(parts)
-	parts = slices.DeleteFunc(parts, func(p part) bool { return p.strength < likeStrength*best.strength })
-	pause := [views]int{spokenPause, spectralPause}[v]
-	first := slices.Index(parts, best)
-	last := first
-	for first > 0 && parts[first].first-parts[first-1].last < pause {
-		first--
-	}
-	for last+1 < len(parts) && parts[last+1].first-parts[last].last < pause {
-		last++
-	}
-	phrase = parts[first : last+1]
+// phraseOf returns the parts that are kept as a word, and counts the others of a like strength.
+func phraseOf(frames []frame, v view) (phrase []features.Burst, others int) {
+	phrase, others = features.PhraseOf(partsOf(frames, v), [views]int{spokenPause, spectralPause}[v])
 	if v == spoken && repeats(frames, phrase) {
-		phrase = []part{best}
+		return []features.Burst{features.Strongest(phrase)}, others + len(phrase) - 1
 	}
-	return phrase, len(parts) - len(phrase)
+	return phrase, others
 }
 
 // repeats reports whether the parts of a phrase start with one thing said twice.
-func repeats(frames []frame, phrase []part) bool {
+func repeats(frames []frame, phrase []features.Burst) bool {
 	if len(phrase) < 2 {
 		return false
 	}
-	first, second := frames[phrase[0].first:phrase[0].last], frames[phrase[1].first:phrase[1].last]
+	first, second := frames[phrase[0].Start:phrase[0].End], frames[phrase[1].Start:phrase[1].End]
 	if min(len(first), len(second)) < repeatFrames || max(len(first), len(second)) > longestExample {
 		return false
 	}

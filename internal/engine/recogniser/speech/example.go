@@ -37,7 +37,7 @@ func NewExample(id string, r *Recording) *Example {
 	if phrase == nil {
 		return e
 	}
-	first, last := phrase[0].first, phrase[len(phrase)-1].last
+	first, last := phrase[0].Start, phrase[len(phrase)-1].End
 	if e.view == spoken {
 		first, last = withoutFaintEnds(r.frames, first, last)
 	}
