@@ -14,8 +14,8 @@ import (
 	"github.com/engram/engram/internal/testenv/corpus"
 )
 
-// Digits are the words for 0 to 9.
-var Digits = strings.Fields("zero one two three four five six seven eight nine")
+// digitWords are the words for 0 to 9.
+var digitWords = strings.Fields("zero one two three four five six seven eight nine")
 
 // DigitStrings returns the paths of the strings of digits, each with what was said.
 func DigitStrings() (recordings []corpus.Recording, _ error) {
@@ -67,7 +67,7 @@ func prepareDigits(context.Context) (Trial, error) {
 		return nil, err
 	}
 	for i, r := range digits {
-		digits[i].Word = Digits[r.Word[0]-'0']
+		digits[i].Word = digitWords[r.Word[0]-'0']
 	}
 	var sounds library
 	t := digitTrial{
@@ -84,7 +84,7 @@ func prepareDigits(context.Context) (Trial, error) {
 }
 
 func (t digitTrial) run(ctx context.Context, s Subject) ([]Figure, error) {
-	err := errors.Join(s.Teach(ctx, t.examples), s.Configure(ctx, phrase.Set{"number": {{Words: Digits, Min: 1, Max: 12}}}, nil))
+	err := errors.Join(s.Teach(ctx, t.examples), s.Configure(ctx, phrase.Set{"number": {{Words: digitWords, Min: 1, Max: 12}}}, nil))
 	wordErrors := Figure{Name: "Strings of digits: word errors"}
 	for _, e := range t.strings {
 		heard, failure := transcribe(ctx, s, e.Sound)
@@ -120,9 +120,9 @@ func transcribe(ctx context.Context, s Subject, clip corpus.Sound) (string, erro
 
 const remoteWake = "hey engram"
 
-// RemotePhrases are those of a voice remote.
-var RemotePhrases = phrase.Set{
-	"volume": {{Words: []string{"set volume to"}, Min: 1, Max: 1}, {Words: Digits, Min: 1, Max: 1}},
+// remotePhrases are those of a voice remote.
+var remotePhrases = phrase.Set{
+	"volume": {{Words: []string{"set volume to"}, Min: 1, Max: 1}, {Words: digitWords, Min: 1, Max: 1}},
 	"lights": {{Words: []string{"turn on the lights", "turn off the lights"}, Min: 1, Max: 1}},
 }
 
@@ -138,9 +138,9 @@ type remote struct {
 	wrong              []corpus.Sound
 }
 
-// RemoteExamples has a voice say each word of RemotePhrases, and the wake phrase, three times on its own.
-func RemoteExamples(ctx context.Context, voice corpus.Voice, random *rand.Rand) (examples []Example, _ error) {
-	words := slices.Concat([]string{remoteWake, "set volume to"}, Digits, RemotePhrases["lights"][0].Words)
+// remoteExamples has a voice say each word of remotePhrases, and the wake phrase, three times on its own.
+func remoteExamples(ctx context.Context, voice corpus.Voice, random *rand.Rand) (examples []Example, _ error) {
+	words := slices.Concat([]string{remoteWake, "set volume to"}, digitWords, remotePhrases["lights"][0].Words)
 	for _, word := range slices.Repeat(words, 3) {
 		sound, err := voice.Say(ctx, word, random)
 		if err != nil {
@@ -152,14 +152,14 @@ func RemoteExamples(ctx context.Context, voice corpus.Voice, random *rand.Rand) 
 }
 
 func newRemote(ctx context.Context, voice corpus.Voice, rooms []corpus.Sound, random *rand.Rand) (r remote, err error) {
-	r.examples, err = RemoteExamples(ctx, voice, random)
+	r.examples, err = remoteExamples(ctx, voice, random)
 	say := func(text string) corpus.Sound {
 		sound, failure := voice.Say(ctx, text, random)
 		err = errors.Join(err, failure)
 		padded := slices.Concat(corpus.Silence(0.5), sound, corpus.Silence(0.7))
 		return padded.In(rooms[random.IntN(len(rooms))]).Over(corpus.Hiss(1, random), 35, random)
 	}
-	for _, digit := range slices.Repeat(Digits, 2) {
+	for _, digit := range slices.Repeat(digitWords, 2) {
 		r.commands = append(r.commands, Example{"set volume to " + digit, say(remoteWake + " set volume to " + digit)})
 	}
 	for _, text := range wrongActions {
@@ -197,7 +197,7 @@ func prepareRemote(ctx context.Context) (Trial, error) {
 }
 
 func (r remote) run(ctx context.Context, s Subject, wrong, acted *Figure) error {
-	err := errors.Join(s.Teach(ctx, r.examples), s.Configure(ctx, RemotePhrases, []string{remoteWake}))
+	err := errors.Join(s.Teach(ctx, r.examples), s.Configure(ctx, remotePhrases, []string{remoteWake}))
 	for _, command := range r.commands {
 		detections, failure := s.Listen(ctx, command.Sound)
 		wrong.count(len(detections) != 2 || detections[0].Word != remoteWake || detections[1].Word != command.Word)
