@@ -34,12 +34,13 @@ const (
 // keyProtocol starts the WebSocket subprotocol that carries a key in base64url.
 const keyProtocol = "engram.key."
 
+// guard decides whether a request may use a route.
 type guard struct {
 	keys    []key
 	anyHost bool
 }
 
-// key is a digest, so that comparing takes the same time whatever the lengths.
+// key holds the digest of a secret, so that comparing takes the same time whatever the lengths.
 type key struct {
 	digest [sha256.Size]byte
 	role   role
@@ -101,9 +102,11 @@ func (g guard) checkBrowser(r *http.Request) error {
 	if host := (&url.URL{Host: r.Host}).Hostname(); !g.anyHost && !IsLoopback(host) {
 		return fault.New(fault.Forbidden, "a server with no key answers only as localhost, not as Host %.100q", r.Host)
 	}
-	site, origin := r.Header.Get("Sec-Fetch-Site"), r.Header.Get("Origin")
+	site := r.Header.Get("Sec-Fetch-Site")
+	origin := r.Header.Get("Origin")
 	_, originHost, _ := strings.Cut(origin, "://")
-	if site == "same-origin" || site == "none" || site == "" && (origin == "" || strings.EqualFold(originHost, r.Host)) {
+	ownOrigin := origin == "" || strings.EqualFold(originHost, r.Host)
+	if site == "same-origin" || site == "none" || site == "" && ownOrigin {
 		return nil
 	}
 	return fault.New(fault.Forbidden, "a server with no key refuses cross-origin requests from other sites' pages")

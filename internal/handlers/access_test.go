@@ -25,8 +25,13 @@ func examplePath(pattern string) string {
 func TestEveryRouteAsksForTheRightKey(t *testing.T) {
 	s := newTestServer(t, withKeys)
 	for _, rt := range s.routes() {
-		open, forReaders := slices.Contains(openRoutes, rt.pattern), readerRoutes.MatchString(rt.method+" "+rt.pattern)
-		refusals := map[string]int{"": http.StatusUnauthorized, "wrong": http.StatusUnauthorized, "reader-secret": http.StatusForbidden}
+		open := slices.Contains(openRoutes, rt.pattern)
+		forReaders := readerRoutes.MatchString(rt.method + " " + rt.pattern)
+		refusals := map[string]int{
+			"":              http.StatusUnauthorized,
+			"wrong":         http.StatusUnauthorized,
+			"reader-secret": http.StatusForbidden,
+		}
 		for _, key := range []string{"", "wrong", "reader-secret", "owner-secret"} {
 			got := s.do(rt.method, examplePath(rt.pattern), "", "Authorization: Bearer "+key)
 			switch {
@@ -61,7 +66,9 @@ func TestOtherSitesCannotReachAKeylessServer(t *testing.T) {
 		s.do("GET", "/v1/networks", "", header).wantProblem(http.StatusForbidden)
 		s.do("PUT", "/v1/networks/n", `{"length":8}`, header).wantProblem(http.StatusForbidden)
 	}
-	for _, header := range []string{"Origin: " + s.url, "Sec-Fetch-Site: same-origin", "Host: localhost:9", "Host: [::1]"} {
+	for _, header := range []string{
+		"Origin: " + s.url, "Sec-Fetch-Site: same-origin", "Host: localhost:9", "Host: [::1]",
+	} {
 		s.do("GET", "/v1/networks", "", header).want(http.StatusOK)
 	}
 

@@ -109,14 +109,29 @@ func readJSON[T any](r *request) (value T, err error) {
 	if err != nil {
 		return value, err
 	}
+	err = decodeJSON(r, data, &value)
+	return value, err
+}
+
+// readSettings decodes a small body in which every setting is optional, and so the body is too.
+func readSettings[T any](r *request) (settings T, err error) {
+	data, err := r.readBody(smallBody)
+	if err != nil || len(bytes.TrimSpace(data)) == 0 {
+		return settings, err
+	}
+	err = decodeJSON(r, data, &settings)
+	return settings, err
+}
+
+// decodeJSON reserves the memory that decoding data takes, and then decodes it.
+func decodeJSON[T any](r *request, data []byte, into *T) error {
 	// The text is copied, and an object may be decoded into a map.
 	const perMember = 96
 	members := bytes.Count(data, []byte(":"))
 	if err := r.memory.Grow(int64(len(data)+perMember*members) + jsonio.DecodedSize(data)); err != nil {
-		return value, err
+		return err
 	}
-	err = jsonio.Unmarshal(data, &value)
-	return value, err
+	return jsonio.Unmarshal(data, into)
 }
 
 // inCharset decodes a body that declares an encoding other than UTF-8.
@@ -137,21 +152,27 @@ func (r *request) inCharset(body io.Reader) (io.Reader, error) {
 func (r *request) hasBigRemainder() bool {
 	waiting := r.Header.Get("Expect") != "" && r.reader.read == 0
 	ended := r.reader.err != nil && fault.KindOf(r.reader.err) != fault.TooLarge
-	return r.ProtoMajor == 1 && !waiting && !ended && !r.reader.live && (r.ContentLength < 0 || r.ContentLength > smallBody)
+	big := r.ContentLength < 0 || r.ContentLength > smallBody
+	return big && r.ProtoMajor == 1 && !waiting && !ended && !r.reader.live
 }
 
 // discardBody lets a client that reads only when it has sent everything, as
 // Python's does, get its answer in place of a broken pipe.
 func (r *request) discardBody() {
-	if r.writer.FlushError() == nil && r.writer.control.SetReadDeadline(time.Now().Add(limits.DiscardWait)) == nil {
-		_, _ = io.Copy(io.Discard, r.Body) // the connection is closed either way
+	if err := r.writer.FlushError(); err != nil {
+		return
 	}
+	if err := r.writer.control.SetReadDeadline(time.Now().Add(limits.DiscardWait)); err != nil {
+		return
+	}
+	_, _ = io.Copy(io.Discard, r.Body) // the connection is closed either way
 }
 
 func errBodyTooLarge(limit int64) error {
 	return fault.New(fault.TooLarge, "the body is larger than the limit of %d bytes", limit)
 }
 
+// heldReader reserves twice what is read through it.
 type heldReader struct {
 	io.Reader
 	memory *ram.Hold
@@ -206,7 +227,8 @@ func (c *clientReader) Read(p []byte) (int, error) {
 
 	switch {
 	case !c.live && c.read > c.limit:
-		n, c.err = 0, errBodyTooLarge(c.limit)
+		n = 0
+		c.err = errBodyTooLarge(c.limit)
 	case err == nil || err == io.EOF:
 		c.err = err
 	case c.interrupted.Load():

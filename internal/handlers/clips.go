@@ -1,8 +1,6 @@
 package handlers
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"io"
 	"mime"
@@ -17,7 +15,7 @@ import (
 	"github.com/engram/engram/internal/limits"
 )
 
-// What work on clips roughly takes, for admission.
+// These constants estimate for admission how long work on clips takes.
 const (
 	decodeTimePerByte = 30 * time.Nanosecond
 	timePerComparison = 20 * time.Microsecond
@@ -30,7 +28,8 @@ var rawQuery = []string{"encoding", "rate", "channels"}
 func rawFormat(r *request) (*audio.Raw, error) {
 	if !r.query.Has("encoding") {
 		if r.query.Has("rate") || r.query.Has("channels") {
-			return nil, fault.Invalidf("query parameter encoding: raw samples need it, such as encoding=s16le, and a file needs no rate or channels")
+			return nil, fault.Invalidf("query parameter encoding: raw samples need it, " +
+				"such as encoding=s16le, and a file needs no rate or channels")
 		}
 		return nil, nil
 	}
@@ -53,7 +52,7 @@ type sentClip struct {
 	field, file string
 }
 
-// place names the clip's part in a fault about it.
+// place adds the clip's part of the form to a fault about the clip.
 func (c sentClip) place(err error) error {
 	switch {
 	case c.part == 0:
@@ -64,7 +63,9 @@ func (c sentClip) place(err error) error {
 	return fault.At(err, "part %d (%.200q)", c.part, c.file)
 }
 
-func decodeTime(clips ...sentClip) (cost time.Duration) {
+// clipsCost estimates how long it takes to decode some clips and make a number of comparisons.
+func clipsCost(clips []sentClip, comparisons int) time.Duration {
+	cost := time.Duration(comparisons) * timePerComparison
 	for _, c := range clips {
 		cost += time.Duration(len(c.Data)) * decodeTimePerByte
 	}
@@ -87,7 +88,7 @@ func readClips(r *request, most int) ([]sentClip, error) {
 		return clips, err
 	}
 	for _, c := range clips {
-		if err := audio.CheckRaw(bufio.NewReaderSize(bytes.NewReader(c.Data), 8<<10)); err != nil {
+		if err := audio.CheckRaw(c.Data); err != nil {
 			return nil, c.place(err)
 		}
 	}
@@ -118,7 +119,12 @@ func readForm(r *request, raw *audio.Raw, most int) (clips []sentClip, err error
 		if err != nil {
 			return nil, formFault(err)
 		}
-		clips = append(clips, sentClip{Clip: clip.Clip{Data: data, Raw: raw}, part: len(clips) + 1, field: part.FormName(), file: part.FileName()})
+		clips = append(clips, sentClip{
+			Clip:  clip.Clip{Data: data, Raw: raw},
+			part:  len(clips) + 1,
+			field: part.FormName(),
+			file:  part.FileName(),
+		})
 	}
 }
 
@@ -130,14 +136,16 @@ func formFault(err error) error {
 	return fault.Invalidf("the form is malformed or cut short: %.200v", err)
 }
 
-// readUtterance reads a request's one clip, and decodes it once it is the
-// request's turn to do that and to make so many comparisons.
-func readUtterance(r *request, s recogniser.Settings, comparisons int) (u *recogniser.Utterance, began time.Time, err error) {
+// readUtterance reads a request's one clip, waits for the request's turn, and decodes the
+// clip. The turn also covers the given number of comparisons, and began is when it came.
+func readUtterance(
+	r *request, s recogniser.Settings, comparisons int,
+) (u *recogniser.Utterance, began time.Time, err error) {
 	clips, err := readClips(r, 1)
-	if err == nil {
-		err = r.admit(decodeTime(clips...) + time.Duration(comparisons)*timePerComparison)
-	}
 	if err != nil {
+		return nil, began, err
+	}
+	if err := r.admit(clipsCost(clips, comparisons)); err != nil {
 		return nil, began, err
 	}
 	began = time.Now()

@@ -17,5 +17,6 @@ func TestAFileSentAsRawSamplesIsRefused(t *testing.T) {
 		s.do("POST", homePath+route+raw, memo).wantProblem(http.StatusUnsupportedMediaType, "MP4", "leave out")
 	}
 	form, header := formOf(t, memo)
-	s.do("POST", homePath+"/words/tone/examples"+raw, form, header).wantProblem(http.StatusUnsupportedMediaType, "part 1", "MP4")
+	s.do("POST", homePath+"/words/tone/examples"+raw, form, header).
+		wantProblem(http.StatusUnsupportedMediaType, "part 1", "MP4")
 }

@@ -14,15 +14,17 @@ import (
 	"github.com/engram/engram/internal/input/codefile"
 	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/store"
 )
 
 const defaultPageSize = 100
 
 func (s *Server) codeRoutes() []route {
 	const codes = networkPath + "/codes"
+	upload := []string{"first_id"}
 	return []route{
-		{method: http.MethodPost, pattern: codes, query: []string{"first_id"}, handle: s.uploadCodes(s.store.UpsertCodes)},
-		{method: http.MethodPut, pattern: codes, query: []string{"first_id"}, handle: s.uploadCodes(s.store.ReplaceCodes)},
+		{method: http.MethodPost, pattern: codes, query: upload, handle: s.uploadCodes(s.store.UpsertCodes)},
+		{method: http.MethodPut, pattern: codes, query: upload, handle: s.uploadCodes(s.store.ReplaceCodes)},
 		{method: http.MethodGet, pattern: codes, query: []string{"cursor", "limit", "filter"}, handle: s.listCodes},
 		{method: http.MethodPost, pattern: codes + "/delete", handle: s.deleteCodes},
 		{method: http.MethodGet, pattern: codes + "/{id}", handle: s.getCode},
@@ -54,7 +56,9 @@ func (s *Server) listCodes(r *request) (response, error) {
 	if export {
 		return answerWith(mediaNDJSON, codes.Shape(), func(w *codeWriter) error { return w.export(codes) }), nil
 	}
-	return answerWith(mediaJSON, codes.Shape(), func(w *codeWriter) error { return w.page(codes, string(after), size) }), nil
+	return answerWith(mediaJSON, codes.Shape(), func(w *codeWriter) error {
+		return w.page(codes, string(after), size)
+	}), nil
 }
 
 // listedCodes returns the network's codes that pass the query's filter, if it has one.
@@ -75,7 +79,9 @@ func (s *Server) listedCodes(r *request) (*bank.Snapshot, error) {
 
 func (w *codeWriter) page(codes *bank.Snapshot, after string, size int) error {
 	w.raw(`{"codes":[`)
-	listed, bytes, closing := 0, 0, "]}\n"
+	listed := 0
+	bytes := 0
+	closing := "]}\n"
 	for code := range codes.After(after) {
 		if listed == size || bytes > limits.PageBytes || w.err != nil {
 			closing = `],"next_cursor":"` + base64.RawURLEncoding.EncodeToString([]byte(after)) + "\"}\n"
@@ -111,7 +117,10 @@ func (s *Server) getCode(r *request) (response, error) {
 	if !found {
 		return nil, errNoCode(network.Name, r.param("id"))
 	}
-	return okCode(network.Shape, code), r.memory.Grow(8 * int64(len(code.Values)))
+	if err := r.memory.Grow(8 * int64(len(code.Values))); err != nil {
+		return nil, err
+	}
+	return okCode(network.Shape, code), nil
 }
 
 func okCode(shape pattern.Shape, code bank.Code) response {
@@ -137,7 +146,8 @@ func readMetadataPatch(r *request) (jsontext.Value, error) {
 	delete(members, "metadata")
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		if wrapped || slices.Contains(codefile.Fields, name) {
-			return nil, fault.Invalidf(`%.100s: a patch changes only the metadata, as in {"metadata":{"state":"off"}}; POST a code to replace it`, name)
+			return nil, fault.Invalidf(`%.100s: a patch changes only the metadata, `+
+				`as in {"metadata":{"state":"off"}}; POST a code to replace it`, name)
 		}
 	}
 	if wrapped {
@@ -173,9 +183,7 @@ func (s *Server) deleteCode(r *request) (response, error) {
 	return noContent, err
 }
 
-func errNoCode(network, id string) error {
-	return fault.New(fault.NotFound, "network %q has no code %.200q", network, id)
-}
+func errNoCode(network, id string) error { return store.CodeNotFound(network, id) }
 
 type codeSelection struct {
 	IDs    []string       `json:"ids"`

@@ -16,7 +16,8 @@ import (
 
 func pricedCodes(t *testing.T) testNetwork {
 	n := newTestNetwork(t, `{'length':8,'defaults':{'filter':{'price':{'gt':5}}}}`)
-	n.do("PUT", testNetworkPath+"/codes", "id,hex,price\na,b4,10.0\nb,b5,9.5\nc,b6,\nd,b7,1\n", asCSV).want(http.StatusOK)
+	n.do("PUT", testNetworkPath+"/codes", "id,hex,price\na,b4,10.0\nb,b5,9.5\nc,b6,\nd,b7,1\n", asCSV).
+		want(http.StatusOK)
 	n.addCodes(`{'id':'e','hex':'b8','metadata':{'price':10,'exif':{'camera':'x'}}}`)
 	return n
 }
@@ -85,13 +86,15 @@ func TestAPatchChangesTheMetadataAlone(t *testing.T) {
 	n.addCodes(`{'id':'a','hex':'b4','output':{'hex':'1'},'metadata':{'big':12345678901234567890,'o':{'x':1,'y':2},'list':[1]}}`)
 	const path = testNetworkPath + "/codes/a"
 	for _, step := range [][2]string{
-		{`{'metadata':{'o':{'x':null,'z':{'gone':null}},'list':[2]}}`, `,'metadata':{'big':12345678901234567890,'list':[2],'o':{'y':2,'z':{}}}`},
+		{`{'metadata':{'o':{'x':null,'z':{'gone':null}},'list':[2]}}`,
+			`,'metadata':{'big':12345678901234567890,'list':[2],'o':{'y':2,'z':{}}}`},
 		{`{'o':3,'list':null}`, `,'metadata':{'big':12345678901234567890,'o':3}`},
 		{`{}`, `,'metadata':{'big':12345678901234567890,'o':3}`},
 		{`{'metadata':null}`, ``},
 		{`{'metadata':{'id':1}}`, `,'metadata':{'id':1}`},
 	} {
-		got := n.do("PATCH", path, strings.ReplaceAll(step[0], "'", `"`), "Content-Type: application/merge-patch+json").want(http.StatusOK)
+		got := n.do("PATCH", path, strings.ReplaceAll(step[0], "'", `"`), "Content-Type: application/merge-patch+json").
+			want(http.StatusOK)
 		want := strings.ReplaceAll(`{'id':'a','hex':'b4','output':{'hex':'1'}`+step[1]+"}\n", "'", `"`)
 		if stored := n.do("GET", path, "").body; string(got.body) != want || string(stored) != want {
 			t.Errorf("%s: got %s and stored %s, want %s", step[0], got.body, stored, want)
@@ -116,7 +119,8 @@ func TestMetadataTooDeepIsRefusedButWhatIsStoredIsStillListed(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat(`{"k":`, depth) + "1" + strings.Repeat("}", depth) }
 	n := newTestNetwork(t, `{'length':8}`)
 	n.addCodes(`{'id':'a','hex':'b4','metadata':%s}`, nested(limits.MetadataDepth))
-	n.post("/codes", `{'codes':[{'hex':'b4','metadata':%s}]}`, nested(limits.MetadataDepth+1)).wantProblem(http.StatusBadRequest, "deeper")
+	n.post("/codes", `{'codes':[{'hex':'b4','metadata':%s}]}`, nested(limits.MetadataDepth+1)).
+		wantProblem(http.StatusBadRequest, "deeper")
 
 	// An earlier release took any depth.
 	batch := bank.NewBatch(pattern.Shape{Length: 8, Kind: pattern.Binary})
@@ -141,7 +145,8 @@ func TestNumbersAsPeopleHoldThem(t *testing.T) {
 		`'integer':'18446744073709551614'`: "fffffffffffffffe",
 		`'integer':-9223372036854775808`:   "8000000000000000",
 	} {
-		if got := hashes.recall(`{'probe':{` + probe + `}}`); got.Match == nil || got.Match.Code.Hex != want || *got.Match.Distance != 0 {
+		if got := hashes.recall(`{'probe':{` + probe + `}}`); got.Match == nil || got.Match.Code.Hex != want ||
+			*got.Match.Distance != 0 {
 			t.Errorf("%s: got %s, want %s", probe, got, want)
 		}
 	}
@@ -161,12 +166,14 @@ func TestNumbersAsPeopleHoldThem(t *testing.T) {
 	vectors := newTestNetwork(t, `{'length':2,'kind':'analogue'}`)
 	const header = "\x93NUMPY\x01\x00\x39\x00{'descr': '<f4', 'fortran_order': False, 'shape': (1, 2)}"
 	const tenthAndTwo = "\xcd\xcc\xcc\x3d\x00\x00\x00\x40"
-	vectors.do("POST", testNetworkPath+"/codes?first_id=7", header+tenthAndTwo, "Content-Type: "+mediaNPY).want(http.StatusOK)
+	vectors.do("POST", testNetworkPath+"/codes?first_id=7", header+tenthAndTwo, "Content-Type: "+mediaNPY).
+		want(http.StatusOK)
 	got := vectors.recall(`{'probe':{'float32':'zczMPQAAAEA='}}`)
 	if got.String() != "matched 7 [7]" || fmt.Sprint(got.Match.Code.Values) != "[0.10000000149011612 2]" {
 		t.Errorf("got %s: %+v", got, got.Match)
 	}
 	vectors.post("/recall", `{'probe':{'base64':'zczMPQAAAEA='}}`).wantProblem(http.StatusBadRequest, "float32")
 	vectors.do("POST", testNetworkPath+"/codes", header+tenthAndTwo).wantProblem(http.StatusBadRequest, mediaNPY)
-	vectors.do("POST", testNetworkPath+"/codes?first_id=7", "1,2\n", asCSV).wantProblem(http.StatusBadRequest, "first_id")
+	vectors.do("POST", testNetworkPath+"/codes?first_id=7", "1,2\n", asCSV).
+		wantProblem(http.StatusBadRequest, "first_id")
 }

@@ -68,7 +68,8 @@ func TestARefusedUploadChangesNothing(t *testing.T) {
 		s.do(method, codesPath, "", asCSV).wantProblem(http.StatusBadRequest, "empty")
 		s.do(method, codesPath, "\n", asNDJSON).wantProblem(http.StatusBadRequest, "empty")
 		s.do(method, codesPath, "a,ff\n").wantProblem(http.StatusBadRequest, "text/csv")
-		s.do(method, codesPath, `{"codes":[{"id":"a","hex":"ff"}],"x":1}`).wantProblem(http.StatusBadRequest, "x: unknown field")
+		s.do(method, codesPath, `{"codes":[{"id":"a","hex":"ff"}],"x":1}`).
+			wantProblem(http.StatusBadRequest, "x: unknown field")
 	}
 	if after := s.exported(); after != before {
 		t.Errorf("the codes are now %s", after)
@@ -92,7 +93,8 @@ func TestAnExportCanBePostedAgain(t *testing.T) {
 	} {
 		s := serverWithNetwork(t, settings)
 		s.do("PUT", codesPath, line, asNDJSON).want(http.StatusOK)
-		if one := string(s.do("GET", codesPath+"/a", "").want(http.StatusOK).body); one != line+"\n" || s.exported() != one {
+		one := string(s.do("GET", codesPath+"/a", "").want(http.StatusOK).body)
+		if one != line+"\n" || s.exported() != one {
 			t.Errorf("stored %s\ngot %s and %s", line, one, s.exported())
 		}
 	}
@@ -131,7 +133,8 @@ func TestPagesMissNothingWhileCodesAreDeleted(t *testing.T) {
 		s.do("DELETE", codesPath+"/"+got[len(got)-1], "").want(http.StatusNoContent)
 		cursor = page.NextCursor
 	}
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		t.Errorf("paged through %q", got)
 	}
 	s.do("GET", codesPath+"?limit=0", "").wantProblem(http.StatusBadRequest, "limit")
@@ -140,8 +143,10 @@ func TestPagesMissNothingWhileCodesAreDeleted(t *testing.T) {
 
 func TestATableMayNameItsEncoding(t *testing.T) {
 	s := serverWithNetwork(t, `{"length":8}`)
-	s.do("PUT", codesPath, "caf\xe9,b4\n", asCSV+"; charset=utf-8").wantProblem(http.StatusBadRequest, "line 1", "charset")
-	s.do("PUT", codesPath, "caf\xe9,b4\n", asCSV+"; charset=klingon").wantProblem(http.StatusUnsupportedMediaType, "klingon")
+	s.do("PUT", codesPath, "caf\xe9,b4\n", asCSV+"; charset=utf-8").
+		wantProblem(http.StatusBadRequest, "line 1", "charset")
+	s.do("PUT", codesPath, "caf\xe9,b4\n", asCSV+"; charset=klingon").
+		wantProblem(http.StatusUnsupportedMediaType, "klingon")
 	s.do("PUT", codesPath, "caf\xe9,b4\n", asCSV+"; charset=windows-1252").want(http.StatusOK)
 	s.do("GET", codesPath+"/café", "").want(http.StatusOK)
 }

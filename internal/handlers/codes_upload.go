@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"cmp"
 	"context"
 	"math"
 
@@ -32,8 +31,10 @@ func (s *Server) uploadCodes(write func(context.Context, string, *bank.Batch) (s
 			return nil, err
 		}
 		// Only these are kept, so that a slow upload holds on to no old codes.
-		name, shape := network.Name, network.Shape
-		batch, scratch := bank.NewBatch(shape), ram.NewPart(r.Context())
+		name := network.Name
+		shape := network.Shape
+		batch := bank.NewBatch(shape)
+		scratch := ram.NewPart(r.Context())
 		room := s.store.Reserve()
 		defer room.Release()
 		ids, err := readCodes(r, shape, func(code bank.Code) error {
@@ -49,7 +50,8 @@ func (s *Server) uploadCodes(write func(context.Context, string, *bank.Batch) (s
 			return nil, err
 		}
 		counts, err := write(r.Context(), name, batch)
-		return ok(codesStored{Created: counts.Created, Replaced: counts.Replaced, Deleted: counts.Deleted, IDs: ids}), err
+		stored := codesStored{Created: counts.Created, Replaced: counts.Replaced, Deleted: counts.Deleted, IDs: ids}
+		return ok(stored), err
 	}
 }
 
@@ -58,13 +60,17 @@ func (s *Server) uploadCodes(write func(context.Context, string, *bank.Batch) (s
 func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []string, err error) {
 	if r.mediaType() == mediaNPY {
 		firstID, err := r.queryInt("first_id", 0, 0, math.MaxInt-limits.Codes)
-		if err = cmp.Or(err, r.memory.Grow(codefile.BufferBytes(shape))); err != nil {
+		if err != nil {
+			return nil, err
+		}
+		if err := r.memory.Grow(codefile.BufferBytes(shape)); err != nil {
 			return nil, err
 		}
 		return nil, codefile.ReadArray(r.Context(), r.body(limits.CodeFileBytes), firstID, shape, sink)
 	}
 	if r.query.Has("first_id") {
-		return nil, fault.Invalidf("query parameter first_id: numbers the rows of an array, whose Content-Type is %s", mediaNPY)
+		return nil, fault.Invalidf("query parameter first_id: numbers the rows of an array, whose Content-Type is %s",
+			mediaNPY)
 	}
 	if r.isNDJSON() {
 		return nil, codefile.ReadLines(jsonio.ReserveLines(r.Context(), r.body(limits.CodeFileBytes)), shape, sink)
@@ -73,18 +79,29 @@ func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []strin
 	// Browsers on Windows call a .csv file application/vnd.ms-excel.
 	case "text/csv", "text/plain", "text/tab-separated-values", "application/csv", "application/vnd.ms-excel":
 		text, err := r.inCharset(r.body(limits.CodeFileBytes))
-		if err = cmp.Or(err, r.memory.Grow(codefile.BufferBytes(shape))); err != nil {
+		if err != nil {
+			return nil, err
+		}
+		if err := r.memory.Grow(codefile.BufferBytes(shape)); err != nil {
 			return nil, err
 		}
 		return nil, codefile.ReadTable(text, shape, sink)
 	case "multipart/form-data":
 		return nil, fault.New(fault.Unsupported, "send the file itself as the body, not a form: %s", fileAdvice)
 	}
-	ids = []string{}
-	err = codefile.ReadDocument(r.heldBody(limits.JSONBodyBytes), shape, func(code bank.Code) error {
+	return readCodeDocument(r, shape, sink)
+}
+
+// readCodeDocument reads {"codes":[…]}, and returns the ids in the document's order.
+func readCodeDocument(r *request, shape pattern.Shape, sink codefile.Sink) ([]string, error) {
+	ids := []string{}
+	err := codefile.ReadDocument(r.heldBody(limits.JSONBodyBytes), shape, func(code bank.Code) error {
 		const idOverhead = 96 // a generated id, and a place in a list that grows
 		ids = append(ids, code.ID)
-		return cmp.Or(r.memory.Grow(idOverhead), sink(code))
+		if err := r.memory.Grow(idOverhead); err != nil {
+			return err
+		}
+		return sink(code)
 	})
 	if len(ids) == 0 && r.mediaType() != mediaJSON && fault.KindOf(err) == fault.Invalid {
 		err = fault.Invalidf("%v (read as JSON; %s)", err, fileAdvice)

@@ -29,7 +29,7 @@ const spillBytes = 8 << 10
 
 var codeWriters = sync.Pool{New: func() any { return new(codeWriter) }}
 
-// writeCodes has write fill sink through a codeWriter.
+// writeCodes calls write with a codeWriter whose output goes to sink.
 func writeCodes(sink io.Writer, shape pattern.Shape, write func(*codeWriter) error) error {
 	w := codeWriters.Get().(*codeWriter)
 	*w = codeWriter{sink: sink, shape: shape, text: w.text[:0]}

@@ -36,7 +36,8 @@ func TestRoutesAndSpecAgree(t *testing.T) {
 	var served, described []string
 	for _, rt := range newTestServer(t).routes() {
 		if !strings.HasSuffix(rt.pattern, "*") { // the pages' own files
-			served = append(served, fmt.Sprint(rt.method, " ", rt.pattern, " ", rt.access, slices.Sorted(slices.Values(rt.query))))
+			served = append(served,
+				fmt.Sprint(rt.method, " ", rt.pattern, " ", rt.access, slices.Sorted(slices.Values(rt.query))))
 		}
 	}
 	for pattern, path := range spec().Paths.Map() {
@@ -52,7 +53,9 @@ func TestRoutesAndSpecAgree(t *testing.T) {
 		}
 	}
 	for _, route := range slices.Concat(served, described) {
-		if isServed, isDescribed := slices.Contains(served, route), slices.Contains(described, route); isServed != isDescribed {
+		isServed := slices.Contains(served, route)
+		isDescribed := slices.Contains(described, route)
+		if isServed != isDescribed {
 			t.Errorf("%s: served %t, described %t", route, isServed, isDescribed)
 		}
 	}
@@ -72,12 +75,15 @@ func TestTheSpecsExamplesWork(t *testing.T) {
 	s := newTestServer(t)
 	// A word has settings only once it has examples, so its own path goes last.
 	const wordPath = recogniserPath + "/words/{word}"
-	patterns := slices.DeleteFunc(slices.Sorted(maps.Keys(spec().Paths.Map())), func(p string) bool { return p == wordPath })
+	patterns := slices.DeleteFunc(slices.Sorted(maps.Keys(spec().Paths.Map())), func(p string) bool {
+		return p == wordPath
+	})
 	for _, pattern := range append(patterns, wordPath) {
 		if strings.HasSuffix(pattern, "/counter-examples") {
 			continue // its example is the word's own
 		}
-		item, path := spec().Paths.Value(pattern), pattern
+		item := spec().Paths.Value(pattern)
+		path := pattern
 		for _, parameter := range item.Parameters {
 			path = strings.Replace(path, "{"+parameter.Value.Name+"}", fmt.Sprint(parameter.Value.Example), 1)
 		}
@@ -117,7 +123,8 @@ const checkedBytes = 64 << 10
 // testServer.do calls it, so every test in this package is a contract test too.
 func (s *testServer) holdAgainstSpec(request *http.Request, answer reply) {
 	s.t.Helper()
-	path := spec().Paths.Value(s.router.(*chi.Mux).Find(chi.NewRouteContext(), request.Method, request.URL.EscapedPath()))
+	path := spec().Paths.Value(s.router.(*chi.Mux).Find(chi.NewRouteContext(), request.Method,
+		request.URL.EscapedPath()))
 	if path == nil || path.GetOperation(request.Method) == nil {
 		return
 	}

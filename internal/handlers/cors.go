@@ -33,7 +33,9 @@ func allowOrigins(origins []string, next http.Handler) http.Handler {
 	const maxAgeSeconds = 7200 // the longest that Chromium keeps a preflight
 	return cors.Handler(cors.Options{
 		AllowedOrigins: origins,
-		AllowedMethods: []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete},
+		AllowedMethods: []string{
+			http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete,
+		},
 		AllowedHeaders: []string{"*"},
 		ExposedHeaders: []string{requestIDHeader, "Retry-After", "Content-Disposition"},
 		MaxAge:         maxAgeSeconds,

@@ -25,7 +25,8 @@ func TestOnlyListedOriginsMayReadAnswers(t *testing.T) {
 				t.Errorf("%s from %s: %s is %q", got.what, origin, allowed, got.header.Get(allowed))
 			}
 		}
-		if exposed := answer.header.Get("Access-Control-Expose-Headers"); strings.Contains(exposed, "Retry-After") != listed {
+		exposed := answer.header.Get("Access-Control-Expose-Headers")
+		if strings.Contains(exposed, "Retry-After") != listed {
 			t.Errorf("%s may read %q", origin, exposed)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/store"
@@ -77,7 +76,7 @@ func (s *Server) teach(r *request, recogniser *store.Recogniser, word string) (r
 		return nil, err
 	}
 	comparisons := len(clips) * (len(recogniser.Examples) + len(clips))
-	if err := r.admit(decodeTime(clips...) + time.Duration(comparisons)*timePerComparison); err != nil {
+	if err := r.admit(clipsCost(clips, comparisons)); err != nil {
 		return nil, err
 	}
 	room := s.store.Reserve()
@@ -87,18 +86,23 @@ func (s *Server) teach(r *request, recogniser *store.Recogniser, word string) (r
 		return nil, err
 	}
 	taught := examplesTaught{Word: word}
-	if recogniser, taught.Created, err = s.store.Teach(r.Context(), recogniser.Name, examples); err != nil {
+	recogniser, taught.Created, err = s.store.Teach(r.Context(), recogniser.Name, examples)
+	if err != nil {
 		return nil, err
 	}
 	taught.Examples, err = review(r.Context(), recogniser, examples)
 	return okOrCreated(taught.Created > 0, taught), err
 }
 
-func decodeExamples(ctx context.Context, recogniser *store.Recogniser, word string, clips []sentClip, room *store.Reservation) ([]*store.Example, error) {
-	examples, bytes := make([]*store.Example, len(clips)), int64(0)
+func decodeExamples(
+	ctx context.Context, recogniser *store.Recogniser, word string, clips []sentClip, room *store.Reservation,
+) ([]*store.Example, error) {
+	examples := make([]*store.Example, len(clips))
+	var bytes int64
 	for i, c := range clips {
 		var err error
-		if examples[i], err = store.NewExample(ctx, recogniser.Settings, word, c.Clip); err != nil {
+		examples[i], err = store.NewExample(ctx, recogniser.Settings, word, c.Clip)
+		if err != nil {
 			return nil, c.place(err)
 		}
 		bytes += examples[i].Bytes()

@@ -29,10 +29,12 @@ func TestAnExampleIsTrimmedKeptOnceFetchedAndDeleted(t *testing.T) {
 	wav := sampleWAV(t, "lights-1")
 	taught := decode[examplesTaught](s.do("POST", lightsExamples, wav, curlsDefault).want(http.StatusCreated))
 	e := taught.Examples[0]
-	if uuid.Validate(e.ID) != nil || taught.Created != 1 || len(e.Warnings) > 0 || e.Start > 0.1 || e.End < 0.4 || e.End > 0.75 {
+	if uuid.Validate(e.ID) != nil || taught.Created != 1 || len(e.Warnings) > 0 || e.Start > 0.1 || e.End < 0.4 ||
+		e.End > 0.75 {
 		t.Errorf("got %+v", taught)
 	}
-	if again := decode[examplesTaught](s.do("POST", lightsExamples, wav).want(http.StatusOK)); again.Created != 0 || again.Examples[0].ID != e.ID {
+	again := decode[examplesTaught](s.do("POST", lightsExamples, wav).want(http.StatusOK))
+	if again.Created != 0 || again.Examples[0].ID != e.ID {
 		t.Errorf("the second time: %+v", again)
 	}
 	want := []wordView{{Word: "lights", Examples: []exampleView{e.exampleView}}}
@@ -63,7 +65,8 @@ func TestRawSamplesAreFetchedWithTheirFormat(t *testing.T) {
 	}
 	fetched := s.do("GET", lightsExamples+"/"+e.ID, "").want(http.StatusOK)
 	_, format, err := mime.ParseMediaType(fetched.header.Get("Content-Type"))
-	if want := map[string]string{"encoding": "s16le", "rate": "22050", "channels": "1"}; err != nil || !reflect.DeepEqual(format, want) || string(fetched.body) != raw {
+	want := map[string]string{"encoding": "s16le", "rate": "22050", "channels": "1"}
+	if err != nil || !reflect.DeepEqual(format, want) || string(fetched.body) != raw {
 		t.Errorf("fetched %d bytes as %v, %v", len(fetched.body), format, err)
 	}
 }
@@ -91,7 +94,8 @@ func TestEventsAreOneExampleInAnyOrderOrSpelling(t *testing.T) {
 func TestAFormIsTaughtWhollyOrNotAtAll(t *testing.T) {
 	s := newTestServer(t)
 	s.do("PUT", homePath, "").want(http.StatusCreated)
-	first, second := sampleWAV(t, "lights-1"), sampleWAV(t, "lights-2")
+	first := sampleWAV(t, "lights-1")
+	second := sampleWAV(t, "lights-2")
 	silent := first[:wavHeaderBytes] + strings.Repeat("\x00", len(first)-wavHeaderBytes)
 
 	body, header := formOf(t, first, silent)
@@ -122,7 +126,8 @@ func TestFlawedExamplesAreTaughtWithWarnings(t *testing.T) {
 		"several_utterances": samples + strings.Repeat("\x00", 2*22050) + samples,
 		"confusable":         sampleWAV(t, "music-1"),
 	} {
-		warnings := decode[examplesTaught](s.do("POST", lightsExamples+"?"+sampleFormat, body).want(http.StatusCreated)).Examples[0].Warnings
+		warnings := decode[examplesTaught](s.do("POST", lightsExamples+"?"+sampleFormat, body).
+			want(http.StatusCreated)).Examples[0].Warnings
 		if !slices.ContainsFunc(warnings, func(w warningView) bool { return w.Code == code && w.Message != "" }) {
 			t.Errorf("got %+v, want %s", warnings, code)
 		}
@@ -145,7 +150,8 @@ func TestWordsMayBeInAnyScript(t *testing.T) {
 	}
 	s.do("DELETE", gesturesPath+"/words/"+url.PathEscape("cafe\u0301"), "").want(http.StatusNoContent)
 	s.do("DELETE", gesturesPath+"/words/"+escaped[0], "").wantProblem(http.StatusNotFound, "no word")
-	s.do("POST", gesturesPath+"/words/a%0Ab/examples", toJSON(t, gesture(0, 1, 0))).wantProblem(http.StatusBadRequest, "word: ")
+	s.do("POST", gesturesPath+"/words/a%0Ab/examples", toJSON(t, gesture(0, 1, 0))).
+		wantProblem(http.StatusBadRequest, "word: ")
 }
 
 func TestCounterExamplesAreKeptApartFromWords(t *testing.T) {
@@ -155,7 +161,8 @@ func TestCounterExamplesAreKeptApartFromWords(t *testing.T) {
 	wav := sampleWAV(t, "untaught")
 	id := decode[examplesTaught](s.do("POST", counter, wav).want(http.StatusCreated)).Examples[0].ID
 	s.do("POST", counter+"?encoding=s8&rate=8000", silenceAt8k(limits.ClipSeconds+1)).want(http.StatusCreated)
-	if view := s.viewOf(homePath); len(view.Words) != 2 || len(view.CounterExamples) != 2 || view.CounterExamples[0].ID != id {
+	if view := s.viewOf(homePath); len(view.Words) != 2 || len(view.CounterExamples) != 2 ||
+		view.CounterExamples[0].ID != id {
 		t.Errorf("got %+v", view)
 	}
 	for _, model := range []string{"coincidence", "spiking"} {
@@ -177,7 +184,8 @@ func TestCounterExamplesAreKeptApartFromWords(t *testing.T) {
 func TestExamplesCountAgainstTheMemoryBudget(t *testing.T) {
 	s := newTestServer(t, func(s *setup) { s.store.MemoryBudget = 1 << 20 })
 	s.do("PUT", homePath, "").want(http.StatusCreated)
-	s.do("POST", homePath+"/counter-examples?encoding=s8&rate=8000", silenceAt8k(60)).wantProblem(http.StatusInsufficientStorage, "memory")
+	s.do("POST", homePath+"/counter-examples?encoding=s8&rate=8000", silenceAt8k(60)).
+		wantProblem(http.StatusInsufficientStorage, "memory")
 	s.do("POST", lightsExamples, sampleWAV(t, "lights-1")).want(http.StatusCreated)
 	if view := s.viewOf(homePath); len(view.CounterExamples) > 0 {
 		t.Errorf("got %+v", view)

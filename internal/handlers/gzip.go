@@ -33,7 +33,8 @@ func (r *request) decompressed(limit int64) io.Reader {
 		return &gzipBody{source: &r.reader, limit: limit, memory: r.memory}
 	default:
 		r.writer.Header().Set("Accept-Encoding", "gzip")
-		return failingReader{fault.New(fault.Unsupported, "Content-Encoding %.40q is not read; use gzip, or none", name)}
+		err := fault.New(fault.Unsupported, "Content-Encoding %.40q is not read; use gzip, or none", name)
+		return failingReader{err}
 	}
 }
 
@@ -53,7 +54,8 @@ func (b *plainBody) Read(p []byte) (int, error) {
 	}
 	n, err := b.source.Read(p)
 	if !b.begun && bytes.HasPrefix(p[:n], gzipMagic) {
-		b.refusal = fault.New(fault.Unsupported, "the body is compressed, so it needs the header Content-Encoding: gzip")
+		b.refusal = fault.New(fault.Unsupported,
+			"the body is compressed, so it needs the header Content-Encoding: gzip")
 		return 0, b.refusal
 	}
 	b.begun = b.begun || n > 0

@@ -36,9 +36,11 @@ func TestBadCompressionIsNamedAndStoresNothing(t *testing.T) {
 	for _, body := range []string{"a,b4\nb,0f\nc,ff\n", table[:len(table)-4], altered} {
 		s.do("POST", codesPath, body, asCSV, asGzip).wantProblem(http.StatusBadRequest, "gzip")
 	}
-	s.do("POST", codesPath, table, asCSV, "Content-Encoding: br").wantProblem(http.StatusUnsupportedMediaType, "br", "gzip")
+	s.do("POST", codesPath, table, asCSV, "Content-Encoding: br").
+		wantProblem(http.StatusUnsupportedMediaType, "br", "gzip")
 	s.do("POST", codesPath, table, asCSV).wantProblem(http.StatusUnsupportedMediaType, "Content-Encoding: gzip")
-	s.do("PUT", "/v1/networks/m", gzipped(`{"length":8}`)).wantProblem(http.StatusUnsupportedMediaType, "Content-Encoding: gzip")
+	s.do("PUT", "/v1/networks/m", gzipped(`{"length":8}`)).
+		wantProblem(http.StatusUnsupportedMediaType, "Content-Encoding: gzip")
 
 	padded := gzipped(`{"ids":[]}` + strings.Repeat(" ", 32<<20))
 	s.do("POST", codesPath+"/delete", padded, asGzip).wantProblem(http.StatusRequestEntityTooLarge, "memory")

@@ -36,17 +36,25 @@ type setup struct {
 func newTestServer(t *testing.T, changes ...func(*setup)) *testServer {
 	t.Helper()
 	logs := &lockedBuffer{}
-	logger, measures := slog.New(slog.NewJSONHandler(logs, nil)), metrics.New(prometheus.NewRegistry())
+	logger := slog.New(slog.NewJSONHandler(logs, nil))
+	measures := metrics.New(prometheus.NewRegistry())
 	s := setup{
-		Config: Config{Metrics: measures, Logger: logger, Version: "test", Memory: ram.NewAccount(8 << 30), Patience: time.Minute},
-		store:  store.Config{Location: "memory", MemoryBudget: 4 << 30, Logger: logger, Observer: measures},
+		Config: Config{
+			Metrics:  measures,
+			Logger:   logger,
+			Version:  "test",
+			Memory:   ram.NewAccount(8 << 30),
+			Patience: time.Minute,
+		},
+		store: store.Config{Location: "memory", MemoryBudget: 4 << 30, Logger: logger, Observer: measures},
 	}
 	for _, change := range changes {
 		change(&s)
 	}
 	s.store.Memory = s.Memory
 	var err error
-	if s.Store, err = store.Open(t.Context(), s.store); err != nil {
+	s.Store, err = store.Open(t.Context(), s.store)
+	if err != nil {
 		t.Fatal(err)
 	}
 	server := New(s.Config)
@@ -79,7 +87,8 @@ func (s *testServer) do(method, path, body string, headers ...string) reply {
 	}
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
-		if request.Header.Add(name, value); name == "Host" {
+		request.Header.Add(name, value)
+		if name == "Host" {
 			request.Host = value
 		}
 	}
@@ -89,7 +98,8 @@ func (s *testServer) do(method, path, body string, headers ...string) reply {
 	}
 	defer response.Body.Close()
 	r := reply{t: s.t, what: method + " " + path, status: response.StatusCode, header: response.Header}
-	if r.body, err = io.ReadAll(response.Body); err != nil {
+	r.body, err = io.ReadAll(response.Body)
+	if err != nil {
 		s.t.Fatal(err)
 	}
 	s.holdAgainstSpec(request, r)

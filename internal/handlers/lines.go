@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/ram"
 )
 
@@ -49,7 +50,7 @@ func streamed(produce func(lines *lineWriter) error) response {
 	}
 }
 
-// Write adds to a line. A long one is sent in pieces, and so takes no more memory.
+// Write adds to a line. A long line is sent in pieces, so that the buffer stays small.
 func (l *lineWriter) Write(p []byte) (int, error) {
 	size := len(l.buffer) + len(p)
 	if size > answerBufferBytes && !l.withheld {
@@ -109,19 +110,41 @@ func sendLine[T any](l *lineWriter, line T) error {
 	return l.sendWritten(func(w io.Writer) error { return json.MarshalWrite(w, &line, encoding) })
 }
 
+// sendEach sends a line for each of one or more items, all in one flush.
+func sendEach[T any](l *lineWriter, shape pattern.Shape, items []T, write func(*codeWriter, T)) error {
+	prefix, suffix := l.framing()
+	between := suffix + prefix
+	return l.sendWritten(func(sink io.Writer) error {
+		return writeCodes(sink, shape, func(w *codeWriter) error {
+			for i, item := range items {
+				if i > 0 {
+					w.raw(between)
+				}
+				write(w, item)
+			}
+			return nil
+		})
+	})
+}
+
+// framing returns what goes before and after each object.
+func (l *lineWriter) framing() (prefix, suffix string) {
+	if l.sse {
+		return "data: ", "\n\n"
+	}
+	return "", "\n"
+}
+
 // sendWritten sends, as one line, the object that write writes.
 func (l *lineWriter) sendWritten(write func(io.Writer) error) error {
 	start := len(l.buffer)
-	end := "\n"
-	if l.sse {
-		l.buffer = append(l.buffer, "data: "...)
-		end = "\n\n"
-	}
+	prefix, suffix := l.framing()
+	l.buffer = append(l.buffer, prefix...)
 	if err := write(l); err != nil {
 		l.buffer = l.buffer[:min(start, len(l.buffer))]
 		return err
 	}
 	l.torn = false
-	l.buffer = append(l.buffer, end...)
+	l.buffer = append(l.buffer, suffix...)
 	return l.flush()
 }

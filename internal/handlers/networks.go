@@ -48,7 +48,13 @@ type networkList struct {
 }
 
 func viewNetwork(n *store.Network) networkView {
-	return networkView{Name: n.Name, Length: n.Shape.Length, Kind: n.Shape.Kind, Count: n.Codes.Len(), Defaults: viewOptions(n.Defaults)}
+	return networkView{
+		Name:     n.Name,
+		Length:   n.Shape.Length,
+		Kind:     n.Shape.Kind,
+		Count:    n.Codes.Len(),
+		Defaults: viewOptions(n.Defaults),
+	}
 }
 
 // network returns the network that the path names.

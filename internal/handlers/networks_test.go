@@ -19,7 +19,8 @@ func TestNetworkLifeCycle(t *testing.T) {
 	s.do("PUT", path, `{"length":37}`).wantProblem(http.StatusConflict, "36")
 	s.do("PUT", path, `{"kind":"analogue"}`).wantProblem(http.StatusConflict, "binary")
 
-	if list := decode[networkList](s.do("GET", "/v1/networks", "").want(http.StatusOK)); len(list.Networks) != 1 || list.Networks[0].Name != "tags" {
+	list := decode[networkList](s.do("GET", "/v1/networks", "").want(http.StatusOK))
+	if len(list.Networks) != 1 || list.Networks[0].Name != "tags" {
 		t.Errorf("listed %+v", list)
 	}
 	s.do("DELETE", path, "").want(http.StatusNoContent)

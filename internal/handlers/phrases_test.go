@@ -30,7 +30,8 @@ func (s *testServer) teachDialling(settings string) {
 
 // gestured returns the events of gestureWords, which start 0.6 s apart. A full stop is a pause of 2 s.
 func gestured(text string) eventfile.Document {
-	d, start := eventfile.Document{Channels: 40}, 0.0
+	d := eventfile.Document{Channels: 40}
+	start := 0.0
 	for word := range strings.FieldsSeq(text) {
 		if word == "." {
 			start += 2
@@ -99,9 +100,11 @@ func wantWhole(t *testing.T, m *matchView) {
 		if w.Start < end-overlap || w.End <= w.Start || w.Score <= 0 || w.Tempo == nil {
 			t.Errorf("%q has the word %+v after %v", m.Text, w, end)
 		}
-		words, end = append(words, w.Word), w.End
+		words = append(words, w.Word)
+		end = w.End
 	}
-	if strings.Join(words, " ") != m.Text || m.Words[0].Start != m.Start || end != m.End || m.Word != "" || m.Tempo != nil {
+	if strings.Join(words, " ") != m.Text || m.Words[0].Start != m.Start || end != m.End || m.Word != "" ||
+		m.Tempo != nil {
 		t.Errorf("the phrase is %+v", m)
 	}
 }
@@ -172,7 +175,11 @@ func TestOptionsApplyToPhrases(t *testing.T) {
 	s := newTestServer(t)
 	s.teachDialling(gesturePhrases)
 	body := toJSON(t, gestured("call one"))
-	for query, want := range map[string]string{"threshold=1": "", "words=call,two": "", "words=call,one": "dial: call one"} {
+	for query, want := range map[string]string{
+		"threshold=1":    "",
+		"words=call,two": "",
+		"words=call,one": "dial: call one",
+	} {
 		if got := summary(s.recognised(gesturesPath+"/recognise?"+query, body).Match); got != want {
 			t.Errorf("%s: the clip gave %q, want %q", query, got, want)
 		}
@@ -278,7 +285,8 @@ func TestPhrasesReachAnOpenStreamAndAreReportedAtItsPauses(t *testing.T) {
 
 		s.do("PUT", homePath, "{"+homePhrases+"}").want(http.StatusOK)
 		c.send(spoken(t, ". lights-1 music-2 ."))
-		got, start := c.next("detection"), float64(len(first))/4/16000+1
+		got := c.next("detection")
+		start := float64(len(first))/4/16000 + 1
 		if summary(&got.matchView) != "both: lights music" || math.Abs(got.Start-start) > 0.2 {
 			t.Errorf("a phrase said from %v s gave %+v", start, got.matchView)
 		}
@@ -294,7 +302,8 @@ func TestFlushAfterDecidesWhenTheInputPauses(t *testing.T) {
 		s := newTestServer(t)
 		s.teachHome()
 		s.teachGestures(gestureWords...)
-		speech, events := open(s, homeStream+"&flush_after=0.3"), open(s, gesturesStream+"?flush_after=0.3")
+		speech := open(s, homeStream+"&flush_after=0.3")
+		events := open(s, gesturesStream+"?flush_after=0.3")
 		start := 0.0
 		say := func(names, wantSpoken, text, wantGestured string) {
 			t.Helper()
@@ -330,6 +339,7 @@ func TestFlushAfterHasBounds(t *testing.T) {
 	s := newTestServer(t)
 	s.teachGestures("wave")
 	for _, seconds := range []string{"0", "-1", "0.001", "1e9", "NaN", "soon"} {
-		s.do("POST", fmt.Sprint(gesturesStream, "?flush_after=", seconds), "").wantProblem(http.StatusBadRequest, "flush_after")
+		s.do("POST", fmt.Sprint(gesturesStream, "?flush_after=", seconds), "").
+			wantProblem(http.StatusBadRequest, "flush_after")
 	}
 }

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"io"
 	"math"
 	"slices"
 	"time"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/bank"
-	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 )
 
@@ -47,7 +45,8 @@ func (s *Server) findPairs(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	options, err := recallOptions{MaxDistance: body.MaxDistance, MinCorrelation: body.MinCorrelation, Filter: body.Filter}.options(r)
+	given := recallOptions{MaxDistance: body.MaxDistance, MinCorrelation: body.MinCorrelation, Filter: body.Filter}
+	options, err := given.options(r)
 	if err != nil {
 		return nil, err
 	}
@@ -56,13 +55,18 @@ func (s *Server) findPairs(r *request) (response, error) {
 		return nil, err
 	}
 	if options.MaxDistance == nil && options.MinCorrelation == nil {
-		return nil, fault.Invalidf("the body or the network's defaults must have max_distance or min_correlation, to say what is near")
+		return nil, fault.Invalidf(
+			"the body or the network's defaults must have max_distance or min_correlation, to say what is near")
 	}
 	codes, err := r.where(network.Codes, options.Filter)
 	if err != nil {
 		return nil, err
 	}
-	name, query := network.Name, bank.Query{MaxDistance: options.MaxDistance, MinCorrelation: options.MinCorrelation}
+	if err := r.admit(codes.PairsCost()); err != nil {
+		return nil, err
+	}
+	name := network.Name
+	query := bank.Query{MaxDistance: options.MaxDistance, MinCorrelation: options.MinCorrelation}
 	return streamed(func(lines *lineWriter) error {
 		send := sendPairs
 		if body.Clusters {
@@ -74,7 +78,7 @@ func (s *Server) findPairs(r *request) (response, error) {
 		}
 		s.metrics.RecallRequest(name, string(memory.ThreeLayer), "pairs", time.Since(r.began))
 		return sendLine(lines, end)
-	}), r.admit(codes.PairsCost())
+	}), nil
 }
 
 func sendPairs(lines *lineWriter, codes *bank.Snapshot, query bank.Query) (pairsEnd, error) {
@@ -121,23 +125,4 @@ func sendProgress(lines *lineWriter) bank.Progress {
 		last = time.Now()
 		return sendLine(lines, progressLine{Type: "progress", Done: math.Floor(done*1e4) / 1e4})
 	}
-}
-
-// sendEach sends a line for each of one or more items, all in one flush.
-func sendEach[T any](lines *lineWriter, shape pattern.Shape, items []T, write func(*codeWriter, T)) error {
-	between := "\n"
-	if lines.sse {
-		between = "\n\ndata: "
-	}
-	return lines.sendWritten(func(sink io.Writer) error {
-		return writeCodes(sink, shape, func(w *codeWriter) error {
-			for i, item := range items {
-				if i > 0 {
-					w.raw(between)
-				}
-				write(w, item)
-			}
-			return nil
-		})
-	})
 }

@@ -22,11 +22,14 @@ import (
 var listenQuery = []string{"model", "threshold", "words"}
 
 func (s *Server) recogniseRoutes() []route {
+	post := func(pattern string, query []string, handle handler) route {
+		return route{method: http.MethodPost, pattern: pattern, access: reader, query: query, handle: handle}
+	}
 	query := slices.Concat([]string{"seed", "lateral"}, listenQuery, rawQuery)
 	return []route{
-		{method: http.MethodPost, pattern: recogniserPath + "/recognise", access: reader, query: query, handle: s.recognise},
-		{method: http.MethodPost, pattern: recogniserPath + "/recognise/trace", access: reader, query: query, handle: s.traceRecognition},
-		{method: http.MethodPost, pattern: "/v1/features", access: reader, query: slices.Concat([]string{"front_end"}, rawQuery), handle: extractFeatures},
+		post(recogniserPath+"/recognise", query, s.recognise),
+		post(recogniserPath+"/recognise/trace", query, s.traceRecognition),
+		post("/v1/features", slices.Concat([]string{"front_end"}, rawQuery), extractFeatures),
 	}
 }
 
@@ -56,7 +59,14 @@ type wordCandidate struct {
 }
 
 func viewMatch(m recogniser.Match) matchView {
-	view := matchView{Word: m.Word, Phrase: m.Phrase, Score: shortScore(m.Score), Start: m.Start, End: m.End, Metadata: m.Metadata}
+	view := matchView{
+		Word:     m.Word,
+		Phrase:   m.Phrase,
+		Score:    shortScore(m.Score),
+		Start:    m.Start,
+		End:      m.End,
+		Metadata: m.Metadata,
+	}
 	if m.Phrase == "" {
 		view.Tempo = new(roundTo(m.Tempo, 4))
 		return view
@@ -68,7 +78,8 @@ func viewMatch(m recogniser.Match) matchView {
 	return view
 }
 
-// shortScore rounds down, so that a score shown is a threshold that the clip passes.
+// shortScore rounds a score down to four decimals, so that the clip passes a threshold
+// set to the score shown.
 func shortScore(score float64) float64 { return math.Floor(score*1e4) / 1e4 }
 
 func roundTo(x float64, decimals int) float64 {
@@ -91,10 +102,12 @@ func (s *Server) readRecognition(r *request) (job recognition, err error) {
 		return job, err
 	}
 	job.name = stored.Name
-	if job.options, err = listenOptions(r, stored); err != nil {
+	job.options, err = listenOptions(r, stored)
+	if err != nil {
 		return job, err
 	}
-	if job.utterance, job.began, err = readUtterance(r, stored.Settings, len(stored.Examples)); err != nil {
+	job.utterance, job.began, err = readUtterance(r, stored.Settings, len(stored.Examples))
+	if err != nil {
 		return job, err
 	}
 	job.vocabulary, err = stored.Vocabulary()
@@ -103,10 +116,12 @@ func (s *Server) readRecognition(r *request) (job recognition, err error) {
 
 // listenOptions returns how the query says to listen, and for what.
 func listenOptions(r *request, stored *store.Recogniser) (o recogniser.Options, err error) {
-	if o, err = modelOptions(r); err != nil {
+	o, err = modelOptions(r)
+	if err != nil {
 		return o, err
 	}
-	if o.Threshold, err = r.queryFloat("threshold"); err != nil {
+	o.Threshold, err = r.queryFloat("threshold")
+	if err != nil {
 		return o, err
 	}
 	o.Rules = stored.Rules
@@ -120,11 +135,13 @@ func modelOptions(r *request) (o recogniser.Options, err error) {
 	o.Model = cmp.Or(recogniser.Model(r.query.Get("model")), recogniser.Coincidence)
 	switch {
 	case o.Model != recogniser.Coincidence && o.Model != recogniser.Spiking:
-		return o, fault.Invalidf("query parameter model: must be %s or %s, not %.64q", recogniser.Coincidence, recogniser.Spiking, o.Model)
+		return o, fault.Invalidf("query parameter model: must be %s or %s, not %.64q",
+			recogniser.Coincidence, recogniser.Spiking, o.Model)
 	case o.Model != recogniser.Spiking && (r.query.Has("seed") || r.query.Has("lateral")):
 		return o, fault.Invalidf("query parameters seed and lateral need model=%s", recogniser.Spiking)
 	}
-	if o.Seed, err = strconv.ParseUint(cmp.Or(r.query.Get("seed"), "0"), 10, 64); err != nil {
+	o.Seed, err = strconv.ParseUint(cmp.Or(r.query.Get("seed"), "0"), 10, 64)
+	if err != nil {
 		return o, fault.Invalidf("query parameter seed: must be a whole number from 0 to %d", uint64(math.MaxUint64))
 	}
 	lateral, err := strconv.ParseBool(cmp.Or(r.query.Get("lateral"), "true"))
@@ -147,7 +164,8 @@ func splitWords(list string, stored *store.Recogniser) (listed []string) {
 		list = strings.TrimSpace(list)
 		word, _, _ := strings.Cut(list, ",")
 		for _, taught := range withCommas {
-			if rest, found := strings.CutPrefix(list, taught); found && len(taught) > len(word) && (rest == "" || rest[0] == ',') {
+			rest, found := strings.CutPrefix(list, taught)
+			if found && len(taught) > len(word) && (rest == "" || rest[0] == ',') {
 				word = taught
 			}
 		}
@@ -173,7 +191,8 @@ func (s *Server) recognise(r *request) (response, error) {
 func (s *Server) concludeRecognition(job recognition, result recogniser.Result) recognitionResult {
 	view := recognitionResult{Outcome: "no_match", Reason: result.Reason}
 	if result.Match != nil {
-		view.Outcome, view.Match = "matched", new(viewMatch(*result.Match))
+		view.Outcome = "matched"
+		view.Match = new(viewMatch(*result.Match))
 	}
 	for _, c := range result.Candidates {
 		view.Candidates = append(view.Candidates, wordCandidate{Word: c.Word, Score: shortScore(c.Score)})
@@ -185,7 +204,8 @@ func (s *Server) concludeRecognition(job recognition, result recogniser.Result) 
 func extractFeatures(r *request) (response, error) {
 	frontEnd := cmp.Or(recogniser.FrontEnd(r.query.Get("front_end")), recogniser.Peaks)
 	if frontEnd.Channels() == 0 {
-		return nil, fault.Invalidf("query parameter front_end: must be %s or %s, not %.64q", recogniser.Peaks, recogniser.Bands, frontEnd)
+		return nil, fault.Invalidf("query parameter front_end: must be %s or %s, not %.64q",
+			recogniser.Peaks, recogniser.Bands, frontEnd)
 	}
 	u, _, err := readUtterance(r, recogniser.Settings{}, 0)
 	if err != nil {

@@ -43,7 +43,8 @@ func TestTheSamplesAreRecognisedHoweverTheyAreSent(t *testing.T) {
 	for _, model := range wordModels {
 		path := homePath + "/recognise?model=" + model
 		want := s.recognised(path, question, curlsDefault)
-		if m := want.Match; m == nil || m.Word != "lights" || *m.Tempo < 1.1 || m.Start >= m.End || want.Candidates[1].Score >= m.Score {
+		m := want.Match
+		if m == nil || m.Word != "lights" || *m.Tempo < 1.1 || m.Start >= m.End || want.Candidates[1].Score >= m.Score {
 			t.Fatalf("%s: got %+v, %+v", model, want, m)
 		}
 		for name, got := range map[string]recognitionResult{
@@ -58,7 +59,8 @@ func TestTheSamplesAreRecognisedHoweverTheyAreSent(t *testing.T) {
 		if got := s.hears(path, sampleWAV(t, "untaught")); got != "" {
 			t.Errorf("%s: an untaught word is %q", model, got)
 		}
-		if got := s.recognised(path+"&encoding=s8&rate=8000&threshold=0", silenceAt8k(1)); got.Match != nil || len(got.Candidates) != 2 {
+		if got := s.recognised(path+"&encoding=s8&rate=8000&threshold=0", silenceAt8k(1)); got.Match != nil ||
+			len(got.Candidates) != 2 {
 			t.Errorf("%s: silence gave %+v", model, got)
 		}
 	}
@@ -72,7 +74,8 @@ func TestOneClipInEveryFormatIsTheSameWord(t *testing.T) {
 	for _, taught := range []string{"source-s16.wav", "ffmpeg-mulaw-8k.wav"} {
 		s := newTestServer(t)
 		s.teachHome()
-		s.do("POST", homePath+"/words/clip/examples", fileText(t, testenv.Data(t, "wav/same-clip/"+taught))).want(http.StatusCreated)
+		s.do("POST", homePath+"/words/clip/examples", fileText(t, testenv.Data(t, "wav/same-clip/"+taught))).
+			want(http.StatusCreated)
 		for _, file := range files {
 			for _, model := range wordModels {
 				if got := s.hears(homePath+"/recognise?model="+model, fileText(t, file), curlsDefault); got != "clip" {
@@ -93,7 +96,8 @@ func TestEventsAreRecognisedAtAnyTempoAndOnAnyClock(t *testing.T) {
 		body := toJSON(t, gesture(n, stretch, unixTime))
 		for _, model := range wordModels {
 			m := s.recognised(gesturesPath+"/recognise?model="+model, body).Match
-			if m == nil || m.Word != word || math.Abs(*m.Tempo*stretch-1) > 0.2 || math.Abs(m.End-unixTime-0.5*stretch) > 0.1 {
+			if m == nil || m.Word != word || math.Abs(*m.Tempo*stretch-1) > 0.2 ||
+				math.Abs(m.End-unixTime-0.5*stretch) > 0.1 {
 				t.Errorf("%s: %s × %.2f gave %+v", model, word, stretch, m)
 			}
 		}
@@ -134,7 +138,8 @@ func TestFeaturesSuitARecogniserOfEvents(t *testing.T) {
 		}
 		s.do("PUT", gesturesPath, fmt.Sprintf(`{"input":"events","channels":%d}`, channels)).want(http.StatusCreated)
 		for _, word := range []string{"lights", "music"} {
-			s.do("POST", gesturesPath+"/words/"+word+"/examples", string(eventsOf(word+"-1").body)).want(http.StatusCreated)
+			s.do("POST", gesturesPath+"/words/"+word+"/examples", string(eventsOf(word+"-1").body)).
+				want(http.StatusCreated)
 		}
 		for _, word := range []string{"lights", "music"} {
 			if got := s.hears(gesturesPath+"/recognise", string(eventsOf(word+"-2").body)); got != word {
@@ -148,7 +153,8 @@ func TestBadRecognitionsAreNamed(t *testing.T) {
 	s := newTestServer(t)
 	s.teachHome()
 	s.teachGestures("wave")
-	wav, events := sampleWAV(t, "question"), toJSON(t, gesture(0, 1, 0))
+	wav := sampleWAV(t, "question")
+	events := toJSON(t, gesture(0, 1, 0))
 	for query, cause := range map[string]string{
 		"model=dtw":                 "model: must be",
 		"seed=1":                    "need model=spiking",
@@ -169,9 +175,11 @@ func TestBadRecognitionsAreNamed(t *testing.T) {
 	s.do("POST", homePath+"/recognise", "").wantProblem(http.StatusBadRequest, "no audio")
 	s.do("POST", homePath+"/recognise", events).wantProblem(http.StatusUnsupportedMediaType, "must be audio")
 	s.do("POST", gesturesPath+"/recognise", wav).wantProblem(http.StatusUnsupportedMediaType, "takes events")
-	s.do("POST", gesturesPath+"/recognise", `{"events":[{"channel":40,"time":0}]}`).wantProblem(http.StatusBadRequest, "events[0]: channel")
+	s.do("POST", gesturesPath+"/recognise", `{"events":[{"channel":40,"time":0}]}`).
+		wantProblem(http.StatusBadRequest, "events[0]: channel")
 	s.do("POST", "/v1/features?front_end=mfcc", wav).wantProblem(http.StatusBadRequest, "front_end")
-	s.do("POST", homePath+"/recognise?encoding=s8&rate=8000", silenceAt8k(limits.ClipSeconds+1)).wantProblem(http.StatusRequestEntityTooLarge, "seconds")
+	s.do("POST", homePath+"/recognise?encoding=s8&rate=8000", silenceAt8k(limits.ClipSeconds+1)).
+		wantProblem(http.StatusRequestEntityTooLarge, "seconds")
 	form, header := formOf(t, wav, wav)
 	s.do("POST", homePath+"/recognise", form, header).wantProblem(http.StatusBadRequest, "one clip")
 }

@@ -18,13 +18,14 @@ type eventsLine struct {
 	eventfile.Document
 }
 
-// columnLine describes the column of one example. The best comes first.
+// columnLine describes the column of one example. The best comes first. Its Score is gamma's
+// peak in the spiking model, and in the coincidence model the similarity before words compete.
 type columnLine struct {
 	Type        string     `json:"type"`   // column
 	Column      int        `json:"column"` // its rank from 0, which its other lines repeat
 	Word        string     `json:"word"`
 	Example     string     `json:"example"`
-	Score       float64    `json:"score"`                // spiking: gamma's peak; coincidence: the similarity, before words compete
+	Score       float64    `json:"score"`
 	Coincidence *float64   `json:"coincidence,omitzero"` // only for that model: the share of events that coincide
 	MeetingTime float64    `json:"meeting_time"`         // when the currents come closest
 	Cells       []cellView `json:"cells"`
@@ -32,7 +33,7 @@ type columnLine struct {
 
 type cellView struct {
 	Channel   int       `json:"channel"`
-	DecayRate float64   `json:"decay_rate"` // a second
+	DecayRate float64   `json:"decay_rate"` // per second
 	Onsets    []float64 `json:"onsets"`     // at each, the cell's current is set to 1; empty if its event was not heard
 }
 
@@ -94,18 +95,29 @@ func (s *Server) traceRecognition(r *request) (response, error) {
 }
 
 func sendColumn(lines *lineWriter, rank int, c recogniser.Column) error {
-	err := sendLine(lines, viewColumn(rank, c))
-	if currents, flows := viewCurrents(rank, c); flows && err == nil {
-		err = sendLine(lines, currents)
+	if err := sendLine(lines, viewColumn(rank, c)); err != nil {
+		return err
 	}
-	if c.Spikes != nil && err == nil {
-		err = sendLine(lines, viewSpikes(rank, c.Spikes))
+	if currents, flows := viewCurrents(rank, c); flows {
+		if err := sendLine(lines, currents); err != nil {
+			return err
+		}
 	}
-	return err
+	if c.Spikes == nil {
+		return nil
+	}
+	return sendLine(lines, viewSpikes(rank, c.Spikes))
 }
 
 func viewColumn(rank int, c recogniser.Column) columnLine {
-	line := columnLine{Type: "column", Column: rank, Word: c.Word, Example: c.Example, Score: shortScore(c.Score), MeetingTime: c.MeetingTime}
+	line := columnLine{
+		Type:        "column",
+		Column:      rank,
+		Word:        c.Word,
+		Example:     c.Example,
+		Score:       shortScore(c.Score),
+		MeetingTime: c.MeetingTime,
+	}
 	if c.Coincidence != nil {
 		line.Coincidence = new(roundTo(*c.Coincidence, 4))
 	}
@@ -120,7 +132,12 @@ func viewCurrents(rank int, c recogniser.Column) (line currentsLine, flows bool)
 	if !flows {
 		return line, false
 	}
-	line = currentsLine{Type: "currents", Column: rank, Start: span.Start, Interval: span.Length() / (currentSamples - 1)}
+	line = currentsLine{
+		Type:     "currents",
+		Column:   rank,
+		Start:    span.Start,
+		Interval: span.Length() / (currentSamples - 1),
+	}
 	for _, cell := range c.Cells {
 		values := make([]float64, currentSamples)
 		for i := range values {
@@ -135,7 +152,11 @@ func viewSpikes(rank int, s *recogniser.Spikes) spikesLine {
 	decimals := 2 - int(math.Floor(math.Log10(s.Gamma.Interval))) // This is far finer than a step.
 	line := spikesLine{
 		Type: "spikes", Column: rank, Gamma: roundAll(s.Gamma.Spikes, decimals),
-		GammaPotential: samplesView{Start: s.Gamma.Start, Interval: s.Gamma.Interval, Values: roundAll(s.Gamma.Potential, 4)},
+		GammaPotential: samplesView{
+			Start:    s.Gamma.Start,
+			Interval: s.Gamma.Interval,
+			Values:   roundAll(s.Gamma.Potential, 4),
+		},
 	}
 	for i := range s.Alpha {
 		line.Alpha = append(line.Alpha, roundAll(s.Alpha[i], decimals))

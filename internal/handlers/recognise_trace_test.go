@@ -19,7 +19,8 @@ func linesByType(r reply) (lines map[string][]reply, order string) {
 		kind := decode[struct {
 			Type string `json:"type"`
 		}](line).Type
-		lines[kind], order = append(lines[kind], line), order+kind+" "
+		lines[kind] = append(lines[kind], line)
+		order = order + kind + " "
 	}
 	return lines, order
 }
@@ -32,20 +33,26 @@ func TestATraceShowsTheCurrentsMeetAndEndsWithTheResult(t *testing.T) {
 		"coincidence": `^events (column (currents )?)+result $`,
 		"spiking":     `^events (column currents spikes ){3}result $`,
 	} {
-		lines, order := linesByType(s.do("POST", gesturesPath+"/recognise/trace?model="+model, body).want(http.StatusOK))
+		lines, order := linesByType(s.do("POST", gesturesPath+"/recognise/trace?model="+model, body).
+			want(http.StatusOK))
 		if !regexp.MustCompile(wantOrder).MatchString(order) {
 			t.Fatalf("%s: the lines are %s", model, order)
 		}
-		if got, want := decode[recognitionResult](lines["result"][0]), s.recognised(gesturesPath+"/recognise?model="+model, body); !reflect.DeepEqual(got, want) {
+		got := decode[recognitionResult](lines["result"][0])
+		want := s.recognised(gesturesPath+"/recognise?model="+model, body)
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: traced %+v, but recognised %+v", model, got, want)
 		}
-		if heard := decode[eventsLine](lines["events"][0]); heard.Model != model || heard.Channels != 40 || len(heard.Events) != 40 {
+		heard := decode[eventsLine](lines["events"][0])
+		if heard.Model != model || heard.Channels != 40 || len(heard.Events) != 40 {
 			t.Errorf("%s: got %+v", model, heard)
 		}
 
-		column, currents := decode[columnLine](lines["column"][0]), decode[currentsLine](lines["currents"][0])
+		column := decode[columnLine](lines["column"][0])
+		currents := decode[currentsLine](lines["currents"][0])
 		if column.Word != "tap" || len(currents.Values) != len(column.Cells) {
-			t.Fatalf("%s: the best column is of %s, with %d cells and %d currents", model, column.Word, len(column.Cells), len(currents.Values))
+			t.Fatalf("%s: the best column is of %s, with %d cells and %d currents",
+				model, column.Word, len(column.Cells), len(currents.Values))
 		}
 		var meeting []float64
 		for _, values := range currents.Values {
@@ -62,14 +69,17 @@ func TestOnlyTheRightColumnsGammaCellSpikes(t *testing.T) {
 	s := newTestServer(t)
 	s.teachGestures("wave", "tap", "shake")
 	for _, lateral := range []string{"true", "false"} {
-		lines, _ := linesByType(s.do("POST", gesturesPath+"/recognise/trace?model=spiking&lateral="+lateral, toJSON(t, gesture(2, 0.8, 0))))
+		lines, _ := linesByType(s.do("POST", gesturesPath+"/recognise/trace?model=spiking&lateral="+lateral,
+			toJSON(t, gesture(2, 0.8, 0))))
 		if len(lines["spikes"]) != 3 {
 			t.Fatalf("%d spikes lines", len(lines["spikes"]))
 		}
 		for i, line := range lines["spikes"] {
 			spikes := decode[spikesLine](line)
-			fired, peak := len(spikes.Gamma) > 0, slices.Max(spikes.GammaPotential.Values)
-			if fired != (i == 0 && lateral == "true") || fired != (peak >= 0.5) || len(spikes.Alpha) != 40 || len(spikes.Beta[0]) == 0 {
+			fired := len(spikes.Gamma) > 0
+			peak := slices.Max(spikes.GammaPotential.Values)
+			if fired != (i == 0 && lateral == "true") || fired != (peak >= 0.5) || len(spikes.Alpha) != 40 ||
+				len(spikes.Beta[0]) == 0 {
 				t.Errorf("lateral=%s, column %d: gamma peaks at %v and spikes at %v", lateral, i, peak, spikes.Gamma)
 			}
 		}
@@ -79,7 +89,8 @@ func TestOnlyTheRightColumnsGammaCellSpikes(t *testing.T) {
 func TestARecognitionIsTracedAsServerSentEvents(t *testing.T) {
 	s := newTestServer(t)
 	s.teachHome()
-	path, wav := homePath+"/recognise/trace", sampleWAV(t, "question")
+	path := homePath + "/recognise/trace"
+	wav := sampleWAV(t, "question")
 	var want strings.Builder
 	for line := range bytes.Lines(s.do("POST", path, wav).want(http.StatusOK).body) {
 		want.WriteString("data: " + string(line) + "\n")

@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -42,9 +41,10 @@ type wakeView struct {
 	Seconds *float64 `json:"seconds"`
 }
 
-// cleanWords spells words as their examples' paths do, and drops repeats.
+// cleanWords normalises words as names in a path are, and drops repeats.
 func cleanWords(words []string) ([]string, error) {
-	seen, clean := map[string]bool{}, make([]string, 0, len(words))
+	seen := map[string]bool{}
+	clean := make([]string, 0, len(words))
 	for _, word := range words {
 		word, err := cleanName(word)
 		if err != nil {
@@ -79,7 +79,8 @@ func (v *phrasesView) phrases() (*phrase.Set, error) {
 				return nil, fault.At(err, "phrases: %q, step %d", name, i+1)
 			}
 			least := *cmp.Or(step.Min, new(1))
-			set[name][i] = phrase.Step{Words: words, Min: least, Max: *cmp.Or(step.Max, new(max(least, 1)))}
+			most := *cmp.Or(step.Max, new(max(least, 1)))
+			set[name][i] = phrase.Step{Words: words, Min: least, Max: most}
 		}
 	}
 	return &set, nil
@@ -94,7 +95,11 @@ func (v *wakeView) wake() (*recogniser.Wake, error) {
 		return nil, fault.Invalidf("wake: words: must name at least one; null clears the setting")
 	}
 	words, err := cleanWords(v.Words)
-	return &recogniser.Wake{Words: words, Seconds: *cmp.Or(v.Seconds, new(float64(defaultWakeSeconds)))}, fault.At(err, "wake")
+	if err != nil {
+		return nil, fault.At(err, "wake")
+	}
+	seconds := cmp.Or(v.Seconds, new(float64(defaultWakeSeconds)))
+	return &recogniser.Wake{Words: words, Seconds: *seconds}, nil
 }
 
 func viewPhrases(set phrase.Set) phrasesView {
@@ -120,8 +125,8 @@ type wordSettings struct {
 }
 
 func (s *Server) putWord(r *request, stored *store.Recogniser, word string) (response, error) {
-	var given wordSettings
-	if err := readSettings(r, &given); err != nil {
+	given, err := readSettings[wordSettings](r)
+	if err != nil {
 		return nil, err
 	}
 	var settings store.WordSettings
@@ -135,10 +140,15 @@ func (s *Server) putWord(r *request, stored *store.Recogniser, word string) (res
 		}
 		settings.Metadata = new([]byte(metadata))
 	}
-	stored, err := s.store.PutWord(r.Context(), stored.Name, word, settings)
+	stored, err = s.store.PutWord(r.Context(), stored.Name, word, settings)
 	if err != nil {
 		return nil, err
 	}
-	words := viewRecogniser(stored).Words
-	return ok(words[slices.IndexFunc(words, func(w wordView) bool { return w.Word == word })]), nil
+	var examples []exampleView
+	for _, e := range stored.Examples {
+		if e.Word == word {
+			examples = append(examples, viewExample(e))
+		}
+	}
+	return ok(viewWord(stored, word, examples)), nil
 }

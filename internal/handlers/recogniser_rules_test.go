@@ -68,7 +68,8 @@ func TestBadRulesAreNamedAndChangeNothing(t *testing.T) {
 		s.do("PUT", gesturesPath, `{"threshold":0.9,`+settings+`}`).wantProblem(http.StatusBadRequest, cause)
 	}
 	steps := strings.Repeat(`{"words":["one"]},`, limits.PhraseSlots)
-	s.do("PUT", gesturesPath, `{"phrases":{"p":[`+steps+`{"words":["two"]}]}}`).wantProblem(http.StatusRequestEntityTooLarge, "adds up")
+	s.do("PUT", gesturesPath, `{"phrases":{"p":[`+steps+`{"words":["two"]}]}}`).
+		wantProblem(http.StatusRequestEntityTooLarge, "adds up")
 	for settings, cause := range map[string]string{
 		`{"threshold":1.5,"metadata":{"n":2}}`: "threshold: must be from 0 to 1",
 		`{"threshold":-1}`:                     "threshold: must be from 0 to 1",
@@ -78,7 +79,8 @@ func TestBadRulesAreNamedAndChangeNothing(t *testing.T) {
 	} {
 		s.do("PUT", gesturesPath+"/words/one", settings).wantProblem(http.StatusBadRequest, cause)
 	}
-	s.do("PUT", gesturesPath+"/words/one", `{"metadata":{"n":"`+strings.Repeat("x", limits.MetadataBytes)+`"}}`).wantProblem(http.StatusRequestEntityTooLarge, "limit")
+	s.do("PUT", gesturesPath+"/words/one", `{"metadata":{"n":"`+strings.Repeat("x", limits.MetadataBytes)+`"}}`).
+		wantProblem(http.StatusRequestEntityTooLarge, "limit")
 	s.do("PUT", gesturesPath+"/words/three", `{"threshold":0.5}`).wantProblem(http.StatusNotFound, "three")
 	if after := s.do("GET", gesturesPath, "").body; !bytes.Equal(after, before) {
 		t.Errorf("the recogniser went from %s to %s", before, after)
@@ -119,13 +121,16 @@ func TestAWordsThresholdLiesBetweenTheQuerysAndTheRecognisers(t *testing.T) {
 		s.do("PUT", gesturesPath+"/words/one", `{"threshold":`+c.word+`}`).want(http.StatusOK)
 		s.do("PUT", gesturesPath, `{"threshold":`+c.recogniser+`,"wake":null}`).want(http.StatusOK)
 		body := toJSON(t, gestured("one"))
-		if clip, stream := s.hears(gesturesPath+"/recognise"+c.query, body), s.detected(gesturesStream+c.query, body); clip != c.want || stream != c.want {
+		clip := s.hears(gesturesPath+"/recognise"+c.query, body)
+		stream := s.detected(gesturesStream+c.query, body)
+		if clip != c.want || stream != c.want {
 			t.Errorf("%+v: the clip gave %q, and the stream %q", c, clip, stream)
 		}
 
 		s.do("PUT", gesturesPath+"/words/hey", `{"threshold":0.5}`).want(http.StatusOK)
 		s.do("PUT", gesturesPath, `{"wake":{"words":["hey"]}}`).want(http.StatusOK)
-		if got := s.hears(gesturesPath+"/recognise"+c.query, toJSON(t, gestured("hey one"))); (got == "one") != (c.want == "one") {
+		got := s.hears(gesturesPath+"/recognise"+c.query, toJSON(t, gestured("hey one")))
+		if (got == "one") != (c.want == "one") {
 			t.Errorf("%+v: after a wake word, the clip gave %q", c, got)
 		}
 	}
@@ -148,13 +153,18 @@ func TestMetadataComesBackWithItsWordUntilTheWordGoes(t *testing.T) {
 	s.do("PUT", word, `{"metadata": {"id": 12345678901234567890, "digit": 1}}`).wantText(metadata, true)
 	s.do("PUT", word, `{"threshold":0.4}`).wantText(metadata, true).wantText(`"threshold":0.4`, true)
 	s.do("GET", gesturesPath, "").wantText(metadata, true)
-	for _, path := range []string{gesturesPath + "/recognise", gesturesPath + "/recognise?model=spiking", gesturesStream} {
+	for _, path := range []string{
+		gesturesPath + "/recognise",
+		gesturesPath + "/recognise?model=spiking",
+		gesturesStream,
+	} {
 		s.do("POST", path, toJSON(t, gestured("one"))).wantText(metadata, true)
 		s.do("POST", path, toJSON(t, gestured("two"))).wantText("metadata", false)
 	}
 	s.do("PUT", gesturesPath, "{"+gesturePhrases+"}").want(http.StatusOK)
 	m := s.recognised(gesturesPath+"/recognise", toJSON(t, gestured("call one"))).Match
-	if m == nil || m.Metadata != nil || m.Words[0].Metadata != nil || `"metadata":`+string(m.Words[1].Metadata) != metadata {
+	if m == nil || m.Metadata != nil || m.Words[0].Metadata != nil ||
+		`"metadata":`+string(m.Words[1].Metadata) != metadata {
 		t.Errorf("the phrase is %+v", m)
 	}
 
@@ -177,15 +187,21 @@ func TestAClipThatIsNoMatchSaysWhy(t *testing.T) {
 			silence: said(t, ""), taught: said(t, "question"), untaught: said(t, "untaught"),
 		},
 		"events": {
-			path: gesturesPath, settings: `{"channels":40}`, phrases: gesturePhrases, teach: func(s *testServer) { s.teachDialling("") },
-			silence: `{"events":[]}`, taught: toJSON(t, gestured("one")), untaught: toJSON(t, gestured("untaught")),
+			path:     gesturesPath,
+			settings: `{"channels":40}`,
+			phrases:  gesturePhrases,
+			teach:    func(s *testServer) { s.teachDialling("") },
+			silence:  `{"events":[]}`,
+			taught:   toJSON(t, gestured("one")),
+			untaught: toJSON(t, gestured("untaught")),
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newTestServer(t)
 			want := func(body string, reason recogniser.Reason) {
 				t.Helper()
-				if got := s.recognised(input.path+"/recognise"+input.query, body); got.Reason != reason || (got.Match == nil) == (reason == "") {
+				got := s.recognised(input.path+"/recognise"+input.query, body)
+				if got.Reason != reason || (got.Match == nil) == (reason == "") {
 					t.Errorf("got %+v, want the reason %q", got, reason)
 				}
 			}
@@ -211,9 +227,11 @@ func TestAClipThatIsNoMatchSaysWhy(t *testing.T) {
 }
 
 func TestRulesSurviveARestartAndABackup(t *testing.T) {
-	original, restored := filepath.Join(t.TempDir(), "original.db"), filepath.Join(t.TempDir(), "restored.db")
+	original := filepath.Join(t.TempDir(), "original.db")
+	restored := filepath.Join(t.TempDir(), "restored.db")
 	behaviour := func(s *testServer) string {
-		return fmt.Sprintf("%s%s", s.do("GET", gesturesPath, "").body, s.do("POST", gesturesStream, toJSON(t, gestured("call two . hey call one"))).body)
+		return fmt.Sprintf("%s%s", s.do("GET", gesturesPath, "").body,
+			s.do("POST", gesturesStream, toJSON(t, gestured("call two . hey call one"))).body)
 	}
 	var want string
 	t.Run("before", func(t *testing.T) {
@@ -222,7 +240,9 @@ func TestRulesSurviveARestartAndABackup(t *testing.T) {
 		s.do("PUT", gesturesPath+"/words/one", `{"threshold":0.4,"metadata":{"digit":1}}`).want(http.StatusOK)
 		s.do("PUT", gesturesPath, `{"resolution":0.012}`).want(http.StatusOK)
 		want = behaviour(s)
-		if err := store.Restore(t.Context(), restored, bytes.NewReader(s.do("GET", "/v1/backup", "").want(http.StatusOK).body)); err != nil {
+		err := store.Restore(t.Context(), restored,
+			bytes.NewReader(s.do("GET", "/v1/backup", "").want(http.StatusOK).body))
+		if err != nil {
 			t.Fatal(err)
 		}
 	})

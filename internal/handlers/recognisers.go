@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"net/http"
@@ -10,8 +9,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/engram/engram/internal/engine/recogniser"
-	"github.com/engram/engram/internal/input/jsonio"
-	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/store"
 )
 
@@ -70,16 +67,25 @@ func viewRecogniser(r *store.Recogniser) recogniserView {
 		byWord[e.Word] = append(byWord[e.Word], viewExample(e))
 	}
 	view := recogniserView{
-		Name: r.Name, Input: r.Input(), Channels: r.Settings.Channels, Resolution: r.Settings.Resolution,
-		Threshold: *cmp.Or(r.Rules.Threshold, new(recogniser.DefaultThreshold)), Phrases: viewPhrases(r.Rules.Phrases), Wake: viewWake(r.Rules.Wake),
+		Name:            r.Name,
+		Input:           r.Input(),
+		Channels:        r.Settings.Channels,
+		Resolution:      r.Settings.Resolution,
+		Threshold:       *cmp.Or(r.Rules.Threshold, new(recogniser.DefaultThreshold)),
+		Phrases:         viewPhrases(r.Rules.Phrases),
+		Wake:            viewWake(r.Rules.Wake),
 		CounterExamples: byWord[""],
 	}
 	delete(byWord, "")
 	for _, word := range slices.Sorted(maps.Keys(byWord)) {
-		own := r.Rules.Words[word]
-		view.Words = append(view.Words, wordView{Word: word, Threshold: own.Threshold, Metadata: own.Metadata, Examples: byWord[word]})
+		view.Words = append(view.Words, viewWord(r, word, byWord[word]))
 	}
 	return view
+}
+
+func viewWord(r *store.Recogniser, word string, examples []exampleView) wordView {
+	own := r.Rules.Words[word]
+	return wordView{Word: word, Threshold: own.Threshold, Metadata: own.Metadata, Examples: examples}
 }
 
 func viewExample(e *store.Example) exampleView {
@@ -120,8 +126,8 @@ func (s *Server) putRecogniser(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	var given recogniserSettings
-	if err := readSettings(r, &given); err != nil {
+	given, err := readSettings[recogniserSettings](r)
+	if err != nil {
 		return nil, err
 	}
 	settings, err := given.forStore()
@@ -135,22 +141,16 @@ func (s *Server) putRecogniser(r *request) (response, error) {
 	return okOrCreated(created, viewRecogniser(stored)), nil
 }
 
-// readSettings decodes a body in which every setting is optional, and so the body is too.
-func readSettings[T any](r *request, settings *T) error {
-	body, err := r.readBody(smallBody)
-	if err != nil || len(bytes.TrimSpace(body)) == 0 {
-		return err
-	}
-	if err := ram.Reserve(r.Context(), jsonio.DecodedSize(body)); err != nil {
-		return err
-	}
-	return jsonio.Unmarshal(body, settings)
-}
-
 func (given recogniserSettings) forStore() (s store.RecogniserSettings, err error) {
-	s = store.RecogniserSettings{Input: given.Input, Channels: given.Channels, Resolution: given.Resolution, Threshold: given.Threshold}
+	s = store.RecogniserSettings{
+		Input:      given.Input,
+		Channels:   given.Channels,
+		Resolution: given.Resolution,
+		Threshold:  given.Threshold,
+	}
 	if given.Phrases.given {
-		if s.Phrases, err = given.Phrases.value.phrases(); err != nil {
+		s.Phrases, err = given.Phrases.value.phrases()
+		if err != nil {
 			return s, err
 		}
 	}

@@ -68,7 +68,8 @@ func (s *testServer) teachHome() {
 
 // gesture returns the events of the nth random word, with 10 ms of jitter if it is stretched.
 func gesture(n int, stretch, start float64) eventfile.Document {
-	pattern, jitter := rand.New(rand.NewPCG(uint64(n), 1)), rand.New(rand.NewPCG(uint64(n), uint64(1000*stretch)))
+	pattern := rand.New(rand.NewPCG(uint64(n), 1))
+	jitter := rand.New(rand.NewPCG(uint64(n), uint64(1000*stretch)))
 	d := eventfile.Document{Channels: 40}
 	for channel := range d.Channels {
 		time := start + stretch*0.5*pattern.Float64()
@@ -102,10 +103,25 @@ func TestARecogniserIsMadeUpdatedListedAndDeleted(t *testing.T) {
 	s.do("PUT", gesturesPath, `{"input":"events","resolution":0.5}`).want(http.StatusOK)
 
 	want := []recogniserView{
-		{Name: "gestures", Input: "events", Channels: 12, Resolution: 0.5, Threshold: 0.7, Words: []wordView{}, CounterExamples: []exampleView{}},
-		{Name: "home", Input: "audio", Threshold: recogniser.DefaultThreshold, Words: []wordView{}, CounterExamples: []exampleView{}},
+		{
+			Name:            "gestures",
+			Input:           "events",
+			Channels:        12,
+			Resolution:      0.5,
+			Threshold:       0.7,
+			Words:           []wordView{},
+			CounterExamples: []exampleView{},
+		},
+		{
+			Name:            "home",
+			Input:           "audio",
+			Threshold:       recogniser.DefaultThreshold,
+			Words:           []wordView{},
+			CounterExamples: []exampleView{},
+		},
 	}
-	if got := decode[recogniserList](s.do("GET", "/v1/recognisers", "").want(http.StatusOK)).Recognisers; !reflect.DeepEqual(got, want) {
+	got := decode[recogniserList](s.do("GET", "/v1/recognisers", "").want(http.StatusOK)).Recognisers
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 
@@ -148,7 +164,8 @@ func TestAReadKeyRecognisesButNeitherTeachesNorFetches(t *testing.T) {
 	wav := sampleWAV(t, "lights-1")
 	s.do("PUT", homePath, "", owner).want(http.StatusCreated)
 	id := decode[examplesTaught](s.do("POST", homePath+"/words/lights/examples", wav, owner)).Examples[0].ID
-	counterID := decode[examplesTaught](s.do("POST", homePath+"/counter-examples", sampleWAV(t, "untaught"), owner)).Examples[0].ID
+	counterID := decode[examplesTaught](s.do("POST", homePath+"/counter-examples", sampleWAV(t, "untaught"),
+		owner)).Examples[0].ID
 
 	for _, call := range []struct {
 		method, path string

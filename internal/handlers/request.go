@@ -48,20 +48,25 @@ type request struct {
 
 func (s *Server) newRequest(w http.ResponseWriter, raw *http.Request) *request {
 	r := &request{Request: raw, server: s, id: raw.Header.Get(requestIDHeader), began: time.Now()}
-	if !isTidyID(r.id) {
+	if !isValidRequestID(r.id) {
 		r.id = uuid.NewString()
 	}
 	r.memory = s.memory.NewHold()
 	r.ctx = ram.NewContext(raw.Context(), r.memory)
 	r.transfer.turns = s.transfers
-	r.writer = clientWriter{transfer: &r.transfer, ResponseWriter: w, control: *http.NewResponseController(w), patience: s.patience}
+	r.writer = clientWriter{
+		transfer:       &r.transfer,
+		ResponseWriter: w,
+		control:        *http.NewResponseController(w),
+		patience:       s.patience,
+	}
 	r.reader = clientReader{body: raw.Body, transfer: &r.transfer, control: &r.writer.control, patience: s.patience}
 	w.Header()[requestIDHeader] = []string{r.id}
 	return r
 }
 
-// isTidyID reports whether a caller's request id is fit for a header and the log.
-func isTidyID(id string) bool {
+// isValidRequestID reports whether a caller's id is fit for a header and the log.
+func isValidRequestID(id string) bool {
 	unprintable := func(c rune) bool { return c <= ' ' || c > '~' }
 	return id != "" && len(id) <= limits.NameBytes && !strings.ContainsFunc(id, unprintable)
 }
@@ -128,7 +133,8 @@ func (r *request) parseQuery(allowed []string) (err error) {
 	if r.URL.RawQuery == "" {
 		return nil
 	}
-	if r.query, err = url.ParseQuery(r.URL.RawQuery); err != nil {
+	r.query, err = url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
 		return fault.Invalidf("the query is malformed: %v", err)
 	}
 	for _, key := range slices.Sorted(maps.Keys(r.query)) {
@@ -136,7 +142,8 @@ func (r *request) parseQuery(allowed []string) (err error) {
 		case !known && len(allowed) == 0:
 			return fault.Invalidf("unknown query parameter %.64q: this route takes none", key)
 		case !known:
-			return fault.Invalidf("unknown query parameter %.64q: this route takes %s", key, strings.Join(allowed, ", "))
+			return fault.Invalidf("unknown query parameter %.64q: this route takes %s",
+				key, strings.Join(allowed, ", "))
 		case len(r.query[key]) > 1:
 			return fault.Invalidf("query parameter %s: is given twice", key)
 		}
@@ -176,7 +183,8 @@ func (r *request) mediaType() string {
 
 // isNDJSON reports whether the body is declared to be one JSON value a line.
 func (r *request) isNDJSON() bool {
-	return slices.Contains([]string{mediaNDJSON, "application/ndjson", "application/jsonl", "application/x-jsonlines"}, r.mediaType())
+	names := []string{mediaNDJSON, "application/ndjson", "application/jsonl", "application/x-jsonlines"}
+	return slices.Contains(names, r.mediaType())
 }
 
 // accepts reports whether the client asks for a media type by name.

@@ -26,11 +26,9 @@ func (s *Server) routes() []route {
 	return slices.Concat(
 		s.serviceRoutes(),
 		s.pageRoutes(),
-
 		s.networkRoutes(),
 		s.codeRoutes(),
 		s.streamRoutes(),
-
 		s.recogniserRoutes(),
 		s.exampleRoutes(),
 		s.recogniseRoutes(),

@@ -51,7 +51,8 @@ func (s *Server) scrapeMetrics(r *request) (response, error) {
 	// Monitoring must work under overload, so its few scrapes are never refused.
 	const unreserved = 2
 	r.atEnd(func() { s.scrapes.Add(-1) })
-	if s.scrapes.Add(1) > unreserved {
+	scrapes := s.scrapes.Add(1)
+	if scrapes > unreserved {
 		if err := r.memory.Grow(s.metrics.ScrapeBytes()); err != nil {
 			return nil, err
 		}

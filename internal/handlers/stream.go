@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"bufio"
 	"errors"
 	"io"
 	"net/http"
@@ -49,7 +48,7 @@ const (
 	reasonShutdown   = "shutdown"
 )
 
-// liveStream is an open stream and what its input is to be.
+// liveStream is an open stream, with the kind of input that it expects.
 type liveStream struct {
 	*live.Stream
 	takesAudio bool
@@ -79,7 +78,8 @@ func (s *Server) openStream(r *request) (liveStream, error) {
 	case takesAudio && r.isNDJSON():
 		return liveStream{}, errEventsToAudio
 	case !takesAudio && raw != nil:
-		return liveStream{}, fault.Invalidf("query parameter encoding: this recogniser takes events as NDJSON, not audio")
+		return liveStream{}, fault.Invalidf(
+			"query parameter encoding: this recogniser takes events as NDJSON, not audio")
 	}
 	stream, err := s.streams.Open(r.Context(), options, stored)
 	if err != nil {
@@ -97,7 +97,8 @@ func flushAfter(r *request) (time.Duration, error) {
 		return 0, err
 	}
 	if *seconds < limits.LeastFlushAfter.Seconds() || *seconds > limits.Patience.Seconds() {
-		return 0, fault.Invalidf("query parameter flush_after: must be from %v to %v seconds", limits.LeastFlushAfter.Seconds(), limits.Patience.Seconds())
+		return 0, fault.Invalidf("query parameter flush_after: must be from %v to %v seconds",
+			limits.LeastFlushAfter.Seconds(), limits.Patience.Seconds())
 	}
 	return time.Duration(*seconds * float64(time.Second)), nil
 }
@@ -111,34 +112,18 @@ func (s liveStream) checked(r *request, input io.Reader) io.Reader {
 	case !s.takesAudio:
 		return jsonio.ReserveLines(r.Context(), input)
 	case s.raw != nil:
-		return &rawInput{Reader: bufio.NewReaderSize(input, 8<<10)}
+		return audio.CheckedRaw(input)
 	}
 	return input
 }
 
-// rawInput looks at how raw samples start when they are first read.
-type rawInput struct {
-	*bufio.Reader
-	checked bool
-	refusal error
-}
-
-func (in *rawInput) Read(p []byte) (int, error) {
-	if !in.checked {
-		in.checked = true
-		in.refusal = audio.CheckRaw(in.Reader)
-	}
-	if in.refusal != nil {
-		return 0, in.refusal
-	}
-	return in.Reader.Read(p)
-}
-
 // run listens to client, and returns the line that ends the stream.
 func (s liveStream) run(r *request, client live.Client) (endLine, error) {
-	reason, err := reasonInputEnded, s.Listen(r.Context(), client, s.raw)
+	reason := reasonInputEnded
+	err := s.Listen(r.Context(), client, s.raw)
 	if errors.Is(err, live.ErrShutdown) {
-		reason, err = reasonShutdown, nil
+		reason = reasonShutdown
+		err = nil
 	}
 	return endLine{Type: "end", Reason: reason, Seconds: s.Seconds(), Detections: s.Detections()}, err
 }

@@ -40,7 +40,8 @@ func said(t *testing.T, names ...string) string {
 	t.Helper()
 	var samples []float32
 	for _, name := range names {
-		clip, err := audio.Clip{Samples: make([]float32, audio.Rate)}, error(nil)
+		clip := audio.Clip{Samples: make([]float32, audio.Rate)}
+		var err error
 		if name != "" {
 			clip, err = audio.Decode(t.Context(), []byte(sampleWAV(t, name)), nil, 10)
 		}
@@ -126,7 +127,8 @@ func dial(s *testServer, path string, options *websocket.DialOptions) *websocket
 }
 
 func openSocket(s *testServer, path string) conversation {
-	conn, ctx := dial(s, path, nil), patient(s.t)
+	conn := dial(s, path, nil)
+	ctx := patient(s.t)
 	kind := websocket.MessageBinary
 	if strings.HasPrefix(path, gesturesStream) {
 		kind = websocket.MessageText
@@ -172,7 +174,10 @@ func (c conversation) wantEnd(reason string) streamLine {
 	if line.Reason != reason {
 		c.t.Errorf("the stream ended with %q, want %q", line.Reason, reason)
 	}
-	c.wantClosed(map[string]websocket.StatusCode{reasonInputEnded: websocket.StatusNormalClosure, reasonShutdown: websocket.StatusGoingAway}[reason])
+	c.wantClosed(map[string]websocket.StatusCode{
+		reasonInputEnded: websocket.StatusNormalClosure,
+		reasonShutdown:   websocket.StatusGoingAway,
+	}[reason])
 	return line
 }
 
@@ -194,10 +199,12 @@ func (c conversation) wantClosed(status websocket.StatusCode) {
 // awaitMetric waits until the metrics have this line.
 func (s *testServer) awaitMetric(line string) {
 	s.t.Helper()
-	for ctx := patient(s.t); !strings.Contains(string(s.do("GET", "/metrics", "").body), "\n"+line+"\n"); time.Sleep(5 * time.Millisecond) {
+	ctx := patient(s.t)
+	for !strings.Contains(string(s.do("GET", "/metrics", "").body), "\n"+line+"\n") {
 		if ctx.Err() != nil {
 			s.t.Fatalf("the metrics never had %s", line)
 		}
+		time.Sleep(5 * time.Millisecond)
 	}
 }
 

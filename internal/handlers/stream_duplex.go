@@ -15,8 +15,9 @@ const (
 	// clients send nothing until they have it.
 	headerWait = 200 * time.Millisecond
 
-	// A file's answer waits for its end unless the file comes as a live source
-	// does: at under twice real time, give or take fileWait, or with a long pause.
+	// The answer to a body of known length is withheld until the body ends, unless the
+	// body arrives as a live source does: it falls fileWait behind twice real time,
+	// or it pauses for longestPause.
 	fileWait     = time.Second
 	longestPause = 5 * time.Second
 )
@@ -38,7 +39,7 @@ func (s *Server) streamDuplex(r *request) (response, error) {
 		// nginx stops passing on a body once the answer has begun.
 		lines.withheld = r.ContentLength > 0
 		client := &duplexClient{body: stream.checked(r, r.liveBody()), lines: lines, heard: stream.Seconds}
-		end, err := client.while(func() (endLine, error) { return stream.run(r, client) })
+		end, err := client.withTimers(func() (endLine, error) { return stream.run(r, client) })
 		if err != nil {
 			return err
 		}
@@ -46,7 +47,7 @@ func (s *Server) streamDuplex(r *request) (response, error) {
 	}), nil
 }
 
-// duplexClient reads a request's body while it writes the response.
+// duplexClient reads a request's body withTimers it writes the response.
 type duplexClient struct {
 	body   io.Reader
 	heard  func() float64 // seconds of input so far
@@ -58,10 +59,12 @@ type duplexClient struct {
 	ended    bool // no timer may write any more
 }
 
-// while sends the status in time, and leaves no line withheld after listen.
-func (c *duplexClient) while(listen func() (endLine, error)) (endLine, error) {
+// withTimers runs listen. It sends the status within headerWait unless lines are
+// withheld, and sends any withheld lines when listen returns.
+func (c *duplexClient) withTimers(listen func() (endLine, error)) (endLine, error) {
 	if !c.lines.withheld {
-		defer time.AfterFunc(headerWait, c.release).Stop()
+		timer := time.AfterFunc(headerWait, c.release)
+		defer timer.Stop()
 	}
 	defer func() {
 		c.mu.Lock()
@@ -95,7 +98,8 @@ func (c *duplexClient) Read(p []byte) (int, error) {
 	if c.isWithheld() {
 		allowed := fileWait.Seconds() + c.heard()/2 - c.waited.Seconds()
 		wait := time.Duration(min(allowed, longestPause.Seconds()) * float64(time.Second))
-		defer time.AfterFunc(wait, c.release).Stop()
+		timer := time.AfterFunc(wait, c.release)
+		defer timer.Stop()
 	}
 	began := time.Now()
 	n, err := c.body.Read(p)

@@ -18,7 +18,8 @@ func TestAStreamHearsWhatAnotherReplicaTeachesAndOutlivesTheDatabase(t *testing.
 		t.Fatal(err)
 	}
 	shared := func(s *setup) { s.store.Location = url }
-	teacher, listener := newTestServer(t, shared), newTestServer(t, shared)
+	teacher := newTestServer(t, shared)
+	listener := newTestServer(t, shared)
 	teacher.do("PUT", homePath, `{}`).want(http.StatusCreated)
 	c := openDuplex(listener, homeStream)
 

@@ -33,7 +33,10 @@ func (s *Server) streamSocket(r *request) (response, error) {
 	}
 	return func(r *request) error {
 		// The guard has checked the origin, where there is no key to check instead.
-		conn, err := websocket.Accept(&r.writer, r.Request, &websocket.AcceptOptions{Subprotocols: []string{socketProtocol}, InsecureSkipVerify: true})
+		conn, err := websocket.Accept(&r.writer, r.Request, &websocket.AcceptOptions{
+			Subprotocols:       []string{socketProtocol},
+			InsecureSkipVerify: true,
+		})
 		if err != nil {
 			r.failureSent = true
 			return fault.Wrap(err, fault.Invalid, "the WebSocket handshake is malformed")
@@ -82,7 +85,8 @@ func (c *socketClient) receive() error {
 		}
 		if kind == websocket.MessageText {
 			c.text.Reset(message)
-			switch start, _ := c.text.Peek(c.text.Size()); { // a shorter message is peeked whole
+			start, _ := c.text.Peek(c.text.Size()) // a shorter message is peeked whole
+			switch {
 			case isEndMessage(start):
 				return io.EOF
 			case len(start) == 0:
@@ -110,7 +114,8 @@ func (l *lineEnder) Read(p []byte) (int, error) {
 		n = copy(p, "\n")
 	}
 	if n > 0 {
-		l.last, err = p[n-1], nil
+		l.last = p[n-1]
+		err = nil
 	}
 	return n, err
 }

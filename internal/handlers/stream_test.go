@@ -22,7 +22,8 @@ func TestWordsAreReportedWhileTheAudioStillComes(t *testing.T) {
 		s := newTestServer(t)
 		s.teachHome()
 		c := open(s, homeStream)
-		first, second := said(t, "", "lights-1", ""), said(t, "", "music-2")
+		first := said(t, "", "lights-1", "")
+		second := said(t, "", "music-2")
 		c.send(first)
 		if d := c.wantWord("lights"); math.Abs(d.Start-1) > 0.2 || d.End < 1.3 || d.End > 2 {
 			t.Errorf("a word said from 1 s was heard from %v to %v", d.Start, d.End)
@@ -31,7 +32,8 @@ func TestWordsAreReportedWhileTheAudioStillComes(t *testing.T) {
 		c.send(second)
 		c.finish()
 		c.wantWord("music")
-		if end := c.wantEnd(reasonInputEnded); end.Detections != 2 || math.Abs(end.Seconds-float64(len(first+second))/4/16000) > 1e-9 {
+		if end := c.wantEnd(reasonInputEnded); end.Detections != 2 ||
+			math.Abs(end.Seconds-float64(len(first+second))/4/16000) > 1e-9 {
 			t.Errorf("the end is %+v", end)
 		}
 		s.awaitMetric(`engram_detections_total{recogniser="home"} 2`)
@@ -88,7 +90,8 @@ func TestAStreamAsServerSentEvents(t *testing.T) {
 	got := s.do("POST", homeStream+"&words=music", said(t, "", "music-1", ""), "Accept: "+mediaSSE).want(http.StatusOK)
 	events := strings.Split(string(got.body), "\n\n")
 	if got.header.Get("Content-Type") != mediaSSE || len(events) != 3 ||
-		!strings.HasPrefix(events[0], `data: {"type":"detection","word":"music"`) || !strings.HasPrefix(events[1], `data: {"type":"end"`) {
+		!strings.HasPrefix(events[0], `data: {"type":"detection","word":"music"`) ||
+		!strings.HasPrefix(events[1], `data: {"type":"end"`) {
 		t.Errorf("got %s", got.body)
 	}
 }
@@ -142,7 +145,8 @@ func TestARecognisersThresholdReachesStreamsThatSetNone(t *testing.T) {
 	s := newTestServer(t)
 	s.teachHome()
 	s.do("PUT", homePath, `{"threshold":1}`).want(http.StatusOK)
-	plain, own := openDuplex(s, homeStream), openDuplex(s, homeStream+"&threshold=1")
+	plain := openDuplex(s, homeStream)
+	own := openDuplex(s, homeStream+"&threshold=1")
 	s.do("PUT", homePath, `{"threshold":0.2}`).want(http.StatusOK)
 	for _, c := range []conversation{plain, own} {
 		c.send(said(t, "", "question", ""))
@@ -183,7 +187,8 @@ func TestASilentClientIsTimedOut(t *testing.T) {
 	overEachTransport(t, func(t *testing.T, open opener) {
 		s := newTestServer(t, func(s *setup) { s.Patience = time.Second })
 		s.teachHome()
-		c, tenth := open(s, homeStream), said(t, "")[:6400]
+		c := open(s, homeStream)
+		tenth := said(t, "")[:6400]
 		for range 12 { // for longer than the patience
 			c.send(tenth)
 			time.Sleep(100 * time.Millisecond)
@@ -205,7 +210,8 @@ func TestAFailedStreamsConnectionIsNotLeftToASilentClient(t *testing.T) {
 	defer conn.Close()
 	_ = conn.SetDeadline(time.Now().Add(30 * time.Second))
 	const lines = "{\"time\":1}\nnonsense\n"
-	fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n", gesturesStream, len(lines), lines)
+	fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n",
+		gesturesStream, len(lines), lines)
 	if answer, err := io.ReadAll(conn); err != nil || !strings.Contains(string(answer), `"line 2: `) {
 		t.Errorf("got %s, %v", answer, err)
 	}
@@ -215,7 +221,8 @@ func TestShutdownEndsAStreamCleanly(t *testing.T) {
 	overEachTransport(t, func(t *testing.T, open opener) {
 		s := newTestServer(t)
 		s.teachHome()
-		idle, c := open(s, homeStream), open(s, homeStream)
+		idle := open(s, homeStream)
+		c := open(s, homeStream)
 		c.send(said(t, "", "lights-1", ""))
 		c.wantWord("lights")
 		s.Drain()
@@ -233,7 +240,8 @@ func TestBadStreamsAreRefusedWithAStatus(t *testing.T) {
 	s.do("POST", "/v1/recognisers/none/stream", "").wantProblem(http.StatusNotFound, "none")
 	s.do("POST", plain, "").wantProblem(http.StatusBadRequest, "no audio")
 	s.do("POST", plain, "#!AMR\n......").wantProblem(http.StatusUnsupportedMediaType, "AMR")
-	s.do("POST", plain, `{"time":1}`, "Content-Type: "+mediaNDJSON).wantProblem(http.StatusUnsupportedMediaType, "takes audio")
+	s.do("POST", plain, `{"time":1}`, "Content-Type: "+mediaNDJSON).
+		wantProblem(http.StatusUnsupportedMediaType, "takes audio")
 	s.do("POST", plain+"?encoding=s16le", "").wantProblem(http.StatusBadRequest, "rate")
 	s.do("POST", plain+"?words=window", "").wantProblem(http.StatusBadRequest, "window")
 	s.do("POST", plain+"?model=spiking", "").wantProblem(http.StatusBadRequest, "model")
@@ -252,7 +260,8 @@ func TestABrowsersWebSocket(t *testing.T) {
 		HTTPHeader:   http.Header{"Origin": {"https://app.example"}},
 	}
 	exchange := func(path string, messages ...string) string {
-		conn, ctx := dial(s, path, options), patient(t)
+		conn := dial(s, path, options)
+		ctx := patient(t)
 		if conn.Subprotocol() != socketProtocol {
 			t.Errorf("the server chose the subprotocol %q", conn.Subprotocol())
 		}

@@ -61,6 +61,9 @@ func (s *Server) simulate(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := r.admit(simulation.Cost()); err != nil {
+		return nil, err
+	}
 	return streamed(func(lines *lineWriter) error {
 		err := simulation.Run(r.Context(), func(level survey.Level) error {
 			return sendLine(lines, levelLine{Type: "level", Level: level})
@@ -69,7 +72,7 @@ func (s *Server) simulate(r *request) (response, error) {
 			return err
 		}
 		return sendLine(lines, simulationEnd{Type: "end"})
-	}), r.admit(simulation.Cost())
+	}), nil
 }
 
 type codebookRequest struct {

@@ -37,11 +37,13 @@ func (n testNetwork) hopfieldUnderFlips(flips float64, dynamics string) survey.L
 func TestTheDiagonalStopsOscillationAndAnnealingMeltsSpuriousStates(t *testing.T) {
 	n := newTestNetwork(t, `{'length':252}`)
 	n.addHex(n.codebook(252, 64))
-	hollow, hard := n.hopfieldUnderFlips(0.25, `,'self_connections':false`), n.hopfieldUnderFlips(0.25, ``)
+	hollow := n.hopfieldUnderFlips(0.25, `,'self_connections':false`)
+	hard := n.hopfieldUnderFlips(0.25, ``)
 	if hollow.Outcomes[memory.Oscillating] == 0 || hard.Outcomes[memory.Oscillating] != 0 {
 		t.Errorf("diagonal 0: %v; diagonal M: %v", hollow.Outcomes, hard.Outcomes)
 	}
-	if annealed := n.hopfieldUnderFlips(0.25, `,'threshold':'annealed'`); annealed.Recalled < 0.97 || math.Abs(hard.Recalled-0.42) > 0.1 {
+	annealed := n.hopfieldUnderFlips(0.25, `,'threshold':'annealed'`)
+	if annealed.Recalled < 0.97 || math.Abs(hard.Recalled-0.42) > 0.1 {
 		t.Errorf("annealed recalls %v, and hard %v", annealed.Recalled, hard.Recalled)
 	}
 }
@@ -50,7 +52,8 @@ func TestAnnealingKeepsUpWithAHardThresholdOnRandomCodes(t *testing.T) {
 	for seed := range uint64(4) {
 		n := newTestNetwork(t, `{'length':256}`)
 		n.addHex(randomHexCodes(seed, 20, 256))
-		hard, annealed := n.hopfieldUnderFlips(0.2, ``), n.hopfieldUnderFlips(0.2, `,'threshold':'annealed'`)
+		hard := n.hopfieldUnderFlips(0.2, ``)
+		annealed := n.hopfieldUnderFlips(0.2, `,'threshold':'annealed'`)
 		if annealed.Recalled < hard.Recalled-0.03 || hard.Recalled < 0.8 {
 			t.Errorf("seed %d: annealed recalls %v, and hard %v", seed, annealed.Recalled, hard.Recalled)
 		}
@@ -61,7 +64,11 @@ func TestProjectionAndDenseRecallPastTheHopfieldLimit(t *testing.T) {
 	n := newTestNetwork(t, `{'length':256}`)
 	codes := randomHexCodes(1, 64, 256)
 	n.addHex(codes)
-	for model, works := range map[memory.Model]bool{memory.Hopfield: false, memory.Projection: true, memory.Dense: true} {
+	for model, works := range map[memory.Model]bool{
+		memory.Hopfield:   false,
+		memory.Projection: true,
+		memory.Dense:      true,
+	} {
 		if got := n.simulate(`{'levels':[0.15],'dynamics':{'model':'%s'}}`, model)[0]; (got.Recalled > 0.97) != works {
 			t.Errorf("%s recalls %v", model, got.Recalled)
 		}
@@ -70,7 +77,8 @@ func TestProjectionAndDenseRecallPastTheHopfieldLimit(t *testing.T) {
 
 func (n testNetwork) onePass(input []float64) []float64 {
 	n.t.Helper()
-	return n.recall(`{'probe':{'values':%s},'dynamics':{'model':'hopfield','threshold':'linear','max_iterations':1}}`, toJSON(n.t, input)).State.Values
+	return n.recall(`{'probe':{'values':%s},'dynamics':{'model':'hopfield','threshold':'linear','max_iterations':1}}`,
+		toJSON(n.t, input)).State.Values
 }
 
 func TestOnePassHasThePapersProcessingGain(t *testing.T) {
@@ -89,10 +97,12 @@ func TestOnePassHasThePapersProcessingGain(t *testing.T) {
 			if count == length && !floats.EqualApprox(passed, noise, 1e-12) {
 				t.Fatalf("a complete set changed %v to %v", noise, passed)
 			}
-			in, out = in+floats.Dot(noise, noise), out+floats.Dot(passed, passed)
+			in = in + floats.Dot(noise, noise)
+			out = out + floats.Dot(passed, passed)
 		}
 		got, want := 10*math.Log10(in/out), 10*math.Log10(length/float64(count))
-		if a := n.analysis(); math.Abs(got-want) > 0.5 || *a.ProcessingGainDB != want || !a.Orthogonal || *a.CorrectableBits != 63 {
+		a := n.analysis()
+		if math.Abs(got-want) > 0.5 || *a.ProcessingGainDB != want || !a.Orthogonal || *a.CorrectableBits != 63 {
 			t.Errorf("%d codes: measured %v dB, want %v; analysis %s", count, got, want, toJSON(t, a))
 		}
 	}
@@ -101,16 +111,19 @@ func TestOnePassHasThePapersProcessingGain(t *testing.T) {
 func TestAnalysisOfAFewCodes(t *testing.T) {
 	n := newTestNetwork(t, `{'length':8}`)
 	for _, c := range []struct{ add, want string }{
-		{``, `{'count':0,'load':0,'processing_gain_db':null,'orthogonal':true,'exact':true,'sampled':0,'closest_pair':null,` +
-			`'min_distance':null,'correctable_bits':null,'cross_correlation':null,'skew':null}`},
-		{`{'id':'b','hex':'fc'},{'id':'a','hex':'e0'}`, `{'count':2,'load':0.25,'processing_gain_db':6.020599913279624,'orthogonal':false,` +
-			`'exact':true,'sampled':2,'closest_pair':['a','b'],'min_distance':3,'correctable_bits':1,` +
-			`'cross_correlation':{'max':0.25,'mean':0.25,'rms':0.25},'skew':{'ones':0.5625,'mean_bias':0.625,'max_bias':1}}`},
+		{``,
+			`{'count':0,'load':0,'processing_gain_db':null,'orthogonal':true,'exact':true,'sampled':0,'closest_pair':null,` +
+				`'min_distance':null,'correctable_bits':null,'cross_correlation':null,'skew':null}`},
+		{`{'id':'b','hex':'fc'},{'id':'a','hex':'e0'}`,
+			`{'count':2,'load':0.25,'processing_gain_db':6.020599913279624,'orthogonal':false,` +
+				`'exact':true,'sampled':2,'closest_pair':['a','b'],'min_distance':3,'correctable_bits':1,` +
+				`'cross_correlation':{'max':0.25,'mean':0.25,'rms':0.25},'skew':{'ones':0.5625,'mean_bias':0.625,'max_bias':1}}`},
 	} {
 		if c.add != "" {
 			n.addCodes(c.add)
 		}
-		if got := bytes.TrimSpace(n.do("GET", testNetworkPath+"/analysis", "").want(http.StatusOK).body); string(got) != requote(c.want) {
+		got := bytes.TrimSpace(n.do("GET", testNetworkPath+"/analysis", "").want(http.StatusOK).body)
+		if string(got) != requote(c.want) {
 			t.Errorf("got  %s\nwant %s", got, requote(c.want))
 		}
 	}
@@ -135,7 +148,8 @@ func TestSimulationsAreSeededAndFallWithTheNoise(t *testing.T) {
 		for _, noise := range []survey.Noise{survey.Flip, survey.Erase, survey.Gaussian} {
 			levels := n.simulate(`{'noise':'%s','trials':40}`, noise)
 			first, last := levels[0], levels[len(levels)-1]
-			if first.Recalled != 1 || first.Outcomes[memory.Matched] != 40 || first.Iterations.Min != 1 || last.Recalled > 0.2 {
+			if first.Recalled != 1 || first.Outcomes[memory.Matched] != 40 || first.Iterations.Min != 1 ||
+				last.Recalled > 0.2 {
 				t.Errorf("%s, %s: from %+v to %+v", kind, noise, first, last)
 			}
 			run := func(seed int) []byte {
@@ -145,7 +159,8 @@ func TestSimulationsAreSeededAndFallWithTheNoise(t *testing.T) {
 				t.Errorf("%s, %s: the seed does not decide the trials", kind, noise)
 			}
 		}
-		if got := n.simulate(`{'noise':'erase','levels':[1]}`)[0]; got.Outcomes[memory.NoMatch] != 100 || got.Iterations != nil {
+		got := n.simulate(`{'noise':'erase','levels':[1]}`)[0]
+		if got.Outcomes[memory.NoMatch] != 100 || got.Iterations != nil {
 			t.Errorf("%s, all erased: %+v", kind, got)
 		}
 	}
@@ -156,11 +171,16 @@ func TestBadSimulationsAndCodebooks(t *testing.T) {
 	n.post("/simulations", `{}`).wantProblem(http.StatusBadRequest, "no code")
 	n.addHex([]string{"b4"})
 	for body, phrase := range map[string]string{
-		`{'noise':'pink'}`: "noise", `{'levels':[]}`: "levels", `{'levels':[25]}`: "levels", `{'levels':[-0.1]}`: "levels", `{'trials':0}`: "trials",
+		`{'noise':'pink'}`:  "noise",
+		`{'levels':[]}`:     "levels",
+		`{'levels':[25]}`:   "levels",
+		`{'levels':[-0.1]}`: "levels",
+		`{'trials':0}`:      "trials",
 	} {
 		n.post("/simulations", body).wantProblem(http.StatusBadRequest, phrase)
 	}
-	n.post("/simulations", `{'trials':100000,'dynamics':{'anneal_rate':1e-9,'max_iterations':100000}}`).wantProblem(http.StatusRequestEntityTooLarge, "trials")
+	n.post("/simulations", `{'trials':100000,'dynamics':{'anneal_rate':1e-9,'max_iterations':100000}}`).
+		wantProblem(http.StatusRequestEntityTooLarge, "trials")
 	n.do("POST", "/v1/codebooks", `{"length":250,"count":4}`).wantProblem(http.StatusBadRequest, "248", "252")
 	n.do("POST", "/v1/codebooks", `{"length":8}`).wantProblem(http.StatusBadRequest, "count")
 

@@ -9,7 +9,9 @@ import (
 func TestOnlyBigTransfersTakeTurnsAndNoneKeepsOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		turns := make(chan struct{}, 1)
-		first, second, small := &transfer{turns: turns}, &transfer{turns: turns}, &transfer{turns: turns}
+		first := &transfer{turns: turns}
+		second := &transfer{turns: turns}
+		small := &transfer{turns: turns}
 		waitOf := func(waiter *transfer, bytes int) time.Duration {
 			began := time.Now() // on the bubble's clock
 			waiter.resume(bytes)

@@ -101,7 +101,8 @@ func fill(ctx context.Context, j *journal.Journal, st *state) error {
 
 func checkUnused(head journal.Head) error {
 	if head.Tip.Row != 0 {
-		return errors.New("it already has data, which this command never overwrites; give a new file or an empty database")
+		return errors.New(
+			"it already has data, which this command never overwrites; give a new file or an empty database")
 	}
 	return nil
 }

@@ -53,7 +53,8 @@ func TestAnyDamageToABackupIsFoundBeforeAStoreIsMade(t *testing.T) {
 	s := openAt(t, Memory)
 	putCodes(t, s, 0, 2, 1)
 	makeNetwork(t, s, "z", shape256)
-	whole, file := backupOf(t, s), newFile(t)
+	whole := backupOf(t, s)
+	file := newFile(t)
 
 	damaged := [][]byte{slices.Concat(whole, whole), []byte(`{"title":"Forbidden"}`)}
 	for i := range whole {
@@ -80,7 +81,8 @@ func FuzzReplay(f *testing.F) {
 		f.Add(chunk)
 	}
 	rebuild := func(stream []byte) (saved []byte, err error) {
-		st, chunks := newState(nil), [][]byte{stream}
+		st := newState(nil)
+		chunks := [][]byte{stream}
 		err = replay(st, func() ([]byte, error) {
 			if len(chunks) == 0 {
 				return nil, io.EOF

@@ -29,7 +29,10 @@ func (b *budget) Take(bytes int64) bool {
 	// the room counts as stored, and needs no hold.
 	hold := b.memory.NewHold()
 	defer hold.Release()
-	if bytes > b.limit-b.used() || hold.Grow(bytes) != nil {
+	if bytes > b.limit-b.used() {
+		return false
+	}
+	if err := hold.Grow(bytes); err != nil {
 		return false
 	}
 	b.indexes.Add(bytes)
@@ -63,7 +66,9 @@ func (st *state) admit(growth, promised int64) error {
 	}
 	free := st.budget.limit - st.ram.Load() - promised
 	if growth > free {
-		return fault.New(fault.NoSpace, "the write needs %s of memory, and %s of the budget of %s is free; delete something or raise --memory-budget",
+		return fault.New(fault.NoSpace,
+			"the write needs %s of memory, and %s of the budget of %s is free; "+
+				"delete something or raise --memory-budget",
 			byteCount(growth), byteCount(max(free, 0)), byteCount(st.budget.limit))
 	}
 	st.makeRoom(growth)
@@ -93,9 +98,12 @@ func (r *Reservation) Grow(total int64) error {
 	st := r.store.state.Load()
 	half := st.budget.limit / 2
 	room := half + min(half, max(st.budget.limit-st.ram.Load(), 0))
-	if all := st.budget.uploads.Add(more); all > room {
+	all := st.budget.uploads.Add(more)
+	if all > room {
 		st.budget.uploads.Add(-more)
-		return fault.New(fault.NoSpace, "the upload needs more than the %s of memory that the budget of %s has for it; send less at a time, delete something or raise --memory-budget",
+		return fault.New(fault.NoSpace,
+			"the upload needs more than the %s of memory that the budget of %s has for it; "+
+				"send less at a time, delete something or raise --memory-budget",
 			byteCount(max(room-(all-total), 0)), byteCount(st.budget.limit))
 	}
 	st.makeRoom(0)

@@ -41,7 +41,8 @@ func TestFullStoreTakesWritesThatDoNotGrowIt(t *testing.T) {
 		t.Errorf("replaced codes piled up: %+v", stats)
 	}
 
-	batch, upload := randomCodes(t, codes, codes/2-300, 3), s.Reserve()
+	batch := randomCodes(t, codes, codes/2-300, 3)
+	upload := s.Reserve()
 	defer upload.Release()
 	succeed(t, upload.Grow(batch.Bytes()))
 	_, err := s.ReplaceCodes(t.Context(), "n", randomCodes(t, codes, codes, 3))
@@ -80,7 +81,8 @@ func TestUploadsShareTheBudgetAndAreNotCountedTwice(t *testing.T) {
 	makeNetwork(t, s, "n", shape256)
 	before := s.Stats().Used
 
-	first, second := s.Reserve(), s.Reserve()
+	first := s.Reserve()
+	second := s.Reserve()
 	succeed(t, first.Grow(batch.Bytes()/2))
 	succeed(t, first.Grow(batch.Bytes()))
 	refused(t, second.Grow(batch.Bytes()), fault.NoSpace, "upload")

@@ -86,7 +86,8 @@ func corruptRecord(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%w: %s", journal.ErrDamaged, err.Error()) // not wrapped: a fault in it is no fault of the caller's
+	// The cause is not wrapped, or a fault in it would be taken for the caller's.
+	return fmt.Errorf("%w: %s", journal.ErrDamaged, err.Error())
 }
 
 // replay applies the changes in a stream of chunks. It applies them only when

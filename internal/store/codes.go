@@ -91,7 +91,9 @@ func (s *Store) DeleteCodesWhere(ctx context.Context, name string, f filter.Filt
 
 // ChangeMetadata gives a code the metadata that change makes of its own, with
 // no other write in between. It returns the code as it then is.
-func (s *Store) ChangeMetadata(ctx context.Context, name, id string, change func([]byte) ([]byte, error)) (bank.Code, pattern.Shape, error) {
+func (s *Store) ChangeMetadata(
+	ctx context.Context, name, id string, change func([]byte) ([]byte, error),
+) (bank.Code, pattern.Shape, error) {
 	var (
 		code  bank.Code
 		shape pattern.Shape
@@ -103,7 +105,7 @@ func (s *Store) ChangeMetadata(ctx context.Context, name, id string, change func
 		}
 		old, found := n.Codes.Get(id)
 		if !found {
-			return proposal{}, fault.New(fault.NotFound, "network %q has no code %.200q", name, id)
+			return proposal{}, CodeNotFound(name, id)
 		}
 		code = old
 		shape = n.Shape
@@ -118,6 +120,11 @@ func (s *Store) ChangeMetadata(ctx context.Context, name, id string, change func
 		return c.plan(st)
 	}})
 	return code, shape, err
+}
+
+// CodeNotFound returns the fault for an id that a network does not have.
+func CodeNotFound(network, id string) error {
+	return fault.New(fault.NotFound, "network %q has no code %.200q", network, id)
 }
 
 // upsert adds or replaces some codes of a network.
@@ -147,14 +154,16 @@ func (c *upsert) plan(st *state) (proposal, error) {
 	if c.overlap == nil && !c.surelyFits(st, n) {
 		c.overlap = overlapOf(n.Codes, c.batch)
 	}
-	created, growth := c.batch.Len(), c.batch.Bytes()
+	created := c.batch.Len()
+	growth := c.batch.Bytes()
 	if o := c.overlap; o != nil {
 		// Whatever has been deleted since may be what the batch was to replace.
 		created -= max(0, o.codes-max(0, o.with.Len()-n.Codes.Len()))
 		growth -= max(0, o.bytes-max(0, o.with.LiveBytes()-n.Codes.LiveBytes()))
 	}
 	if total := n.Codes.Len() + created; total > limits.Codes {
-		return proposal{}, fault.New(fault.TooLarge, "a network holds at most %d codes, and this write would make %d", limits.Codes, total)
+		return proposal{}, fault.New(fault.TooLarge, "a network holds at most %d codes, and this write would make %d",
+			limits.Codes, total)
 	}
 	return proposal{change: c, growth: growth}, nil
 }

@@ -67,7 +67,8 @@ func saveCodes(w *record.Writer, name string, codes *bank.Snapshot) {
 			if w.Flush() != nil {
 				return
 			}
-			writeBatchHeader(w, upsertKinds[codes.Shape().Kind], name, codes.Shape(), min(perBatch, codes.Len()-written))
+			count := min(perBatch, codes.Len()-written)
+			writeBatchHeader(w, upsertKinds[codes.Shape().Kind], name, codes.Shape(), count)
 		}
 		writeCode(w, codes.Shape(), code)
 		written++

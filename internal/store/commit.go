@@ -96,7 +96,8 @@ func (s *Store) writeGroup(first *queuedWrite) (next *queuedWrite) {
 		group = append(group, next)
 		next = nil
 	}
-	if changes := s.planGroup(group); len(changes) > 0 {
+	changes := s.planGroup(group)
+	if len(changes) > 0 {
 		err = s.logAndApply(tx, changes)
 		s.observe("write", start, err)
 	}
@@ -146,7 +147,8 @@ func (s *Store) planGroup(group []*queuedWrite) (changes []change) {
 	return changes
 }
 
-// propose lets a panic cost one request, as it would on the request's own goroutine.
+// propose runs the plan. A panic in it fails only this write, as it would on the
+// request's own goroutine.
 func (w write) propose(st *state) (p proposal, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -194,7 +196,8 @@ func (s *Store) log(tx *journal.Tx, changes []change) error {
 // that head. The transaction is nil if nothing is kept.
 func (s *Store) lock(ctx context.Context) (tx *journal.Tx, err error) {
 	if s.journal != nil {
-		if tx, err = s.lockHead(ctx); err != nil {
+		tx, err = s.lockHead(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -208,7 +211,8 @@ func (s *Store) lock(ctx context.Context) (tx *journal.Tx, err error) {
 	return tx, nil
 }
 
-// lockHead does a long catch-up without the lock, which others are waiting for.
+// lockHead locks the log's head. A replica that is far behind first catches up without
+// the lock, which others are waiting for.
 func (s *Store) lockHead(ctx context.Context) (*journal.Tx, error) {
 	const farBehind = 4 << 20
 	tx, err := s.journal.Lock(ctx)
@@ -237,7 +241,9 @@ func (s *Store) unlock(tx *journal.Tx) {
 func writeFault(err error) error {
 	switch {
 	case errors.Is(err, journal.ErrUnknownFate):
-		return fault.Wrap(err, fault.Unavailable, "the store did not confirm the write, so its fate is unknown: it may or may not have been stored, and is safe to repeat")
+		return fault.Wrap(err, fault.Unavailable,
+			"the store did not confirm the write, so its fate is unknown: it may or may not have been stored, "+
+				"and is safe to repeat")
 	case errors.Is(err, journal.ErrFull):
 		return fault.Wrap(err, fault.NoSpace, "the store's disk is full or refuses writes; nothing was changed")
 	}

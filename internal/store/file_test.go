@@ -111,7 +111,8 @@ func TestDamagedFileIsRefusedUntouched(t *testing.T) {
 		edit func([]byte) []byte
 		want error
 	}{
-		"flipped bit":   {func(b []byte) []byte { b[bytes.Index(b, []byte("0001500"))+9] ^= 1; return b }, journal.ErrDamaged},
+		"flipped bit": {func(b []byte) []byte { b[bytes.Index(b, []byte("0001500"))+9] ^= 1; return b },
+			journal.ErrDamaged},
 		"half":          {func(b []byte) []byte { return b[:len(b)/2] }, journal.ErrDamaged},
 		"first page":    {func(b []byte) []byte { return b[:8192] }, journal.ErrDamaged},
 		"one byte":      {func(b []byte) []byte { return b[:1] }, journal.ErrForeign},
@@ -162,7 +163,10 @@ func TestWriteAheadLogOfACrashIsReadButLeftAloneIfRefused(t *testing.T) {
 	succeed(t, os.Remove(deleted))
 	wantContents(t, openAt(t, deleted), contents{})
 
-	succeed(t, s.commit(t.Context(), write{plan: func(*state) (proposal, error) { return proposal{change: futureChange{}}, nil }}))
+	succeed(t,
+		s.commit(t.Context(), write{
+			plan: func(*state) (proposal, error) { return proposal{change: futureChange{}}, nil },
+		}))
 	wantRefusalUntouched(t, crashed(t, s), journal.ErrNewer)
 }
 
@@ -170,7 +174,8 @@ func TestFileInUseIsRefusedByAnyName(t *testing.T) {
 	t.Parallel()
 	file := closedStore(t, newFile(t))
 	s := openAt(t, file)
-	symbolic, hard := newFile(t), newFile(t)
+	symbolic := newFile(t)
+	hard := newFile(t)
 	succeed(t, errors.Join(os.Symlink(file, symbolic), os.Link(file, hard)))
 	for _, name := range []string{file, symbolic, hard} {
 		wantRefusal(t, name, journal.ErrInUse)

@@ -53,7 +53,8 @@ func inventory(t *testing.T, s *Store) string {
 	for _, n := range networks.list(s.state.Load()) {
 		fmt.Fprintf(&list, "network %q %d %s %s\n", n.Name, n.Shape.Length, n.Shape.Kind, n.defaultsJSON)
 		for code := range n.Codes.All() {
-			fmt.Fprintf(&list, "  code %q %016x %v output=%s metadata=%s\n", code.ID, []uint64(code.Bits), code.Values, code.Output, code.Metadata)
+			fmt.Fprintf(&list, "  code %q %016x %v output=%s metadata=%s\n",
+				code.ID, []uint64(code.Bits), code.Values, code.Output, code.Metadata)
 		}
 	}
 	for _, r := range recognisers.list(s.state.Load()) {
@@ -115,24 +116,26 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 
 func TestFixtureHasASnapshotAndEveryKindOfRecord(t *testing.T) {
 	missing := maps.Clone(decoders)
-	j, err := journal.Open(t.Context(), copyOfFixture(t, journal.Format), defaultTimeout, func(_ *journal.Journal, view journal.View) error {
-		if view.SnapshotEnd.Row == 0 {
-			return errors.New("it has no snapshot")
-		}
-		r := record.NewReader(view.ReadLog(view.Base).Next)
-		for r.More() {
-			k := kind(r.Int(127))
-			if _, err := decoders[k](r); err != nil {
-				return err
+	j, err := journal.Open(t.Context(), copyOfFixture(t, journal.Format), defaultTimeout,
+		func(_ *journal.Journal, view journal.View) error {
+			if view.SnapshotEnd.Row == 0 {
+				return errors.New("it has no snapshot")
 			}
-			delete(missing, k)
-		}
-		return r.Err()
-	})
+			r := record.NewReader(view.ReadLog(view.Base).Next)
+			for r.More() {
+				k := kind(r.Int(127))
+				if _, err := decoders[k](r); err != nil {
+					return err
+				}
+				delete(missing, k)
+			}
+			return r.Err()
+		})
 	succeed(t, err)
 	succeed(t, j.Close())
 	if len(missing) > 0 {
-		t.Errorf("the fixture lacks the kinds %v: add them to fillFixture, and run with -write-fixture", slices.Sorted(maps.Keys(missing)))
+		t.Errorf("the fixture lacks the kinds %v: add them to fillFixture, and run with -write-fixture",
+			slices.Sorted(maps.Keys(missing)))
 	}
 }
 
@@ -141,7 +144,9 @@ func makeFixture(t *testing.T) {
 	fillFixture(t, s, "in the snapshot")
 	putCodes(t, s, 0, 20_000, 1)
 	succeed(t, s.DeleteNetwork(t.Context(), "n"))
-	eventually(t, "the log is compacted", func() bool { return headOf(t, s).Snapshot != 0 && folderBytes(t, s.config.Location) < 200<<10 })
+	eventually(t, "the log is compacted", func() bool {
+		return headOf(t, s).Snapshot != 0 && folderBytes(t, s.config.Location) < 200<<10
+	})
 	fillFixture(t, s, "in the log")
 
 	files := map[string][]byte{"txt": []byte(inventory(t, s)), "backup": backupOf(t, s)}
@@ -165,13 +170,19 @@ func fillFixture(t *testing.T, s *Store, suffix string) {
 		return batch
 	}
 
-	name, shape := "binary "+suffix, pattern.Shape{Length: 65, Kind: pattern.Binary}
+	name := "binary " + suffix
+	shape := pattern.Shape{Length: 65, Kind: pattern.Binary}
 	makeNetwork(t, s, name, shape)
 	_, _, err := s.PutNetwork(ctx, name, NetworkSettings{Defaults: &memory.Options{TopK: new(5), MaxDistance: new(7)}})
 	succeed(t, err)
 	_, err = s.UpsertCodes(ctx, name, batchOf(shape,
 		bank.Code{ID: "plain", Bits: pattern.Bits{0x0123456789abcdef, 1 << 63}},
-		bank.Code{ID: "déjà vu", Bits: pattern.Bits{1, 0}, Output: []byte(`{"values":[0.5,1]}`), Metadata: []byte(`{"source":["a",3]}`)},
+		bank.Code{
+			ID:       "déjà vu",
+			Bits:     pattern.Bits{1, 0},
+			Output:   []byte(`{"values":[0.5,1]}`),
+			Metadata: []byte(`{"source":["a",3]}`),
+		},
 		bank.Code{ID: "deleted", Bits: pattern.Bits{2, 0}}))
 	succeed(t, err)
 	_, err = s.DeleteCodes(ctx, name, []string{"deleted"})
@@ -182,16 +193,20 @@ func fillFixture(t *testing.T, s *Store, suffix string) {
 	succeed(t, err)
 	var recent filter.Filter
 	succeed(t, json.Unmarshal([]byte(`{"year":{"gte":2000}}`), &recent))
-	_, _, err = s.PutNetwork(ctx, name+" replaced", NetworkSettings{Defaults: &memory.Options{MaxShift: new(2), Filter: recent}})
+	_, _, err = s.PutNetwork(ctx, name+" replaced", NetworkSettings{
+		Defaults: &memory.Options{MaxShift: new(2), Filter: recent},
+	})
 	succeed(t, err)
 
-	name, shape = "analogue "+suffix, pattern.Shape{Length: 3, Kind: pattern.Analogue}
+	name = "analogue " + suffix
+	shape = pattern.Shape{Length: 3, Kind: pattern.Analogue}
 	makeNetwork(t, s, name, shape)
 	for _, id := range []string{"replaced", "kept"} {
 		_, err = s.ReplaceCodes(ctx, name, batchOf(shape, bank.Code{ID: id, Values: []float64{0.1, 0, -1e-7}}))
 		succeed(t, err)
 	}
-	_, err = s.UpsertCodes(ctx, name, batchOf(shape, bank.Code{ID: "32 bits", Values: []float64{float64(float32(0.1)), 0, -255}}))
+	_, err = s.UpsertCodes(ctx, name,
+		batchOf(shape, bank.Code{ID: "32 bits", Values: []float64{float64(float32(0.1)), 0, -255}}))
 	succeed(t, err)
 	makeNetwork(t, s, "deleted", shape)
 	succeed(t, s.DeleteNetwork(ctx, "deleted"))

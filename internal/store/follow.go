@@ -27,6 +27,7 @@ type follower struct {
 	wanted chan struct{}
 }
 
+// round is one check of the log's head.
 type round struct {
 	done    chan struct{}
 	err     error
@@ -138,7 +139,8 @@ func (s *Store) check(ctx context.Context) error {
 		case s.applying <- struct{}{}:
 			defer s.unlock(nil)
 			if s.progress.Load() != before {
-				if view, err = s.journal.View(ctx); err != nil {
+				view, err = s.journal.View(ctx)
+				if err != nil {
 					return err
 				}
 			}
@@ -153,7 +155,8 @@ func unreachable(err error) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, journal.ErrNewer):
-		return fault.Wrap(err, fault.Unavailable, "a newer version of Engram has written to the store; upgrade this replica")
+		return fault.Wrap(err, fault.Unavailable,
+			"a newer version of Engram has written to the store; upgrade this replica")
 	case errors.Is(err, journal.ErrDamaged):
 		return fault.Wrap(err, fault.Unavailable, "the store is damaged; see the server's log")
 	}

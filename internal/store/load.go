@@ -16,7 +16,8 @@ type progress struct {
 }
 
 func (s *Store) advance(to journal.Position) {
-	if old := s.progress.Swap(&progress{at: to, moved: make(chan struct{})}); old != nil {
+	old := s.progress.Swap(&progress{at: to, moved: make(chan struct{})})
+	if old != nil {
 		close(old.moved)
 	}
 }
@@ -97,7 +98,8 @@ func (s *Store) load(ctx context.Context, j *journal.Journal, view journal.View)
 	defer func(start time.Time) { s.observe("load", start, err) }(time.Now())
 	for {
 		st := newState(&s.budget)
-		if err = replay(st, view.ReadSnapshot().Next, func() {}); err == nil {
+		err = replay(st, view.ReadSnapshot().Next, func() {})
+		if err == nil {
 			err = replay(st, view.ReadLog(view.Base).Next, func() {})
 		}
 		if err == nil {

@@ -30,7 +30,8 @@ var (
 )
 
 func drawCodes(t *rapid.T, shape pattern.Shape) (*bank.Batch, map[string]string) {
-	batch, spelt := bank.NewBatch(shape), map[string]string{}
+	batch := bank.NewBatch(shape)
+	spelt := map[string]string{}
 	for _, id := range anyIDs.Draw(t, "ids") {
 		code := bank.Code{ID: id, Output: anyObject.Draw(t, "output"), Metadata: anyObject.Draw(t, "metadata")}
 		if shape.Kind == pattern.Binary {
@@ -75,7 +76,8 @@ func (m *model) DeleteNetwork(t *rapid.T) {
 }
 
 func (m *model) WriteCodes(t *rapid.T) {
-	name, replace := anyNetwork.Draw(t, "network"), rapid.Bool().Draw(t, "replace")
+	name := anyNetwork.Draw(t, "network")
+	replace := rapid.Bool().Draw(t, "replace")
 	batch, codes := drawCodes(t, modelShapes[name])
 	write := m.store.UpsertCodes
 	if replace {
@@ -95,7 +97,8 @@ func (m *model) WriteCodes(t *rapid.T) {
 		m.want[name][id] = code
 	}
 	if replace {
-		want.Deleted, m.want[name] = len(m.want[name])-len(codes), codes
+		want.Deleted = len(m.want[name]) - len(codes)
+		m.want[name] = codes
 	}
 	if got != want {
 		t.Fatalf("got %+v, want %+v", got, want)
@@ -103,7 +106,8 @@ func (m *model) WriteCodes(t *rapid.T) {
 }
 
 func (m *model) DeleteCodes(t *rapid.T) {
-	name, ids := anyNetwork.Draw(t, "network"), anyIDs.Draw(t, "ids")
+	name := anyNetwork.Draw(t, "network")
+	ids := anyIDs.Draw(t, "ids")
 	deleted, err := m.store.DeleteCodes(t.Context(), name, append(ids, ids...))
 	if !m.exists(t, name, err) {
 		return
@@ -141,7 +145,8 @@ func TestWritesSurviveRestarts(t *testing.T) {
 			m.PutNetwork(t)
 			m.WriteCodes(t)
 			rapid.SampledFrom([]func(*rapid.T){m.WriteCodes, m.DeleteCodes, m.DeleteNetwork}).Draw(t, "write")(t)
-			if steps++; steps%10 == 0 {
+			steps++
+			if steps%10 == 0 {
 				m.store = restart(outer, m.store)
 			}
 			m.Check(t)

@@ -59,7 +59,9 @@ func (s *Store) Networks(ctx context.Context) ([]*Network, error) {
 
 // PutNetwork makes a network or updates its defaults. It refuses another shape
 // for one that exists with fault.Conflict.
-func (s *Store) PutNetwork(ctx context.Context, name string, settings NetworkSettings) (network *Network, created bool, err error) {
+func (s *Store) PutNetwork(
+	ctx context.Context, name string, settings NetworkSettings,
+) (network *Network, created bool, err error) {
 	if err := settings.check(); err != nil {
 		return nil, false, err
 	}
@@ -90,7 +92,7 @@ func (s NetworkSettings) check() error {
 	return nil
 }
 
-// over returns shape with the settings that are given.
+// over returns shape, overridden by the settings that are given.
 func (s NetworkSettings) over(shape pattern.Shape) pattern.Shape {
 	if s.Length != nil {
 		shape.Length = *s.Length
@@ -130,8 +132,9 @@ func (n Network) publish(st *state) *Network {
 	return &n
 }
 
-// publishTidied is publish, and again after each step of the rewriting that a
-// big write leaves, so that the old copy of one step can go before the next.
+// publishTidied publishes n, and publishes it again after each step of the tidying
+// that a big write calls for, so that one step's old copy can be freed before the next
+// step.
 func (n Network) publishTidied(st *state) {
 	n.Codes = nil
 	n.publish(st)

@@ -74,7 +74,9 @@ func (s *Store) Recognisers(ctx context.Context) ([]*Recogniser, error) {
 
 // PutRecogniser makes a recogniser or updates its other settings. It
 // refuses another input or channel count for one that exists with fault.Conflict.
-func (s *Store) PutRecogniser(ctx context.Context, name string, settings RecogniserSettings) (r *Recogniser, created bool, err error) {
+func (s *Store) PutRecogniser(
+	ctx context.Context, name string, settings RecogniserSettings,
+) (r *Recogniser, created bool, err error) {
 	if err := settings.check(); err != nil {
 		return nil, false, err
 	}
@@ -112,7 +114,8 @@ func (s RecogniserSettings) check() error {
 	case s.Channels != nil && (*s.Channels < 1 || *s.Channels > limits.EventChannels):
 		return fault.Invalidf("channels: must be from 1 to %d, not %d", limits.EventChannels, *s.Channels)
 	case s.Resolution != nil && !(limits.MinResolution <= *s.Resolution && *s.Resolution <= limits.MaxResolution):
-		return fault.Invalidf("resolution: must be from %v to %v seconds, not %v", limits.MinResolution, limits.MaxResolution, *s.Resolution)
+		return fault.Invalidf("resolution: must be from %v to %v seconds, not %v",
+			limits.MinResolution, limits.MaxResolution, *s.Resolution)
 	}
 	return CheckThreshold(s.Threshold)
 }
@@ -181,10 +184,14 @@ func (c *recogniserChange) plan(old *Recogniser, given RecogniserSettings) (p pr
 	case old == nil && given.asks(EventsInput):
 		return p, fault.Invalidf("channels: is required for a new recogniser of events")
 	case old == nil: // hears audio, as the zero settings say
-	case given.Input != nil && *given.Input != old.Input(), given.Channels != nil && *given.Channels != old.Settings.Channels:
-		return p, fault.New(fault.Conflict, "recogniser %q exists and takes %s; delete it to change that", c.name, describeInput(old.Settings))
+	case given.Input != nil && *given.Input != old.Input(),
+		given.Channels != nil && *given.Channels != old.Settings.Channels:
+		return p, fault.New(fault.Conflict, "recogniser %q exists and takes %s; delete it to change that",
+			c.name, describeInput(old.Settings))
 	default:
-		c.settings, c.rules, examples = old.Settings, old.Rules, old.Examples
+		c.settings = old.Settings
+		c.rules = old.Rules
+		examples = old.Examples
 	}
 	if given.Resolution != nil {
 		if c.settings.Audio() {
@@ -217,10 +224,11 @@ func describeInput(s recogniser.Settings) string {
 }
 
 func (c *recogniserChange) apply(st *state) error {
-	r, base := Recogniser{Name: c.name, Settings: c.settings, Rules: c.rules}, recogniser.New(c.settings)
+	r := Recogniser{Name: c.name, Settings: c.settings, Rules: c.rules}
+	base := recogniser.New(c.settings)
 	if old, err := recognisers.get(st, c.name); err == nil {
 		r.Rules.Words = old.Rules.Words
-		r.Examples = heardWith(c.settings, old.Examples)
+		r.Examples = withSettings(c.settings, old.Examples)
 		if old.Settings == c.settings {
 			base = old.vocabulary.nearest()
 		}

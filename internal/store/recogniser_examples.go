@@ -31,7 +31,7 @@ type Example struct {
 
 	derivedBytes int // the RAM that the engines take for it
 	settings     recogniser.Settings
-	derived      func() (*recogniser.Example, error) // as heard with settings
+	derived      func() (*recogniser.Example, error) // the example as decoded with settings
 }
 
 // NewExample decodes a clip, which it copies, for a recogniser with these
@@ -46,7 +46,8 @@ func NewExample(ctx context.Context, s recogniser.Settings, word string, c clip.
 		return nil, err
 	}
 	if !s.Audio() {
-		if c.Data, err = json.Marshal(eventfile.NewDocument(s.Channels, u.Events(recogniser.Peaks))); err != nil {
+		c.Data, err = json.Marshal(eventfile.NewDocument(s.Channels, u.Events(recogniser.Peaks)))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -94,17 +95,18 @@ func (e *Example) savedBytes() int64 {
 	return int64(len(e.ID) + len(e.Word) + len(e.Clip.Data) + numbers)
 }
 
-// heardWith returns the examples for a recogniser with these settings. Those
-// that were not decoded with them will be when they are first needed.
-func heardWith(s recogniser.Settings, examples []*Example) []*Example {
-	heard := slices.Clone(examples)
-	for i, e := range heard {
+// withSettings returns the examples for a recogniser with these settings. Those that
+// were decoded with other settings, or not at all, are decoded when first needed.
+func withSettings(s recogniser.Settings, examples []*Example) []*Example {
+	copies := slices.Clone(examples)
+	for i, e := range copies {
 		if e.derived == nil || e.settings != s {
-			heard[i] = new(*e)
-			heard[i].settings, heard[i].derived = s, sync.OnceValues(heard[i].derive)
+			copies[i] = new(*e)
+			copies[i].settings = s
+			copies[i].derived = sync.OnceValues(copies[i].derive)
 		}
 	}
-	return heard
+	return copies
 }
 
 // Teach adds examples to a recogniser, all or none, and returns it with them.
@@ -112,7 +114,8 @@ func heardWith(s recogniser.Settings, examples []*Example) []*Example {
 func (s *Store) Teach(ctx context.Context, name string, examples []*Example) (r *Recogniser, created int, err error) {
 	c := &exampleAddition{name: name}
 	err = s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
-		if c.result, err = recognisers.get(st, name); err != nil {
+		c.result, err = recognisers.get(st, name)
+		if err != nil {
 			return p, err
 		}
 		return c.plan(c.result, examples)
@@ -134,16 +137,19 @@ func (c *exampleAddition) plan(old *Recogniser, examples []*Example) (p proposal
 	known := idsOf(old.Examples)
 	for _, e := range examples {
 		if e.settings.Channels != old.Settings.Channels {
-			return proposal{}, fault.New(fault.Conflict, "recogniser %q was replaced meanwhile, and now takes %s", c.name, describeInput(old.Settings))
+			return proposal{}, fault.New(fault.Conflict, "recogniser %q was replaced meanwhile, and now takes %s",
+				c.name, describeInput(old.Settings))
 		}
 		if !known[e.ID] {
 			known[e.ID] = true
 			c.examples = append(c.examples, e)
-			p.change, p.growth = c, p.growth+e.Bytes()
+			p.change = c
+			p.growth += e.Bytes()
 		}
 	}
 	if p.change != nil && len(known) > limits.Examples {
-		return proposal{}, fault.New(fault.TooLarge, "a recogniser may hold at most %d examples, and this one has %d", limits.Examples, len(old.Examples))
+		return proposal{}, fault.New(fault.TooLarge, "a recogniser may hold at most %d examples, and this one has %d",
+			limits.Examples, len(old.Examples))
 	}
 	return p, nil
 }
@@ -154,25 +160,26 @@ func (c *exampleAddition) apply(st *state) error {
 		return err
 	}
 	r := *old
-	r.Examples = slices.Concat(old.Examples, heardWith(old.Settings, c.examples))
+	r.Examples = slices.Concat(old.Examples, withSettings(old.Settings, c.examples))
 	c.result = r.publish(st, old.vocabulary.nearest())
 	return nil
 }
 
 // DeleteWord removes a word's examples, or all counter-examples if word is empty.
 func (s *Store) DeleteWord(ctx context.Context, name, word string) error {
-	return s.forget(ctx, name, func(r *Recogniser) ([]*Example, error) { return r.examplesOf(word) })
+	return s.deleteExamples(ctx, name, func(r *Recogniser) ([]*Example, error) { return r.examplesOf(word) })
 }
 
 // DeleteExample removes one example of a word, or a counter-example if word is empty.
 func (s *Store) DeleteExample(ctx context.Context, name, word, id string) error {
-	return s.forget(ctx, name, func(r *Recogniser) ([]*Example, error) {
+	return s.deleteExamples(ctx, name, func(r *Recogniser) ([]*Example, error) {
 		e, err := r.Example(word, id)
 		return []*Example{e}, err
 	})
 }
 
-func (s *Store) forget(ctx context.Context, name string, choose func(*Recogniser) ([]*Example, error)) error {
+// deleteExamples removes the examples that choose picks, which are all of one word.
+func (s *Store) deleteExamples(ctx context.Context, name string, choose func(*Recogniser) ([]*Example, error)) error {
 	return s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
 		r, err := recognisers.get(st, name)
 		if err != nil {

@@ -27,16 +27,19 @@ const savedExamplesBytes = 4 << 20
 
 func (r *Recogniser) save(w *record.Writer) {
 	(&recogniserChange{name: r.Name, settings: r.Settings, rules: r.Rules}).encode(w)
-	first, bytes := 0, int64(0)
+	first := 0
+	var bytes int64
 	for i, e := range r.Examples {
-		if bytes += e.savedBytes(); bytes < savedExamplesBytes && i < len(r.Examples)-1 {
+		bytes += e.savedBytes()
+		if bytes < savedExamplesBytes && i < len(r.Examples)-1 {
 			continue
 		}
 		(&exampleAddition{name: r.Name, examples: r.Examples[first : i+1]}).encode(w)
 		if w.Flush() != nil {
 			return
 		}
-		first, bytes = i+1, 0
+		first = i + 1
+		bytes = 0
 	}
 	for _, word := range slices.Sorted(maps.Keys(r.Rules.Words)) {
 		(&wordChange{name: r.Name, word: word, rules: r.Rules.Words[word]}).encode(w)
@@ -108,8 +111,11 @@ func decodeExampleAddition(r *record.Reader) (change, error) {
 	c := &exampleAddition{name: r.Text()}
 	for count := r.Int(math.MaxInt32); count > 0 && r.Err() == nil; count-- {
 		e := &Example{ID: r.Text(), Word: r.Text()}
-		e.Clip.Data, e.Clip.Raw = r.Bytes(), readRaw(r)
-		e.Start, e.End, e.derivedBytes = r.Float(), r.Float(), r.Int(math.MaxInt32)
+		e.Clip.Data = r.Bytes()
+		e.Clip.Raw = readRaw(r)
+		e.Start = r.Float()
+		e.End = r.Float()
+		e.derivedBytes = r.Int(math.MaxInt32)
 		c.examples = append(c.examples, e)
 	}
 	return c, nil

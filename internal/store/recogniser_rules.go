@@ -39,7 +39,8 @@ func (s *Store) PutWord(ctx context.Context, name, word string, given WordSettin
 		if given.Metadata != nil {
 			c.rules.Metadata = *given.Metadata
 		}
-		return proposal{change: c, growth: max(0, wordRulesBytes(word, c.rules)-before)}, CheckThreshold(c.rules.Threshold)
+		growth := max(0, wordRulesBytes(word, c.rules)-before)
+		return proposal{change: c, growth: growth}, CheckThreshold(c.rules.Threshold)
 	}})
 	return c.result, err
 }

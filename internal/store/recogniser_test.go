@@ -28,7 +28,10 @@ func sampleClip(t *testing.T, name string) clip.Clip {
 
 // eventsClip gives other events for each n.
 func eventsClip(n int) clip.Clip {
-	return clip.Clip{Data: fmt.Appendf(nil, `{"events":[{"channel":0,"time":0},{"channel":%d,"time":0.1},{"channel":3,"time":%g}]}`, n%3, 0.2+float64(n)/1000)}
+	return clip.Clip{
+		Data: fmt.Appendf(nil, `{"events":[{"channel":0,"time":0},{"channel":%d,"time":0.1},{"channel":3,"time":%g}]}`,
+			n%3, 0.2+float64(n)/1000),
+	}
 }
 
 func putRecogniser(t *testing.T, s *Store, name string, settings RecogniserSettings) *Recogniser {
@@ -69,7 +72,8 @@ func describeRecognisers(t *testing.T, s *Store) string {
 		succeed(t, err)
 		result, err := vocabulary.Recognise(t.Context(), u, recogniser.Options{Rules: r.Rules})
 		succeed(t, err)
-		fmt.Fprintln(&text, r.Name, r.Settings, reflect.Indirect(reflect.ValueOf(r.Rules.Threshold)), r.size(), vocabulary.Len(), result.Candidates)
+		fmt.Fprintln(&text, r.Name, r.Settings, reflect.Indirect(reflect.ValueOf(r.Rules.Threshold)), r.size(),
+			vocabulary.Len(), result.Candidates)
 		for _, e := range r.Examples {
 			fmt.Fprintln(&text, e.ID, e.contentID(), e.Word, e.Start, e.End)
 		}
@@ -104,7 +108,8 @@ func TestRecognisersSurviveARestartAndARestore(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, location string) {
 		s := openAt(t, location)
 		changeRecognisers(t, s)
-		want, restored := describeRecognisers(t, s), newFile(t)
+		want := describeRecognisers(t, s)
+		restored := newFile(t)
 		if lines := strings.Count(want, "\n"); lines != 2+4+3 {
 			t.Fatalf("the store holds\n%s", want)
 		}
@@ -120,7 +125,8 @@ func TestRecognisersSurviveARestartAndARestore(t *testing.T) {
 func TestAReplicaHearsWhatAnotherWasTaught(t *testing.T) {
 	t.Parallel()
 	location := newDatabase(t)
-	first, second := openAt(t, location), openAt(t, location)
+	first := openAt(t, location)
+	second := openAt(t, location)
 	changeRecognisers(t, first)
 	if got, want := describeRecognisers(t, second), describeRecognisers(t, first); got != want {
 		t.Errorf("the replica holds\n%swant\n%s", got, want)

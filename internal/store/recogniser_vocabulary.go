@@ -60,10 +60,14 @@ func complete(base *recogniser.Vocabulary, examples []*Example) (*recogniser.Voc
 		return base, nil
 	}
 	lacking := slices.DeleteFunc(slices.Clone(examples), func(e *Example) bool { return base.Example(e.ID) != nil })
-	derived, errs := make([]*recogniser.Example, len(lacking)), make([]error, len(lacking))
+	derived := make([]*recogniser.Example, len(lacking))
+	errs := make([]error, len(lacking))
 	// Every reader shares the result, so none of them may cancel it.
-	err := parallel.Do(context.Background(), len(lacking), func(_, i int) { derived[i], errs[i] = lacking[i].derived() })
-	if err = errors.Join(append(errs, err)...); err != nil {
+	err := parallel.Do(context.Background(), len(lacking), func(_, i int) {
+		derived[i], errs[i] = lacking[i].derived()
+	})
+	err = errors.Join(append(errs, err)...)
+	if err != nil {
 		return nil, err
 	}
 	return base.With(derived...), nil

@@ -137,7 +137,8 @@ func TestReplicaPicksUpARestoreIntoItsEmptiedDatabase(t *testing.T) {
 	url := newDatabase(t)
 	replica := openAt(t, url)
 	putCodes(t, replica, 0, 10, 1)
-	want, backup := contentsOf(t, replica), backupOf(t, replica)
+	want := contentsOf(t, replica)
+	backup := backupOf(t, replica)
 	putCodes(t, replica, 10, 10, 1)
 
 	runSQL(t, url, `DROP TABLE engram_head, engram_rows`)
@@ -179,7 +180,9 @@ func TestLostConnectionLeavesRAMAndLogInAgreement(t *testing.T) {
 			refused(t, err, fault.Unavailable, c.says)
 			proxy.Heal()
 
-			if inRAM, inLog := countCodes(t, s), countCodes(t, openAt(t, proxy.URL)); inRAM != c.codes || inLog != c.codes {
+			inRAM := countCodes(t, s)
+			inLog := countCodes(t, openAt(t, proxy.URL))
+			if inRAM != c.codes || inLog != c.codes {
 				t.Errorf("%d codes in RAM and %d in the log, want %d", inRAM, inLog, c.codes)
 			}
 			putCodes(t, s, 1, 1, 1)
@@ -231,7 +234,8 @@ func TestPasswordIsNeverShown(t *testing.T) {
 	t.Parallel()
 	url := newDatabase(t)
 	cluster, _ := sharedCluster()
-	secret, address := cluster.Password, cluster.Address()
+	secret := cluster.Password
+	address := cluster.Address()
 	for _, location := range []string{
 		"postgres://engram:wrong" + secret + "@" + address + "/postgres",
 		"postgres://engram@" + address + "/absent?password=" + secret,
@@ -243,7 +247,8 @@ func TestPasswordIsNeverShown(t *testing.T) {
 		"mysql://engram:" + secret + "@" + address + "/postgres",
 		"host=127.0.0.1 password=" + secret,
 	} {
-		if _, err := Open(t.Context(), Config{Location: location}); err == nil || strings.Contains(err.Error(), secret) {
+		_, err := Open(t.Context(), Config{Location: location})
+		if err == nil || strings.Contains(err.Error(), secret) {
 			t.Errorf("%s gave %v", location, err)
 		}
 	}
@@ -254,7 +259,8 @@ func TestPasswordIsNeverShown(t *testing.T) {
 	proxy.Fail(pgtest.Cut, "")
 	said := s.Ready(t.Context()).Error() + s.DeleteNetwork(t.Context(), "n").Error()
 	succeed(t, s.Close())
-	if said += log.String(); strings.Contains(said, secret) || !strings.Contains(said, "cannot follow") {
+	said += log.String()
+	if strings.Contains(said, secret) || !strings.Contains(said, "cannot follow") {
 		t.Errorf("the store said: %s", said)
 	}
 }

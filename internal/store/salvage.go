@@ -29,11 +29,13 @@ func Salvage(ctx context.Context, location, damaged string) (Salvaged, error) {
 			result.Kept = rows
 		}
 	})
-	if err = errors.Join(err, ctx.Err()); err != nil {
+	err = errors.Join(err, ctx.Err())
+	if err != nil {
 		return Salvaged{}, fmt.Errorf("store %q: %w", damaged, err)
 	}
 	if best == nil {
-		return Salvaged{}, fmt.Errorf("store %q: its head or its snapshot is damaged, so nothing can be salvaged; restore a backup", damaged)
+		return Salvaged{}, fmt.Errorf(
+			"store %q: its head or its snapshot is damaged, so nothing can be salvaged; restore a backup", damaged)
 	}
 	return result, writeNewStore(ctx, location, best)
 }

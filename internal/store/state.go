@@ -66,7 +66,8 @@ func (st *state) has(family familyID, name string) bool {
 
 func (st *state) put(family familyID, name string, r resource) {
 	var before size
-	if old, found := st.resources[family].Swap(name, r); found {
+	old, found := st.resources[family].Swap(name, r)
+	if found {
 		before = old.(resource).size()
 	}
 	st.resize(before, r.size())

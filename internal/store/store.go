@@ -83,7 +83,8 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 			return nil, err
 		}
 		s.journal = j
-		config.Logger.Info("store opened", "store", j.String(), "bytes", s.state.Load().ram.Load(), "duration", time.Since(start))
+		config.Logger.Info("store opened",
+			"store", j.String(), "bytes", s.state.Load().ram.Load(), "duration", time.Since(start))
 	}
 	s.start(context.WithoutCancel(ctx))
 	return s, nil
@@ -121,7 +122,8 @@ func (s *Store) Ready(ctx context.Context) error {
 	case s.upkeep.commitInDoubt.Load():
 		return fault.New(fault.Unavailable, "the store's file failed a write and has not recovered")
 	case s.journal != nil && s.journal.CheckFile() != nil:
-		return fault.New(fault.Unavailable, "the store's file was removed or replaced; take a backup before stopping this server")
+		return fault.New(fault.Unavailable,
+			"the store's file was removed or replaced; take a backup before stopping this server")
 	case s.follower != nil && s.config.LocalReads:
 		if err := s.follower.last.Load().err; unreadable(err) {
 			return unreachable(err)
@@ -150,7 +152,12 @@ func (s *Store) Stats() Stats {
 		}
 		return counts
 	}
-	stats := Stats{Budget: s.config.MemoryBudget, Used: s.budget.used(), Codes: items(networkFamily), Examples: items(recogniserFamily)}
+	stats := Stats{
+		Budget:   s.config.MemoryBudget,
+		Used:     s.budget.used(),
+		Codes:    items(networkFamily),
+		Examples: items(recogniserFamily),
+	}
 	if s.follower != nil {
 		stats.Lag = time.Since(s.follower.last.Load().current)
 	}

@@ -14,7 +14,8 @@ import (
 
 // hold keeps the store's writer busy inside a write, until release is called.
 func hold(t *testing.T, s *Store) (release func()) {
-	holding, released := make(chan struct{}), make(chan struct{})
+	holding := make(chan struct{})
+	released := make(chan struct{})
 	go s.commit(t.Context(), write{plan: func(*state) (proposal, error) { //nolint:errcheck // it changes nothing
 		close(holding)
 		<-released
@@ -123,9 +124,11 @@ func TestConcurrentWritesShareCommitsAndAreSeenWhole(t *testing.T) {
 			all.Go(func() {
 				begun.Done()
 				for round := range rounds {
-					counts, err := s.UpsertCodes(t.Context(), "n", randomCodes(t, (writer*rounds+round)*perWrite, perWrite, 1))
+					counts, err := s.UpsertCodes(t.Context(), "n",
+						randomCodes(t, (writer*rounds+round)*perWrite, perWrite, 1))
 					n, readErr := s.Network(t.Context(), "n")
-					if err = errors.Join(err, readErr); err != nil || counts.Created != perWrite || n.Codes.Len()%perWrite != 0 {
+					err = errors.Join(err, readErr)
+					if err != nil || counts.Created != perWrite || n.Codes.Len()%perWrite != 0 {
 						t.Errorf("counts %+v, network %+v, error %v", counts, n, err)
 					}
 				}

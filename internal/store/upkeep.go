@@ -18,7 +18,7 @@ const (
 	toleratedGarbage = 256 << 10
 )
 
-// upkeep is what the store knows about the upkeep that its log needs.
+// upkeep is the state of the log's maintenance: compacting, sweeping and trimming.
 type upkeep struct {
 	head          atomic.Pointer[journal.Head] // as lately seen
 	commitInDoubt atomic.Bool                  // a commit to SQLite failed, and could come back after a crash
@@ -40,7 +40,8 @@ func (u *upkeep) due(head journal.Head, st *state) bool {
 // maintain compacts, sweeps and trims the log until Close.
 func (s *Store) maintain() {
 	for pause := upkeepInterval; s.sleep(pause); {
-		if err := s.maintainOnce(); err != nil && s.running.Err() == nil {
+		err := s.maintainOnce()
+		if err != nil && s.running.Err() == nil {
 			s.trimIfFull(err)
 			pause = min(2*pause, longestBackOff)
 			s.config.Logger.Warn("upkeep of the store failed", "error", err, "retry_in", pause)

@@ -99,5 +99,7 @@ func TestCommitOfUnknownFateIsSettled(t *testing.T) {
 	succeed(t, s.log(tx, []change{&upsert{name: "n", batch: randomCodes(t, 1, 1, 1)}}))
 	s.upkeep.commitInDoubt.Store(true)
 
-	eventually(t, "RAM agrees with the log", func() bool { return s.Ready(t.Context()) == nil && countCodes(t, s) == 2 })
+	eventually(t, "RAM agrees with the log", func() bool {
+		return s.Ready(t.Context()) == nil && countCodes(t, s) == 2
+	})
 }

@@ -14,7 +14,8 @@ import (
 // headBytes are enough to tell any format from the others.
 const headBytes = 12
 
-const readable = "WAV, FLAC, MP3, AAC, M4A, Opus, Ogg Vorbis, or raw samples with their encoding and rate (such as ?encoding=s16le&rate=16000)"
+const readable = "WAV, FLAC, MP3, AAC, M4A, Opus, Ogg Vorbis, " +
+	"or raw samples with their encoding and rate (such as ?encoding=s16le&rate=16000)"
 
 // format is a kind of file that can be decoded.
 type format struct {
@@ -31,12 +32,14 @@ type signature struct {
 
 // foreign is what people send that cannot be read.
 var foreign = []signature{
-	{4, "moof", "a fragment of MP4 without the recording's start"}, {4, "styp", "a fragment of MP4 without the recording's start"},
+	{4, "moof", "a fragment of MP4 without the recording's start"}, {4, "styp",
+		"a fragment of MP4 without the recording's start"},
 	{0, "ADIF", "AAC in ADIF"},
 	{0, "\xff\xf4", "MP2"}, {0, "\xff\xf5", "MP2"}, {0, "\xff\xfc", "MP2"}, {0, "\xff\xfd", "MP2"},
 	{8, "AIFF", "AIFF"}, {8, "AIFC", "AIFF"}, {0, "#!AMR", "AMR"}, {0, "caff", "CAF"}, {0, ".snd", "Sun AU"},
 	{0, "\x30\x26\xb2\x75", "WMA"}, {0, "wvpk", "WavPack"}, {0, "MAC ", "Monkey's Audio"}, {0, "riff", "Wave64"},
-	{0, "NIST_1A", "NIST SPHERE"}, {0, "\x0b\x77", "AC-3"}, {0, "MThd", "MIDI"}, {8, "AVI ", "AVI"}, {0, "FLV\x01", "FLV"},
+	{0, "NIST_1A", "NIST SPHERE"}, {0, "\x0b\x77", "AC-3"}, {0, "MThd", "MIDI"}, {8, "AVI ", "AVI"},
+	{0, "FLV\x01", "FLV"},
 	{0, "PK\x03\x04", "a ZIP archive"}, {0, "\x1f\x8b\x08", "gzip"},
 	{0, "UklGR", "WAV in base64"}, {0, "data:", "a data URL"}, {0, "------", "a multipart form"},
 }
@@ -91,10 +94,39 @@ func identify(r *bufio.Reader, raw *Raw) (format, error) {
 	return format{}, fault.New(fault.Unsupported, "the audio's format is unknown: send %s", readable)
 }
 
-// CheckRaw refuses a file that has been described as raw samples and would be
-// heard as noise. It only peeks at r. [Open] makes no such check, so that
-// whatever was once taught still opens.
-func CheckRaw(r *bufio.Reader) error {
+// rawPeekBytes is how far into raw samples the signs of a file are looked for.
+const rawPeekBytes = 8 << 10
+
+// CheckRaw refuses a file that has been described as raw samples and would be heard
+// as noise. [Open] makes no such check, so that whatever was once taught still opens.
+func CheckRaw(data []byte) error {
+	return peekRaw(bufio.NewReaderSize(bytes.NewReader(data), rawPeekBytes))
+}
+
+// CheckedRaw is [CheckRaw] for a stream. The reader that it returns makes the
+// check on its first Read, and so does not wait for the stream before that.
+func CheckedRaw(r io.Reader) io.Reader {
+	return &rawChecker{source: bufio.NewReaderSize(r, rawPeekBytes)}
+}
+
+type rawChecker struct {
+	source  *bufio.Reader
+	checked bool
+	refusal error
+}
+
+func (c *rawChecker) Read(p []byte) (int, error) {
+	if !c.checked {
+		c.checked = true
+		c.refusal = peekRaw(c.source)
+	}
+	if c.refusal != nil {
+		return 0, c.refusal
+	}
+	return c.source.Read(p)
+}
+
+func peekRaw(r *bufio.Reader) error {
 	head, _ := r.Peek(headBytes) // the next read meets the same error
 	name := nameOf(head, unmistakable, "")
 	switch {
@@ -107,7 +139,8 @@ func CheckRaw(r *bufio.Reader) error {
 	case name == "":
 		return nil
 	}
-	return fault.New(fault.Unsupported, "the body is %s, not raw samples: leave out the query's encoding, rate and channels", name)
+	return fault.New(fault.Unsupported,
+		"the body is %s, not raw samples: leave out the query's encoding, rate and channels", name)
 }
 
 // unmistakable are the foreign signatures that samples do not start with by

@@ -56,7 +56,8 @@ func TestTheSoundOfAVideoIsRead(t *testing.T) {
 		"fragments": "-c:a aac -aac_pns 0 -frag_duration 200000 -movflags empty_moov+omit_tfhd_offset",
 	} {
 		path := filepath.Join(t.TempDir(), name+".mp4")
-		pipe(t, le(music(1, 48000, 48000)), "ffmpeg", "-f lavfi -i testsrc=s=64x64:d=1 -f f32le -ar 48000 -i - -c:v mpeg4 "+options+" "+path)
+		pipe(t, le(music(1, 48000, 48000)), "ffmpeg",
+			"-f lavfi -i testsrc=s=64x64:d=1 -f f32le -ar 48000 -i - -c:v mpeg4 "+options+" "+path)
 		file := readFile(t, path)
 		assertClose(t, frames(t, file), byFFmpeg(t, file, "", ""), aacFrameSamples, 60)
 	}
@@ -64,7 +65,9 @@ func TestTheSoundOfAVideoIsRead(t *testing.T) {
 
 func TestOpusIsTheSameInMP4AsInOgg(t *testing.T) {
 	files := encodeAll(t, music(1, 48000, 30_000), music(2, 48000, 30_000), map[string]string{
-		"a.opus": "", "plain.mp4": "-c:a libopus", "fragments.mp4": "-c:a libopus -frag_duration 100000 -movflags empty_moov",
+		"a.opus":        "",
+		"plain.mp4":     "-c:a libopus",
+		"fragments.mp4": "-c:a libopus -frag_duration 100000 -movflags empty_moov",
 	})
 	for _, name := range []string{"plain.mp4", "fragments.mp4"} {
 		assertClose(t, frames(t, files[name]), frames(t, files["a.opus"]), 0, 200)
@@ -92,27 +95,35 @@ func TestWhatWaitsForAnIndexIsReserved(t *testing.T) {
 	padded := slices.Insert(file, bytes.Index(file, []byte("moov"))-4, padding...)
 	for capacity, want := range map[int64]fault.Kind{4 << 20: fault.TooLarge, 16 << 20: fault.KindOf(nil)} {
 		hold := ram.NewAccount(capacity).NewHold()
-		if _, err := Decode(ram.NewContext(t.Context(), hold), padded, nil, 1); fault.KindOf(err) != want || (err == nil) != (capacity > 8<<20) {
+		_, err := Decode(ram.NewContext(t.Context(), hold), padded, nil, 1)
+		if fault.KindOf(err) != want || (err == nil) != (capacity > 8<<20) {
 			t.Errorf("within %d bytes: %v", capacity, err)
 		}
 	}
 }
 
 func TestAFileIsNotTakenForRawSamples(t *testing.T) {
-	check := func(data []byte) error { return CheckRaw(bufio.NewReaderSize(bytes.NewReader(data), bufferBytes)) }
 	source := music(1, 48000, 30_000)
-	names := map[string]string{"a.m4a": "MP4", "a.aac": "AAC", "a.mp3": "MP3", "a.aiff": "AIFF", "a.caf": "CAF", "a.au": "Sun AU", "a.wma": "WMA"}
+	names := map[string]string{
+		"a.m4a":  "MP4",
+		"a.aac":  "AAC",
+		"a.mp3":  "MP3",
+		"a.aiff": "AIFF",
+		"a.caf":  "CAF",
+		"a.au":   "Sun AU",
+		"a.wma":  "WMA",
+	}
 	outputs := map[string]string{"a.mp3": "-id3v2_version 0"}
 	for name := range names {
 		outputs[name] += ""
 	}
 	for name, file := range encodeAll(t, source, source, outputs) {
-		assertFault(t, check(file), fault.Unsupported, names[name]+", not raw samples")
+		assertFault(t, CheckRaw(file), fault.Unsupported, names[name]+", not raw samples")
 	}
 	for _, format := range []string{"s16le", "s16be", "mulaw", "u8"} {
 		quiet := pipe(t, le(scaled(source, 0.001, 0)), "ffmpeg", "-f f32le -i - -f "+format+" -")
 		for start := range 5_000 {
-			if err := check(quiet[start:]); err != nil {
+			if err := CheckRaw(quiet[start:]); err != nil {
 				t.Fatalf("%s from byte %d: %v", format, start, err)
 			}
 		}

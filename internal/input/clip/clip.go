@@ -26,7 +26,7 @@ type Clip struct {
 
 // Utterance decodes a clip that holds a word, for a recogniser with these settings.
 func (c Clip) Utterance(ctx context.Context, s recogniser.Settings) (*recogniser.Utterance, error) {
-	if err := c.suits(s); err != nil {
+	if err := c.checkKind(s); err != nil {
 		return nil, err
 	}
 	if s.Audio() {
@@ -34,7 +34,10 @@ func (c Clip) Utterance(ctx context.Context, s recogniser.Settings) (*recogniser
 		if err != nil {
 			return nil, err
 		}
-		return recogniser.FromSamples(sound.Samples), ram.Reserve(ctx, analysisBytes(len(sound.Samples)))
+		if err := ram.Reserve(ctx, analysisBytes(len(sound.Samples))); err != nil {
+			return nil, err
+		}
+		return recogniser.FromSamples(sound.Samples), nil
 	}
 	if err := ram.Reserve(ctx, 2*int64(len(c.Data))+jsonio.DecodedSize(c.Data)); err != nil {
 		return nil, err
@@ -54,20 +57,24 @@ func analysisBytes(samples int) int64 {
 // Background is Utterance for a clip that may be very long. It never holds all
 // the samples, which take more memory than their analysis.
 func (c Clip) Background(ctx context.Context, s recogniser.Settings) (*recogniser.Utterance, error) {
-	if !s.Audio() || c.suits(s) != nil {
+	if !s.Audio() || c.checkKind(s) != nil {
 		return c.Utterance(ctx, s)
 	}
 	stream, err := audio.Open(ctx, bytes.NewReader(c.Data), c.Raw)
 	if err != nil {
 		return nil, err
 	}
-	recorder, samples := recogniser.NewRecorder(), make([]float32, audio.Rate)
+	recorder := recogniser.NewRecorder()
+	samples := make([]float32, audio.Rate)
 	for heard := 0; heard <= limits.BackgroundSeconds*audio.Rate; {
 		n, err := stream.Read(samples)
 		if errors.Is(err, io.EOF) {
 			return recorder.Utterance(), nil
 		}
-		if err := cmp.Or(err, ctx.Err(), ram.Reserve(ctx, analysisBytes(n))); err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		if err := ram.Reserve(ctx, analysisBytes(n)); err != nil {
 			return nil, err
 		}
 		recorder.Feed(samples[:n])
@@ -86,22 +93,26 @@ func (c Clip) MediaType() string {
 	case stream.MediaType() != "":
 		return stream.MediaType()
 	}
-	return fmt.Sprintf("application/octet-stream; encoding=%s; rate=%d; channels=%d", c.Raw.Encoding, c.Raw.Rate, max(c.Raw.Channels, 1))
+	return fmt.Sprintf("application/octet-stream; encoding=%s; rate=%d; channels=%d",
+		c.Raw.Encoding, c.Raw.Rate, max(c.Raw.Channels, 1))
 }
 
-// suits refuses events where audio is due, and audio where events are.
-func (c Clip) suits(s recogniser.Settings) error {
+// checkKind refuses events where audio is due, and audio where events are.
+func (c Clip) checkKind(s recogniser.Settings) error {
 	switch events := c.isJSON(); {
 	case s.Audio() && events:
-		return fault.New(fault.Unsupported, `the body is JSON, but must be audio; events need a recogniser made with "input":"events"`)
+		return fault.New(fault.Unsupported,
+			`the body is JSON, but must be audio; events need a recogniser made with "input":"events"`)
 	case !s.Audio() && !events && c.isAudio():
-		return fault.New(fault.Unsupported, "the body is audio, but the recogniser takes events; /v1/features turns audio into events")
+		return fault.New(fault.Unsupported,
+			"the body is audio, but the recogniser takes events; /v1/features turns audio into events")
 	}
 	return nil
 }
 
 func (c Clip) isJSON() bool {
-	head, _ := io.ReadAll(jsonio.Text(bytes.NewReader(c.Data[:min(len(c.Data), 64)]))) // a cut-off character does not matter
+	start := c.Data[:min(len(c.Data), 64)]
+	head, _ := io.ReadAll(jsonio.Text(bytes.NewReader(start))) // a cut-off character does not matter
 	head = bytes.TrimSpace(head)
 	return c.Raw == nil && len(head) > 0 && (head[0] == '{' || head[0] == '[')
 }

@@ -5,12 +5,13 @@ import (
 	"sync"
 )
 
+// A run is passed on when it has runRows rows or runBytes bytes.
 const (
 	runRows  = 1024
 	runBytes = 256 << 10
 )
 
-// run is some rows, with the error that came after them if any did.
+// run is a batch of rows, with the error that followed them, if any.
 type run struct {
 	rows  []row
 	cells []string // of all the rows
@@ -18,12 +19,14 @@ type run struct {
 	err   error
 }
 
-// ahead yields what source does, up to its first error. A second goroutine
-// reads on meanwhile, so a big file is split and stored on two cores.
-func ahead(source iter.Seq2[row, error]) iter.Seq2[row, error] {
+// readAhead yields what source does, up to its first error. A second goroutine reads
+// on meanwhile, so a big file is split and stored on two cores.
+func readAhead(source iter.Seq2[row, error]) iter.Seq2[row, error] {
 	return func(yield func(row, error) bool) {
 		const inFlight = 3
-		filled, spent, stop := make(chan *run, inFlight), make(chan *run, inFlight), make(chan struct{})
+		filled := make(chan *run, inFlight)
+		spent := make(chan *run, inFlight)
+		stop := make(chan struct{})
 		for range inFlight {
 			spent <- &run{}
 		}
@@ -48,6 +51,8 @@ func ahead(source iter.Seq2[row, error]) iter.Seq2[row, error] {
 	}
 }
 
+// fillRuns takes empty runs from spent, fills them from source and sends them to
+// filled, until the source ends or stop is closed.
 func fillRuns(source iter.Seq2[row, error], spent <-chan *run, filled chan<- *run, stop <-chan struct{}) {
 	defer close(filled)
 	r := <-spent

@@ -15,7 +15,8 @@ func BenchmarkReadTable(b *testing.B) {
 	var file []byte
 	random := rand.New(rand.NewPCG(1, 2))
 	for id := range 200_000 {
-		file = fmt.Appendf(file, "c%d,%016x%016x%016x%016x\n", id, random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64())
+		file = fmt.Appendf(file, "c%d,%016x%016x%016x%016x\n",
+			id, random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64())
 	}
 	shape := pattern.Shape{Length: 256, Kind: pattern.Binary}
 	b.SetBytes(int64(len(file)))

@@ -1,5 +1,5 @@
 // Package codefile reads codes as people send them: a JSON document, NDJSON,
-// or a table as spreadsheets save it.
+// a numpy array, or a table as spreadsheets save it.
 //
 // Each reader streams. It passes every code to a Sink with its id filled in,
 // and stops at the first bad one with a fault that names its place.
@@ -32,14 +32,18 @@ type Entry struct {
 // BufferBytes returns about the memory that reading a table or an array takes,
 // however few codes it has.
 func BufferBytes(shape pattern.Shape) int64 {
-	const fixed, perPosition = 3 << 19, 96
+	const (
+		fixed       = 3 << 19
+		perPosition = 96
+	)
 	return int64(fixed + perPosition*shape.Length)
 }
 
 // Fields names the members of an Entry.
 var Fields = []string{"id", "bits", "hex", "base64", "integer", "values", "float32", "output", "metadata"}
 
-// intake finishes the codes of one request, whatever their format.
+// intake normalises each code's metadata, fills in its id and passes it to the sink,
+// whatever the file's format.
 type intake struct {
 	shape   pattern.Shape
 	sink    Sink
@@ -89,6 +93,7 @@ func (in *intake) contentID(code bank.Code) string {
 		content = binary.BigEndian.AppendUint64(content, math.Float64bits(value))
 	}
 	content = binary.BigEndian.AppendUint32(content, uint32(len(code.Output)))
-	in.content = append(append(content, code.Output...), code.Metadata...)
+	content = append(content, code.Output...)
+	in.content = append(content, code.Metadata...)
 	return uuid.NewSHA1(codeNamespace, in.content).String()
 }

@@ -43,7 +43,8 @@ func (l *entryList) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	if open.Kind() != '[' {
 		return fault.Invalidf("must be an array")
 	}
-	for l.seen = true; dec.PeekKind() != ']'; {
+	l.seen = true
+	for dec.PeekKind() != ']' {
 		var entry Entry
 		if err := json.UnmarshalDecode(dec, &entry); err != nil {
 			return err
@@ -58,13 +59,14 @@ func (l *entryList) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 
 // ReadLines reads NDJSON: an Entry a line.
 func ReadLines(r io.Reader, shape pattern.Shape, sink Sink) error {
-	in, outcome := intake{shape: shape, sink: sink}, errNoCodes
+	in := intake{shape: shape, sink: sink}
+	empty := true
 	err := jsonio.Lines(r, func(entry Entry) error {
-		outcome = nil
+		empty = false
 		return in.takeEntry(entry)
 	})
-	if err != nil {
-		return err
+	if err == nil && empty {
+		return errNoCodes
 	}
-	return outcome
+	return err
 }

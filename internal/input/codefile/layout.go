@@ -12,13 +12,14 @@ import (
 	"github.com/engram/engram/internal/fault"
 )
 
-// A file's layout is worked out from its first rows.
+// sampleRows is how many rows at the top of a file its layout is worked out from.
 const sampleRows = 32
 
 // separators are those that a table may have, the likeliest first.
 const separators = ",;\t|"
 
-const headerAdvice = "a header names the code's column hex, bits, base64, integer, values or float32, and the id's column id"
+const headerAdvice = "a header names the code's column hex, bits, base64, integer, values or float32, " +
+	"and the id's column id"
 
 // layout says where a table keeps what. A column that it lacks is −1.
 type layout struct {
@@ -39,13 +40,15 @@ func findLayout(sample []byte, shape pattern.Shape) (layout, error) {
 		d.lineEnd = '\r'
 	}
 	var best reading
-	for d.separator = range strings.SplitSeq(separators, "") {
-		if r := readSample(sample, d, shape.Length); best.separator == "" || r.score > best.score {
+	for separator := range strings.SplitSeq(separators, "") {
+		d.separator = separator
+		r := readSample(sample, d, shape.Length)
+		if best.separator == "" || r.score > best.score {
 			best = r
 		}
 	}
 	if best.header.cells != nil {
-		l, err := headed(best.dialect, best.header)
+		l, err := headerLayout(best.dialect, best.header)
 		return l, fault.At(err, "line %d", best.header.line)
 	}
 	if l, found, err := findNumberLayout(sample, d.lineEnd, shape); found {
@@ -81,7 +84,8 @@ type reading struct {
 
 func readSample(sample []byte, d dialect, length int) reading {
 	r := reading{dialect: d}
-	seen, inData := 0, false // once in the data, no row is a header: that would make codes a title
+	seen := 0
+	inData := false // After the first code no row is a header, or the codes above it would be skipped as a title.
 	for next, err := range rows(bytes.NewReader(sample), d, 0) {
 		seen++
 		if seen > sampleRows {
@@ -109,7 +113,7 @@ func readSample(sample []byte, d dialect, length int) reading {
 func (r *reading) isData(cells []string, length int) bool {
 	l := layout{code: len(cells) - 1}
 	if r.header.cells != nil {
-		l, _ = headed(r.dialect, r.header) // a bad header is reported if no better one follows
+		l, _ = headerLayout(r.dialect, r.header) // a bad header is reported if no better one follows
 	}
 	if l.code < 0 || l.code >= len(cells) {
 		return false
@@ -123,11 +127,11 @@ func (r *reading) isData(cells []string, length int) bool {
 	})
 }
 
-// codeLike takes in what is left of a code that a spreadsheet has damaged.
+// codeLike matches a code, and what is left of one that a spreadsheet has damaged.
 var codeLike = regexp.MustCompile(`(?i)\A(0x)?[0-9a-f][0-9a-f.+]*\z`)
 
-// resemblesCode also takes in a code with a slip in it, so that its row is read
-// as the others are, and the slip gets the blame.
+// resemblesCode is true also of a code with a typing error, so that its row is read as
+// the others are and the error is reported.
 func resemblesCode(cell string) bool {
 	strays := 0
 	for _, c := range cell {
@@ -135,12 +139,13 @@ func resemblesCode(cell string) bool {
 			strays++
 		}
 	}
-	hasSlip := strays > 0 && len(cell) > 2 && strays <= max(1, len(cell)/4) && !strings.ContainsAny(cell, separators)
-	return hasSlip || codeLike.MatchString(cell)
+	hasTypo := strays > 0 && len(cell) > 2 && strays <= max(1, len(cell)/4) && !strings.ContainsAny(cell, separators)
+	return hasTypo || codeLike.MatchString(cell)
 }
 
-// codeColumns are the names that a code's column may have. A table has only one
-// of the first three, and beside it or one before them the others are metadata.
+// codeColumns are the names that a code's column may have, in order of precedence. The
+// first that a header has is the code, and the rest are metadata, but two of hex, bits
+// and base64 are refused.
 var codeColumns = []string{"hex", "bits", "base64", "code", "integer", "values", "float32"}
 
 func isHeader(cells []string) bool {
@@ -149,9 +154,9 @@ func isHeader(cells []string) bool {
 	})
 }
 
-// headed returns the layout under a header that names the code's column.
-func headed(d dialect, header row) (layout, error) {
-	l, err := named(d, header)
+// headerLayout returns the layout under a header that names the code's column.
+func headerLayout(d dialect, header row) (layout, error) {
+	l, err := metadataLayout(d, header)
 	if err != nil {
 		return l, err
 	}
@@ -162,15 +167,16 @@ func headed(d dialect, header row) (layout, error) {
 			case l.code < 0:
 				l.takeColumn(column, spelling)
 			case rank < slices.Index(codeColumns, "code"):
-				return l, fault.Invalidf("the header names both %s and %s, but a file has one column of codes", l.spelling, spelling)
+				return l, fault.Invalidf("the header names both %s and %s, but a file has one column of codes",
+					l.spelling, spelling)
 			}
 		}
 	}
 	return l, nil
 }
 
-// named returns a header's layout with no code yet, and all but the id as metadata.
-func named(d dialect, header row) (layout, error) {
+// metadataLayout returns a header's layout with no code yet: every column but the id is metadata.
+func metadataLayout(d dialect, header row) (layout, error) {
 	l := layout{dialect: d, skip: header.line - 1, header: header.cells, code: -1, id: -1, rowNumber: -1}
 	seen := map[string]bool{}
 	for column, name := range header.cells {
@@ -194,7 +200,8 @@ func named(d dialect, header row) (layout, error) {
 	return l, nil
 }
 
-// takeColumn makes a column the code's. One that is only called code shows its own spelling.
+// takeColumn makes a column the code's. If it is only called code, the spelling is
+// guessed from its cells.
 func (l *layout) takeColumn(column int, spelling string) {
 	l.code = column
 	l.others = slices.DeleteFunc(l.others, func(other int) bool { return other == column })

@@ -19,8 +19,11 @@ func NormalMetadata(metadata jsontext.Value) (jsontext.Value, error) {
 	if err := checkMetadata(&metadata); err != nil {
 		return nil, err
 	}
-	if err := metadata.Format(jsontext.ReorderRawObjects(true)); err != nil || string(metadata) == "{}" {
+	if err := metadata.Format(jsontext.ReorderRawObjects(true)); err != nil {
 		return nil, err
+	}
+	if string(metadata) == "{}" {
+		return nil, nil
 	}
 	return metadata, nil
 }
@@ -71,7 +74,8 @@ func merge(target, patch jsontext.Value) (jsontext.Value, error) {
 	if patch.Kind() != '{' {
 		return patch, nil
 	}
-	members, changes := map[string]jsontext.Value{}, map[string]jsontext.Value{}
+	members := map[string]jsontext.Value{}
+	changes := map[string]jsontext.Value{}
 	if target.Kind() == '{' {
 		if err := json.Unmarshal(target, &members); err != nil {
 			return nil, err

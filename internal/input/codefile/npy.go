@@ -55,7 +55,8 @@ func ReadArray(ctx context.Context, r io.Reader, firstID int, shape pattern.Shap
 	return nil
 }
 
-// rowReader returns what gives the bytes of each row in turn, until the next call.
+// rowReader returns a function that gives the bytes of each row in turn. They are
+// valid until its next call.
 func (a array) rowReader(ctx context.Context, source io.Reader) (func(i int) ([]byte, error), error) {
 	row := make([]byte, a.columns*a.itemBytes)
 	if !a.fortranOrder {
@@ -85,7 +86,8 @@ type rowDecoder func(row []byte) (bank.Code, error)
 // decoderFor tells from the array's type and width what its rows are.
 func (a array) decoderFor(shape pattern.Shape) (rowDecoder, error) {
 	signs := pattern.NewBits(shape.Length)
-	binary, packedBytes := shape.Kind == pattern.Binary, (shape.Length+7)/8
+	binary := shape.Kind == pattern.Binary
+	packedBytes := (shape.Length + 7) / 8
 	switch {
 	case a.columns == shape.Length:
 		return a.numbersDecoder(shape), nil
@@ -94,13 +96,16 @@ func (a array) decoderFor(shape pattern.Shape) (rowDecoder, error) {
 			return bank.Code{Bits: signs}, pattern.Unpack(signs, shape.Length, row)
 		}, nil
 	case binary && a.kind == 'i' && a.itemBytes == 1 && a.columns == packedBytes:
-		return nil, fault.Invalidf("the array's bytes are signed, and libraries differ in what that means; send the uint8 that numpy.packbits makes")
+		return nil, fault.Invalidf("the array's bytes are signed, and libraries differ in what that means; " +
+			"send the uint8 that numpy.packbits makes")
 	case binary && (a.kind == 'u' || a.kind == 'i') && a.columns == 1:
 		return func(row []byte) (bank.Code, error) {
 			return bank.Code{Bits: signs}, pattern.ParseInteger(signs, shape.Length, a.decimal(row))
 		}, nil
 	case binary:
-		return nil, fault.Invalidf("the array has %d columns, but the network takes %d, or %d of uint8 as numpy.packbits makes them", a.columns, shape.Length, packedBytes)
+		return nil, fault.Invalidf(
+			"the array has %d columns, but the network takes %d, or %d of uint8 as numpy.packbits makes them",
+			a.columns, shape.Length, packedBytes)
 	}
 	return nil, fault.Invalidf("the array has %d columns, but the network's length is %d", a.columns, shape.Length)
 }

@@ -66,14 +66,22 @@ func readArrayHeader(r io.Reader) (array, error) {
 }
 
 func parseArrayHeader(header string) (array, error) {
-	kind, order, shape := arrayType.FindStringSubmatch(header), arrayOrder.FindStringSubmatch(header), arrayShape.FindStringSubmatch(header)
+	kind := arrayType.FindStringSubmatch(header)
+	order := arrayOrder.FindStringSubmatch(header)
+	shape := arrayShape.FindStringSubmatch(header)
 	if order == nil || shape == nil {
 		return array{}, fault.Invalidf("the array's header is damaged")
 	}
 	if kind == nil {
-		return array{}, fault.Invalidf("the array must hold plain floats, integers or booleans; numpy.stack makes one of a list of vectors")
+		return array{}, fault.Invalidf(
+			"the array must hold plain floats, integers or booleans; numpy.stack makes one of a list of vectors")
 	}
-	a := array{kind: kind[2][0], itemBytes: int(kind[2][1] - '0'), order: binary.LittleEndian, fortranOrder: order[1] == "True"}
+	a := array{
+		kind:         kind[2][0],
+		itemBytes:    int(kind[2][1] - '0'),
+		order:        binary.LittleEndian,
+		fortranOrder: order[1] == "True",
+	}
 	if kind[1] == ">" {
 		a.order = binary.BigEndian
 	}
@@ -156,7 +164,9 @@ func (a array) number(item uint64) float64 {
 
 // halfFloat reads IEEE 754's 16-bit format.
 func halfFloat(item uint64) float64 {
-	sign, exponent, fraction := 1-2*float64(item>>15), int(item>>10&31), float64(item&1023)
+	sign := 1 - 2*float64(item>>15)
+	exponent := int(item >> 10 & 31)
+	fraction := float64(item & 1023)
 	switch exponent {
 	case 0:
 		return sign * math.Ldexp(fraction, -24)

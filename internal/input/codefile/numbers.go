@@ -15,12 +15,13 @@ import (
 )
 
 const (
-	// leastNumbers in a row show a table of numbers, since id,code has two cells.
+	// leastNumbers is how many numbers in a row mark a table of numbers, since id,code has two cells.
 	leastNumbers = 3
-	// From this length on, a first row of 0, 1, 2 and so on is pandas's header and no code.
+	// leastCountingHeader is the length from which a row of 0, 1, 2 and so on is taken for pandas's header.
 	leastCountingHeader = 8
 )
 
+// typedMarks turns a decimal comma and a typographic minus into what strconv reads.
 var typedMarks = strings.NewReplacer(",", ".", "−", "-")
 
 // parseNumber reads a cell, whose decimal mark may be a comma.
@@ -39,7 +40,9 @@ func isNumber(cell string) bool {
 
 // splitList takes apart a cell such as [1, 2, 3], as Python, numpy and PostgreSQL print a vector.
 func splitList(cell string) []string {
-	return strings.FieldsFunc(strings.Trim(cell, "[]{}()"), func(c rune) bool { return c == ',' || c == ';' || unicode.IsSpace(c) })
+	return strings.FieldsFunc(strings.Trim(cell, "[]{}()"), func(c rune) bool {
+		return c == ',' || c == ';' || unicode.IsSpace(c)
+	})
 }
 
 // numbersIn counts the numbers in a row's cells, or in the one that is a list if that has more.
@@ -110,7 +113,7 @@ func readNumberSample(sample []byte, d dialect, length, least int) numberReading
 		}
 		next.cells = slices.Clone(next.cells)
 		count, listColumn := numbersIn(next.cells)
-		// A row as wide as a code is one if it has any number, so that a slip in it is reported.
+		// A row as wide as a code is data if it has any number, so that a typing error in it is reported.
 		isData := count >= least || count > 0 && len(next.cells) >= max(length, leastNumbers)
 		if !isData || isNumericHeader(next.cells, length) {
 			r.header = next
@@ -144,29 +147,10 @@ func isNumericHeader(cells []string, length int) bool {
 	return next >= leastCountingHeader || next == length && cells[0] == ""
 }
 
-func (r numberReading) layout(length int) (l layout, err error) {
-	l = layout{dialect: r.dialect, skip: r.first.line - 1, id: -1, rowNumber: -1}
-	var columns []int
-	if r.header.cells != nil {
-		if l, err = named(r.dialect, r.header); err != nil {
-			return l, err
-		}
-		if r.header.cells[0] == "" && l.id < 0 && r.first.cells[0] != "" {
-			l.id = 0 // the index that pandas and R write
-		}
-		columns = l.others
-	} else {
-		for column, cell := range r.first.cells {
-			if cell != "" || columns != nil {
-				columns = append(columns, column)
-			}
-		}
-		// As in id,code, a cell before the code is its id.
-		first := r.first.cells[columns[0]]
-		if len(columns) == length+1 && !strings.Contains(first, ".") || !isNumber(first) && columns[0] != r.listColumn || r.listColumn > columns[0] {
-			l.id = columns[0]
-			columns = columns[1:]
-		}
+func (r numberReading) layout(length int) (layout, error) {
+	l, columns, err := r.splitColumns(length)
+	if err != nil {
+		return l, err
 	}
 	if r.listColumn >= 0 {
 		l.takeColumn(r.listColumn, "values")
@@ -182,13 +166,40 @@ func (r numberReading) layout(length int) (l layout, err error) {
 	return l, nil
 }
 
+// splitColumns finds the id's column, and returns the columns that may belong to the code.
+func (r numberReading) splitColumns(length int) (l layout, columns []int, err error) {
+	if r.header.cells != nil {
+		l, err = metadataLayout(r.dialect, r.header)
+		if r.header.cells[0] == "" && l.id < 0 && r.first.cells[0] != "" {
+			l.id = 0 // the index that pandas and R write
+		}
+		return l, l.others, err
+	}
+	l = layout{dialect: r.dialect, skip: r.first.line - 1, id: -1, rowNumber: -1}
+	for column, cell := range r.first.cells {
+		if cell != "" || columns != nil {
+			columns = append(columns, column)
+		}
+	}
+	// As in id,code, a cell before the code is its id.
+	first := r.first.cells[columns[0]]
+	isSpare := len(columns) == length+1 && !strings.Contains(first, ".")
+	isText := !isNumber(first) && columns[0] != r.listColumn
+	if isSpare || isText || r.listColumn > columns[0] {
+		l.id = columns[0]
+		columns = columns[1:]
+	}
+	return l, columns, nil
+}
+
 // numberColumns picks the code's columns: those of one name, such as x0, x1
 // and so on, if they are as many as the length, and otherwise all with numbers.
 func (r numberReading) numberColumns(columns []int, length int) []int {
 	if r.header.cells == nil {
 		return columns
 	}
-	numbers, byStem := []int{}, map[string][]int{}
+	numbers := []int{}
+	byStem := map[string][]int{}
 	for _, column := range columns {
 		stem := strings.TrimRight(r.header.cells[column], "0123456789")
 		byStem[stem] = append(byStem[stem], column)

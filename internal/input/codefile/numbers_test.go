@@ -38,7 +38,11 @@ func readAs(with reader, shape pattern.Shape, file string) (string, error) {
 }
 
 func TestTablesOfNumbers(t *testing.T) {
-	const unnamed, named, numbered = "? [0.5 -1 2]; ? [1 0 0.25]", "a [0.5 -1 2]; b [1 0 0.25]", "0 [0.5 -1 2]; 1 [1 0 0.25]"
+	const (
+		unnamed  = "? [0.5 -1 2]; ? [1 0 0.25]"
+		named    = "a [0.5 -1 2]; b [1 0 0.25]"
+		numbered = "0 [0.5 -1 2]; 1 [1 0 0.25]"
+	)
 	for file, want := range map[string]string{
 		"0.5,-1,2\n1,0,.25\n": unnamed,
 		"# x y z\n5.0e-01 -1.0e+00 2.0e+00\n 1.0e+00  0.0e+00 2.5e-01\n": unnamed,
@@ -100,7 +104,8 @@ func TestBadNumbersNameTheirCause(t *testing.T) {
 		{twelveBits, "integer\n1.8E+02\n", "spreadsheet"},
 		{pattern.Shape{Length: 32, Kind: pattern.Binary}, "a,1,200,3,4\n", "a hash's bytes"},
 	} {
-		if _, err := readAs(codefile.ReadTable, c.shape, c.file); fault.KindOf(err) != fault.Invalid || !strings.Contains(err.Error(), c.cause) {
+		_, err := readAs(codefile.ReadTable, c.shape, c.file)
+		if fault.KindOf(err) != fault.Invalid || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%q: got %v, want %q", c.file, err, c.cause)
 		}
 	}
@@ -108,7 +113,8 @@ func TestBadNumbersNameTheirCause(t *testing.T) {
 
 // npy returns a file as numpy.save writes it, of items in an order of bytes.
 func npy[T any](descr, shape string, fortran bool, items ...T) string {
-	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }", descr, map[bool]string{false: "False", true: "True"}[fortran], shape)
+	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }",
+		descr, map[bool]string{false: "False", true: "True"}[fortran], shape)
 	header += strings.Repeat(" ", 63-(10+len(header))%64) + "\n"
 	file := bytes.NewBuffer(binary.LittleEndian.AppendUint16([]byte("\x93NUMPY\x01\x00"), uint16(len(header))))
 	file.WriteString(header)
@@ -170,14 +176,18 @@ func TestBadArraysNameTheirCause(t *testing.T) {
 		npy[uint8]("|O", "1, 3", false):                          "numpy.stack",
 		"\x93NUMPY\x02\x00\xff\xff\xff\xff":                      "header is longer",
 	} {
-		if _, err := readAs(arrayReader(t), threeValues, file); fault.KindOf(err) == fault.Internal || !strings.Contains(err.Error(), cause) {
+		_, err := readAs(arrayReader(t), threeValues, file)
+		if fault.KindOf(err) == fault.Internal || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%.90q: got %v, want %q", file, err, cause)
 		}
 	}
 }
 
 func FuzzNumberReaders(f *testing.F) {
-	for _, seed := range []string{npy[float32]("<f4", "1, 3", true, 1, 2, 3), npy[uint8]("|u1", "1, 2", false, 1, 0), ",0,1,2\n0,1,2,3\n", "id,v\na,[1 2 3]\n"} {
+	for _, seed := range []string{
+		npy[float32]("<f4", "1, 3", true, 1, 2, 3),
+		npy[uint8]("|u1", "1, 2", false, 1, 0), ",0,1,2\n0,1,2,3\n", "id,v\na,[1 2 3]\n",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, file string) {

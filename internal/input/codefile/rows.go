@@ -18,7 +18,7 @@ type dialect struct {
 	lineEnd   byte // \n, which covers CRLF, or the lone \r of Excel's Macintosh format
 }
 
-// row is a line that says something. Its cells are trimmed, and the last is not empty.
+// row is a line that is neither empty nor a comment. Its cells are trimmed, and the last is not empty.
 type row struct {
 	line  int
 	cells []string
@@ -41,14 +41,18 @@ func rows(r io.Reader, d dialect, skip int) iter.Seq2[row, error] {
 			if err != nil {
 				err = fault.At(err, "line %d", next.line)
 			}
-			if (err != nil || len(next.cells) > 0) && !yield(next, err) {
+			if err == nil && len(next.cells) == 0 {
+				continue
+			}
+			if !yield(next, err) {
 				return
 			}
 		}
 	}
 }
 
-var errLongRow = fault.New(fault.TooLarge, "is longer than the limit of %d bytes, or has a quote that is never closed", limits.RowBytes)
+var errLongRow = fault.New(fault.TooLarge,
+	"is longer than the limit of %d bytes, or has a quote that is never closed", limits.RowBytes)
 
 // splitter reads RFC 4180, and also what people type: a space after a closing
 // quote, and a quote within a bare cell. encoding/csv refuses those or, with
@@ -81,10 +85,14 @@ func (s *splitter) split(rest string) (cells []string, err error) {
 	filled := 0
 	for more := true; more; {
 		var cell string
-		if inside, quoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); !quoted {
+		inside, quoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`)
+		if quoted {
+			cell, rest, more, err = s.cutQuoted(inside)
+			if err != nil {
+				return nil, err
+			}
+		} else {
 			cell, rest, more = strings.Cut(rest, s.separator)
-		} else if cell, rest, more, err = s.cutQuoted(inside); err != nil {
-			return nil, err
 		}
 		s.cells = append(s.cells, strings.TrimSpace(cell))
 		if s.cells[len(s.cells)-1] != "" {
@@ -104,9 +112,11 @@ func (s *splitter) cutQuoted(inside string) (cell, rest string, more bool, err e
 		switch {
 		case !closed:
 			text.WriteByte('\n')
-			if inside, err = s.readLine(); errors.Is(err, io.EOF) {
+			inside, err = s.readLine()
+			if errors.Is(err, io.EOF) {
 				return "", "", false, fault.Invalidf("has a quote that is never closed")
-			} else if err != nil {
+			}
+			if err != nil {
 				return "", "", false, err
 			}
 		case strings.HasPrefix(after, `"`):

@@ -18,7 +18,8 @@ func TestRowsReadWhatEncodingCSVWrites(t *testing.T) {
 		separator := rapid.SampledFrom([]rune(",;\t")).Draw(t, "separator")
 		var file strings.Builder
 		writer := csv.NewWriter(&file)
-		writer.Comma, writer.UseCRLF = separator, rapid.Bool().Draw(t, "CRLF")
+		writer.Comma = separator
+		writer.UseCRLF = rapid.Bool().Draw(t, "CRLF")
 		if err := writer.WriteAll(want); err != nil {
 			t.Fatal(err)
 		}

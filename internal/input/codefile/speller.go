@@ -50,19 +50,21 @@ func (s *speller) parse(dst pattern.Bits, text string) error {
 	case err != nil && s.spelling == "bits":
 		return fault.Invalidf("%v (the first code is in bits, and a file has one spelling throughout)", err)
 	case couldBeBits && !s.padded:
-		return fault.Invalidf("is in bits, but the first code is not, and a file has one spelling throughout; a header, hex or bits, says which")
+		return fault.Invalidf("is in bits, but the first code is not, and a file has one spelling throughout; " +
+			"a header, hex or bits, says which")
 	}
 	return err
 }
 
-// finish gives the verdict that needs the whole file.
+// finish refuses a file whose spelling was guessed and is still ambiguous after its last code.
 func (s *speller) finish() error {
 	switch {
 	case s.named != "" || s.spelling != "hex":
 	case !s.beyondBits:
 		return s.errAmbiguous()
 	case !s.beyondDecimal:
-		return fault.Invalidf("the codes hold only the digits 0 to 9, so they could be hex or decimal: add a header that says hex or integer")
+		return fault.Invalidf("the codes hold only the digits 0 to 9, so they could be hex or decimal: " +
+			"add a header that says hex or integer")
 	}
 	return nil
 }
@@ -82,11 +84,13 @@ func explainCell(cell string, err error) error {
 	const remedy = "format the column as text, and fill it again from the source"
 	switch {
 	case scientific.MatchString(cell):
-		return fault.Invalidf("a spreadsheet has turned the code into %.40s (scientific notation), and digits are lost: %s", cell, remedy)
+		return fault.Invalidf(
+			"a spreadsheet has turned the code into %.40s (scientific notation), and digits are lost: %s", cell, remedy)
 	case wholeNumber.MatchString(cell):
 		return fault.Invalidf("code %.40q: %v; if a spreadsheet dropped leading zeros, %s", cell, err, remedy)
 	case !codeLike.MatchString(cell):
-		return fault.Invalidf("code %.40q: %v; cells are separated by commas, semicolons or tabs, and %s", cell, err, headerAdvice)
+		return fault.Invalidf("code %.40q: %v; cells are separated by commas, semicolons or tabs, and %s",
+			cell, err, headerAdvice)
 	}
 	return fault.Invalidf("code %.40q: %v", cell, err)
 }

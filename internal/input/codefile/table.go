@@ -19,8 +19,9 @@ import (
 )
 
 var (
-	errNotUTF8 = fault.Invalidf("is not UTF-8 text: save the file as CSV UTF-8, or name its encoding, as in text/csv; charset=windows-1252")
-	jsonStart  = regexp.MustCompile(`\A\s*\{\s*"\w+"\s*:`)
+	errNotUTF8 = fault.Invalidf(
+		"is not UTF-8 text: save the file as CSV UTF-8, or name its encoding, as in text/csv; charset=windows-1252")
+	jsonStart = regexp.MustCompile(`\A\s*\{\s*"\w+"\s*:`)
 )
 
 // ReadTable reads CSV or plain text: code or id,code a line, or any columns
@@ -35,7 +36,8 @@ func ReadTable(r io.Reader, shape pattern.Shape, sink Sink) error {
 		return fault.Invalidf("the body is a .npy file, so its Content-Type must be application/x-npy")
 	}
 	if bytes.IndexByte(sample, 0) >= 0 {
-		return fault.Invalidf("the file is not UTF-8 text (a workbook, an archive, or UTF-16 without a byte-order mark?): save it as CSV UTF-8")
+		return fault.Invalidf("the file is not UTF-8 text " +
+			"(a workbook, an archive, or UTF-16 without a byte-order mark?): save it as CSV UTF-8")
 	}
 	if jsonStart.Match(sample) {
 		return fault.Invalidf("the body is JSON, so its Content-Type must be application/json or application/x-ndjson")
@@ -46,7 +48,7 @@ func ReadTable(r io.Reader, shape pattern.Shape, sink Sink) error {
 	}
 	t := table{layout: layout, intake: intake{shape: shape, sink: sink}, bits: pattern.NewBits(shape.Length)}
 	t.speller = speller{length: shape.Length, named: layout.spelling}
-	for row, err := range ahead(rows(text, layout.dialect, layout.skip)) {
+	for row, err := range readAhead(rows(text, layout.dialect, layout.skip)) {
 		if err != nil {
 			return err
 		}
@@ -86,8 +88,11 @@ func (t *table) takeRow(cells []string) error {
 	if t.id >= 0 && t.id < len(cells) {
 		code.ID = cells[t.id]
 	}
-	if t.numbers != nil && t.totals.closedBy(code.ID, t.values) {
-		return nil
+	if t.numbers != nil {
+		if t.totals.isTotal(code.ID, t.values) {
+			return nil
+		}
+		t.totals.add(t.values)
 	}
 	t.codes++
 	code.Metadata = t.metadataOf(cells)
@@ -135,7 +140,8 @@ func (t *table) checkRow(cells []string) error {
 				return fault.Invalidf("has more cells than the first row of numbers")
 			}
 		case t.header == nil:
-			return fault.Invalidf("has %d cells, but with no header every line is code, or every line is id,code; %s", len(cells), headerAdvice)
+			return fault.Invalidf("has %d cells, but with no header every line is code, or every line is id,code; %s",
+				len(cells), headerAdvice)
 		case column >= len(t.header) || t.header[column] == "":
 			return fault.Invalidf("has %.40q in column %d, which the header does not name", cell, column+1)
 		}
@@ -144,7 +150,8 @@ func (t *table) checkRow(cells []string) error {
 	case t.numbers != nil || t.code < len(cells) && cells[t.code] != "":
 		return nil
 	case t.header == nil:
-		return fault.Invalidf("has no code in column %d; a title needs a header below it, and %s", t.code+1, headerAdvice)
+		return fault.Invalidf("has no code in column %d; a title needs a header below it, and %s",
+			t.code+1, headerAdvice)
 	}
 	return fault.Invalidf("has no code in column %d", t.code+1)
 }
@@ -153,7 +160,9 @@ func (t *table) metadataOf(cells []string) []byte {
 	object := t.metadata[:0]
 	for _, column := range t.others {
 		if column < len(cells) && cells[column] != "" {
-			object = append(appendQuoted(append(object, ','), t.header[column]), ':')
+			object = append(object, ',')
+			object = appendQuoted(object, t.header[column])
+			object = append(object, ':')
 			object = appendQuoted(object, cells[column])
 		}
 	}

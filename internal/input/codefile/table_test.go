@@ -21,14 +21,16 @@ type reader func(io.Reader, pattern.Shape, codefile.Sink) error
 // read returns each 12-bit code of a file as "id hex metadata".
 func read(with reader, file string) (codes []string, err error) {
 	err = with(strings.NewReader(file), pattern.Shape{Length: 12, Kind: pattern.Binary}, func(code bank.Code) error {
-		codes = append(codes, strings.TrimSpace(fmt.Sprintf("%s %s %s", code.ID, code.Bits.AppendHex(nil, 12), code.Metadata)))
+		codes = append(codes,
+			strings.TrimSpace(fmt.Sprintf("%s %s %s", code.ID, code.Bits.AppendHex(nil, 12), code.Metadata)))
 		return nil
 	})
 	return codes, err
 }
 
 func TestTablesAsPeopleSaveThem(t *testing.T) {
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("id\thex\r\nä\t0b4\r\nb\t101\r\n")
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().
+		String("id\thex\r\nä\t0b4\r\nb\t101\r\n")
 	want := []string{"ä 0b4", "b 101"}
 	for name, file := range map[string]string{
 		"plain":               "ä,0b4\nb,101\n",
@@ -119,7 +121,10 @@ func TestBadTablesNameTheLineAndTheCause(t *testing.T) {
 }
 
 func FuzzReaders(f *testing.F) {
-	for _, seed := range []string{"t\nid;hex;x\r\na;0b4;\"y\"\r\n", ",a,0x1\n", `{"hex":"0b4","metadata":{"a":1}}`, `{"codes":[{"base64":"C0A="}]}`} {
+	for _, seed := range []string{
+		"t\nid;hex;x\r\na;0b4;\"y\"\r\n", ",a,0x1\n", `{"hex":"0b4","metadata":{"a":1}}`,
+		`{"codes":[{"base64":"C0A="}]}`,
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, file string) {
@@ -134,7 +139,8 @@ func FuzzReaders(f *testing.F) {
 func TestALongTableKeepsItsOrderAndItsLineNumbers(t *testing.T) {
 	var lines, want []string
 	for i := range 10_000 {
-		lines, want = append(lines, fmt.Sprintf("%d,%03x", i, 0xfff-i%0x1000)), append(want, fmt.Sprintf("%d %03x", i, 0xfff-i%0x1000))
+		lines = append(lines, fmt.Sprintf("%d,%03x", i, 0xfff-i%0x1000))
+		want = append(want, fmt.Sprintf("%d %03x", i, 0xfff-i%0x1000))
 	}
 	if got, err := read(codefile.ReadTable, strings.Join(lines, "\n")); err != nil || !slices.Equal(got, want) {
 		t.Fatalf("read %d codes, %v", len(got), err)

@@ -13,11 +13,12 @@ type totals struct {
 	rows int
 }
 
-// closedBy reports whether a row is labelled as a total and holds the sums so far. If not, it adds the row.
-func (t *totals) closedBy(label string, values []float64) bool {
-	if t.rows > 1 && totalLabel.MatchString(label) && t.equal(values) {
-		return true
-	}
+// isTotal reports whether a row is labelled as a total and holds the sums so far.
+func (t *totals) isTotal(label string, values []float64) bool {
+	return t.rows > 1 && totalLabel.MatchString(label) && t.equal(values)
+}
+
+func (t *totals) add(values []float64) {
 	if t.sums == nil {
 		t.sums = make([]float64, len(values))
 	}
@@ -25,7 +26,6 @@ func (t *totals) closedBy(label string, values []float64) bool {
 		t.sums[i] += x
 	}
 	t.rows++
-	return false
 }
 
 // equal allows for a spreadsheet's rounding of what it shows.

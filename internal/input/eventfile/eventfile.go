@@ -125,7 +125,8 @@ type spelling struct {
 func (v value) line(s recogniser.Settings) (Line, error) {
 	switch {
 	case v.Channels != nil && *v.Channels > float64(s.Channels):
-		return Line{}, fault.Invalidf("channels: the events are on %v channels, but the recogniser has %d", *v.Channels, s.Channels)
+		return Line{}, fault.Invalidf("channels: the events are on %v channels, but the recogniser has %d",
+			*v.Channels, s.Channels)
 	case v.Events != nil && v.spelling != spelling{}:
 		return Line{}, fault.Invalidf("events: cannot stand beside channel, time or strength")
 	case v.Events != nil:
@@ -143,7 +144,8 @@ func list(spellings []spelling, s recogniser.Settings) (Line, error) {
 	events := make([]features.Event, len(spellings))
 	for i, spelt := range spellings {
 		var err error
-		if events[i], err = spelt.event(s); err != nil {
+		events[i], err = spelt.event(s)
+		if err != nil {
 			return Line{}, fault.At(err, "events[%d]", i)
 		}
 	}
@@ -157,7 +159,8 @@ func (p spelling) event(s recogniser.Settings) (features.Event, error) {
 	case p.Time == nil:
 		return features.Event{}, fault.Invalidf("time: is missing")
 	case *p.Channel != math.Trunc(*p.Channel) || math.Abs(*p.Channel) > math.MaxInt32:
-		return features.Event{}, fault.Invalidf("channel: %v is not a whole number from 0 to %d", *p.Channel, s.Channels-1)
+		return features.Event{}, fault.Invalidf("channel: %v is not a whole number from 0 to %d",
+			*p.Channel, s.Channels-1)
 	}
 	e := features.Event{Channel: int(*p.Channel), Time: *p.Time, Strength: 1}
 	if p.Strength != nil {

@@ -86,7 +86,7 @@ func within(place jsontext.Pointer, err error) error {
 			path.WriteString("…")
 			break
 		}
-		if _, notIndex := strconv.Atoi(token); notIndex == nil {
+		if _, err := strconv.Atoi(token); err == nil {
 			path.WriteString("[" + token + "]")
 		} else {
 			path.WriteString("." + token)

@@ -67,6 +67,7 @@ func Lines[T any](r io.Reader, use func(T) error) error {
 	return lines.Err()
 }
 
+// failureKeeper remembers whether the last Read failed.
 type failureKeeper struct {
 	io.Reader
 	failed bool

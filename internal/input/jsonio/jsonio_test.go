@@ -66,7 +66,8 @@ func TestLines(t *testing.T) {
 	} {
 		var numbers []int
 		err := jsonio.Lines(c.input, func(n int) error { numbers = append(numbers, n); return nil })
-		if !slices.Equal(numbers, c.numbers) || (err == nil) != (c.failure == "") || err != nil && !strings.Contains(err.Error(), c.failure) {
+		if !slices.Equal(numbers, c.numbers) || (err == nil) != (c.failure == "") ||
+			err != nil && !strings.Contains(err.Error(), c.failure) {
 			t.Errorf("got %v, %v; want %v, %q", numbers, err, c.numbers, c.failure)
 		}
 	}

@@ -12,7 +12,10 @@ import (
 // structs takes, beside the text itself. A value of two bytes, such as "0,",
 // becomes an element of a slice that is copied as it grows.
 func DecodedSize(text []byte) int64 {
-	const perValue, perContainer = 32, 96
+	const (
+		perValue     = 32
+		perContainer = 96
+	)
 	values := bytes.Count(text, []byte(","))
 	containers := bytes.Count(text, []byte("{")) + bytes.Count(text, []byte("["))
 	return int64(len(text) + perValue*values + perContainer*containers)
@@ -63,7 +66,7 @@ func (l *lineReserver) reserve(decoding int64) error {
 		l.refusal = l.memory.Resize(2*l.longest + decoding)
 	}
 	if l.refusal != nil {
-		// Its rivals could otherwise all be refused too before this request has ended.
+		// Held until the request ends, this memory could get other requests refused too.
 		l.memory.Release()
 	}
 	return l.refusal

@@ -48,7 +48,8 @@ func TestALineIsRefusedBeforeItIsDecodedAndGivesItsMemoryBack(t *testing.T) {
 			lengths = append(lengths, len(values))
 			return nil
 		})
-		if fault.KindOf(err) != fault.TooLarge || !slices.Equal(lengths, slices.Repeat([]int{100_000}, 5)) || account.Held() != 0 {
+		if fault.KindOf(err) != fault.TooLarge || !slices.Equal(lengths, slices.Repeat([]int{100_000}, 5)) ||
+			account.Held() != 0 {
 			t.Errorf("%v, after lines of %v, with %d bytes held", err, lengths, account.Held())
 		}
 	}

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 
@@ -54,7 +55,8 @@ func parseHead(format int64, data []byte) (Head, error) {
 	if err := checkFormat(format); err != nil {
 		return head, err
 	}
-	if _, err := binary.Decode(data, binary.LittleEndian, &head); err != nil || string(head.marshal()) != string(data) {
+	_, err := binary.Decode(data, binary.LittleEndian, &head)
+	if err != nil || !bytes.Equal(head.marshal(), data) {
 		return Head{}, fmt.Errorf("%w: the head fails its checksum", ErrDamaged)
 	}
 	return head, nil

@@ -46,7 +46,7 @@ const (
 // not become the name of a file.
 var connectionString = regexp.MustCompile(`(?i)://|postgres(ql)?:|password\s*=`)
 
-var errTableMissing = fmt.Errorf("%w: one of the tables engram_head and engram_rows is missing", ErrDamaged)
+var errTableMissing = fmt.Errorf("%w: one of the tables %s and %s is missing", ErrDamaged, headTable, rowsTable)
 
 // A Loader reads the store as it is at start-up. If it fails, so does Open.
 type Loader func(*Journal, View) error
@@ -65,7 +65,9 @@ func Open(ctx context.Context, location string, timeout time.Duration, load Load
 	}
 	j, err := openSQLite(ctx, location, load)
 	if errors.Is(err, ErrDamaged) {
-		return nil, fmt.Errorf("store %[1]q: %[2]w. Restore a backup, or go on with what is left: engram salvage --store new.db %[1]q", location, err)
+		return nil, fmt.Errorf(
+			"store %[1]q: %[2]w. Restore a backup, or go on with what is left: engram salvage --store new.db %[1]q",
+			location, err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("store %q: %w", location, err)
@@ -119,7 +121,8 @@ func (j *Journal) create(ctx context.Context, hasTables func(session) (bool, err
 	if err := tx.exec(j.dialect.schema); err != nil {
 		return err
 	}
-	if err := tx.exec(`INSERT INTO `+j.dialect.head+` (id, format, head) VALUES (1, $1, $2)`, Format, Head{}.marshal()); err != nil {
+	insert := `INSERT INTO ` + j.dialect.head + ` (id, format, head) VALUES (1, $1, $2)`
+	if err := tx.exec(insert, Format, Head{}.marshal()); err != nil {
 		return err
 	}
 	return tx.Commit()

@@ -69,7 +69,8 @@ func openPostgres(ctx context.Context, location string, timeout time.Duration, l
 	if err != nil || !plainURL.MatchString(location) {
 		// The parser's own message may quote the password.
 		return nil, errors.New("the store's URL is not valid: write postgres://user:password@host:port/database, " +
-			"percent-encode any @ / ? or % in the user and password, and check its options and the files that they name")
+			"percent-encode any @ / ? or % in the user and password, " +
+			"and check its options and the files that they name")
 	}
 	j := &Journal{
 		db:      sql.OpenDB(newConnector(*config)),

@@ -23,7 +23,8 @@ func findHome(s session) (postgresHome, error) {
 		path string
 	)
 	scan := func(rows *sql.Rows) error { return rows.Scan(&home.schema, &home.role, &path) }
-	if err := s.each(scan, `SELECT coalesce(current_schema(), ''), current_user, current_setting('search_path')`); err != nil {
+	err := s.each(scan, `SELECT coalesce(current_schema(), ''), current_user, current_setting('search_path')`)
+	if err != nil {
 		return home, err
 	}
 	for _, name := range splitSearchPath(path) {
@@ -32,8 +33,9 @@ func findHome(s session) (postgresHome, error) {
 			return home, nil
 		case name != "$user": // the default path starts with that, and few roles have a schema
 			// PostgreSQL would pass over it in silence.
-			return home, fmt.Errorf("the search path starts with the schema %[1]s, which does not exist or may not be used; "+
-				"have the database's owner run: CREATE SCHEMA IF NOT EXISTS %[1]s; GRANT USAGE, CREATE ON SCHEMA %[1]s TO %[2]s",
+			return home, fmt.Errorf("the search path starts with the schema %[1]s, "+
+				"which does not exist or may not be used; have the database's owner run: "+
+				"CREATE SCHEMA IF NOT EXISTS %[1]s; GRANT USAGE, CREATE ON SCHEMA %[1]s TO %[2]s",
 				quote(name), quote(home.role))
 		}
 	}
@@ -56,13 +58,14 @@ func splitSearchPath(path string) (names []string) {
 	return names
 }
 
-// hasTables first waits for any other replica that is making them.
+// hasTables reports whether the store's tables exist. It first waits for any replica that is making them.
 func (h postgresHome) hasTables(s session) (bool, error) {
 	const creationLock int64 = 0x656e6772616d // "engram"
 	if err := s.exec(`SELECT pg_advisory_xact_lock($1)`, creationLock); err != nil {
 		return false, err
 	}
-	tables, err := s.number(`SELECT count(*) FROM pg_tables WHERE schemaname = $1 AND tablename IN ('engram_head', 'engram_rows')`, h.schema)
+	const query = `SELECT count(*) FROM pg_tables WHERE schemaname = $1 AND tablename IN ($2, $3)`
+	tables, err := s.number(query, h.schema, headTable, rowsTable)
 	if tables == 1 {
 		err = errTableMissing
 	}

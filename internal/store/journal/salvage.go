@@ -11,10 +11,12 @@ import (
 // to it: once as it is, and once without its write-ahead log if it has one.
 // It returns the number of the last row that is known to have been acknowledged.
 func Inspect(ctx context.Context, path string, look func(View)) (lastRow int64, err error) {
-	if path, err = filepath.EvalSymlinks(path); err != nil {
+	path, err = filepath.EvalSymlinks(path)
+	if err != nil {
 		return 0, err
 	}
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(path)
+	if err != nil {
 		return 0, err
 	}
 	ways := []string{sqliteFileAlone}

@@ -105,7 +105,8 @@ func (s session) view(clause string) (View, error) {
 		standby bool
 	)
 	scan := func(rows *sql.Rows) error { return rows.Scan(&format, &data, &standby) }
-	if err := s.each(scan, `SELECT format, head, `+s.dialect.standby+` FROM `+s.dialect.head+` WHERE id = 1`+clause); err != nil {
+	query := `SELECT format, head, ` + s.dialect.standby + ` FROM ` + s.dialect.head + ` WHERE id = 1` + clause
+	if err := s.each(scan, query); err != nil {
 		return View{}, err
 	}
 	if standby {

@@ -40,8 +40,8 @@ var sqliteDialect = dialect{
 	// A commit is durable without its checkpoint, which takes as long again.
 	putOffTrim: `PRAGMA wal_autocheckpoint = 0`,
 	schema: `
-		CREATE TABLE engram_head (id INTEGER PRIMARY KEY, format INTEGER NOT NULL, head BLOB NOT NULL);
-		CREATE TABLE engram_rows (stream INTEGER NOT NULL, number INTEGER NOT NULL,
+		CREATE TABLE ` + headTable + ` (id INTEGER PRIMARY KEY, format INTEGER NOT NULL, head BLOB NOT NULL);
+		CREATE TABLE ` + rowsTable + ` (stream INTEGER NOT NULL, number INTEGER NOT NULL,
 			checksum INTEGER NOT NULL, chunk BLOB NOT NULL, PRIMARY KEY (stream, number))`,
 	shrink:  shrinkSQLite,
 	trim:    `PRAGMA wal_checkpoint(TRUNCATE)`,
@@ -79,7 +79,8 @@ func openSQLite(ctx context.Context, path string, load Loader) (*Journal, error)
 	if err := j.takeSQLite(ctx, loaded); err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
-	if j.file, err = os.Stat(path); err != nil {
+	j.file, err = os.Stat(path)
+	if err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
 	_ = os.Remove(path + "-shm") // left by reading a write-ahead log; unused under an exclusive lock
@@ -105,7 +106,8 @@ func ensureFile(path string) (string, error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		var file *os.File
-		if file, err = os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
+		file, err = os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
+		if err == nil {
 			err = file.Close()
 		}
 	case err != nil:
@@ -121,7 +123,8 @@ func ensureFile(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
+	path, err = filepath.EvalSymlinks(path)
+	if err != nil {
 		return "", err
 	}
 	return filepath.Abs(path)
@@ -207,7 +210,7 @@ func hasSQLiteTables(s session) (bool, error) {
 	if all == 0 || err != nil {
 		return false, err
 	}
-	ours, err := s.number(`SELECT count(*) FROM sqlite_schema WHERE name IN ('engram_head', 'engram_rows')`)
+	ours, err := s.number(`SELECT count(*) FROM sqlite_schema WHERE name IN ($1, $2)`, headTable, rowsTable)
 	switch {
 	case err != nil:
 	case ours == 0:

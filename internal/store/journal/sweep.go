@@ -27,13 +27,14 @@ func (j *Journal) Sweep(ctx context.Context) error {
 
 type rowKey struct{ stream, number int64 }
 
-// sweepOn deals with the rows just after k, and moves k past them.
+// sweepOn deletes the needless rows just after k, if there are any, and moves k past them.
 func (k *rowKey) sweepOn(tx *Tx) (more bool, err error) {
+	next := `SELECT stream, number FROM ` + tx.dialect.rows +
+		` WHERE (stream, number) > ($1, $2) ORDER BY stream, number LIMIT 1`
 	err = tx.each(func(rows *sql.Rows) error {
 		more = true
 		return rows.Scan(&k.stream, &k.number)
-	}, `SELECT stream, number FROM `+tx.dialect.rows+` WHERE (stream, number) > ($1, $2) ORDER BY stream, number LIMIT 1`,
-		k.stream, k.number)
+	}, next, k.stream, k.number)
 	if err != nil || !more {
 		return false, err
 	}
@@ -43,7 +44,8 @@ func (k *rowKey) sweepOn(tx *Tx) (more bool, err error) {
 		return true, nil
 	}
 	k.number = last
-	return true, tx.exec(`DELETE FROM `+tx.dialect.rows+` WHERE stream = $1 AND number BETWEEN $2 AND $3`, k.stream, first, last)
+	remove := `DELETE FROM ` + tx.dialect.rows + ` WHERE stream = $1 AND number BETWEEN $2 AND $3`
+	return true, tx.exec(remove, k.stream, first, last)
 }
 
 // lastNeedless returns the number up to which a stream's rows may go.

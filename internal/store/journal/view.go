@@ -73,13 +73,14 @@ func (c *Cursor) Next() ([]byte, error) {
 
 func (c *Cursor) fetch() error {
 	c.page = make([]row, 0, pageRows)
+	query := `SELECT number, checksum, chunk FROM ` + c.dialect.rows +
+		` WHERE stream = $1 AND number > $2 AND number <= $3 ORDER BY number`
 	return c.each(func(rows *sql.Rows) error {
 		var r row
 		err := rows.Scan(&r.number, &r.checksum, &r.chunk)
 		c.page = append(c.page, r)
 		return err
-	}, `SELECT number, checksum, chunk FROM `+c.dialect.rows+` WHERE stream = $1 AND number > $2 AND number <= $3 ORDER BY number`,
-		c.stream, c.at.Row, min(c.at.Row+pageRows, c.end.Row))
+	}, query, c.stream, c.at.Row, min(c.at.Row+pageRows, c.end.Row))
 }
 
 func (c *Cursor) damaged(number int64, problem string) error {

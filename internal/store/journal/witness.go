@@ -68,6 +68,7 @@ func (w *witness) check(tip Position) error {
 	if hasWriteAheadLog(w.Name()) {
 		fate = "is damaged, cut short or from another time"
 	}
-	return fmt.Errorf("%w: the latest acknowledged writes are lost (rows %d to %d of the log): they were in %s-wal, which %s; put it back whole if you can",
+	return fmt.Errorf("%w: the latest acknowledged writes are lost (rows %d to %d of the log): "+
+		"they were in %s-wal, which %s; put it back whole if you can",
 		ErrDamaged, tip.Row+1, tip.Row+missing, w.Name(), fate)
 }

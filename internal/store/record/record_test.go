@@ -45,9 +45,13 @@ func TestFieldsSurviveAnyChunkingAndTruncationIsNoticed(t *testing.T) {
 			t.Fatal(err)
 		}
 		readsBack := func(r *Reader) bool {
-			gotInt, gotFloat, gotText, gotWords := r.Int(n), r.Float(), r.Text(), make([]uint64, len(words))
+			gotInt := r.Int(n)
+			gotFloat := r.Float()
+			gotText := r.Text()
+			gotWords := make([]uint64, len(words))
 			r.Words(gotWords)
-			return gotInt == n && math.Float64bits(gotFloat) == math.Float64bits(x) && gotText == text && slices.Equal(gotWords, words)
+			return gotInt == n && math.Float64bits(gotFloat) == math.Float64bits(x) && gotText == text &&
+				slices.Equal(gotWords, words)
 		}
 
 		size := rapid.IntRange(1, 20).Draw(t, "chunk size")
@@ -55,7 +59,8 @@ func TestFieldsSurviveAnyChunkingAndTruncationIsNoticed(t *testing.T) {
 			t.Fatalf("fields changed; error %v", r.Err())
 		}
 		r := inChunks(stream[:rapid.IntRange(0, len(stream)-1).Draw(t, "cut")], size)
-		if readsBack(r); !errors.Is(r.Err(), ErrMalformed) {
+		readsBack(r)
+		if !errors.Is(r.Err(), ErrMalformed) {
 			t.Fatalf("a cut stream gave %v", r.Err())
 		}
 	})
