@@ -10,10 +10,12 @@ var _ = [1]struct{}{}[unsafe.Sizeof(Quantised{})-32+unsafe.Offsetof(Quantised{}.
 func denseTile(dst Rows, src *[TileInputs]Quantised, panel []int8, terms *denseTerms) {
 	inputs := (*byte)(unsafe.Pointer(src))
 	quads := len(panel) / (4 * TileOutputs)
-	switch active {
-	case avx512:
+	switch activeMultiplier {
+	case vnni512:
 		denseAVX512(&dst.Data[0], dst.Stride, inputs, &panel[0], quads, &terms.scale[0])
-	case avx2:
+	case vnni256:
+		denseAVXVNNI(&dst.Data[0], dst.Stride, inputs, &panel[0], quads, &terms.scale[0])
+	case pairs256:
 		denseAVX2(&dst.Data[0], dst.Stride, inputs, &panel[0], quads, &terms.scale[0])
 	default:
 		denseTileGo(dst, src, panel, terms)

@@ -9,6 +9,11 @@ package simd
 //go:noescape
 func denseAVX2(dst *float32, stride int, src *byte, panel *int8, quads int, terms *float32)
 
+// denseAVXVNNI is denseTileGo.
+//
+//go:noescape
+func denseAVXVNNI(dst *float32, stride int, src *byte, panel *int8, quads int, terms *float32)
+
 // denseAVX512 is denseTileGo.
 //
 //go:noescape

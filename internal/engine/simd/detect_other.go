@@ -2,4 +2,4 @@
 
 package simd
 
-func detect() level { return plainGo }
+func detect() []kernelSet { return nil }

@@ -19,10 +19,31 @@ const (
 	avx512        // F, BW, DQ, VL, VNNI and VPOPCNTDQ
 )
 
-// active is the level that kernels dispatch on. Only tests change it.
-var active = detect()
+// multiplier is a way to sum products of bytes. Processors have these apart from their level.
+type multiplier int
+
+const (
+	scalar   multiplier = iota
+	pairs256            // AVX2, which sums two products in 16 bits
+	vnni256             // AVX-VNNI
+	vnni512             // AVX-512 F, BW, DQ, VL and VNNI
+)
+
+// kernelSet is a choice of kernels that a processor can run.
+type kernelSet struct {
+	name       string
+	level      level
+	multiplier multiplier
+}
+
+// supported lists this processor's choices, with the best last.
+var supported = append([]kernelSet{{"go", plainGo, scalar}}, detect()...)
+
+// Kernels dispatch on active and activeMultiplier. Only tests change them.
+var (
+	active           = supported[len(supported)-1].level
+	activeMultiplier = supported[len(supported)-1].multiplier
+)
 
 // Level names the kernels in use.
-func Level() string {
-	return [...]string{"go", "avx2", "avx512"}[active]
-}
+func Level() string { return supported[len(supported)-1].name }

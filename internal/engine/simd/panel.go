@@ -1,6 +1,9 @@
 package simd
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // PanelCodes is how many quantised codes a panel interleaves.
 const PanelCodes = 64
@@ -8,9 +11,20 @@ const PanelCodes = 64
 // PanelTerms is how many numbers a panel keeps for each code.
 const PanelTerms = 4
 
-// MaxPanelWeight bounds the magnitude of a weight, so that the sum of two
-// products fits the 16 bits that AVX2 gives it.
+// PanelProbes is the most probes that a kernel serves from one reading of a panel.
+const PanelProbes = 6
+
+// MaxPanelWeight bounds the magnitude of a weight that every kernel can take:
+// the sum of two products fits the 16 bits that AVX2 gives it.
 const MaxPanelWeight = 63
+
+// PanelWeightLimit bounds the magnitude of a PanelProbe's weights on this processor.
+func PanelWeightLimit() int {
+	if activeMultiplier == pairs256 {
+		return MaxPanelWeight
+	}
+	return math.MaxInt8
+}
 
 // Panels holds codes of one byte a position, laid out so that a vector
 // instruction takes four positions of each of several codes.
@@ -45,13 +59,14 @@ func (p *Panels) Set(i int, levels []uint8, terms [PanelTerms]float32) {
 //
 //	(Start + Σ Weights[t]·levels[t]) · terms[0]·Factors[0] + Σ_{j>0} terms[j]·Factors[j]
 type PanelProbe struct {
-	Weights []int8 // padded to a multiple of four
+	Weights []int8 // within ±PanelWeightLimit, and padded to a multiple of four
 	Start   int32
 	Factors [PanelTerms]float32
 }
 
-// Scoring asks for a probe's value for each code, to the rounding of float32,
-// and for a bit that says whether it is at least Floor.
+// Scoring asks for a bit for each code that says whether a probe's value is at
+// least Floor, and for that value where it is, to the rounding of float32.
+// The other Scores may be left as they were.
 type Scoring struct {
 	Probe   *PanelProbe
 	Floor   float32
@@ -59,56 +74,56 @@ type Scoring struct {
 	Reached []uint64
 }
 
-// ScorePanels fills in each scoring. Two together may cost little more than one.
+// ScorePanels fills in each scoring. Many in one call cost far less than each alone.
 func ScorePanels(p *Panels, scorings ...Scoring) {
 	for _, s := range scorings {
 		if len(s.Scores) != p.Len() || len(s.Reached)*PanelCodes != p.Len() || len(s.Probe.Weights) != 4*p.quads || len(p.levels) == 0 {
 			panic("simd: ScorePanels of unfit sizes")
 		}
 	}
-	for len(scorings) > 0 {
-		scorings = scorings[scorePanels(p, scorings):]
+	if len(scorings) > 0 {
+		scorePanels(p, scorings)
 	}
 }
 
-func scorePanelsGo(p *Panels, s *Scoring) {
-	f := s.Probe.Factors
-	for panel := range s.Reached {
-		dots := panelDotsGo(p.levels[panel*p.quads*4*PanelCodes:], s.Probe.Weights)
-		terms := (*[PanelTerms * PanelCodes]float32)(p.terms[panel*PanelTerms*PanelCodes:])
-		s.Reached[panel] = 0
-		for i, dot := range &dots {
-			score := float32(s.Probe.Start+dot)*terms[i]*f[0] +
-				terms[PanelCodes+i]*f[1] + terms[2*PanelCodes+i]*f[2] + terms[3*PanelCodes+i]*f[3]
-			s.Scores[panel*PanelCodes+i] = score
-			if score >= s.Floor {
-				s.Reached[panel] |= 1 << i
-			}
+func scorePanelsGo(p *Panels, scorings []Scoring) {
+	for panel := range p.Len() / PanelCodes {
+		for i := range scorings {
+			scorePanelGo(p, panel, &scorings[i])
 		}
 	}
 }
 
-// panelDotsGo does in a word what AVX2 does in a vector. Two codes' levels lie
-// in 16-bit lanes, and one multiplication by two weights leaves each code's
-// sum of two products in an odd lane. A bias keeps the lanes from borrowing.
+func scorePanelGo(p *Panels, panel int, s *Scoring) {
+	f := s.Probe.Factors
+	dots := panelDotsGo(p.levels[panel*p.quads*4*PanelCodes:], s.Probe.Weights)
+	terms := (*[PanelTerms * PanelCodes]float32)(p.terms[panel*PanelTerms*PanelCodes:])
+	s.Reached[panel] = 0
+	for i, dot := range &dots {
+		score := float32(s.Probe.Start+dot)*terms[i]*f[0] +
+			terms[PanelCodes+i]*f[1] + terms[2*PanelCodes+i]*f[2] + terms[3*PanelCodes+i]*f[3]
+		if score >= s.Floor {
+			s.Scores[panel*PanelCodes+i] = score
+			s.Reached[panel] |= 1 << i
+		}
+	}
+}
+
+// panelDotsGo sums two codes at once, in the halves of a word.
 func panelDotsGo(levels []uint8, weights []int8) (dots [PanelCodes]int32) {
-	const (
-		lowBytes = 0x00ff_00ff_00ff_00ff
-		lowLanes = 0x0000_ffff_0000_ffff
-		bias     = 0x8000_8000_8000_8000
-	)
-	var pairs [PanelCodes / 2]uint64
-	biases := uint32(len(weights)/2) * 0x8000
+	const lowBytes = 0x0000_00ff_0000_00ff
+	var pairs [PanelCodes / 2]int64
 	for ; len(weights) >= 4; levels, weights = levels[4*PanelCodes:], weights[4:] {
 		quad := (*[4 * PanelCodes]uint8)(levels)
-		even, odd := uint64(int64(weights[0])<<16+int64(weights[2])), uint64(int64(weights[1])<<16+int64(weights[3]))
+		a, b, c, d := int64(weights[0]), int64(weights[1]), int64(weights[2]), int64(weights[3])
 		for i := range pairs {
-			word := binary.LittleEndian.Uint64(quad[8*i : 8*i+8])
-			pairs[i] += ((word&lowBytes)*even+bias)>>16&lowLanes + ((word>>8&lowBytes)*odd+bias)>>16&lowLanes
+			word := int64(binary.LittleEndian.Uint64(quad[8*i : 8*i+8]))
+			pairs[i] += (word&lowBytes)*a + (word>>8&lowBytes)*b + (word>>16&lowBytes)*c + (word>>24&lowBytes)*d
 		}
 	}
 	for i, pair := range &pairs {
-		dots[2*i], dots[2*i+1] = int32(uint32(pair)-biases), int32(uint32(pair>>32)-biases)
+		dots[2*i] = int32(pair)
+		dots[2*i+1] = int32((pair - int64(dots[2*i])) >> 32) // a negative low half has borrowed from the high one
 	}
 	return dots
 }

@@ -2,7 +2,4 @@
 
 package simd
 
-func scorePanels(p *Panels, s []Scoring) int {
-	scorePanelsGo(p, &s[0])
-	return 1
-}
+func scorePanels(p *Panels, scorings []Scoring) { scorePanelsGo(p, scorings) }

@@ -4,38 +4,82 @@
 
 package simd
 
-// scorePanelsAVX2 is scorePanelsGo for each probe, over one or more panels.
+// scorePanelAVX2x1 is a panelKernel for a tile of 1.
 //
 //go:noescape
-func scorePanelsAVX2(levels *uint8, terms *float32, panels int, quads int, probes [1]struct {
-	scores  *float32
-	reached *uint64
-	weights *int8
-	factors *[4]float32
-	start   int32
-	floor   float32
-})
+func scorePanelAVX2x1(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
 
-// scorePanelsAVX512 is scorePanelsGo for each probe, over one or more panels.
+// scorePanelAVX2x2 is a panelKernel for a tile of 2.
 //
 //go:noescape
-func scorePanelsAVX512(levels *uint8, terms *float32, panels int, quads int, probes [1]struct {
-	scores  *float32
-	reached *uint64
-	weights *int8
-	factors *[4]float32
-	start   int32
-	floor   float32
-})
+func scorePanelAVX2x2(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
 
-// scorePanelsTwiceAVX512 is scorePanelsGo for each probe, over one or more panels.
+// scorePanelAVX2x3 is a panelKernel for a tile of 3.
 //
 //go:noescape
-func scorePanelsTwiceAVX512(levels *uint8, terms *float32, panels int, quads int, probes [2]struct {
-	scores  *float32
-	reached *uint64
-	weights *int8
-	factors *[4]float32
-	start   int32
-	floor   float32
-})
+func scorePanelAVX2x3(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVX2x4 is a panelKernel for a tile of 4.
+//
+//go:noescape
+func scorePanelAVX2x4(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVXVNNIx1 is a panelKernel for a tile of 1.
+//
+//go:noescape
+func scorePanelAVXVNNIx1(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVXVNNIx2 is a panelKernel for a tile of 2.
+//
+//go:noescape
+func scorePanelAVXVNNIx2(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVXVNNIx3 is a panelKernel for a tile of 3.
+//
+//go:noescape
+func scorePanelAVXVNNIx3(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVXVNNIx4 is a panelKernel for a tile of 4.
+//
+//go:noescape
+func scorePanelAVXVNNIx4(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVXVNNIx5 is a panelKernel for a tile of 5.
+//
+//go:noescape
+func scorePanelAVXVNNIx5(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVXVNNIx6 is a panelKernel for a tile of 6.
+//
+//go:noescape
+func scorePanelAVXVNNIx6(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVX512x1 is a panelKernel for a tile of 1.
+//
+//go:noescape
+func scorePanelAVX512x1(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVX512x2 is a panelKernel for a tile of 2.
+//
+//go:noescape
+func scorePanelAVX512x2(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVX512x3 is a panelKernel for a tile of 3.
+//
+//go:noescape
+func scorePanelAVX512x3(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVX512x4 is a panelKernel for a tile of 4.
+//
+//go:noescape
+func scorePanelAVX512x4(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVX512x5 is a panelKernel for a tile of 5.
+//
+//go:noescape
+func scorePanelAVX512x5(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)
+
+// scorePanelAVX512x6 is a panelKernel for a tile of 6.
+//
+//go:noescape
+func scorePanelAVX512x6(levels *uint8, terms *float32, quads int, panel int, tile *byte, ahead int, pace int)

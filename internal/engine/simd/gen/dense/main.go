@@ -9,6 +9,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/engram/engram/internal/engine/simd/gen/multiply"
 )
 
 const (
@@ -22,37 +24,36 @@ const (
 	stepOffset     = 28
 )
 
-// family is a width of vector register.
+// family is a way to multiply, and the vectors of outputs whose sums for every input fit in its registers.
 type family struct {
-	name    string
-	bytes   int
-	columns int // vectors of outputs whose sums for every input fit in the registers
-	vector  func() VecVirtual
+	multiply.Unit
+	columns int
 }
 
 func main() {
 	ConstraintExpr("!purego")
-	family{"AVX2", 32, 2, YMM}.dense()
-	family{"AVX512", 64, 4, ZMM}.dense()
+	family{multiply.AVX2, 2}.dense()
+	family{multiply.AVXVNNI, 2}.dense()
+	family{multiply.AVX512, 4}.dense()
 	extremes()
 	toLevels()
 	mulAdd()
-	Generate()
+	multiply.GenerateVEX()
 }
 
 func load(name string) Register { return Load(Param(name), GP64()) }
 
 func (f family) dense() {
-	TEXT("dense"+f.name, NOSPLIT, "func(dst *float32, stride int, src *byte, panel *int8, quads int, terms *float32)")
+	TEXT("dense"+f.Name, NOSPLIT, "func(dst *float32, stride int, src *byte, panel *int8, quads int, terms *float32)")
 	Pragma("noescape")
-	Doc("dense" + f.name + " is denseTileGo.")
+	Doc("dense" + f.Name + " is denseTileGo.")
 	src := Mem{Base: load("src")}
 	var levels [tileInputs]Register
 	for r := range levels {
 		levels[r] = GP64()
 		MOVQ(src.Offset(r*quantisedBytes), levels[r])
 	}
-	for first := 0; first < rowBytes; first += f.columns * f.bytes {
+	for first := 0; first < rowBytes; first += f.columns * f.Bytes {
 		f.finish(f.accumulate(levels, first), src, first)
 	}
 	VZEROUPPER()
@@ -63,23 +64,12 @@ func (f family) dense() {
 func (f family) accumulate(levels [tileInputs]Register, first int) (sums [tileInputs][]VecVirtual) {
 	for r := range sums {
 		for range f.columns {
-			sum := f.vector()
+			sum := f.Vector()
 			VXORPS(sum, sum, sum)
 			sums[r] = append(sums[r], sum)
 		}
 	}
-	multiplyAdd := func(weights, inputs, sum VecVirtual) { VPDPBUSD(weights, inputs, sum) }
-	if f.name == "AVX2" {
-		ones := YMM()
-		VPCMPEQW(ones, ones, ones)
-		VPSRLW(U8(15), ones, ones)
-		multiplyAdd = func(weights, inputs, sum VecVirtual) {
-			products := YMM()
-			VPMADDUBSW(weights, inputs, products)
-			VPMADDWD(ones, products, products)
-			VPADDD(products, sum, sum)
-		}
-	}
+	multiplyAdd := f.Adder()
 
 	panel, quads, quad := load("panel"), load("quads"), GP64()
 	XORQ(quad, quad)
@@ -87,11 +77,11 @@ func (f family) accumulate(levels [tileInputs]Register, first int) (sums [tileIn
 	Label(loop)
 	weights := make([]VecVirtual, f.columns)
 	for c := range weights {
-		weights[c] = f.vector()
-		VMOVUPS(Mem{Base: panel, Disp: first + c*f.bytes}, weights[c])
+		weights[c] = f.Vector()
+		VMOVUPS(Mem{Base: panel, Disp: first + c*f.Bytes}, weights[c])
 	}
 	for r := range sums {
-		inputs := f.vector()
+		inputs := f.Vector()
 		VPBROADCASTD(Mem{Base: levels[r], Index: quad, Scale: 4}, inputs)
 		for c, sum := range sums[r] {
 			multiplyAdd(weights[c], inputs, sum)
@@ -108,12 +98,12 @@ func (f family) accumulate(levels [tileInputs]Register, first int) (sums [tileIn
 func (f family) finish(sums [tileInputs][]VecVirtual, src Mem, first int) {
 	dst, stride, terms := load("dst"), load("stride"), Mem{Base: load("terms")}
 	for r := range sums {
-		low, step := f.vector(), f.vector()
+		low, step := f.Vector(), f.Vector()
 		VBROADCASTSS(src.Offset(r*quantisedBytes+lowOffset), low)
 		VBROADCASTSS(src.Offset(r*quantisedBytes+stepOffset), step)
 		for c, sum := range sums[r] {
-			at := first + c*f.bytes
-			total := f.vector()
+			at := first + c*f.Bytes
+			total := f.Vector()
 			VMOVUPS(Mem{Base: dst, Disp: at}, total)
 			VADDPS(terms.Offset(2*rowBytes+at), total, total)
 			VFMADD231PS(terms.Offset(rowBytes+at), low, total)

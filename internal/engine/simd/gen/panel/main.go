@@ -1,13 +1,14 @@
-// Command panel writes the kernel that scores quantised codes.
+// Command panel writes the kernels that score a panel of quantised codes for a tile of probes.
 package main
 
 import (
 	"fmt"
 
 	. "github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/engram/engram/internal/engine/simd/gen/multiply"
 )
 
 //go:generate go run . -out ../../panel_amd64.s -stubs ../../panel_stubs_amd64.go -pkg simd
@@ -16,150 +17,186 @@ const (
 	panelCodes = 64
 	panelTerms = 4
 	rowBytes   = 4 * panelCodes // a quad of levels, or a term, of every code
-	lookAhead  = 2048           // bytes; a prefetch crosses pages, the hardware's does not
-	atLeast    = U8(0x1d)       // VCMPPS's GE_OQ
+	lineBytes  = 64
+	atLeast    = U8(0x1d) // VCMPPS's GE_OQ
+
+	// The layout of simd.Scoring.
+	scoringBytes  = 64
+	floorOffset   = 8
+	scoresOffset  = 16
+	reachedOffset = 40
+
+	// The layout of simd.PanelProbe.
+	startOffset   = 24
+	factorsOffset = 28
 )
 
 func main() {
 	ConstraintExpr("!purego")
-	avx2, avx512 := unit{"AVX2", 8, YMM, false}, unit{"AVX512", 16, ZMM, true}
-	avx2.scorePanels("scorePanels", 1)
-	avx512.scorePanels("scorePanels", 1)
-	avx512.scorePanels("scorePanelsTwice", 2) // AVX2 has too few registers
-	Generate()
+	write(multiply.AVX2, 8, 4, 2, 2)
+	write(multiply.AVXVNNI, 8, 4, 2, 2, 2, 2)
+	write(multiply.AVX512, 4, 4, 4, 4, 4, 4)
+	multiply.GenerateVEX()
 }
 
-type unit struct {
-	name   string
-	lanes  int
-	vector func() VecVirtual
-	evex   bool
-}
-
-// The fields that the kernels take for each probe.
-const probeType = "struct{scores *float32; reached *uint64; weights *int8; factors *[4]float32; start int32; floor float32}"
-
-func field(probe int, name string) gotypes.Component { return Param("probes").Index(probe).Field(name) }
-
-func (u unit) scorePanels(name string, probes int) {
-	TEXT(name+u.name, NOSPLIT, fmt.Sprintf("func(levels *uint8, terms *float32, panels, quads int, probes [%d]%s)", probes, probeType))
-	Pragma("noescape")
-	Doc(name + u.name + " is scorePanelsGo for each probe, over one or more panels.")
-	levels, terms := pointer(Load(Param("levels"), GP64())), pointer(Load(Param("terms"), GP64()))
-	panel := GP64()
-	XORQ(panel, panel)
-
-	Label("panel")
-	for probe, dots := range u.dots(levels, probes) {
-		u.store(dots, terms, probe, panel)
+// write emits a kernel for one probe, for two and so on, each with so many columns.
+func write(u multiply.Unit, columns ...int) {
+	for i, c := range columns {
+		kernel{u, i + 1, c}.scorePanel()
 	}
-	ADDQ(U32(panelTerms*rowBytes), terms.Base)
-	INCQ(panel)
-	CMPQ(panel, Load(Param("panels"), GP64()))
-	JB(LabelRef("panel"))
+}
+
+// kernel goes through a panel in strips, as wide as leaves every sum in a register.
+type kernel struct {
+	multiply.Unit
+	probes  int
+	columns int // vectors in a strip
+}
+
+func (k kernel) stripBytes() int { return k.columns * k.Bytes }
+
+func load(name string) Register { return Load(Param(name), GP64()) }
+
+// follow returns what the pointer at m points to.
+func follow(m Mem) Mem {
+	r := GP64()
+	MOVQ(m, r)
+	return Mem{Base: r}
+}
+
+func (k kernel) scorePanel() {
+	name := fmt.Sprintf("scorePanel%sx%d", k.Name, k.probes)
+	TEXT(name, NOSPLIT, "func(levels *uint8, terms *float32, quads, panel int, tile *byte, ahead, pace int)")
+	Pragma("noescape")
+	Doc(fmt.Sprintf("%s is a panelKernel for a tile of %d.", name, k.probes))
+	tile, strip, ahead := Mem{Base: load("tile")}, GP64(), load("ahead")
+	ADDQ(load("levels"), ahead)
+	XORQ(strip, strip)
+
+	Label("strip")
+	for probe, dots := range k.dots(tile, strip, ahead) {
+		k.finish(dots, tile.Offset(probe*scoringBytes), strip, probe)
+	}
+	ADDQ(U32(k.stripBytes()), strip)
+	CMPQ(strip, U32(rowBytes))
+	JB(LabelRef("strip"))
 	VZEROUPPER()
 	RET()
 }
 
-// dots sums one panel's levels with each probe's weights, and moves levels on to the next.
-func (u unit) dots(levels Mem, probes int) [][]VecVirtual {
-	dots, weights := make([][]VecVirtual, probes), make([]Mem, probes)
-	for probe := range dots {
-		start := XMM()
-		VMOVD(Load(field(probe, "start"), GP32()), start)
-		for range panelCodes / u.lanes {
-			dots[probe] = append(dots[probe], u.broadcast(start))
+// dots sums a strip's levels with each probe's weights.
+func (k kernel) dots(tile Mem, strip, ahead Register) [][]VecVirtual {
+	dots, weights, quad := make([][]VecVirtual, k.probes), make([]Mem, k.probes), GP64()
+	for i := range dots {
+		probe := follow(tile.Offset(i * scoringBytes))
+		for range k.columns {
+			dots[i] = append(dots[i], k.broadcast(probe.Offset(startOffset)))
 		}
-		weights[probe] = pointer(Load(field(probe, "weights"), GP64()))
+		weights[i] = follow(probe).Idx(quad, 4)
 	}
-	left, multiplyAdd := Load(Param("quads"), GP64()), u.multiplier()
+	terms := Mem{Base: load("terms")}.Idx(strip, 1)
+	for term := range panelTerms {
+		k.prefetch(terms.Offset((panelTerms + term) * rowBytes))
+	}
+	levels, quads, pace := load("levels"), load("quads"), load("pace")
+	ADDQ(strip, levels)
+	if k.stripBytes() < rowBytes { // the pace is for a whole row
+		IMUL3Q(U32(k.stripBytes()), pace, pace)
+		SHRQ(U8(8), pace)
+	}
+	XORQ(quad, quad)
+	multiplyAdd := k.Adder()
 
 	Label("quad")
-	quads := make([]VecVirtual, probes)
-	for probe := range quads {
-		quads[probe] = u.broadcast(weights[probe])
-		ADDQ(U8(4), weights[probe].Base)
-	}
-	for line := 0; line < rowBytes; line += 64 {
-		PREFETCHT0(levels.Offset(lookAhead + line))
-	}
-	for i := range dots[0] {
-		v := u.vector()
-		VMOVUPS(levels.Offset(4*u.lanes*i), v)
-		for probe, quad := range quads {
-			multiplyAdd(quad, v, dots[probe][i])
-		}
-	}
-	ADDQ(U32(rowBytes), levels.Base)
-	DECQ(left)
-	JNZ(LabelRef("quad"))
+	k.prefetch(Mem{Base: ahead})
+	k.multiply(dots, Mem{Base: levels}, weights, multiplyAdd)
+	ADDQ(U32(rowBytes), levels)
+	ADDQ(pace, ahead)
+	INCQ(quad)
+	CMPQ(quad, quads)
+	JB(LabelRef("quad"))
 	return dots
 }
 
-// store turns a probe's dots for one panel into its scores.
-func (u unit) store(dots []VecVirtual, terms Mem, probe int, panel Register) {
-	factors, row, floorBits := pointer(Load(field(probe, "factors"), GP64())), GP64(), address(field(probe, "floor"))
-	IMUL3Q(U32(rowBytes), panel, row)
-	scores := Mem{Base: Load(field(probe, "scores"), GP64()), Index: row, Scale: 1}
-	reached := Mem{Base: Load(field(probe, "reached"), GP64()), Index: panel, Scale: 8}
-	floor := u.broadcast(floorBits)
-	for i, dot := range dots {
-		at := 4 * u.lanes * i
-		VCVTDQ2PS(dot, dot)
-		VMULPS(terms.Offset(at), dot, dot)
-		VMULPS(u.broadcast(factors), dot, dot)
-		for j := 1; j < panelTerms; j++ {
-			VFMADD231PS(terms.Offset(j*rowBytes+at), u.broadcast(factors.Offset(4*j)), dot)
+// multiply adds a quad's products. It loads each operand once, and as late as
+// it can, and goes along the tile's longer side so as to hold the fewest.
+func (k kernel) multiply(dots [][]VecVirtual, levels Mem, weights []Mem, multiplyAdd func(_, _, _ VecVirtual)) {
+	signed, unsigned := make([]VecVirtual, k.probes), make([]VecVirtual, k.columns)
+	for i := range k.probes * k.columns {
+		probe, column := i/k.columns, i%k.columns
+		if k.probes < k.columns {
+			probe, column = i%k.probes, i/k.probes
 		}
-		VMOVUPS(dot, scores.Offset(at))
-		u.compare(dot, floor, reached.Offset(u.lanes/8*i))
+		if signed[probe] == nil {
+			signed[probe] = k.broadcast(weights[probe])
+		}
+		if unsigned[column] == nil {
+			unsigned[column] = k.Vector()
+			VMOVUPS(levels.Offset(column*k.Bytes), unsigned[column])
+		}
+		multiplyAdd(signed[probe], unsigned[column], dots[probe][column])
 	}
 }
 
-// address returns where an argument lies. Load would fetch a float with an SSE
-// instruction, which some processors are slow to mix with AVX.
-func address(c gotypes.Component) Mem {
-	basic, err := c.Resolve()
-	if err != nil {
-		panic(err)
-	}
-	return basic.Addr
-}
-
-// multiplier returns what adds four products of bytes to each lane of dot. In
-// AVX2 that overwrites the unsigned bytes.
-func (u unit) multiplier() func(signed, unsigned, dot VecVirtual) {
-	if u.evex {
-		return func(signed, unsigned, dot VecVirtual) { VPDPBUSD(signed, unsigned, dot) }
-	}
-	ones := u.vector()
-	VPCMPEQW(ones, ones, ones)
-	VPSRLW(U8(15), ones, ones)
-	return func(signed, unsigned, dot VecVirtual) {
-		VPMADDUBSW(signed, unsigned, unsigned)
-		VPMADDWD(ones, unsigned, unsigned)
-		VPADDD(unsigned, dot, dot)
+// prefetch asks for a strip's width of memory. It crosses pages, which the hardware's does not.
+func (k kernel) prefetch(m Mem) {
+	for line := 0; line < k.stripBytes(); line += lineBytes {
+		PREFETCHT0(m.Offset(line))
 	}
 }
 
-// compare stores a bit for each lane of score: whether it reaches floor.
-func (u unit) compare(score, floor VecVirtual, dst Mem) {
-	if u.evex {
+// finish turns a probe's dots for a strip into its scores, and stores the vectors in which one reaches the floor.
+func (k kernel) finish(dots []VecVirtual, scoring Mem, strip Register, probe int) {
+	terms, factors := Mem{Base: load("terms")}.Idx(strip, 1), follow(scoring).Offset(factorsOffset)
+	for term := range panelTerms {
+		factor := k.broadcast(factors.Offset(4 * term))
+		for column, dot := range dots {
+			at := terms.Offset(term*rowBytes + column*k.Bytes)
+			if term > 0 {
+				VFMADD231PS(at, factor, dot)
+				continue
+			}
+			VCVTDQ2PS(dot, dot)
+			VMULPS(at, dot, dot)
+			VMULPS(factor, dot, dot)
+		}
+	}
+
+	scoreByte, reachedByte := GP64(), GP64()
+	IMUL3Q(U32(rowBytes), load("panel"), scoreByte)
+	ADDQ(strip, scoreByte)
+	MOVQ(scoreByte, reachedByte)
+	SHRQ(U8(5), reachedByte)
+	scores := follow(scoring.Offset(scoresOffset)).Idx(scoreByte, 1)
+	reached := follow(scoring.Offset(reachedOffset)).Idx(reachedByte, 1)
+	floor := k.broadcast(scoring.Offset(floorOffset))
+	for column, score := range dots {
+		skip := fmt.Sprintf("skip%d_%d", probe, column)
+		k.compare(score, floor, reached.Offset(column*k.Bytes/32))
+		JZ(LabelRef(skip))
+		VMOVUPS(score, scores.Offset(column*k.Bytes))
+		Label(skip)
+	}
+}
+
+// compare stores a bit for each lane of score, whether it reaches floor, and tests them for zero.
+func (k kernel) compare(score, floor VecVirtual, dst Mem) {
+	if k.Bytes == 64 {
 		lanes := K()
 		VCMPPS(atLeast, floor, score, lanes)
 		KMOVW(lanes, dst)
+		KORTESTW(lanes, lanes)
 		return
 	}
-	lanes := GP32()
-	VCMPPS(atLeast, floor, score, score)
-	VMOVMSKPS(score, lanes)
+	reaches, lanes := YMM(), GP32()
+	VCMPPS(atLeast, floor, score, reaches)
+	VMOVMSKPS(reaches, lanes)
 	MOVB(lanes.As8(), dst)
+	TESTL(lanes, lanes)
 }
 
-func (u unit) broadcast(src Op) VecVirtual {
-	v := u.vector()
+func (k kernel) broadcast(src Mem) VecVirtual {
+	v := k.Vector()
 	VBROADCASTSS(src, v)
 	return v
 }
-
-func pointer(r Register) Mem { return Mem{Base: r} }
