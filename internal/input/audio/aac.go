@@ -61,7 +61,7 @@ func explainAAC(err error) error {
 	return err
 }
 
-// lengthPrefixer gives packets as the library takes them, each after its length.
+// lengthPrefixer reads packets in the form that the library takes: each after its length.
 type lengthPrefixer struct {
 	packets packets
 	buffer  []byte
@@ -88,7 +88,10 @@ func (l *lengthPrefixer) Read(p []byte) (int, error) {
 
 // startsADTS reports whether r starts with a run of AAC frames.
 func startsADTS(r *bufio.Reader) bool {
-	const run, headerBytes = 3, 7
+	const (
+		run         = 3
+		headerBytes = 7
+	)
 	offset := 0
 	for range run {
 		data, err := r.Peek(offset + headerBytes)

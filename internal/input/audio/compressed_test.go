@@ -17,12 +17,16 @@ import (
 )
 
 func id3(size int) []byte {
-	return le("ID3\x04\x00\x00", []byte{0, byte(size >> 14), byte(size >> 7 & 0x7f), byte(size & 0x7f)}, bytes.Repeat([]byte{0xff, 0xfb, 0x90}, size)[:size])
+	return le("ID3\x04\x00\x00", []byte{0, byte(size >> 14), byte(size >> 7 & 0x7f), byte(size & 0x7f)},
+		bytes.Repeat([]byte{0xff, 0xfb, 0x90}, size)[:size])
 }
 
 func TestFLACIsLossless(t *testing.T) {
 	files := encodeAll(t, music(1, 48000, 20_000), music(2, 48000, 20_000), map[string]string{
-		"16.flac": "-sample_fmt s16", "24.flac": "-sample_fmt s32", "6.flac": "-ac 6 -ar 8000", "odd.flac": "-ac 1 -ar 12345",
+		"16.flac":  "-sample_fmt s16",
+		"24.flac":  "-sample_fmt s32",
+		"6.flac":   "-ac 6 -ar 8000",
+		"odd.flac": "-ac 1 -ar 12345",
 	})
 	for name, file := range files {
 		t.Run(name, func(t *testing.T) {
@@ -34,7 +38,11 @@ func TestFLACIsLossless(t *testing.T) {
 }
 
 func TestMP3AgainstFFmpeg(t *testing.T) {
-	outputs := map[string]string{"variable.mp3": "-q:a 0", "rich.mp3": "-b:a 320k -joint_stereo 0", "poor.mp3": "-b:a 8k -ar 8000 -write_xing 0"}
+	outputs := map[string]string{
+		"variable.mp3": "-q:a 0",
+		"rich.mp3":     "-b:a 320k -joint_stereo 0",
+		"poor.mp3":     "-b:a 8k -ar 8000 -write_xing 0",
+	}
 	for _, rate := range []int{8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000} {
 		for channels := 1; channels <= 2; channels++ {
 			outputs[fmt.Sprintf("%d-%d.mp3", rate, channels)] = fmt.Sprintf("-ar %d -ac %d", rate, channels)
@@ -56,7 +64,10 @@ func TestMP3AgainstFFmpeg(t *testing.T) {
 // second channel is duller than its first.
 func TestMP3IntensityStereoAgainstFFmpeg(t *testing.T) {
 	const options = " -joint_stereo 0 -write_xing 0 -id3v2_version 0"
-	files := encodeAll(t, music(1, 48000, 30_000), make([]float32, 30_000), map[string]string{"1.mp3": "-ar 44100" + options, "2.mp3": "-ar 16000" + options})
+	files := encodeAll(t, music(1, 48000, 30_000), make([]float32, 30_000), map[string]string{
+		"1.mp3": "-ar 44100" + options,
+		"2.mp3": "-ar 16000" + options,
+	})
 	for name, file := range files {
 		t.Run(name, func(t *testing.T) {
 			plain := frames(t, file)
@@ -77,7 +88,9 @@ func TestMP3IntensityStereoAgainstFFmpeg(t *testing.T) {
 // their bits in place: where the low bands' scale factors take none.
 func TestMP3MixedBlocksAgainstFFmpeg(t *testing.T) {
 	source := music(1, 48000, 48000)
-	file := encodeAll(t, source, source, map[string]string{"a.mp3": "-ac 1 -b:a 256k -write_xing 0 -id3v2_version 0"})["a.mp3"]
+	file := encodeAll(t, source, source, map[string]string{
+		"a.mp3": "-ac 1 -b:a 256k -write_xing 0 -id3v2_version 0",
+	})["a.mp3"]
 	marked := 0
 	for rest := file; len(rest) > 0; {
 		for _, bit := range []int{79, 138} { // each granule's scalefac_compress, window_switching_flag and block_type
@@ -134,14 +147,16 @@ func TestVorbisAgainstLibvorbis(t *testing.T) {
 	for _, rate := range []int{8000, 11025, 16000, 22050, 32000, 44100, 96000} {
 		for _, quality := range []int{-1, 0, 3, 6, 10} {
 			for channels := 1; channels <= 2; channels++ {
-				outputs[fmt.Sprintf("%d-%d-%d.ogg", rate, channels, quality)] = fmt.Sprintf("-c:a libvorbis -ar %d -ac %d -q:a %d", rate, channels, quality)
+				outputs[fmt.Sprintf("%d-%d-%d.ogg", rate, channels, quality)] = fmt.Sprintf(
+					"-c:a libvorbis -ar %d -ac %d -q:a %d", rate, channels, quality)
 			}
 		}
 	}
 	for name, file := range encodeAll(t, music(1, 48000, 20_000), music(2, 48000, 20_000), outputs) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			assertClose(t, frames(t, file), floats(pipe(t, file, "sox", "-t ogg - -t f32 -")), 2*2048, 65) // SoX rounds to 16 bits
+			// SoX rounds to 16 bits.
+			assertClose(t, frames(t, file), floats(pipe(t, file, "sox", "-t ogg - -t f32 -")), 2*2048, 65)
 		})
 	}
 }
@@ -149,7 +164,8 @@ func TestVorbisAgainstLibvorbis(t *testing.T) {
 // The library is given no setup that would make it allocate without bound or never return.
 func FuzzVorbisSetup(f *testing.F) {
 	var all [][]byte
-	pages, _, _ := oggreader.NewWith(io.MultiReader(strings.NewReader(opusPage), bytes.NewReader(readFile(f, "testdata", "tone.oga"))))
+	pages, _, _ := oggreader.NewWith(io.MultiReader(strings.NewReader(opusPage),
+		bytes.NewReader(readFile(f, "testdata", "tone.oga"))))
 	for packet, _, err := pages.ParseNextPacket(); err == nil; packet, _, err = pages.ParseNextPacket() {
 		all = append(all, packet)
 	}
@@ -196,8 +212,10 @@ func TestJoinedFilesAreReadInTurn(t *testing.T) {
 	for _, name := range toneFiles {
 		t.Run(name, func(t *testing.T) {
 			file := readFile(t, "testdata", name)
-			once, twice := decode(t, file, nil), decode(t, slices.Concat(file, file), nil)
-			if extra := len(twice) - 2*len(once); extra < -1 || extra > Rate/5 { // rounding, or the second file's lead-in
+			once := decode(t, file, nil)
+			twice := decode(t, slices.Concat(file, file), nil)
+			// Rounding, or the second file's lead-in.
+			if extra := len(twice) - 2*len(once); extra < -1 || extra > Rate/5 {
 				t.Fatalf("%d samples twice over make %d", len(once), len(twice))
 			}
 			assertClose(t, twice[len(twice)-Rate/4:], once[len(once)-Rate/4:], 0, 30)
@@ -206,7 +224,8 @@ func TestJoinedFilesAreReadInTurn(t *testing.T) {
 }
 
 func TestLacing(t *testing.T) {
-	long, short := bytes.Repeat([]byte("l"), 300), []byte("sh")
+	long := bytes.Repeat([]byte("l"), 300)
+	short := []byte("sh")
 	for kind, c := range map[lacing]struct {
 		sizes   []byte
 		packets [][]byte
@@ -224,8 +243,18 @@ func TestLacing(t *testing.T) {
 
 func TestOtherFormatsAreRefusedByName(t *testing.T) {
 	names := map[string]string{
-		"a.m4a": "Apple Lossless in MP4", "a.3gp": "AAC-LC", "a.mp4": "MP3 in MP4", "a.aiff": "AIFF", "a.wma": "WMA", "a.mp2": "MP2", "a.au": "Sun AU",
-		"a.caf": "CAF", "a.oga": "FLAC in Ogg", "a.wav": "IMA ADPCM in WAV", "a.webm": "VORBIS in WebM", "a.opus": "surround",
+		"a.m4a":  "Apple Lossless in MP4",
+		"a.3gp":  "AAC-LC",
+		"a.mp4":  "MP3 in MP4",
+		"a.aiff": "AIFF",
+		"a.wma":  "WMA",
+		"a.mp2":  "MP2",
+		"a.au":   "Sun AU",
+		"a.caf":  "CAF",
+		"a.oga":  "FLAC in Ogg",
+		"a.wav":  "IMA ADPCM in WAV",
+		"a.webm": "VORBIS in WebM",
+		"a.opus": "surround",
 	}
 	outputs := map[string]string{
 		"a.wav": "-c:a adpcm_ima_wav", "a.webm": "-c:a libvorbis", "a.opus": "-ac 6",

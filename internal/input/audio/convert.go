@@ -27,7 +27,7 @@ func (c *converter) convert(dst, frames []float32) []float32 {
 	return c.resample(dst, frames)
 }
 
-// flush appends to dst the samples that were held back for want of more.
+// flush appends to dst the samples that were held back until more input came.
 func (c *converter) flush(dst []float32) []float32 {
 	if c.mixer != nil {
 		dst = c.resample(dst, c.mixer.flush(c.mono[:0]))

@@ -34,7 +34,9 @@ func TestResamplingDoesNotAlias(t *testing.T) {
 }
 
 func TestMixing(t *testing.T) {
-	voice, other, silence := music(1, Rate, Rate), tone(3001, Rate, Rate), make([]float32, Rate)
+	voice := music(1, Rate, Rate)
+	other := tone(3001, Rate, Rate)
+	silence := make([]float32, Rate)
 	both := make([]float32, Rate)
 	for i := range both {
 		both[i] = (voice[i] + other[i]) / 2
@@ -58,7 +60,8 @@ func TestMixing(t *testing.T) {
 }
 
 func TestMixingKeepsAQuietSpeakerWhoAnswersALoudOne(t *testing.T) {
-	voice, silence := music(1, Rate, Rate), make([]float32, Rate)
+	voice := music(1, Rate, Rate)
+	silence := make([]float32, Rate)
 	quiet := scaled(voice, 0.001, 0)
 	got := convert(t, Rate, slices.Concat(voice, silence), slices.Concat(silence, quiet))
 	assertClose(t, got[Rate:], quiet, 0, 80)

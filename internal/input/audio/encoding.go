@@ -25,9 +25,9 @@ type encoding struct {
 	bigEndian bool
 }
 
-// loudest bounds float samples. It is far above full scale, because some
+// maxFloatSample bounds float samples. It is far above full scale, because some
 // programs write floats on the scale of integers.
-const loudest = 1 << 31
+const maxFloatSample = 1 << 31
 
 // decode appends to dst the samples in data, which holds a whole number of them.
 func (e encoding) decode(dst []float32, data []byte) []float32 {
@@ -80,16 +80,16 @@ func (e encoding) sample(word uint64) float32 {
 	return float32(int64(word)) / (1 << 63)
 }
 
-// finite silences NaN and the like, one of which would spoil every later sum,
-// and subnormal numbers, which are slow.
+// finite returns 0 for NaN and huge numbers, one of which would spoil every later sum,
+// and for tiny ones, which would lead to slow subnormal arithmetic.
 func finite(x float64) float32 {
-	if size := math.Abs(x); size >= 1e-20 && size <= loudest {
+	if size := math.Abs(x); size >= 1e-20 && size <= maxFloatSample {
 		return float32(x)
 	}
 	return 0
 }
 
-// amplify scales a lossy codec's output, which damage can make any size.
+// amplify scales a lossy codec's output, and zeroes the samples that damage has put out of range.
 func amplify(samples []float32, gain float32) {
 	for i, sample := range samples {
 		samples[i] = finite(float64(sample * gain))

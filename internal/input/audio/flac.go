@@ -34,23 +34,27 @@ func openFLAC(ctx context.Context, r *bufio.Reader) (decoder, signal, error) {
 
 func (d *flacDecoder) readHeader() (signal, error) {
 	// The library would load a first block of any kind, at any size it claims.
-	if head, err := d.r.Peek(len(flacMagic) + 1); err == nil && meta.Type(head[len(flacMagic)]&0x7f) != meta.TypeStreamInfo {
+	head, err := d.r.Peek(len(flacMagic) + 1)
+	if err == nil && meta.Type(head[len(flacMagic)]&0x7f) != meta.TypeStreamInfo {
 		return signal{}, errors.New("the first block is not STREAMINFO")
 	}
 	stream, err := flac.New(d.r) // reads through d.r itself, which is buffered already
 	if err != nil {
 		return signal{}, err
 	}
-	if d.bits = stream.Info.BitsPerSample; d.bits > 24 {
+	d.bits = stream.Info.BitsPerSample
+	if d.bits > 24 {
 		return signal{}, unsupported("FLAC of more than 24 bits")
 	}
 	return signal{rate: int(stream.Info.SampleRate), channels: int(stream.Info.NChannels)}, nil
 }
 
 func (d *flacDecoder) next(dst []float32) ([]float32, error) {
-	switch head, _ := d.r.Peek(len(flacMagic)); { // the next read meets the same error
-	case bytes.HasPrefix(head, []byte("TAG")): // ID3v1
-		return dst, skip(d.r, 128)
+	const id3v1Bytes = 128
+	head, _ := d.r.Peek(len(flacMagic)) // the next read meets the same error
+	switch {
+	case bytes.HasPrefix(head, []byte("TAG")):
+		return dst, skip(d.r, id3v1Bytes)
 	case string(head) == flacMagic: // another file
 		_, err := d.readHeader()
 		return dst, err
@@ -60,7 +64,8 @@ func (d *flacDecoder) next(dst []float32) ([]float32, error) {
 		return dst, err
 	}
 	f.BitsPerSample = cmp.Or(f.BitsPerSample, d.bits)
-	if err := d.signal.mustEqual(signal{rate: cmp.Or(int(f.SampleRate), d.signal.rate), channels: f.Channels.Count()}); err != nil {
+	frameSignal := signal{rate: cmp.Or(int(f.SampleRate), d.signal.rate), channels: f.Channels.Count()}
+	if err := d.signal.checkSame(frameSignal); err != nil {
 		return dst, err
 	}
 	n := int(f.BlockSize) * d.signal.channels

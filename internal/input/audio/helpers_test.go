@@ -21,7 +21,9 @@ import (
 
 // toneFiles hold a 440 Hz sine at half of full scale. Chromium's MediaRecorder
 // wrote the first two, in slices, and FFmpeg the others. tone.ogg is Opus, and tone.oga Vorbis.
-var toneFiles = []string{"chromium.webm", "chromium.mp4", "tone.flac", "tone.mp3", "tone.ogg", "tone.oga", "tone.aac", "tone.m4a"}
+var toneFiles = []string{
+	"chromium.webm", "chromium.mp4", "tone.flac", "tone.mp3", "tone.ogg", "tone.oga", "tone.aac", "tone.m4a",
+}
 
 func readFile(tb testing.TB, path ...string) []byte {
 	tb.Helper()
@@ -78,7 +80,8 @@ func le(values ...any) []byte {
 			v = []byte(s)
 		}
 		var err error
-		if data, err = binary.Append(data, binary.LittleEndian, v); err != nil {
+		data, err = binary.Append(data, binary.LittleEndian, v)
+		if err != nil {
 			panic(err)
 		}
 	}
@@ -174,7 +177,8 @@ func pipe(tb testing.TB, input []byte, program, args string) []byte {
 	tb.Helper()
 	cmd := exec.CommandContext(tb.Context(), testenv.Program(tb, program), strings.Fields(args)...)
 	var complaints bytes.Buffer
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &complaints
+	cmd.Stdin = bytes.NewReader(input)
+	cmd.Stderr = &complaints
 	output, err := cmd.Output()
 	if err != nil {
 		tb.Fatalf("%s %s: %v\n%s", program, args, err, &complaints)

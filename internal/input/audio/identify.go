@@ -5,16 +5,14 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/engram/engram/internal/fault"
 )
 
-// headBytes are enough to tell any format from the others.
+// headBytes is how many bytes are enough to tell any format from the others.
 const headBytes = 12
 
-const readable = "WAV, FLAC, MP3, AAC, M4A, Opus, Ogg Vorbis, " +
+const supportedFormats = "WAV, FLAC, MP3, AAC, M4A, Opus, Ogg Vorbis, " +
 	"or raw samples with their encoding and rate (such as ?encoding=s16le&rate=16000)"
 
 // format is a kind of file that can be decoded.
@@ -24,24 +22,40 @@ type format struct {
 	open      func(context.Context, *bufio.Reader) (decoder, signal, error)
 }
 
-// signature names the data that have some bytes at some offset.
+// signature names the kind of data that has some magic bytes at an offset.
 type signature struct {
 	offset      int
 	magic, name string
 }
 
-// foreign is what people send that cannot be read.
+// foreign lists the formats that people send and that cannot be read, so that the error can name them.
 var foreign = []signature{
-	{4, "moof", "a fragment of MP4 without the recording's start"}, {4, "styp",
-		"a fragment of MP4 without the recording's start"},
+	{4, "moof", "a fragment of MP4 without the recording's start"},
+	{4, "styp", "a fragment of MP4 without the recording's start"},
 	{0, "ADIF", "AAC in ADIF"},
-	{0, "\xff\xf4", "MP2"}, {0, "\xff\xf5", "MP2"}, {0, "\xff\xfc", "MP2"}, {0, "\xff\xfd", "MP2"},
-	{8, "AIFF", "AIFF"}, {8, "AIFC", "AIFF"}, {0, "#!AMR", "AMR"}, {0, "caff", "CAF"}, {0, ".snd", "Sun AU"},
-	{0, "\x30\x26\xb2\x75", "WMA"}, {0, "wvpk", "WavPack"}, {0, "MAC ", "Monkey's Audio"}, {0, "riff", "Wave64"},
-	{0, "NIST_1A", "NIST SPHERE"}, {0, "\x0b\x77", "AC-3"}, {0, "MThd", "MIDI"}, {8, "AVI ", "AVI"},
+	{0, "\xff\xf4", "MP2"},
+	{0, "\xff\xf5", "MP2"},
+	{0, "\xff\xfc", "MP2"},
+	{0, "\xff\xfd", "MP2"},
+	{8, "AIFF", "AIFF"},
+	{8, "AIFC", "AIFF"},
+	{0, "#!AMR", "AMR"},
+	{0, "caff", "CAF"},
+	{0, ".snd", "Sun AU"},
+	{0, "\x30\x26\xb2\x75", "WMA"},
+	{0, "wvpk", "WavPack"},
+	{0, "MAC ", "Monkey's Audio"},
+	{0, "riff", "Wave64"},
+	{0, "NIST_1A", "NIST SPHERE"},
+	{0, "\x0b\x77", "AC-3"},
+	{0, "MThd", "MIDI"},
+	{8, "AVI ", "AVI"},
 	{0, "FLV\x01", "FLV"},
-	{0, "PK\x03\x04", "a ZIP archive"}, {0, "\x1f\x8b\x08", "gzip"},
-	{0, "UklGR", "WAV in base64"}, {0, "data:", "a data URL"}, {0, "------", "a multipart form"},
+	{0, "PK\x03\x04", "a ZIP archive"},
+	{0, "\x1f\x8b\x08", "gzip"},
+	{0, "UklGR", "WAV in base64"},
+	{0, "data:", "a data URL"},
+	{0, "------", "a multipart form"},
 }
 
 func nameOf(head []byte, signatures []signature, otherwise string) string {
@@ -53,8 +67,8 @@ func nameOf(head []byte, signatures []signature, otherwise string) string {
 	return otherwise
 }
 
-// identify tells the format from the first bytes, and leaves r at its start.
-// Raw samples yield only to signatures too long to turn up in them by chance.
+// identify tells the format from the first bytes, and leaves r at its start. Data that is
+// described as raw is taken for a file only if it has a signature too long to occur by chance.
 func identify(r *bufio.Reader, raw *Raw) (format, error) {
 	if raw == nil {
 		if err := skipID3(r); err != nil {
@@ -79,7 +93,7 @@ func identify(r *bufio.Reader, raw *Raw) (format, error) {
 	case raw != nil:
 		return format{"raw audio", "", raw.open}, nil
 	case len(head) == 0:
-		return format{}, fault.Invalidf("there is no audio: send %s", readable)
+		return format{}, fault.Invalidf("there is no audio: send %s", supportedFormats)
 	case isMP4(head):
 		return format{"MP4 file", "audio/mp4", openMP4}, nil
 	case isADTS(head):
@@ -91,64 +105,9 @@ func identify(r *bufio.Reader, raw *Raw) (format, error) {
 	if holdsMP3(r) {
 		return format{"MP3 file", "audio/mpeg", openMP3}, nil
 	}
-	return format{}, fault.New(fault.Unsupported, "the audio's format is unknown: send %s", readable)
+	return format{}, fault.New(fault.Unsupported, "the audio's format is unknown: send %s", supportedFormats)
 }
-
-// rawPeekBytes is how far into raw samples the signs of a file are looked for.
-const rawPeekBytes = 8 << 10
-
-// CheckRaw refuses a file that has been described as raw samples and would be heard
-// as noise. [Open] makes no such check, so that whatever was once taught still opens.
-func CheckRaw(data []byte) error {
-	return peekRaw(bufio.NewReaderSize(bytes.NewReader(data), rawPeekBytes))
-}
-
-// CheckedRaw is [CheckRaw] for a stream. The reader that it returns makes the
-// check on its first Read, and so does not wait for the stream before that.
-func CheckedRaw(r io.Reader) io.Reader {
-	return &rawChecker{source: bufio.NewReaderSize(r, rawPeekBytes)}
-}
-
-type rawChecker struct {
-	source  *bufio.Reader
-	checked bool
-	refusal error
-}
-
-func (c *rawChecker) Read(p []byte) (int, error) {
-	if !c.checked {
-		c.checked = true
-		c.refusal = peekRaw(c.source)
-	}
-	if c.refusal != nil {
-		return 0, c.refusal
-	}
-	return c.source.Read(p)
-}
-
-func peekRaw(r *bufio.Reader) error {
-	head, _ := r.Peek(headBytes) // the next read meets the same error
-	name := nameOf(head, unmistakable, "")
-	switch {
-	case isMP4(head):
-		name = "MP4"
-	case isADTS(head) && startsADTS(r):
-		name = "AAC"
-	case name == "" && startsFrames(r, 0):
-		name = "MP3"
-	case name == "":
-		return nil
-	}
-	return fault.New(fault.Unsupported,
-		"the body is %s, not raw samples: leave out the query's encoding, rate and channels", name)
-}
-
-// unmistakable are the foreign signatures that samples do not start with by
-// chance. A steady signal repeats one byte.
-var unmistakable = slices.DeleteFunc(slices.Clone(foreign), func(s signature) bool {
-	return len(s.magic) < 3 || strings.Trim(s.magic, s.magic[:1]) == ""
-})
 
 func unsupported(name string) error {
-	return fault.New(fault.Unsupported, "%s is not supported: send %s", name, readable)
+	return fault.New(fault.Unsupported, "%s is not supported: send %s", name, supportedFormats)
 }

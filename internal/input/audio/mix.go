@@ -9,9 +9,13 @@ import (
 
 const (
 	mixBlocksPerSecond = 100
-	mixMemory          = 0.995 // kept of the running sums at each block: two seconds' worth
-	deadPower          = 1e-4  // of the loudest channel's, below which a channel does not count
-	turnCorrelation    = 0.5   // beyond which, either way, a channel's polarity is set
+	// mixMemory is the share of the running sums that is kept at each block: about two seconds' worth.
+	mixMemory = 0.995
+	// deadPower is the share of the loudest channel's power below which a channel counts as dead.
+	deadPower = 1e-4
+	// polarityCorrelation is how strongly, either way, a channel must correlate
+	// with those before it for its polarity to be set.
+	polarityCorrelation = 0.5
 )
 
 // mixer averages channels, but so that faulty wiring loses nothing: a dead
@@ -21,7 +25,7 @@ type mixer struct {
 	channels []mixChannel
 	block    int       // frames
 	held     int       // frames in each channel's samples
-	sum      []float32 // of the channels judged so far in this block
+	sum      []float32 // of the channels that updateSums has done in this block
 	started  bool
 }
 
@@ -55,7 +59,8 @@ func (m *mixer) mix(dst, frames []float32) []float32 {
 			}
 		}
 		frames = frames[n*stride:]
-		if m.held += n; m.held == m.block {
+		m.held += n
+		if m.held == m.block {
 			dst = m.flush(dst)
 		}
 	}
@@ -67,11 +72,11 @@ func (m *mixer) flush(dst []float32) []float32 {
 	if m.held == 0 {
 		return dst
 	}
-	m.judge()
+	m.updateSums()
 	dst = slices.Grow(dst, m.held)
 	out := dst[len(dst) : len(dst)+m.held]
 	clear(out)
-	share := 1 / float32(m.live())
+	share := 1 / float32(m.liveChannels())
 	for i := range m.channels {
 		c := &m.channels[i]
 		gain := c.polarity * share
@@ -81,23 +86,25 @@ func (m *mixer) flush(dst []float32) []float32 {
 		addRamped(out, c.samples, c.gain, gain) // a jump in gain would click
 		c.gain = gain
 	}
-	m.held, m.started = 0, true
+	m.held = 0
+	m.started = true
 	return dst[:len(dst)+len(out)]
 }
 
-// judge updates the running sums and the polarities.
-func (m *mixer) judge() {
-	sum, sumMean := m.sum[:m.held], 0.0
+// updateSums adds the held frames to the running sums, and sets the polarities.
+func (m *mixer) updateSums() {
+	sum := m.sum[:m.held]
+	sumMean := 0.0
 	clear(sum)
 	n := float64(m.held)
 	for i := range m.channels {
 		c := &m.channels[i]
 		x := c.samples[:m.held]
 		xMean := mean(x)
-		c.power = remember(c.power, float64(simd.Dot(x, x))-n*xMean*xMean)
-		c.before = remember(c.before, float64(simd.Dot(sum, sum))-n*sumMean*sumMean)
-		c.cross = remember(c.cross, float64(simd.Dot(x, sum))-n*xMean*sumMean)
-		if math.Abs(c.cross) > turnCorrelation*math.Sqrt(c.power*c.before) {
+		c.power = leakySum(c.power, float64(simd.Dot(x, x))-n*xMean*xMean)
+		c.before = leakySum(c.before, float64(simd.Dot(sum, sum))-n*sumMean*sumMean)
+		c.cross = leakySum(c.cross, float64(simd.Dot(x, sum))-n*xMean*sumMean)
+		if math.Abs(c.cross) > polarityCorrelation*math.Sqrt(c.power*c.before) {
 			c.polarity = float32(math.Copysign(1, c.cross))
 		}
 		addRamped(sum, x, c.polarity, c.polarity)
@@ -105,8 +112,8 @@ func (m *mixer) judge() {
 	}
 }
 
-// live counts the channels that carry sound: all of them, if none does.
-func (m *mixer) live() int {
+// liveChannels counts the channels that carry sound: all of them, if none does.
+func (m *mixer) liveChannels() int {
 	loudest := 0.0
 	for _, c := range m.channels {
 		loudest = max(loudest, c.power)
@@ -120,7 +127,7 @@ func (m *mixer) live() int {
 	return n
 }
 
-func remember(past, now float64) float64 { return mixMemory*past + now }
+func leakySum(past, now float64) float64 { return mixMemory*past + now }
 
 func mean(x []float32) float64 {
 	var sum float32

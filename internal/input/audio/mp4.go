@@ -71,8 +71,11 @@ func isMP4(head []byte) bool { return len(head) >= 8 && string(head[4:8]) == "ft
 
 func newMP4File(ctx context.Context, r *bufio.Reader) *mp4File {
 	return &mp4File{
-		ctx: ctx, input: cursor{r: r},
-		indexMemory: ram.NewPart(ctx), heldMemory: ram.NewPart(ctx), packet: newPacketBuffer(ctx),
+		ctx:         ctx,
+		input:       cursor{r: r},
+		indexMemory: ram.NewPart(ctx),
+		heldMemory:  ram.NewPart(ctx),
+		packet:      newPacketBuffer(ctx),
 	}
 }
 
@@ -81,7 +84,8 @@ func openMP4(ctx context.Context, r *bufio.Reader) (decoder, signal, error) {
 	for m.track == nil {
 		err := m.readBox()
 		if m.held != nil && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)) {
-			return nil, signal{}, fault.Invalidf("the MP4 file ends before its index (moov): it is cut short, or its recording was never finished")
+			return nil, signal{}, fault.Invalidf(
+				"the MP4 file ends before its index (moov): it is cut short, or its recording was never finished")
 		}
 		if err != nil {
 			return nil, signal{}, err
@@ -96,18 +100,6 @@ func openMP4(ctx context.Context, r *bufio.Reader) (decoder, signal, error) {
 		return nil, signal{}, err
 	}
 	return &delayed{decoder: d, delay: leadIn(m.track.delay(s.rate) * s.channels)}, s, nil
-}
-
-// delayed drops a decoder's lead-in.
-type delayed struct {
-	decoder
-	delay leadIn
-}
-
-func (d *delayed) next(dst []float32) ([]float32, error) {
-	from := len(dst)
-	dst, err := d.decoder.next(dst)
-	return d.delay.drop(dst, from), err
 }
 
 func (m *mp4File) nextPacket() ([]byte, error) {
@@ -168,7 +160,10 @@ func (m *mp4File) readBox() error {
 
 // readHeader returns a box's header, and where the box ends.
 func (m *mp4File) readHeader() (header []byte, end int64, err error) {
-	const short, long = 8, 16
+	const (
+		short = 8
+		long  = 16 // with a size of 64 bits
+	)
 	start := m.input.offset
 	header = make([]byte, short, long)
 	if _, err := io.ReadFull(&m.input, header); err != nil {
@@ -193,11 +188,15 @@ func (m *mp4File) readHeader() (header []byte, end int64, err error) {
 
 // hold keeps a box that comes before the index.
 func (m *mp4File) hold(header []byte, start, end int64) error {
-	const pieceBytes, pieceOverhead = 256 << 10, 128
+	const (
+		pieceBytes    = 256 << 10
+		pieceOverhead = 128
+	)
 	if m.held == nil {
 		m.heldFrom = start
 	}
-	for piece := header; ; {
+	piece := header
+	for {
 		m.held = append(m.held, bytes.NewReader(piece))
 		size := min(pieceBytes, end-m.input.offset)
 		total := m.input.offset + size - m.heldFrom
@@ -205,8 +204,11 @@ func (m *mp4File) hold(header []byte, start, end int64) error {
 			return fault.New(fault.TooLarge, "an MP4 file whose index comes last may have at most %d bytes; "+
 				"move the index with ffmpeg -i in.m4a -c copy -movflags faststart out.m4a", limits.ClipBytes)
 		}
-		if err := m.heldMemory.Resize(total + pieceOverhead*int64(len(m.held))); err != nil || size == 0 {
+		if err := m.heldMemory.Resize(total + pieceOverhead*int64(len(m.held))); err != nil {
 			return err
+		}
+		if size == 0 {
+			return nil
 		}
 		piece = make([]byte, size)
 		if _, err := io.ReadFull(&m.input, piece); err != nil {
@@ -255,7 +257,7 @@ func (m *mp4File) readMovie(box []byte, list *extentList, start int64) error {
 	if err != nil {
 		return err
 	}
-	if m.track != nil && (track.codec != m.track.codec || track.codec == aacCodec && !bytes.Equal(track.config, m.track.config)) {
+	if m.track != nil && !track.continues(m.track) {
 		return fault.Invalidf("the audio changes its codec, rate or channels from one MP4 file to the next")
 	}
 	m.track = track
@@ -269,7 +271,8 @@ func (m *mp4File) readMovie(box []byte, list *extentList, start int64) error {
 
 const extentBytes = 16
 
-// extentList gathers the places of packets, of which a few bytes of index can claim any number.
+// extentList gathers the places of packets. It bounds their number, since a few bytes
+// of index can claim any.
 type extentList struct {
 	extents []extent
 	base    int64 // of the file in the input

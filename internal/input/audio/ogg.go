@@ -18,7 +18,8 @@ var oggCodecs = []signature{
 
 // opusPage is a first page of Opus. The library gives the packets of any codec,
 // but only after it has read such a page, so every input is given one.
-const opusPage = "OggS\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x9a\xdb\x99\x8f\x01\x13" +
+const opusPage = "OggS\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00" +
+	"\x00\x00\x00\x00\x00\x00\x00\x00\x9a\xdb\x99\x8f\x01\x13" +
 	"OpusHead\x01\x01\x00\x00\x80\xbb\x00\x00\x00\x00\x00"
 
 func openOgg(ctx context.Context, r *bufio.Reader) (decoder, signal, error) {
@@ -57,7 +58,10 @@ func (s *oggSource) Read(p []byte) (int, error) {
 		return 0, errHugePacket
 	}
 	// A packet is held in pieces, joined in a slice that grows, and then copied.
-	const copies, step = 3, 8 << 10
+	const (
+		copies = 3
+		step   = 8 << 10
+	)
 	if err := s.memory.Resize(copies * step * (s.read/step + 1)); err != nil {
 		return 0, err
 	}

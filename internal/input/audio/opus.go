@@ -19,6 +19,15 @@ const (
 	opusStateBytes    = 224 << 10 // of the library's decoder
 )
 
+// The offsets of fields in an identification header (RFC 7845, section 5.1).
+const (
+	opusChannelsAt = 9
+	opusPreSkipAt  = 10
+	opusGainAt     = 16
+	opusFamilyAt   = 18
+	opusStreamsAt  = 19 // only if the channel mapping family is not 0
+)
+
 // opusDecoder decodes Opus, which it can do straight to Rate.
 type opusDecoder struct {
 	packets  packets
@@ -34,28 +43,30 @@ func openOpus(ctx context.Context, p packets) (decoder, signal, error) {
 	}
 	d := &opusDecoder{packets: p}
 	head, err := p()
-	if err == nil {
-		err = d.readHeader(head)
-	}
 	if err != nil {
 		return nil, signal{}, err
 	}
-	d.channels = int(head[9])
-	d.preSkip = leadIn(int(binary.LittleEndian.Uint16(head[10:])) * Rate / opusClock * d.channels)
+	if err := d.readHeader(head); err != nil {
+		return nil, signal{}, err
+	}
+	d.channels = int(head[opusChannelsAt])
+	preSkip := int(binary.LittleEndian.Uint16(head[opusPreSkipAt:]))
+	d.preSkip = leadIn(preSkip * Rate / opusClock * d.channels)
 	d.codec, err = opus.NewDecoderWithOutput(Rate, d.channels)
 	return d, signal{rate: Rate, channels: d.channels}, err
 }
 
-// readHeader checks an identification header (RFC 7845, section 5.1) and takes
-// its gain. Joined files have several, but any packet suits any decoder.
+// readHeader checks an identification header and takes its gain. Joined files
+// have several headers, but one decoder can decode the packets of them all.
 func (d *opusDecoder) readHeader(head []byte) error {
-	if len(head) < 19 || !isOpusHead(head) || head[9] == 0 {
+	if len(head) <= opusFamilyAt || !isOpusHead(head) || head[opusChannelsAt] == 0 {
 		return errors.New("no Opus header")
 	}
-	if family := head[18]; head[9] > 2 || family != 0 && (len(head) < 20 || head[19] != 1) {
+	oneStream := head[opusFamilyAt] == 0 || len(head) > opusStreamsAt && head[opusStreamsAt] == 1
+	if head[opusChannelsAt] > 2 || !oneStream {
 		return unsupported("multistream (surround) Opus")
 	}
-	decibels := float64(int16(binary.LittleEndian.Uint16(head[16:]))) / 256
+	decibels := float64(int16(binary.LittleEndian.Uint16(head[opusGainAt:]))) / 256
 	d.gain = float32(math.Pow(10, decibels/20))
 	return nil
 }

@@ -26,7 +26,8 @@ type filter struct {
 	table    []float32 // phases+1 rows of taps
 }
 
-// usualFilters are designed once. Keeping others would let callers fill the memory.
+// usualFilters holds the filters of the usual rates, each designed once. Other rates'
+// filters are not kept, or callers could fill the memory with them.
 var usualFilters = func() map[int]func() *filter {
 	filters := make(map[int]func() *filter)
 	for _, rate := range []int{8000, 11025, 12000, 22050, 24000, 32000, 44100, 48000, 88200, 96000, 176400, 192000} {
@@ -64,7 +65,7 @@ func designFilter(rate int) *filter {
 	return f
 }
 
-// lead is the taps that come before the sample at or just before an output.
+// lead returns how many taps come before the input sample at or just before an output.
 func (f *filter) lead() int { return f.taps/2 - 1 }
 
 // resampler converts to Rate with no shift in time: output n lies at input
@@ -88,7 +89,8 @@ func newResampler(rate int) *resampler {
 // resample appends to dst every output whose taps have all arrived.
 func (r *resampler) resample(dst, samples []float32) []float32 {
 	r.window = append(r.window, samples...)
-	whole, part := r.down/r.up, r.down%r.up
+	whole := r.down / r.up
+	part := r.down % r.up
 	start := 0
 	for start+r.taps <= len(r.window) {
 		phase := r.fraction
@@ -97,12 +99,14 @@ func (r *resampler) resample(dst, samples []float32) []float32 {
 		}
 		dst = append(dst, simd.Dot(r.table[phase*r.taps:][:r.taps], r.window[start:][:r.taps]))
 		start += whole
-		if r.fraction += part; r.fraction >= r.up {
+		r.fraction += part
+		if r.fraction >= r.up {
 			r.fraction -= r.up
 			start++
 		}
 	}
-	r.window = r.window[:copy(r.window, r.window[start:])]
+	kept := copy(r.window, r.window[start:])
+	r.window = r.window[:kept]
 	return dst
 }
 
@@ -120,7 +124,8 @@ func sinc(x float64) float64 {
 
 // besselI0 is the modified Bessel function of order 0, by its power series.
 func besselI0(x float64) float64 {
-	sum, term := 1.0, 1.0
+	sum := 1.0
+	term := 1.0
 	for k := 1.0; term > 1e-9*sum; k++ {
 		term *= x * x / (4 * k * k)
 		sum += term

@@ -1,16 +1,16 @@
 // Package audio turns audio, as people have it, into mono samples at one rate.
 //
-// Everything streams but an MP4 file whose index comes last: nothing seeks,
-// memory is reserved and does not grow with the input's length, a sample is given out as soon as the bytes that decide it have
-// come, and the samples do not depend on how the bytes were split. Audio that
-// is cut off is read as far as it goes, since that is how a pipe ends.
+// Decoding streams: nothing seeks, and memory is reserved and does not grow with the
+// input's length. A sample is given out as soon as the bytes that decide it have come,
+// and does not depend on how the bytes were split. The one exception is an MP4 file
+// whose index comes last, which is held until then. Audio that is cut off is read as
+// far as it goes, since that is how a pipe ends.
 //
 // An error of the underlying reader is returned as it is. Any other is a fault.
 package audio
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -33,14 +33,15 @@ type decoder interface {
 	next(dst []float32) ([]float32, error)
 }
 
-// signal is what a decoder's frames mean.
+// signal is the sample rate and the channel count of a decoder's frames.
 type signal struct {
 	rate, channels int
 }
 
 func (s signal) validate() error {
 	if s.rate < limits.MinSampleRate || s.rate > limits.MaxSampleRate {
-		return fault.Invalidf("the sample rate is %d Hz, and must be from %d to %d", s.rate, limits.MinSampleRate, limits.MaxSampleRate)
+		return fault.Invalidf("the sample rate is %d Hz, and must be from %d to %d",
+			s.rate, limits.MinSampleRate, limits.MaxSampleRate)
 	}
 	if s.channels < 1 || s.channels > limits.AudioChannels {
 		return fault.Invalidf("the audio has %d channels, and must have from 1 to %d", s.channels, limits.AudioChannels)
@@ -48,12 +49,13 @@ func (s signal) validate() error {
 	return nil
 }
 
-// mustEqual refuses audio whose later part is of another kind than its first.
-func (s signal) mustEqual(later signal) error {
+// checkSame refuses audio whose rate or channels change part of the way through.
+func (s signal) checkSame(later signal) error {
 	if later == s {
 		return nil
 	}
-	return fault.Invalidf("the audio changes from %d Hz and %d channels to %d Hz and %d", s.rate, s.channels, later.rate, later.channels)
+	return fault.Invalidf("the audio changes from %d Hz and %d channels to %d Hz and %d",
+		s.rate, s.channels, later.rate, later.channels)
 }
 
 // Stream is audio being decoded. It is not safe for concurrent use.
@@ -109,10 +111,7 @@ func Open(ctx context.Context, r io.Reader, raw *Raw) (*Stream, error) {
 	return s, nil
 }
 
-// SourceRate returns the sample rate that the audio was decoded at.
-func (s *Stream) SourceRate() int { return s.signal.rate }
-
-// MediaType returns the format's, such as audio/wav, or "" for raw samples.
+// MediaType returns the format's media type, such as audio/wav, or "" for raw samples.
 func (s *Stream) MediaType() string { return s.format.mediaType }
 
 // Read fills the start of dst with mono samples at Rate, waiting only until it
@@ -153,15 +152,16 @@ func (s *Stream) step(dst []float32) []float32 {
 
 var errPanic = errors.New("the decoder panicked")
 
-// guard runs decode, and puts its failure in the package's terms. A codec
-// library may panic on damaged input, or disguise the reader's error.
+// guard runs decode, and returns its failure as io.EOF, the reader's own error or a
+// fault. A codec library may panic on damaged input, or disguise the reader's error.
 func (s *Stream) guard(decode func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fault.Wrap(fmt.Errorf("%w: %v", errPanic, cause), fault.Invalid, "the %s is damaged", s.format.name)
 		}
 	}()
-	switch err = decode(); {
+	err = decode()
+	switch {
 	case err == nil:
 		return nil
 	case s.input.err != nil:
@@ -189,37 +189,4 @@ func (in *input) Read(p []byte) (int, error) {
 		in.err = err
 	}
 	return n, err
-}
-
-// Clip is a whole recording.
-type Clip struct {
-	Samples    []float32 // mono, at Rate
-	SourceRate int
-}
-
-// Decode is Open and Read for a whole recording. It gives up on one that is
-// longer than maxSeconds as soon as it has decoded that much.
-func Decode(ctx context.Context, data []byte, raw *Raw, maxSeconds float64) (Clip, error) {
-	s, err := Open(ctx, bytes.NewReader(data), raw)
-	if err != nil {
-		return Clip{}, err
-	}
-	samples := make([]float32, 0, 2*Rate) // enough for most words
-	memory := ram.NewPart(ctx)
-	for s.err == nil {
-		if err := memory.Resize(2 * 4 * int64(cap(samples))); err != nil { // as it may now grow
-			return Clip{}, err
-		}
-		samples = s.step(samples)
-		if float64(len(samples)) > maxSeconds*Rate {
-			return Clip{}, fault.New(fault.TooLarge, "the audio is longer than %g seconds", maxSeconds)
-		}
-	}
-	if !errors.Is(s.err, io.EOF) {
-		return Clip{}, s.err
-	}
-	if len(samples) == 0 {
-		return Clip{}, fault.Invalidf("the %s holds no samples", s.format.name)
-	}
-	return Clip{Samples: samples, SourceRate: s.signal.rate}, nil
 }

@@ -16,7 +16,10 @@ import (
 // sampleFiles returns a small file of each format.
 func sampleFiles(tb testing.TB) map[string][]byte {
 	stereo := interleave(music(1, 44100, 9000), scaled(music(2, 44100, 9000), -1, 0))
-	files := map[string][]byte{"stereo.wav": riff(fmtChunk(tagFloat, 2, 44100, 32), chunk("data", le(stereo)), chunk("LIST", []byte("abcdefghij")))}
+	files := map[string][]byte{
+		"stereo.wav": riff(fmtChunk(tagFloat, 2, 44100, 32), chunk("data", le(stereo)),
+			chunk("LIST", []byte("abcdefghij"))),
+	}
 	for _, name := range toneFiles {
 		files[name] = readFile(tb, "testdata", name)
 	}
@@ -65,7 +68,8 @@ func TestACutFileIsReadAsFarAsItGoes(t *testing.T) {
 		if slices.Contains([]string{"tone.ogg", "tone.oga", "tone.m4a"}, name) { // one page, or the index last
 			continue
 		}
-		got, whole := decode(t, file[:len(file)*3/4], nil), decode(t, file, nil)
+		got := decode(t, file[:len(file)*3/4], nil)
+		whole := decode(t, file, nil)
 		if kept := len(got) - Rate/50; len(got) < len(whole)/2 || !slices.Equal(got[:kept], whole[:kept]) {
 			t.Errorf("%s: its first %d of %d samples differ", name, len(got), len(whole))
 		}
@@ -85,7 +89,9 @@ func TestLimits(t *testing.T) {
 	_, err := Decode(t.Context(), make([]byte, 1001), &Raw{Encoding: "u8", Rate: 1000}, 1)
 	assertFault(t, err, fault.TooLarge, "longer than 1 seconds")
 
-	hugeBlock := slices.Concat(readFile(t, "testdata", "chromium.webm"), []byte{0xa3, 0x08, 0x7f, 0xff, 0xff, 0xff, 0x81})
+	hugeBlock := slices.Concat(readFile(t, "testdata", "chromium.webm"), []byte{
+		0xa3, 0x08, 0x7f, 0xff, 0xff, 0xff, 0x81,
+	})
 	_, err = Decode(t.Context(), hugeBlock, nil, 60)
 	assertFault(t, err, fault.TooLarge, "packet")
 }
@@ -116,16 +122,18 @@ func FuzzDecode(f *testing.F) {
 		}
 		f.Add(file)
 	}
-	f.Add(le("RF64", uint32(math.MaxUint32), "WAVE", chunk("ds64", make([]byte, 28)), fmtChunk(tagMuLaw, 3, 8000, 8), chunk("data", []byte("abcdefghi"))))
+	f.Add(le("RF64", uint32(math.MaxUint32), "WAVE", chunk("ds64", make([]byte, 28)), fmtChunk(tagMuLaw, 3, 8000, 8),
+		chunk("data", []byte("abcdefghi"))))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		whole, err := drain(bytes.NewReader(data), nil, Rate)
 		if err != nil && fault.KindOf(err) == fault.Internal {
 			t.Fatalf("not a fault: %v", err)
 		}
-		if errors.Is(err, errPanic) && !bytes.Contains(data, []byte("fLaC")) && !bytes.Contains(data, []byte("vorbis")) {
+		if errors.Is(err, errPanic) && !bytes.Contains(data, []byte("fLaC")) &&
+			!bytes.Contains(data, []byte("vorbis")) {
 			t.Fatal(err)
 		}
-		if slices.ContainsFunc(whole, func(x float32) bool { return !(math.Abs(float64(x)) <= 4*loudest) }) {
+		if slices.ContainsFunc(whole, func(x float32) bool { return !(math.Abs(float64(x)) <= 4*maxFloatSample) }) {
 			t.Fatal("a sample is out of range")
 		}
 		split, _ := drain(iotest.OneByteReader(bytes.NewReader(data)), nil, Rate)
@@ -137,9 +145,16 @@ func FuzzDecode(f *testing.F) {
 
 func BenchmarkDecodeOneSecond(b *testing.B) {
 	files := encodeAll(b, music(1, 48000, 48000), music(2, 48000, 48000), map[string]string{
-		"8k.wav": "-ac 1 -ar 8000", "16k.wav": "-ac 1 -ar 16000", "48k.wav": "-ac 1", "44k-stereo.wav": "-ar 44100",
-		"16k.flac": "-ac 1 -ar 16000 -sample_fmt s16", "16k.mp3": "-ac 1 -ar 16000", "44k-stereo.mp3": "-ar 44100", "48k.opus": "-ac 1",
-		"48k.m4a": "-ac 1", "44k-stereo.ogg": "-ar 44100 -c:a libvorbis",
+		"8k.wav":         "-ac 1 -ar 8000",
+		"16k.wav":        "-ac 1 -ar 16000",
+		"48k.wav":        "-ac 1",
+		"44k-stereo.wav": "-ar 44100",
+		"16k.flac":       "-ac 1 -ar 16000 -sample_fmt s16",
+		"16k.mp3":        "-ac 1 -ar 16000",
+		"44k-stereo.mp3": "-ar 44100",
+		"48k.opus":       "-ac 1",
+		"48k.m4a":        "-ac 1",
+		"44k-stereo.ogg": "-ar 44100 -c:a libvorbis",
 	})
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		b.Run(name, func(b *testing.B) {
@@ -154,8 +169,13 @@ func BenchmarkDecodeOneSecond(b *testing.B) {
 func TestMediaTypes(t *testing.T) {
 	files := sampleFiles(t)
 	for name, want := range map[string]string{
-		"stereo.wav": "audio/wav", "tone.flac": "audio/flac", "tone.mp3": "audio/mpeg", "tone.ogg": "audio/ogg", "chromium.webm": "audio/webm",
-		"tone.m4a": "audio/mp4", "tone.aac": "audio/aac",
+		"stereo.wav":    "audio/wav",
+		"tone.flac":     "audio/flac",
+		"tone.mp3":      "audio/mpeg",
+		"tone.ogg":      "audio/ogg",
+		"chromium.webm": "audio/webm",
+		"tone.m4a":      "audio/mp4",
+		"tone.aac":      "audio/aac",
 	} {
 		if s, err := Open(t.Context(), bytes.NewReader(files[name]), nil); err != nil || s.MediaType() != want {
 			t.Errorf("%s is not %s: %v", name, want, err)

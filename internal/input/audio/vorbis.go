@@ -65,13 +65,13 @@ func (d *vorbisDecoder) readHeader(packet []byte) error {
 		if d.signal == (signal{}) {
 			d.signal = s
 		}
-		return errors.Join(s.validate(), d.signal.mustEqual(s))
+		return errors.Join(s.validate(), d.signal.checkSame(s))
 	case vorbisSetup:
 		tables, err := checkVorbisSetup(packet)
 		if err != nil {
 			return err
 		}
-		// Its blocks, overlaps and windows take some ten floats for each that a packet gives.
+		// The library's blocks, overlaps and windows take about ten floats for each sample of a packet.
 		if err := d.memory.Resize(tables + 40*int64(d.codec.BufferSize())); err != nil {
 			return err
 		}

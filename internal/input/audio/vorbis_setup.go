@@ -55,14 +55,14 @@ func (s *setupReader) read(width int64) (value int64) {
 	return value
 }
 
-// repeat reads a count less one, and then so many items.
+// repeat reads a count, which is stored less one, and then calls item that many times.
 func (s *setupReader) repeat(countWidth int64, item func()) {
 	for range s.read(countWidth) + 1 {
 		item()
 	}
 }
 
-// use notes that packets may be decoded with a codebook.
+// use requires that a codebook which packets are to be decoded with exists and is not empty.
 func (s *setupReader) use(book int64) { s.require(book < int64(len(s.usable)) && s.usable[book]) }
 
 func (s *setupReader) codebook() {
@@ -91,7 +91,8 @@ func (s *setupReader) codebook() {
 
 // codewords passes over a codebook's lengths, and returns how many entries have one.
 func (s *setupReader) codewords(entries int64) (used int64) {
-	if ordered := s.read(1) == 1; ordered {
+	ordered := s.read(1) == 1
+	if ordered {
 		for length := s.read(5) + 1; used < entries && !s.bad; length++ {
 			used += s.read(int64(bits.Len64(uint64(entries - used))))
 			s.require(used <= entries && length <= 32)
@@ -109,13 +110,14 @@ func (s *setupReader) codewords(entries int64) (used int64) {
 }
 
 func (s *setupReader) floor() {
-	if s.read(16) == 0 {
-		s.skip(8 + 16 + 16 + 6 + 8)
+	floorType := s.read(16)
+	if floorType == 0 {
+		s.skip(8 + 16 + 16 + 6 + 8) // order, rate, bark map size, amplitude bits and offset
 		s.repeat(4, func() { s.use(s.read(8)) })
 		return
 	}
 	classOf := make([]int64, s.read(5)) // by partition
-	classes := int64(0)
+	var classes int64
 	for i := range classOf {
 		classOf[i] = s.read(4)
 		classes = max(classes, classOf[i]+1)
@@ -129,7 +131,8 @@ func (s *setupReader) floor() {
 			s.use(s.read(8))
 		}
 		for range 1 << subclassWidth {
-			if book := s.read(8); book > 0 {
+			book := s.read(8)
+			if book > 0 {
 				s.use(book - 1)
 			}
 		}
@@ -144,7 +147,8 @@ func (s *setupReader) floor() {
 func (s *setupReader) residue() {
 	s.skip(16) // the type
 	begin := s.read(24)
-	s.require(begin <= s.read(24))
+	end := s.read(24)
+	s.require(begin <= end)
 	s.skip(24) // the size of a partition
 	classes := s.read(6) + 1
 	s.use(s.read(8))

@@ -14,8 +14,8 @@ import (
 const (
 	riffHeaderBytes  = 12
 	chunkHeaderBytes = 8
-	// A program that writes to a pipe cannot go back to fill in the sizes. It
-	// writes zero, the size of its first buffer, or something above this.
+	// placeholderSize is the least size that stands for an unknown one. A program that writes
+	// to a pipe cannot go back to fill in sizes: it writes this, zero or its first buffer's size.
 	placeholderSize = 0x7ff0_0000
 )
 
@@ -45,17 +45,21 @@ func (w *wav) readHeader() error {
 	if _, err := io.ReadFull(w.r, riff[:]); err != nil {
 		return err
 	}
-	w.order, w.format = binary.LittleEndian, wavFormat{}
+	w.order = binary.LittleEndian
+	w.format = wavFormat{}
 	if string(riff[:4]) == "RIFX" {
 		w.order = binary.BigEndian
 	}
-	fileSize, dataSize := statedSize(w.order.Uint32(riff[4:])), int64(-1)
-	for used := int64(len("WAVE")); ; {
+	fileSize := statedSize(w.order.Uint32(riff[4:]))
+	dataSize := int64(-1)
+	used := int64(len("WAVE"))
+	for {
 		var header [chunkHeaderBytes]byte
 		if _, err := io.ReadFull(w.r, header[:]); err != nil {
 			return err
 		}
-		id, size := string(header[:4]), w.order.Uint32(header[4:])
+		id := string(header[:4])
+		size := w.order.Uint32(header[4:])
 		used += chunkHeaderBytes
 		if id == "data" {
 			if dataSize < 0 {
@@ -69,7 +73,8 @@ func (w *wav) readHeader() error {
 		case id == "fmt ":
 			w.format, err = parseWAVFormat(body, w.order)
 		case id == "ds64" && len(body) >= 16:
-			fileSize, dataSize = int64(min(w.order.Uint64(body), endless)), int64(min(w.order.Uint64(body[8:]), endless))
+			fileSize = int64(min(w.order.Uint64(body), endless))
+			dataSize = int64(min(w.order.Uint64(body[8:]), endless))
 		}
 		if err != nil {
 			return err
@@ -107,8 +112,11 @@ func (w *wav) startData(dataSize, fileSize, used int64) error {
 	if w.format.channels == 0 {
 		return fault.Invalidf("the WAV file has no fmt chunk before its data")
 	}
-	w.encoding, w.channels = w.format.encoding, w.format.channels
-	w.left, w.padded, w.trailer = dataSize, dataSize%2 == 1, 0
+	w.encoding = w.format.encoding
+	w.channels = w.format.channels
+	w.left = dataSize
+	w.padded = dataSize%2 == 1
+	w.trailer = 0
 	if fileSize != endless && dataSize < fileSize {
 		w.trailer = fileSize - dataSize - used
 	}
@@ -126,7 +134,9 @@ func (w *wav) findPadding() {
 	for ; len(data) >= 4; data = data[4:] {
 		used |= w.order.Uint32(data)
 	}
-	switch low, high := used&0xff != 0, used>>24 != 0; {
+	low := used&0xff != 0
+	high := used>>24 != 0
+	switch {
 	case low && !high:
 		w.encoding.coding = low24In32
 	case high && !low:
@@ -164,13 +174,15 @@ func (w *wav) afterData() error {
 	return w.nextFile()
 }
 
+// isChunk reports whether head starts a chunk or a tag, rather than more samples.
 func (w *wav) isChunk(head []byte) bool {
 	for _, tag := range []string{"LIST", "id3 ", "ID3", "TAG", "APETAGEX"} {
 		if bytes.HasPrefix(head, []byte(tag)) {
 			return true // taggers do not always correct the file's size
 		}
 	}
-	return isNameByte(head[0]) && isNameByte(head[1]) && chunkHeaderBytes+int64(w.order.Uint32(head[4:])) <= w.trailer
+	size := chunkHeaderBytes + int64(w.order.Uint32(head[4:]))
+	return isNameByte(head[0]) && isNameByte(head[1]) && size <= w.trailer
 }
 
 // nextFile passes over chunks until the input ends or another file starts.
@@ -193,5 +205,5 @@ func (w *wav) nextFile() error {
 	if err := w.readHeader(); err != nil {
 		return err
 	}
-	return first.mustEqual(w.format.signal)
+	return first.checkSame(w.format.signal)
 }

@@ -44,11 +44,14 @@ func parseWAVFormat(chunk []byte, order binary.ByteOrder) (wavFormat, error) {
 	if err := f.validate(); err != nil {
 		return wavFormat{}, err
 	}
-	tag, frameBytes, bits := order.Uint16(chunk), int(order.Uint16(chunk[12:])), int(order.Uint16(chunk[14:]))
+	tag := order.Uint16(chunk)
+	frameBytes := int(order.Uint16(chunk[12:]))
+	bits := int(order.Uint16(chunk[14:]))
 	// Hand-made headers get the frame's size wrong, so it counts only as padding.
 	width := (bits + 7) / 8
 	if width == 3 && frameBytes == 4*f.channels {
-		width, f.padded24 = 4, bits == 24
+		width = 4
+		f.padded24 = bits == 24
 	}
 	if tag == tagExtensible {
 		f.padded24 = f.padded24 || width == 4 && order.Uint16(chunk[18:]) == 24

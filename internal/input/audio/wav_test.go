@@ -3,6 +3,7 @@ package audio
 import (
 	"bytes"
 	"io"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -30,12 +31,14 @@ func chunk(id string, body []byte) []byte {
 // byHand are the files of the corpus that neither SoX nor FFmpeg reads rightly,
 // with their first samples as the projects that they come from give them.
 var byHand = map[string][]float32{
-	"pcmwaveformat-24bit-4byte-48kHz-stereo.wav":        scaled([]float32{-96, 23_052, 8_388_607, -8_360_672}, 0x1p-23, 0),
-	"waveformatextensible-24bit-4byte-48kHz-stereo.wav": scaled([]float32{-96, 23_052, 8_388_607, -8_360_672}, 0x1p-23, 0),
-	"test-8000Hz-le-3ch-5S-36bit.wav":                   {-1, -1, 0, -0.5, -0.5, 0, 0, 0, 0, 0.5, 0.5, 0, 1, 1, 0},
-	"test-8000Hz-le-3ch-5S-45bit.wav":                   {-1, -1, 0, -0.5, -0.5, 0, 0, 0, 0, 0.5, 0.5, 0, 1, 1, 0},
-	"test-8000Hz-le-3ch-5S-53bit.wav":                   {-1, -1, 0, -0.5, -0.5, 0, 0, 0, 0, 0.5, 0.5, 0, 1, 1, 0},
-	"test-8000Hz-le-3ch-5S-64bit.wav":                   {-1, -1, 0, -0.5, -0.5, 0, 0, 0, 0, 0.5, 0.5, 0, 1, 1, 0},
+	"pcmwaveformat-24bit-4byte-48kHz-stereo.wav": scaled([]float32{-96, 23_052, 8_388_607, -8_360_672}, 0x1p-23,
+		0),
+	"waveformatextensible-24bit-4byte-48kHz-stereo.wav": scaled([]float32{-96, 23_052, 8_388_607, -8_360_672}, 0x1p-23,
+		0),
+	"test-8000Hz-le-3ch-5S-36bit.wav": {-1, -1, 0, -0.5, -0.5, 0, 0, 0, 0, 0.5, 0.5, 0, 1, 1, 0},
+	"test-8000Hz-le-3ch-5S-45bit.wav": {-1, -1, 0, -0.5, -0.5, 0, 0, 0, 0, 0.5, 0.5, 0, 1, 1, 0},
+	"test-8000Hz-le-3ch-5S-53bit.wav": {-1, -1, 0, -0.5, -0.5, 0, 0, 0, 0, 0.5, 0.5, 0, 1, 1, 0},
+	"test-8000Hz-le-3ch-5S-64bit.wav": {-1, -1, 0, -0.5, -0.5, 0, 0, 0, 0, 0.5, 0.5, 0, 1, 1, 0},
 }
 
 func TestWAVCorpusAgainstOtherDecoders(t *testing.T) {
@@ -50,7 +53,8 @@ func TestWAVCorpusAgainstOtherDecoders(t *testing.T) {
 			case strings.HasSuffix(name, "-pipe.wav"):
 				want = floats(pipe(t, readFile(t, filepath.Dir(path), "source-s16.wav"), "sox", "-t wav - -t f32 -"))
 			case name == "test-44100Hz-be-1ch-4bytes.wav":
-				want = floats(pipe(t, readFile(t, strings.Replace(path, "-be-", "-le-", 1)), "ffmpeg", "-i - -f f32le -"))
+				want = floats(pipe(t, readFile(t, strings.Replace(path, "-be-", "-le-", 1)), "ffmpeg",
+					"-i - -f f32le -"))
 			case strings.Contains(name, "-be"):
 				want = floats(pipe(t, nil, "sox", path+" -L -t f32 -"))
 			default:
@@ -75,13 +79,15 @@ func TestEveryKindOfFileGivesTheSameClip(t *testing.T) {
 
 func TestWAVLayouts(t *testing.T) {
 	want := music(1, Rate, 301)
-	format, samples := fmtChunk(tagFloat, 1, Rate, 32), le(want)
+	format := fmtChunk(tagFloat, 1, Rate, 32)
+	samples := le(want)
 	data := chunk("data", samples)
 	piped := func(fileSize, dataSize uint32) []byte {
 		return le("RIFF", fileSize, "WAVE", format, "data", dataSize, samples)
 	}
 	for name, file := range map[string][]byte{
-		"chunks all round":       riff(chunk("JUNK", make([]byte, 70_001)), format, chunk("bext", []byte("x")), data, chunk("smpl", make([]byte, 61))),
+		"chunks all round": riff(chunk("JUNK", make([]byte, 70_001)), format, chunk("bext", []byte("x")), data,
+			chunk("smpl", make([]byte, 61))),
 		"padding left out":       riff(format, le("note", uint32(3), "abc"), data),
 		"tag past the size":      slices.Concat(riff(format, data), chunk("LIST", make([]byte, 40))),
 		"ID3 before and after":   slices.Concat(id3(50), riff(format, data), []byte("TAG"), make([]byte, 125)),
@@ -91,7 +97,8 @@ func TestWAVLayouts(t *testing.T) {
 		"sizes of arecord":       piped(0x8000_0024, 0x8000_0000),
 		"size of a first buffer": piped(36+400, 400),
 		"cut inside a sample":    slices.Concat(piped(9036, 9000), []byte{1, 2}),
-		"two files in a row":     slices.Concat(riff(format, chunk("data", samples[:400]), chunk("LIST", []byte("abc"))), riff(format, chunk("data", samples[400:]))),
+		"two files in a row": slices.Concat(riff(format, chunk("data", samples[:400]),
+			chunk("LIST", []byte("abc"))), riff(format, chunk("data", samples[400:]))),
 	} {
 		t.Run(name, func(t *testing.T) { assertClose(t, decode(t, file, nil), want, 0, 200) })
 	}
@@ -110,7 +117,8 @@ func TestPaddedSamples(t *testing.T) {
 	} {
 		format := le("fmt ", uint32(16), uint16(tagPCM), uint16(1), uint32(Rate), uint32(4*Rate), uint16(4), c.bits)
 		t.Run(name, func(t *testing.T) {
-			assertClose(t, decode(t, riff(format, chunk("data", le(c.samples))), nil), []float32{low * 0x1p-23, -low * 0x1p-23}, 0, 90)
+			assertClose(t, decode(t, riff(format, chunk("data", le(c.samples))), nil),
+				[]float32{low * 0x1p-23, -low * 0x1p-23}, 0, 90)
 		})
 	}
 }
@@ -124,7 +132,8 @@ func TestWAVRefusals(t *testing.T) {
 		"rate is 1 Hz":           riff(fmtChunk(tagPCM, 1, 1, 16), data),
 		"ends within its header": riff(fmtChunk(tagPCM, 1, Rate, 16)),
 		"holds no samples":       riff(fmtChunk(tagPCM, 1, Rate, 16), chunk("data", nil)),
-		"changes from 16000 Hz":  slices.Concat(riff(fmtChunk(tagPCM, 1, Rate, 16), data), riff(fmtChunk(tagPCM, 1, 8000, 16), data)),
+		"changes from 16000 Hz": slices.Concat(riff(fmtChunk(tagPCM, 1, Rate, 16), data),
+			riff(fmtChunk(tagPCM, 1, 8000, 16), data)),
 	} {
 		_, err := Decode(t.Context(), file, nil, 1)
 		assertFault(t, err, fault.Invalid, text)
@@ -152,7 +161,7 @@ func TestRawEncodingsAgainstFFmpeg(t *testing.T) {
 	for i := range everyByte {
 		everyByte[i] = byte(i + i/256)
 	}
-	for _, name := range Encodings() {
+	for _, name := range slices.Sorted(maps.Keys(rawEncodings)) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			data := everyByte

@@ -28,7 +28,7 @@ const (
 	idSimpleBlock  = 0x23
 )
 
-// No more of a track's fields than this is kept.
+// These constants bound how much of a track's fields is kept.
 const (
 	longestCodecID  = 34
 	longestOpusHead = 21 + 255
@@ -175,7 +175,8 @@ func readVarint(r io.ByteReader) (value int64, width int, err error) {
 	width = bits.LeadingZeros8(b) + 1
 	value = int64(b) & (0xff >> width)
 	for range width - 1 {
-		if b, err = r.ReadByte(); err != nil {
+		b, err = r.ReadByte()
+		if err != nil {
 			return 0, 0, err
 		}
 		value = value<<8 | int64(b)

@@ -31,7 +31,8 @@ func unlace(payload []byte, kind lacing) ([][]byte, error) {
 			sizes[i] = int64(r.Len() / (len(sizes) + 1))
 		default:
 			var width int
-			if sizes[i], width, err = readVarint(r); err == nil && i > 0 {
+			sizes[i], width, err = readVarint(r)
+			if err == nil && i > 0 {
 				sizes[i] += sizes[i-1] - (1<<(7*width-1) - 1) // a signed difference
 			}
 		}
@@ -49,9 +50,16 @@ func unlace(payload []byte, kind lacing) ([][]byte, error) {
 	return append(packets, r.Bytes()), nil
 }
 
+// readXiphSize reads a size that is the sum of its bytes, of which all but the last are 255.
 func readXiphSize(r *bytes.Buffer) (size int64, err error) {
-	for b := byte(0xff); b == 0xff && err == nil; size += int64(b) {
-		b, err = r.ReadByte()
+	for {
+		b, err := r.ReadByte()
+		if err != nil {
+			return 0, err
+		}
+		size += int64(b)
+		if b != 0xff {
+			return size, nil
+		}
 	}
-	return size, err
 }

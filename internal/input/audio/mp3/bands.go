@@ -1,6 +1,7 @@
 package mp3
 
-const windows = 3 // short blocks in a granule
+// windows is how many short blocks a granule has.
+const windows = 3
 
 // bandEdges are the scale factor bands of a sample rate, for a long block and
 // for one short block.
@@ -36,7 +37,9 @@ var bandsByRate = map[int]*bands{
 	12000: newBands(edges16k),
 	11025: newBands(edges16k),
 	8000: newBands(bandEdges{
-		[...]int{0, 12, 24, 36, 48, 60, 72, 88, 108, 132, 160, 192, 232, 280, 336, 400, 476, 566, 568, 570, 572, 574, 576},
+		[...]int{
+			0, 12, 24, 36, 48, 60, 72, 88, 108, 132, 160, 192, 232, 280, 336, 400, 476, 566, 568, 570, 572, 574, 576,
+		},
 		[...]int{0, 8, 16, 24, 36, 52, 72, 96, 124, 160, 162, 164, 166, 192},
 	}),
 }
@@ -64,6 +67,7 @@ type layout struct {
 	longLines int
 }
 
+// bands holds a sample rate's band edges, and the layout that they give each shape.
 type bands struct {
 	bandEdges
 	layouts [3]layout // by shape
@@ -71,7 +75,8 @@ type bands struct {
 
 func newBands(edges bandEdges) *bands {
 	b := &bands{bandEdges: edges}
-	for s, longLines := range [...]int{longBlock: lines, shortBlocks: 0, mixedBlocks: windows * edges.short[3]} {
+	longLinesByShape := [...]int{longBlock: lines, shortBlocks: 0, mixedBlocks: windows * edges.short[3]}
+	for s, longLines := range longLinesByShape {
 		l := layout{shape: shape(s), longLines: longLines}
 		for ; edges.long[l.longBands] < longLines; l.longBands++ {
 			l.bands = append(l.bands, band{start: edges.long[l.longBands], end: edges.long[l.longBands+1]})

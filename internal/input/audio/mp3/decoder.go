@@ -38,7 +38,7 @@ func (d *Decoder) Decode(dst []float32, h Header, frame []byte) []float32 {
 	side := readSideInfo(&bitReader{data: frame[h.sideInfoStart():dataStart]}, h)
 
 	d.reservoir = slices.Delete(d.reservoir, 0, max(0, len(d.reservoir)-reservoirBytes))
-	start := len(d.reservoir) - side.reachBack
+	start := len(d.reservoir) - side.mainDataBegin
 	d.reservoir = append(d.reservoir, frame[dataStart:]...)
 	r := &bitReader{data: d.reservoir[max(0, start):]}
 

@@ -26,12 +26,17 @@ var sampleRates = [4][4]int{{11025, 12000, 8000}, {}, {22050, 24000, 16000}, {44
 
 // ParseHeader reads the Layer III header at the start of b, if there is one.
 func ParseHeader(b []byte) (Header, bool) {
-	const syncAndLayer, layerIII = 0xe6, 0xe2
-	const jointStereo, mono = 1, 3
+	const (
+		syncAndLayer = 0xe6 // a mask for the second byte
+		layerIII     = 0xe2
+		jointStereo  = 1
+		mono         = 3
+	)
 	if len(b) < HeaderBytes || b[0] != 0xff || b[1]&syncAndLayer != layerIII {
 		return Header{}, false
 	}
-	version, mode := b[1]>>3&3, b[3]>>6
+	version := b[1] >> 3 & 3
+	mode := b[3] >> 6
 	h := Header{
 		Rate:      sampleRates[version][b[2]>>2&3],
 		Channels:  2,

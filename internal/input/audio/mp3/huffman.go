@@ -7,18 +7,19 @@ const (
 	prefixBits  = 8
 )
 
-// code is a Huffman code.
+// code is a Huffman code. The next longestWord bits, read as a number, fall in the
+// range of exactly one word, and their first prefixBits say where to start looking for
+// it.
 type code struct {
 	words []uint16               // as in tables.go
-	ends  []int32                // where each word's share of all longestWord-bit numbers ends
-	first [1 << prefixBits]uint8 // the first word that shares a prefix
+	ends  []int32                // where each word's range ends
+	first [1 << prefixBits]uint8 // by prefix, the first word whose range has it
 }
 
 func newCode(words ...uint16) *code {
 	const shift = longestWord - prefixBits
 	c := &code{words: words}
-	var end int32
-	prefix := int32(0)
+	var end, prefix int32
 	for i, word := range words {
 		end += 1 << (longestWord - word>>8)
 		c.ends = append(c.ends, end)
@@ -52,8 +53,8 @@ var pairTables = [32]struct {
 	{code24, 4}, {code24, 5}, {code24, 6}, {code24, 7}, {code24, 8}, {code24, 9}, {code24, 11}, {code24, 13},
 }
 
-// expanded undoes the quantiser's power of 3/4.
-var expanded = func() (table [15 + 1<<13]float32) {
+// requantised holds i^(4/3), which undoes the quantiser's power of 3/4.
+var requantised = func() (table [15 + 1<<13]float32) {
 	for i := range table {
 		table[i] = float32(float64(i) * math.Cbrt(float64(i)))
 	}
@@ -97,5 +98,5 @@ func readLine(r *bitReader, size, extraBits int) float32 {
 	if size == 15 {
 		size += r.read(extraBits)
 	}
-	return expanded[size] * float32(1-2*r.read(1))
+	return requantised[size] * float32(1-2*r.read(1))
 }

@@ -18,7 +18,7 @@ func reorder(l *layout, s *spectrum) {
 
 type rotation struct{ sin, cos float32 }
 
-// butterflies come from table B.9.
+// butterflies are the rotations that reduce aliasing, from table B.9.
 var butterflies = func() (table [8]rotation) {
 	for i, c := range [...]float64{-0.6, -0.535, -0.33, -0.185, -0.095, -0.041, -0.0142, -0.0037} {
 		table[i] = rotation{sin: float32(c / math.Hypot(1, c)), cos: float32(1 / math.Hypot(1, c))}
@@ -88,7 +88,8 @@ func inverseMDCT(g *granule, s *spectrum, overlap *[subbands][slots]float32, dst
 			if a == 0 && b == 0 {
 				continue
 			}
-			waveA, waveB := &transform[line], &transform[line+1]
+			waveA := &transform[line]
+			waveB := &transform[line+1]
 			for t := range out {
 				out[t] += a*waveA[t] + b*waveB[t]
 			}

@@ -37,16 +37,19 @@ func (f *scaleFactors) read(r *bitReader, h Header, g *granule) {
 	if h.lowRate {
 		var scheme int
 		scheme, sizes = lowRateSizes(g)
-		lengths, g.preEmphasis = lowRateGroupLengths[scheme][g.layout.shape], scheme == 2
+		lengths = lowRateGroupLengths[scheme][g.layout.shape]
+		g.preEmphasis = scheme == 2
 	} else {
 		low, high := factorSizes[g.compression][0], factorSizes[g.compression][1]
-		lengths, sizes = groupLengths[g.layout.shape], [...]int{low, low, high, high}
+		lengths = groupLengths[g.layout.shape]
+		sizes = [...]int{low, low, high, high}
 	}
 	band := 0
 	for group, length := range lengths {
 		for range length {
 			if !g.reuse[group] || g.layout.shape != longBlock {
-				f.values[band], f.sizes[band] = r.read(sizes[group]), sizes[group]
+				f.values[band] = r.read(sizes[group])
+				f.sizes[band] = sizes[group]
 			}
 			band++
 		}
@@ -56,15 +59,18 @@ func (f *scaleFactors) read(r *bitReader, h Header, g *granule) {
 
 // lowRateSizes unpacks MPEG-2's code for the grouping and the sizes.
 func lowRateSizes(g *granule) (scheme int, sizes [4]int) {
+	// digits splits n into four digits, given the bases of the last three.
 	digits := func(n, second, third, fourth int) [4]int {
 		return [...]int{n / fourth / third / second, n / fourth / third % second, n / fourth % third, n % fourth}
 	}
-	switch n, half := g.compression, g.compression/2; {
-	case g.positions && half < 180:
+	n := g.compression
+	half := n / 2
+	switch {
+	case g.intensityPositions && half < 180:
 		return 3, digits(half, 6, 6, 1)
-	case g.positions && half < 244:
+	case g.intensityPositions && half < 244:
 		return 4, digits(half-180, 4, 4, 1)
-	case g.positions:
+	case g.intensityPositions:
 		return 5, digits(half-244, 3, 1, 1)
 	case n < 400:
 		return 0, digits(n, 5, 4, 4)

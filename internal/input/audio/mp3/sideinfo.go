@@ -9,8 +9,8 @@ const (
 )
 
 type sideInfo struct {
-	reachBack int           // bytes by which the frame's main data start before its own
-	granules  [2][2]granule // by granule and channel
+	mainDataBegin int           // bytes by which the frame's main data start before its own
+	granules      [2][2]granule // by granule and channel
 }
 
 // granule says how one granule of one channel is coded.
@@ -20,13 +20,13 @@ type granule struct {
 	layout    *layout
 	blockType int
 
-	gain        int
-	windowGain  [windows]int
-	compression int     // the code for the scale factors' sizes
-	reuse       [4]bool // for each group of scale factors: it is the first granule's
-	preEmphasis bool
-	coarse      bool // a scale factor's step is 6 dB, not 3
-	positions   bool // in intensity stereo, the scale factors place the other channel
+	gain               int
+	windowGain         [windows]int
+	compression        int     // the code for the scale factors' sizes
+	reuse              [4]bool // the standard's scfsi: which groups of scale factors are the first granule's
+	preEmphasis        bool
+	coarse             bool // a scale factor's step is 6 dB, not 3
+	intensityPositions bool // the scale factors place the first channel between left and right
 
 	regionEnds [3]int // lines; those before the last end are coded in pairs
 	tables     [3]int
@@ -36,10 +36,10 @@ type granule struct {
 func readSideInfo(r *bitReader, h Header) sideInfo {
 	var side sideInfo
 	if h.lowRate {
-		side.reachBack = r.read(8)
+		side.mainDataBegin = r.read(8)
 		r.position += h.Channels // private bits
 	} else {
-		side.reachBack = r.read(9)
+		side.mainDataBegin = r.read(9)
 		r.position += 7 - 2*h.Channels
 		for c := range h.Channels {
 			for group := range 4 {
@@ -50,7 +50,7 @@ func readSideInfo(r *bitReader, h Header) sideInfo {
 	for index := range h.granules() {
 		for c := range h.Channels {
 			g := &side.granules[index][c]
-			g.positions = h.intensity && c == 1
+			g.intensityPositions = h.intensity && c == 1
 			g.read(r, h)
 		}
 	}
@@ -66,7 +66,9 @@ func (g *granule) read(r *bitReader, h Header) {
 	} else {
 		g.compression = r.read(4)
 	}
-	if b := bandsByRate[h.Rate]; r.flag() {
+	b := bandsByRate[h.Rate]
+	windowSwitching := r.flag()
+	if windowSwitching {
 		g.readSwitched(r, b)
 	} else {
 		g.readPlain(r, b)
@@ -86,7 +88,8 @@ func (g *granule) readPlain(r *bitReader, b *bands) {
 	}
 	first := r.read(4) + 1
 	second := min(first+r.read(3)+1, len(b.long)-1)
-	g.layout, g.regionEnds = &b.layouts[longBlock], [3]int{b.long[first], b.long[second]}
+	g.layout = &b.layouts[longBlock]
+	g.regionEnds = [3]int{b.long[first], b.long[second]}
 }
 
 // readSwitched reads the fields of a granule with another window.
@@ -97,9 +100,11 @@ func (g *granule) readSwitched(r *bitReader, b *bands) {
 	for window := range g.windowGain {
 		g.windowGain[window] = r.read(3)
 	}
-	g.layout, g.regionEnds = &b.layouts[longBlock], [3]int{b.long[8], lines}
+	g.layout = &b.layouts[longBlock]
+	g.regionEnds = [3]int{b.long[8], lines}
 	if g.blockType == shortBlock {
-		g.layout, g.regionEnds[0] = &b.layouts[shortBlocks], windows*b.short[3]
+		g.layout = &b.layouts[shortBlocks]
+		g.regionEnds[0] = windows * b.short[3]
 		if mixed {
 			g.layout = &b.layouts[mixedBlocks]
 		}

@@ -48,10 +48,11 @@ func silentTop(l *layout, s *spectrum) (silent [maxBands]bool) {
 	return silent
 }
 
-// intensityGains places a band between left and right, unless its scale factor
-// has the value that says that it is not coded so.
+// intensityGains returns the gains that place a band between left and right. It
+// reports false if the band's scale factor has the value that turns intensity stereo
+// off.
 func intensityGains(h Header, g *granule, f *scaleFactors, band int) (left, right float32, ok bool) {
-	top := windows
+	top := windows // how many bands cover the highest lines
 	if g.layout.shape == longBlock {
 		top = 1
 	}

@@ -10,6 +10,7 @@ type synthesis struct {
 	newest  uint
 }
 
+// window is the standard's synthesis window D, unfolded from its first half.
 var window = func() (table [windowSlots][subbands]float32) {
 	for i := range windowSlots * subbands {
 		value := halfWindow[min(i, windowSlots*subbands-i)]
@@ -28,15 +29,19 @@ func (s *synthesis) next(in *[subbands]float32) (out [subbands]float32) {
 	v := &s.history[s.newest%windowSlots]
 	const half = subbands / 2
 	for i := range half { // the 64 cosines of the standard's matrix are those of the DCT, mirrored
-		v[0][i], v[0][subbands-1-i] = in[half+i], -in[(half+1+i)%subbands]
-		v[1][i], v[1][half+i] = -in[half-i], -in[i]
+		v[0][i] = in[half+i]
+		v[0][subbands-1-i] = -in[(half+1+i)%subbands]
+		v[1][i] = -in[half-i]
+		v[1][half+i] = -in[i]
 	}
 	v[0][half] = 0
 
 	out = [subbands]float32{}
 	for age := uint(0); age < windowSlots; age += 2 {
-		even, odd := &s.history[(s.newest+age)%windowSlots][0], &s.history[(s.newest+age+1)%windowSlots][1]
-		evenWindow, oddWindow := &window[age], &window[age+1]
+		even := &s.history[(s.newest+age)%windowSlots][0]
+		odd := &s.history[(s.newest+age+1)%windowSlots][1]
+		evenWindow := &window[age]
+		oddWindow := &window[age+1]
 		for i := range out {
 			out[i] += evenWindow[i]*even[i] + oddWindow[i]*odd[i]
 		}
@@ -56,19 +61,23 @@ var secants = func() (table [subbands]float32) {
 
 // dct replaces x with its unscaled DCT-II, by Lee's recursion.
 func dct(x, scratch []float32) {
-	n, half := len(x), len(x)/2
+	n := len(x)
+	half := n / 2
 	if n == 2 {
 		x[0], x[1] = x[0]+x[1], (x[0]-x[1])*secants[1]
 		return
 	}
 	even, odd := scratch[:half], scratch[half:n]
 	for i := range even {
-		even[i], odd[i] = x[i]+x[n-1-i], (x[i]-x[n-1-i])*secants[half+i]
+		even[i] = x[i] + x[n-1-i]
+		odd[i] = (x[i] - x[n-1-i]) * secants[half+i]
 	}
 	dct(even, x)
 	dct(odd, x)
 	for i := range half - 1 {
-		x[2*i], x[2*i+1] = even[i], odd[i]+odd[i+1]
+		x[2*i] = even[i]
+		x[2*i+1] = odd[i] + odd[i+1]
 	}
-	x[n-2], x[n-1] = even[half-1], odd[half-1]
+	x[n-2] = even[half-1]
+	x[n-1] = odd[half-1]
 }
