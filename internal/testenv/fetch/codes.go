@@ -8,20 +8,23 @@ import (
 	"strings"
 )
 
-func markers(w *workshop) error {
+// markers writes the AprilTag codes that its C source lists.
+func markers(a *arranger) error {
 	var codes strings.Builder
-	for _, found := range regexp.MustCompile(`0x0{7}([0-9a-f]{9})U`).FindAllStringSubmatch(w.read("tag36h11.c"), -1) {
+	literal := regexp.MustCompile(`0x0{7}([0-9a-f]{9})U`)
+	for _, found := range literal.FindAllStringSubmatch(a.read("tag36h11.c"), -1) {
 		codes.WriteString(found[1] + "\n")
 	}
-	w.writeCodes("tag36h11.hex", codes.String())
-	return w.err
+	a.writeCodes("tag36h11.hex", codes.String())
+	return a.err
 }
 
 // glyphs writes the printable glyphs. The font has a row's leftmost pixel in its lowest bit.
-func glyphs(w *workshop) error {
+func glyphs(a *arranger) error {
 	var table strings.Builder
 	rowOfPixels := regexp.MustCompile(`0x([0-9A-F]{2})`)
-	for _, glyph := range regexp.MustCompile(`\{(.*)\},?\s*// U\+([0-9A-F]{4})`).FindAllStringSubmatch(w.read("font8x8_basic.h"), -1) {
+	glyphLine := regexp.MustCompile(`\{(.*)\},?\s*// U\+([0-9A-F]{4})`)
+	for _, glyph := range glyphLine.FindAllStringSubmatch(a.read("font8x8_basic.h"), -1) {
 		if glyph[2] < "0021" || glyph[2] > "007E" {
 			continue
 		}
@@ -32,8 +35,8 @@ func glyphs(w *workshop) error {
 		}
 		table.WriteString("\n")
 	}
-	w.writeCodes("font8x8.csv", table.String())
-	return w.err
+	a.writeCodes("font8x8.csv", table.String())
+	return a.err
 }
 
 // The files of videos' hashes. Their lines are frame, quality, hash and time.
@@ -43,21 +46,23 @@ const (
 	otherVideo    = "doorknob-hd-no-bar.txt"
 )
 
-func videos(w *workshop) error {
+// videos writes a table of frame numbers and hashes for each video.
+func videos(a *arranger) error {
 	frame := regexp.MustCompile(`(?m)^(\d+),\d+,([0-9a-f]{64}),`)
-	for from, to := range map[string]string{originalVideo: "original", logoVideo: "small-logo", otherVideo: "unrelated"} {
+	names := map[string]string{originalVideo: "original", logoVideo: "small-logo", otherVideo: "unrelated"}
+	for from, to := range names {
 		var table strings.Builder
-		for _, found := range frame.FindAllStringSubmatch(w.read(from), -1) {
+		for _, found := range frame.FindAllStringSubmatch(a.read(from), -1) {
 			table.WriteString(found[1] + "," + found[2] + "\n")
 		}
-		w.writeCodes("video-"+to+".csv", table.String())
+		a.writeCodes("video-"+to+".csv", table.String())
 	}
-	return w.err
+	return a.err
 }
 
 // writeCodes writes a file of codes, unless there are none.
-func (w *workshop) writeCodes(name, text string) {
+func (a *arranger) writeCodes(name, text string) {
 	if text != "" {
-		w.write("codes/"+name, text)
+		a.write("codes/"+name, text)
 	}
 }

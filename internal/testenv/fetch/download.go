@@ -21,7 +21,7 @@ import (
 type download struct {
 	url    string
 	sha256 string // empty where none is published
-	// wanted matches the end of each member's name that is to be kept, under that end.
+	// wanted matches the end of the name of each member to keep. That end is the name that it is saved under.
 	wanted string
 }
 
@@ -53,6 +53,7 @@ func (f fetcher) unpack(ctx context.Context, d download, scratch, dir string) er
 	return save(dir, path.Base(d.url), content)
 }
 
+// get downloads a file into to, and verifies its checksum if one is known.
 func (f fetcher) get(ctx context.Context, d download, to io.Writer) (size int64, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, d.url, nil)
 	if err != nil {
@@ -68,7 +69,8 @@ func (f fetcher) get(ctx context.Context, d download, to io.Writer) (size int64,
 	}
 	fmt.Fprintf(f.log, "  downloading %s\n", d.url)
 	digest := sha256.New()
-	if size, err = io.Copy(io.MultiWriter(to, digest), response.Body); err != nil {
+	size, err = io.Copy(io.MultiWriter(to, digest), response.Body)
+	if err != nil {
 		return 0, err
 	}
 	sum := fmt.Sprintf("%x", digest.Sum(nil))

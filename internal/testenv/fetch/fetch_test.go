@@ -28,31 +28,51 @@ var hash = strings.Repeat("5a", 32)
 
 // standIns are, by the end of a download's URL, its members or else its text under "".
 var standIns = map[string]map[string]string{
-	"tag36h11.c":      {"": "codedata[2] = {\n   0x0000000123456789UL,\n   0x0000000abcdef012UL,\n};"},
-	"font8x8_basic.h": {"": "{ 0x00, 0x00},   // U+0020 (space)\n    { 0x01, 0x0C},   // U+0021 (!)\n    { 0x00, 0x00}    // U+007F"},
-	".txt":            {"": "0,100," + hash + ",0\n1,97," + hash + ",0.03\n"},
+	"tag36h11.c": {"": "codedata[2] = {\n   0x0000000123456789UL,\n   0x0000000abcdef012UL,\n};"},
+	"font8x8_basic.h": {
+		"": "{ 0x00, 0x00},   // U+0020 (space)\n    { 0x01, 0x0C},   // U+0021 (!)\n    { 0x00, 0x00}    // U+007F",
+	},
+	".txt": {"": "0,100," + hash + ",0\n1,97," + hash + ",0.03\n"},
 
 	"digit-dataset/archive/HEAD.tar.gz": {"top/recordings/0_ann_0.wav": sound, "top/README.md": ""},
 	"an4/archive/HEAD.tar.gz": {
-		"top/etc/an4_train.transcription":    "<s> ONE TWO SIX SIX </s> (cen7-fa-b)\n<s> YES ONE TWO SIX SIX </s> (cen1-fa-b)\n",
+		"top/etc/an4_train.transcription": "<s> ONE TWO SIX SIX </s> (cen7-fa-b)\n<s> YES ONE TWO SIX SIX " +
+			"</s> (cen1-fa-b)\n",
 		"top/wav/an4_clstk/fa/cen7-fa-b.wav": sound,
 	},
 	"commands-dataset/archive/HEAD.tar.gz": {
-		"top/dataset/zoom in/00000002_NO_01.wav": sound, "top/dataset/zoom in/00000012_NO_01.wav": sound, "top/background_noise/boiler.wav": sound,
+		"top/dataset/zoom in/00000002_NO_01.wav": sound,
+		"top/dataset/zoom in/00000012_NO_01.wav": sound,
+		"top/background_noise/boiler.wav":        sound,
 	},
-	"benchmark/archive/HEAD.tar.gz": {"top/audio/smart mirror/a.wav": "damaged", "top/audio/smart mirror/b.wav": sound, "top/audio/jarvis/a.wav": sound},
+	"benchmark/archive/HEAD.tar.gz": {
+		"top/audio/smart mirror/a.wav": "damaged",
+		"top/audio/smart mirror/b.wav": sound,
+		"top/audio/jarvis/a.wav":       sound,
+	},
 	"v0.02.tar.gz": {
-		"./go/05aa_nohash_0.wav": sound, "./go/ffaa_nohash_0.wav": sound, "./cat/ffaa_nohash_1.wav": sound, "./_background_noise_/tap.wav": sound,
+		"./go/05aa_nohash_0.wav":       sound,
+		"./go/ffaa_nohash_0.wav":       sound,
+		"./cat/ffaa_nohash_1.wav":      sound,
+		"./_background_noise_/tap.wav": sound,
 	},
 	"ESC-50/archive/HEAD.tar.gz": {
 		"top/meta/esc50.csv": "filename,fold,target,category,esc10,src_file,take\n" +
 			"1-1-A-10.wav,1,10,rain,True,1,A\n2-2-A-10.wav,2,10,rain,True,2,A\n2-3-A-4.wav,2,4,frog,False,3,A\n",
 		"top/audio/1-1-A-10.wav": sound, "top/audio/2-2-A-10.wav": sound, "top/audio/2-3-A-4.wav": sound,
 	},
-	"train-clean-100.tar.gz": {"L/t/7/1/7-1-0000.flac": sound, "L/t/7/1/7-1-0001.flac": sound, "L/t/7/2/7-2-0000.flac": sound},
-	"dev-clean.tar.gz":       {"L/d/8/1/8-1.trans.txt": "8-1-0000 GOOD DAY\n8-1-0001 AGAIN\n", "L/d/8/1/8-1-0000.flac": sound, "L/d/8/1/8-1-0001.flac": sound},
-	"speechocean762.tar.gz":  {"s/train/text": "011\tA BEAR\n", "s/WAVE/SPEAKER0001/011.WAV": sound},
-	"Audio.zip":              {"Audio/h001_Hall_2txts.wav": sound, "__MACOSX/Audio/._h001_Hall_2txts.wav": ""},
+	"train-clean-100.tar.gz": {
+		"L/t/7/1/7-1-0000.flac": sound,
+		"L/t/7/1/7-1-0001.flac": sound,
+		"L/t/7/2/7-2-0000.flac": sound,
+	},
+	"dev-clean.tar.gz": {
+		"L/d/8/1/8-1.trans.txt": "8-1-0000 GOOD DAY\n8-1-0001 AGAIN\n",
+		"L/d/8/1/8-1-0000.flac": sound,
+		"L/d/8/1/8-1-0001.flac": sound,
+	},
+	"speechocean762.tar.gz": {"s/train/text": "011\tA BEAR\n", "s/WAVE/SPEAKER0001/011.WAV": sound},
+	"Audio.zip":             {"Audio/h001_Hall_2txts.wav": sound, "__MACOSX/Audio/._h001_Hall_2txts.wav": ""},
 }
 
 func succeed(t *testing.T, err error) {

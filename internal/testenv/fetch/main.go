@@ -21,9 +21,10 @@ import (
 	"github.com/engram/engram/internal/testenv"
 )
 
-const caution = `These downloads have been tested only against stand-ins with their makers' layouts, and none against its maker.
-The checksums are those that other projects publish. Where a corpus is a selection, it differs from the one behind
-the published figures, so yours will differ a little.
+const caution = `These downloads have been tested only against stand-ins with their makers' layouts,
+and none against its maker. The checksums are those that other projects publish.
+Where a corpus is a selection, it differs from the one behind the published figures,
+so yours will differ a little.
 
 Not fetched:
   training/speech/commonvoice-*  Common Voice needs an account.
@@ -38,12 +39,13 @@ func main() {
 	fmt.Print(caution)
 	if *list {
 		for _, c := range corpora {
-			fmt.Printf("%-22s %-28s %s\n", c.name, c.proof, c.credit)
+			fmt.Printf("%-22s %-28s %s\n", c.name, c.evidence, c.credit)
 		}
 		return
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := fetcher{client: http.DefaultClient, data: testenv.DataPath(""), log: os.Stdout}.fetchAll(ctx, corpora, flag.Args())
+	f := fetcher{client: http.DefaultClient, data: testenv.DataPath(""), log: os.Stdout}
+	err := f.fetchAll(ctx, corpora, flag.Args())
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "fetch:", err)
@@ -54,9 +56,9 @@ func main() {
 // corpus is one maker's data.
 type corpus struct {
 	name, credit string
-	proof        string // a pattern that matches in the data folder once it has been fetched
+	evidence     string // a pattern that matches in the data folder once it has been fetched
 	downloads    []download
-	arrange      func(*workshop) error
+	arrange      func(*arranger) error
 }
 
 type fetcher struct {
@@ -77,7 +79,7 @@ func (f fetcher) fetchAll(ctx context.Context, all []corpus, names []string) err
 		if len(names) > 0 && !slices.Contains(names, c.name) {
 			continue
 		}
-		if matches(f.data, c.proof) {
+		if matches(f.data, c.evidence) {
 			fmt.Fprintf(f.log, "%s: is in %s already\n", c.name, f.data)
 			continue
 		}
@@ -89,7 +91,8 @@ func (f fetcher) fetchAll(ctx context.Context, all []corpus, names []string) err
 	return errors.Join(failures...)
 }
 
-// fetch moves nothing into the data folder until the whole corpus is ready.
+// fetch downloads and arranges one corpus. It moves nothing into the data folder until
+// the whole corpus is ready.
 func (f fetcher) fetch(ctx context.Context, c corpus) error {
 	if err := os.MkdirAll(f.data, 0o755); err != nil {
 		return err
@@ -99,19 +102,19 @@ func (f fetcher) fetch(ctx context.Context, c corpus) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	w := &workshop{ctx: ctx, from: filepath.Join(scratch, "from"), to: filepath.Join(scratch, "to")}
+	a := &arranger{ctx: ctx, from: filepath.Join(scratch, "from"), to: filepath.Join(scratch, "to")}
 	for _, d := range c.downloads {
-		if err := f.unpack(ctx, d, scratch, w.from); err != nil {
+		if err := f.unpack(ctx, d, scratch, a.from); err != nil {
 			return fmt.Errorf("%s: %w", d.url, err)
 		}
 	}
-	if err := c.arrange(w); err != nil {
+	if err := c.arrange(a); err != nil {
 		return err
 	}
-	if !matches(w.to, c.proof) {
-		return fmt.Errorf("the download gave no %s: its maker may have changed its layout", c.proof)
+	if !matches(a.to, c.evidence) {
+		return fmt.Errorf("the download gave no %s: its maker may have changed its layout", c.evidence)
 	}
-	return moveTree(w.to, f.data)
+	return moveTree(a.to, f.data)
 }
 
 func matches(dir, pattern string) bool {

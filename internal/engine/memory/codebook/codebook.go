@@ -2,8 +2,8 @@
 //
 // The codes are rows of a Hadamard matrix. Walsh rows would do for
 // orthogonality, but the product of three of them is another, and section 6 of
-// the paper shows that such products breed spurious states. So the matrix is
-// Paley's wherever he has one, and otherwise a Kronecker product whose larger
+// the paper shows that such products cause spurious states. So the matrix is
+// Paley's wherever one exists, and otherwise a Kronecker product whose larger
 // factor is as large as can be.
 package codebook
 
@@ -21,11 +21,12 @@ func Check(length, count int) error {
 	switch {
 	case length < 1 || length > limits.Length:
 		return fault.Invalidf("length: must be from 1 to %d, not %d", limits.Length, length)
-	case !reachable(length):
-		return fault.Invalidf("length: no Sylvester, Paley or Kronecker construction gives orthogonal codes of %d bits; the nearest that work are %d and %d",
-			length, nearest(length, -1), nearest(length, +1))
+	case !constructible(length):
+		return fault.Invalidf("length: no Sylvester, Paley or Kronecker construction gives orthogonal codes of "+
+			"%d bits; the nearest that work are %d and %d", length, nearest(length, -1), nearest(length, +1))
 	case count < 1 || count > length:
-		return fault.Invalidf("count: must be from 1 to %d, the most orthogonal codes that this length has, not %d", length, count)
+		return fault.Invalidf("count: must be from 1 to %d, the most orthogonal codes that this length has, not %d",
+			length, count)
 	case count*length > limits.CodebookBits:
 		return fault.New(fault.TooLarge, "count: times length is past the limit of %d bits", limits.CodebookBits)
 	}
@@ -41,7 +42,8 @@ func New(ctx context.Context, length, count int) ([]pattern.Bits, error) {
 	if err := Check(length, count); err != nil {
 		return nil, err
 	}
-	matrix, codes := newHadamard(length), make([]pattern.Bits, count)
+	matrix := newHadamard(length)
+	codes := make([]pattern.Bits, count)
 	err := parallel.Do(ctx, count, func(_, i int) {
 		row := make([]int8, length)
 		matrix(row, i)
@@ -55,8 +57,9 @@ func New(ctx context.Context, length, count int) ([]pattern.Bits, error) {
 	return codes, err
 }
 
+// nearest returns the first length that has a codebook, going from this one in steps of +1 or −1.
 func nearest(length, step int) int {
-	for !reachable(length) {
+	for !constructible(length) {
 		length += step
 	}
 	return length

@@ -52,7 +52,10 @@ func TestNoProductOfThreeCodesIsNearAnother(t *testing.T) {
 			t.Fatal(err)
 		}
 		for n := range 1 << 16 {
-			a, b, c, d := n&15, n>>4&15, n>>8&15, n>>12
+			a := n & 15
+			b := n >> 4 & 15
+			c := n >> 8 & 15
+			d := n >> 12
 			if a >= b || b >= c || c >= d {
 				continue
 			}
@@ -61,7 +64,8 @@ func TestNoProductOfThreeCodesIsNearAnother(t *testing.T) {
 				product[w] ^= codes[b][w] ^ codes[c][w]
 			}
 			if distance := product.Distance(codes[d]); min(distance, length-distance) < length/5 {
-				t.Fatalf("length %d: the product of codes %d, %d and %d is %d bits from code %d", length, a, b, c, distance, d)
+				t.Fatalf("length %d: the product of codes %d, %d and %d is %d bits from code %d",
+					length, a, b, c, distance, d)
 			}
 		}
 	}

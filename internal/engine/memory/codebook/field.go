@@ -18,15 +18,17 @@ func newConference(q int) conference {
 	}
 	c := conference{shifted: make([]int8, q-1), minusOne: character[p-1]}
 	for k, element := range powers {
-		lessOne := element - element%p + (element+p-1)%p
+		lessOne := element - element%p + (element+p-1)%p // Subtracting 1 changes only the lowest digit.
 		c.shifted[k] = c.minusOne * character[lessOne]
 	}
 	return c
 }
 
+// row writes row i of the matrix into dst.
 func (c conference) row(dst []int8, i int) {
 	units := len(c.shifted)
-	zero, border := units, units+1
+	zero := units
+	border := units + 1
 	for j := range units {
 		switch {
 		case i == border:
@@ -47,6 +49,7 @@ func (c conference) row(dst []int8, i int) {
 	dst[i] = 0
 }
 
+// characterOfPower returns χ(gᵏ), which is (−1)ᵏ.
 func characterOfPower(k int) int8 { return int8(1 - k&1*2) }
 
 // generatorPowers lists the non-zero elements of the field of q = pᵏ elements,
@@ -68,8 +71,11 @@ func generatorPowers(p, q int) []int {
 	}
 }
 
+// timesX multiplies an element by x, where xToTheK is the element that xᵏ reduces to.
 func timesX(element, xToTheK, p, q int) int {
-	overflow, rest, product := element*p/q, element*p%q, 0
+	overflow := element * p / q
+	rest := element * p % q
+	product := 0
 	for place := 1; place < q; place *= p {
 		product += (rest/place + overflow*(xToTheK/place%p)) % p * place
 	}

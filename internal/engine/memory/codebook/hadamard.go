@@ -5,16 +5,18 @@ import "math/rand/v2"
 // hadamard writes row i of a Hadamard matrix into dst, as ±1.
 type hadamard func(dst []int8, i int)
 
-func reachable(order int) bool { return largestFactor(order) > 0 }
+// constructible reports whether newHadamard can make a matrix of this order.
+func constructible(order int) bool { return largestFactor(order) > 0 }
 
-// largestFactor returns the order of the largest basic matrix whose Kronecker
-// product with another reaches order, or 0 if there is none.
+// largestFactor returns the order of the largest Paley or Sylvester matrix that has
+// this order itself or in a Kronecker product with another, or 0 if there is none.
 func largestFactor(order int) int {
 	if order <= 2 {
 		return order
 	}
 	for rest := 1; rest*4 <= order; rest++ {
-		if factor := order / rest; order%(4*rest) == 0 && (hasPaleyI(factor) || hasPaleyII(factor)) && reachable(rest) {
+		factor := order / rest
+		if order%(4*rest) == 0 && (hasPaleyI(factor) || hasPaleyII(factor)) && constructible(rest) {
 			return factor
 		}
 	}
@@ -26,7 +28,8 @@ func hasPaleyI(order int) bool { return order%4 == 0 && primeOf(order-1) > 0 }
 func hasPaleyII(order int) bool { return order%8 == 4 && primeOf(order/2-1) > 0 }
 
 func newHadamard(order int) hadamard {
-	switch factor := largestFactor(order); {
+	factor := largestFactor(order)
+	switch {
 	case order <= 2:
 		return sylvester
 	case factor < order:
@@ -55,7 +58,9 @@ func paleyI(q int) hadamard {
 func paleyII(q int) hadamard {
 	conference := newConference(q)
 	return func(dst []int8, i int) {
-		left, right, row := dst[:q+1], dst[q+1:], i%(q+1)
+		left := dst[:q+1]
+		right := dst[q+1:]
+		row := i % (q + 1)
 		sign := int8(1 - (row+i/(q+1))%2*2)
 		conference.row(left, row)
 		for t := range right {
@@ -70,8 +75,10 @@ func paleyII(q int) hadamard {
 // block of columns takes the inner rows in an order of its own, which keeps the
 // rows orthogonal but stops a code from being one piece repeated.
 func kronecker(outerOrder, innerOrder int) hadamard {
-	outer, inner := newHadamard(outerOrder), newHadamard(innerOrder)
-	rng, orders := rand.New(rand.NewPCG(1, 1)), make([][]int, outerOrder)
+	outer := newHadamard(outerOrder)
+	inner := newHadamard(innerOrder)
+	rng := rand.New(rand.NewPCG(1, 1))
+	orders := make([][]int, outerOrder)
 	for block := range orders {
 		orders[block] = rng.Perm(innerOrder)
 	}

@@ -10,7 +10,8 @@ import (
 	"github.com/engram/engram/internal/fault"
 )
 
-const operatorAdvice = `an object takes gt, gte, lt, lte, not and exists, and a nested key is written with a dot, as in "exif.camera"`
+const operatorAdvice = "an object takes gt, gte, lt, lte, not and exists, " +
+	`and a nested key is written with a dot, as in "exif.camera"`
 
 // parseCondition reads a value, an array of values, or an object of operators.
 func parseCondition(text jsontext.Value) ([]Test, error) {
@@ -46,7 +47,7 @@ func parseCondition(text jsontext.Value) ([]Test, error) {
 			if operand.Kind() != 't' && operand.Kind() != 'f' {
 				return nil, fault.Invalidf("exists: must be true or false")
 			}
-			tests = append(tests, Test{Spans: []Span{only(string(presence))}, Negated: operand.Kind() == 'f'})
+			tests = append(tests, Test{Spans: []Span{spanOf(string(presence))}, Negated: operand.Kind() == 'f'})
 		default:
 			return nil, fault.Invalidf("has %.40q, but %s", name, operatorAdvice)
 		}
@@ -77,7 +78,7 @@ func parseValues(text jsontext.Value) ([]Span, error) {
 	terms = slices.Compact(terms)
 	spans := make([]Span, len(terms))
 	for i, term := range terms {
-		spans[i] = only(term)
+		spans[i] = spanOf(term)
 	}
 	return spans, nil
 }
@@ -95,24 +96,27 @@ func appendEqualTerms(terms []string, scalar jsontext.Value) []string {
 		terms = append(terms, string(literal)+string(spelling))
 	case scalar.Kind() == '0':
 		number := string(appendNumber(nil, spelling))
-		terms = append(terms, string(numeric)+number, string(spelt)+number)
-	case sortOfText(spelling) == spelt:
+		terms = append(terms, string(numeric)+number, string(numericText)+number)
+	case classOfText(spelling) == numericText:
 		terms = append(terms, string(numeric)+string(appendNumber(nil, spelling)))
 	}
 	return terms
 }
 
-func only(term string) Span { return Span{From: term, To: term + "\x00"} }
+// spanOf returns the span that holds one term and no other.
+func spanOf(term string) Span { return Span{From: term, To: term + "\x00"} }
 
-// interval is a range of numbers or of texts, as terms without their sort.
+// interval is a range of numbers or of texts, as terms without their class.
 type interval struct {
 	kind     jsontext.Kind // of its bounds, or 0 if it has none
 	from, to string
 	capped   bool
 }
 
+// narrow applies one of the operators gt, gte, lt and lte to the interval.
 func (r *interval) narrow(operator string, operand jsontext.Value) error {
-	kind, bound := operand.Kind(), spell(nil, operand)
+	kind := operand.Kind()
+	bound := spell(nil, operand)
 	switch {
 	case kind != '0' && kind != '"':
 		return fault.Invalidf("must be a number or a string")
@@ -139,12 +143,12 @@ func (r *interval) spans() []Span {
 	if r.capped && r.to <= r.from {
 		return nil
 	}
-	sorts := []sort{textual}
+	classes := []class{textual}
 	if r.kind == '0' {
-		sorts = []sort{numeric, padded, spelt}
+		classes = []class{numeric, paddedText, numericText}
 	}
-	spans := make([]Span, len(sorts))
-	for i, s := range sorts {
+	spans := make([]Span, len(classes))
+	for i, s := range classes {
 		spans[i] = Span{From: string(s) + r.from, To: string(s + 1)}
 		if r.capped {
 			spans[i].To = string(s) + r.to

@@ -1,7 +1,7 @@
 // Package filter selects codes by their metadata.
 //
-// What a code has under a key comes down to terms: byte strings that sort as
-// the values do. A condition comes down to spans of terms. So one sorted index
+// A code's values under a key are encoded as terms: byte strings that sort as
+// the values do. A condition is encoded as spans of terms. So one sorted index
 // of a key's terms answers equality, ranges and presence alike.
 package filter
 
@@ -34,7 +34,7 @@ type Test struct {
 	Negated bool
 }
 
-// Span is the terms from From up to but not including To. They are all of one sort.
+// Span is the terms from From up to but not including To. They are all of one class.
 type Span struct{ From, To string }
 
 // Covers reports whether a term lies in one of the test's spans.
@@ -73,14 +73,18 @@ func (f Filter) String() string {
 			text = append(text, ',')
 		}
 		text, _ = jsontext.AppendQuote(text, key) // it was valid when it was read
-		text = append(append(text, ':'), f[key].text...)
+		text = append(text, ':')
+		text = append(text, f[key].text...)
 	}
 	return string(append(text, '}'))
 }
 
 // ParsedSize bounds the memory that reading the filters in some JSON takes.
 func ParsedSize(text []byte) int64 {
-	const perByte, perValue = 8, 320
+	const (
+		perByte  = 8
+		perValue = 320
+	)
 	return int64(perByte*len(text) + perValue*bytes.Count(text, []byte(",")))
 }
 

@@ -24,14 +24,22 @@ func TestABadFilterNamesItsCause(t *testing.T) {
 		`{"k":{"not":{"gt":1}}}`:  "not: must be",
 		`{"k":{"exists":1}}`:      "true or false",
 	} {
-		if err := json.Unmarshal([]byte(text), new(Filter)); fault.KindOf(err) != fault.Invalid || !strings.Contains(err.Error(), cause) {
+		err := json.Unmarshal([]byte(text), new(Filter))
+		if fault.KindOf(err) != fault.Invalid || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v, want %q", text, err, cause)
 		}
 	}
 }
 
 func FuzzNumbersSortAsTheirValues(f *testing.F) {
-	for _, seed := range [][2]string{{"1", "1.0"}, {"-1.5", "-1.55"}, {"-0", "0e5"}, {".01", "1e-2"}, {"10", "9.99"}, {"-10", "+007"}} {
+	for _, seed := range [][2]string{
+		{"1", "1.0"},
+		{"-1.5", "-1.55"},
+		{"-0", "0e5"},
+		{".01", "1e-2"},
+		{"10", "9.99"},
+		{"-10", "+007"},
+	} {
 		f.Add(seed[0], seed[1])
 	}
 	f.Fuzz(func(t *testing.T, a, b string) {
@@ -41,14 +49,17 @@ func FuzzNumbersSortAsTheirValues(f *testing.F) {
 			if !ok || max(d.exponent, -d.exponent) > 999 {
 				return
 			}
-			if values[i], ok = new(big.Rat).SetString(text); !ok {
+			values[i], ok = new(big.Rat).SetString(text)
+			if !ok {
 				t.Fatalf("%q is no number", text)
 			}
-			if isJSON := jsontext.Value(text).IsValid(); isJSON != (sortOfText([]byte(text)) == spelt) {
+			if isJSON := jsontext.Value(text).IsValid(); isJSON != (classOfText([]byte(text)) == numericText) {
 				t.Fatalf("%q is valid JSON: %v", text, isJSON)
 			}
 		}
-		if got, want := bytes.Compare(appendNumber(nil, []byte(a)), appendNumber(nil, []byte(b))), values[0].Cmp(values[1]); got != want {
+		got := bytes.Compare(appendNumber(nil, []byte(a)), appendNumber(nil, []byte(b)))
+		want := values[0].Cmp(values[1])
+		if got != want {
 			t.Fatalf("%s against %s: got %d, want %d", a, b, got, want)
 		}
 	})
@@ -56,7 +67,9 @@ func FuzzNumbersSortAsTheirValues(f *testing.F) {
 
 // A filter of plain values, read as metadata, is one that it passes; and any survives storage.
 func FuzzFilter(f *testing.F) {
-	for _, seed := range []string{`{"a":1.50,"b.c":["x",null,1e21]}`, `{"a":{"gt":1}}`, `{"\n":"\ud83d\ude00"}`, `{"a":[}`, `{"a":[tru`, `null`} {
+	for _, seed := range []string{
+		`{"a":1.50,"b.c":["x",null,1e21]}`, `{"a":{"gt":1}}`, `{"\n":"\ud83d\ude00"}`, `{"a":[}`, `{"a":[tru`, `null`,
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {

@@ -38,7 +38,8 @@ func (r *Reader) inObject(key string, visit func(jsontext.Value)) (present bool)
 		r.read()
 		return false
 	}
-	for r.skipToken(); r.more(); {
+	r.skipToken()
+	for r.more() {
 		r.name = spell(r.name[:0], r.read())
 		rest := key[min(len(key), len(r.name)):]
 		begins := key[:len(key)-len(rest)] == string(r.name)
@@ -61,13 +62,15 @@ func (r *Reader) each(read func()) {
 		read()
 		return
 	}
-	for r.skipToken(); r.more(); {
+	r.skipToken()
+	for r.more() {
 		read()
 	}
 }
 
 func (r *Reader) scalar(visit func(jsontext.Value)) {
-	if value := r.read(); value != nil && value.Kind() != '{' && value.Kind() != '[' {
+	value := r.read()
+	if value != nil && value.Kind() != '{' && value.Kind() != '[' {
 		visit(value)
 	}
 }
@@ -98,7 +101,8 @@ func (r *Reader) read() jsontext.Value {
 func (r *Reader) Terms(metadata []byte, key string, visit func(term []byte)) (scalars int) {
 	present := r.Values(metadata, key, func(scalar jsontext.Value) {
 		scalars++
-		r.term = spell(append(r.term[:0], byte(literal)), scalar)
+		r.term = append(r.term[:0], byte(literal))
+		r.term = spell(r.term, scalar)
 		text := r.term[1:]
 		switch scalar.Kind() {
 		case '0':
@@ -106,8 +110,8 @@ func (r *Reader) Terms(metadata []byte, key string, visit func(term []byte)) (sc
 		case '"':
 			r.term[0] = byte(textual)
 			visit(r.term)
-			if s := sortOfText(text); s != textual {
-				r.visitNumber(s, text, visit)
+			if c := classOfText(text); c != textual {
+				r.visitNumber(c, text, visit)
 			}
 		default:
 			visit(r.term)
@@ -120,8 +124,9 @@ func (r *Reader) Terms(metadata []byte, key string, visit func(term []byte)) (sc
 	return scalars
 }
 
-func (r *Reader) visitNumber(s sort, text []byte, visit func(term []byte)) {
-	r.number = appendNumber(append(r.number[:0], byte(s)), text)
+func (r *Reader) visitNumber(c class, text []byte, visit func(term []byte)) {
+	r.number = append(r.number[:0], byte(c))
+	r.number = appendNumber(r.number, text)
 	visit(r.number)
 }
 

@@ -8,16 +8,16 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// sort is a term's first byte. A scalar has at most one term of each sort.
-type sort byte
+// class is a term's first byte. A scalar has at most one term of each class.
+type class byte
 
 const (
-	presence sort = 'e' // the key is there, whatever it holds
-	literal  sort = 'l' // true, false or null
-	numeric  sort = 'n' // a number
-	padded   sort = 'p' // a text such as 007 or +.5, which is in ranges but equals no number
-	spelt    sort = 's' // a text that is a number as JSON writes it
-	textual  sort = 't' // any text
+	presence    class = 'e' // the key is there, whatever it holds
+	literal     class = 'l' // true, false or null
+	numeric     class = 'n' // a number
+	paddedText  class = 'p' // a text such as 007 or +.5, which is in ranges but equals no number
+	numericText class = 's' // a text that is a number as JSON writes it
+	textual     class = 't' // any text
 )
 
 // spell appends a scalar's text, which for a string is without quotes or escapes.
@@ -33,16 +33,16 @@ func isLiteral(text []byte) bool {
 	return string(text) == "true" || string(text) == "false" || string(text) == "null"
 }
 
-// sortOfText returns spelt or padded if a text is a decimal number, and otherwise textual.
-func sortOfText(text []byte) sort {
+// classOfText returns numericText or paddedText if a text is a decimal number, and otherwise textual.
+func classOfText(text []byte) class {
 	d, ok := parseDecimal(text)
 	switch {
 	case !ok:
 		return textual
 	case text[0] == '+' || len(d.whole) == 0 || len(d.whole) > 1 && d.whole[0] == '0' || d.barePoint:
-		return padded
+		return paddedText
 	}
-	return spelt
+	return numericText
 }
 
 // decimal is a number taken apart.
@@ -89,7 +89,11 @@ func cutDigits(text []byte) (digits, rest []byte) {
 // appendNumber appends bytes that sort as decimal numbers do, however many
 // digits those have: the sign, the place of the first digit, and the digits.
 func appendNumber(dst, text []byte) []byte {
-	const negative, zero, positive = '-', '0', '1'
+	const (
+		negative = '-'
+		zero     = '0'
+		positive = '1'
+	)
 	d, _ := parseDecimal(text)
 	place := d.exponent
 	d.whole = bytes.TrimLeft(d.whole, "0")
@@ -104,10 +108,13 @@ func appendNumber(dst, text []byte) []byte {
 		return append(dst, zero)
 	}
 	start := len(dst)
-	dst = binary.BigEndian.AppendUint32(append(dst, positive), uint32(int64(place)+1<<31))
-	dst = bytes.TrimRight(append(append(dst, d.whole...), d.fraction...), "0") // some digit is not 0
+	dst = append(dst, positive)
+	dst = binary.BigEndian.AppendUint32(dst, uint32(int64(place)+1<<31))
+	dst = append(dst, d.whole...)
+	dst = append(dst, d.fraction...)
+	dst = bytes.TrimRight(dst, "0") // some digit is not 0
 	if d.negative {
-		// Turning the bytes over reverses their order, if they end in a least one.
+		// Inverting the bytes reverses the numbers' order, provided that each ends in the least byte.
 		dst = append(dst, 0)
 		for i := start + 1; i < len(dst); i++ {
 			dst[i] = ^dst[i]

@@ -51,19 +51,36 @@ type Skew struct {
 	MaxBias  float64 `json:"max_bias"`
 }
 
-// Work is counted in bits compared. A value costs as much as valueBits of them.
+// Work is counted in bits compared.
 const (
+	// analysisWork bounds the comparisons of one analysis.
 	analysisWork = 1 << 42
-	valueBits    = 64
-	bitsPerNano  = 1 << 10
-	// A short code's search costs as much as one of leastLength.
+	// valueBits is how many bits cost as much to compare as one analogue value.
+	valueBits = 64
+	// bitsPerNanosecond is about how fast one core compares.
+	bitsPerNanosecond = 1 << 10
+	// leastLength is the length below which a code is no cheaper to search for.
 	leastLength = 256
+	// leastSample is how many codes are compared with all the others, however much work that is.
 	leastSample = 16
 	// summedPositions bounds the pass that adds up the sampled codes.
 	summedPositions = 1 << 28
-	rmsSample       = 256
-	// negligible is the correlation that is put down to rounding.
-	negligible = 1e-9
+	// rmsSample is how many codes the RMS correlation is taken over.
+	rmsSample = 256
+)
+
+// negligibleCorrelation and negligibleSum are how far one correlation, and the sum
+// of them all, may be from 0 through rounding alone.
+const (
+	negligibleCorrelation = 1e-9
+	negligibleSum         = 1e-5
+)
+
+// The estimates of cost allow these times, beside that of the search itself.
+const (
+	timePerStoredCode     = 50 * time.Nanosecond // to draw the sample
+	timePerSummedPosition = 20 * time.Nanosecond
+	timePerNoisyPosition  = 10 * time.Nanosecond
 )
 
 // sampleSize returns how many codes there is time to compare with all the
@@ -74,24 +91,34 @@ func sampleSize(codes *bank.Snapshot) (size, each int) {
 	if shape.Kind == pattern.Analogue {
 		each *= valueBits
 	}
-	return min(codes.Len(), max(leastSample, min(analysisWork/each, summedPositions/shape.Length))), each
+	affordable := min(analysisWork/each, summedPositions/shape.Length)
+	return min(codes.Len(), max(leastSample, affordable)), each
 }
 
 // AnalysisCost is a rough guess at the time that Analyse takes on one core.
 func AnalysisCost(codes *bank.Snapshot) time.Duration {
 	size, each := sampleSize(codes)
-	return time.Duration(size*(each/bitsPerNano+20*codes.Shape().Length) + 50*codes.Len())
+	perSampled := time.Duration(each/bitsPerNanosecond) + time.Duration(codes.Shape().Length)*timePerSummedPosition
+	return time.Duration(size)*perSampled + time.Duration(codes.Len())*timePerStoredCode
 }
 
-// Analyse takes a few seconds at most, and so is exact only up to some size.
+// Analyse measures how well the codes are set apart. It takes a few seconds at
+// most, and so is exact only up to some size.
 func Analyse(ctx context.Context, codes *bank.Snapshot) (Analysis, error) {
 	size, _ := sampleSize(codes)
 	return analyse(ctx, codes, size)
 }
 
 func analyse(ctx context.Context, codes *bank.Snapshot, size int) (Analysis, error) {
-	count, shape := codes.Len(), codes.Shape()
-	a := Analysis{Count: count, Load: float64(count) / float64(shape.Length), Orthogonal: true, Exact: size == count, Sampled: size}
+	count := codes.Len()
+	shape := codes.Shape()
+	a := Analysis{
+		Count:      count,
+		Load:       float64(count) / float64(shape.Length),
+		Orthogonal: true,
+		Exact:      size == count,
+		Sampled:    size,
+	}
 	if count == 0 {
 		return a, nil
 	}
@@ -104,7 +131,8 @@ func analyse(ctx context.Context, codes *bank.Snapshot, size int) (Analysis, err
 		return a, err
 	}
 
-	sums, closest := newSums(shape.Length), pair{correlation: math.Inf(-1)}
+	sums := newSums(shape.Length)
+	closest := closestPair{correlation: math.Inf(-1)}
 	for group := range slices.Chunk(ids, groupSize(shape.Length)) {
 		probes := probesOf(codes, group)
 		for _, probe := range probes {
@@ -125,10 +153,15 @@ func analyse(ctx context.Context, codes *bank.Snapshot, size int) (Analysis, err
 		a.CorrectableBits = new(max(0, closest.distance-1) / 2)
 	}
 	few := probesOf(codes, ids[:min(size, rmsSample, groupSize(shape.Length))])
-	a.CrossCorrelation = &CrossCorrelation{Max: closest.correlation, Mean: sums.meanCorrelation(), RMS: rmsCorrelation(few, shape.Length)}
+	a.CrossCorrelation = &CrossCorrelation{
+		Max:  closest.correlation,
+		Mean: sums.meanCorrelation(),
+		RMS:  rmsCorrelation(few, shape.Length),
+	}
 	// If no correlation is above 0 and they add up to 0, then all are 0.
 	pairs := float64(size) * float64(size-1)
-	a.Orthogonal = count <= shape.Length && closest.correlation < negligible && a.CrossCorrelation.Mean*pairs > -1e-5
+	sum := a.CrossCorrelation.Mean * pairs
+	a.Orthogonal = count <= shape.Length && closest.correlation < negligibleCorrelation && sum > -negligibleSum
 	if a.Orthogonal {
 		a.CrossCorrelation = &CrossCorrelation{}
 	}
@@ -144,15 +177,15 @@ func probesOf(codes *bank.Snapshot, ids []string) []pattern.Probe {
 	return probes
 }
 
-// pair is the closest two codes so far. Of equals it is the first by id.
-type pair struct {
+// closestPair holds the closest two codes so far. Of equally close pairs it holds the first by id.
+type closestPair struct {
 	ids         [2]string
 	correlation float64
 	distance    int
 }
 
 // improve looks for a closer pair that has one of the given codes in it.
-func (p *pair) improve(ctx context.Context, codes *bank.Snapshot, ids []string, probes []pattern.Probe) error {
+func (p *closestPair) improve(ctx context.Context, codes *bank.Snapshot, ids []string, probes []pattern.Probe) error {
 	query := bank.Query{TopK: 2} // one of which may be the code itself
 	if p.correlation > -1 {
 		query.MinCorrelation = &p.correlation
@@ -161,9 +194,10 @@ func (p *pair) improve(ctx context.Context, codes *bank.Snapshot, ids []string, 
 	for i, hits := range found {
 		for _, hit := range hits {
 			both := [2]string{min(ids[i], hit.ID()), max(ids[i], hit.ID())}
-			closer := hit.Correlation > p.correlation || hit.Correlation == p.correlation && slices.Compare(both[:], p.ids[:]) < 0
+			closer := hit.Correlation > p.correlation ||
+				hit.Correlation == p.correlation && slices.Compare(both[:], p.ids[:]) < 0
 			if closer && both[0] != both[1] {
-				*p = pair{ids: both, correlation: hit.Correlation, distance: hit.Distance}
+				*p = closestPair{ids: both, correlation: hit.Correlation, distance: hit.Distance}
 			}
 		}
 	}

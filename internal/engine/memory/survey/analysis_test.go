@@ -19,10 +19,12 @@ import (
 func snapshotOf(t *testing.T, kind pattern.Kind, codes [][]float64) *bank.Snapshot {
 	t.Helper()
 	shape := pattern.Shape{Length: len(codes[0]), Kind: kind}
-	batch, b := bank.NewBatch(shape), bank.New(shape, nil)
+	batch := bank.NewBatch(shape)
+	b := bank.New(shape, nil)
 	for i, code := range codes {
 		bits, values, err := pattern.Spelling{Values: code}.Code(shape)
-		if err = errors.Join(err, batch.Add(bank.Code{ID: fmt.Sprintf("%04d", i), Bits: bits, Values: values})); err != nil {
+		err = errors.Join(err, batch.Add(bank.Code{ID: fmt.Sprintf("%04d", i), Bits: bits, Values: values}))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -48,15 +50,19 @@ func TestAnalysisAgreesWithComparingEveryPair(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for round := range 120 {
 		kind := []pattern.Kind{pattern.Binary, pattern.Analogue}[round%2]
-		count, length := []int{2, 3, 40, 600}[rng.IntN(4)], []int{2, 4, 12, 70}[rng.IntN(4)]
+		count := []int{2, 3, 40, 600}[rng.IntN(4)]
+		length := []int{2, 4, 12, 70}[rng.IntN(4)]
 		codes := randomCodes(rng, kind, count, length)
 		var all []float64
-		best, closest := -2.0, [2]string{}
+		best := -2.0
+		closest := [2]string{}
 		for i, code := range codes {
 			for j := i + 1; j < count; j++ {
 				correlation := floats.Dot(code, codes[j]) / math.Sqrt(floats.Dot(code, code)*floats.Dot(codes[j], codes[j]))
-				if all = append(all, correlation); correlation > best {
-					best, closest = correlation, [2]string{fmt.Sprintf("%04d", i), fmt.Sprintf("%04d", j)}
+				all = append(all, correlation)
+				if correlation > best {
+					best = correlation
+					closest = [2]string{fmt.Sprintf("%04d", i), fmt.Sprintf("%04d", j)}
 				}
 			}
 		}
@@ -70,10 +76,12 @@ func TestAnalysisAgreesWithComparingEveryPair(t *testing.T) {
 		if count > rmsSample && math.Abs(got[2]-want[2]) < 0.03 {
 			want[2] = got[2]
 		}
-		if !a.Exact || *a.ClosestPair != closest || !floats.EqualApprox(got, want, 1e-9) || a.Orthogonal != (want[2] == 0) {
+		if !a.Exact || *a.ClosestPair != closest || !floats.EqualApprox(got, want, 1e-9) ||
+			a.Orthogonal != (want[2] == 0) {
 			t.Fatalf("round %d: got %+v, %v and %v, want %v and %v", round, a, a.ClosestPair, got, closest, want)
 		}
-		if (a.MinDistance != nil) != (kind == pattern.Binary) || a.MinDistance != nil && *a.MinDistance != int(math.Round(float64(length)*(1-best)/2)) {
+		if (a.MinDistance != nil) != (kind == pattern.Binary) ||
+			a.MinDistance != nil && *a.MinDistance != int(math.Round(float64(length)*(1-best)/2)) {
 			t.Fatalf("round %d: min_distance %v at a correlation of %v", round, a.MinDistance, best)
 		}
 	}
@@ -107,8 +115,10 @@ func TestNoiseDoesWhatItsLevelSays(t *testing.T) {
 		code := probesOf(snapshotOf(t, kind, values), []string{"0000"})[0]
 		flipped, _ := Flip.damage(code, length, 0.25, newRandom(1, 1))
 		erased, _ := Erase.damage(code, length, 0.25, newRandom(1, 1))
-		if flips := flipped.Signs.Distance(code.Signs); math.Abs(float64(flips)/length-0.25) > 0.01 || erased.KnownCount(length) != length-flips {
-			t.Errorf("%s: %d flipped, and %d known", kind, flipped.Signs.Distance(code.Signs), erased.KnownCount(length))
+		flips := flipped.Signs.Distance(code.Signs)
+		if math.Abs(float64(flips)/length-0.25) > 0.01 || erased.KnownCount(length) != length-flips {
+			t.Errorf("%s: %d flipped, and %d known",
+				kind, flipped.Signs.Distance(code.Signs), erased.KnownCount(length))
 		}
 		noisy, _ := Gaussian.damage(code, length, 0.5, newRandom(1, 1))
 		clean := slices.Clone(values[0])

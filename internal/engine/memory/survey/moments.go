@@ -47,8 +47,9 @@ func (s *sums) skew() *Skew {
 	return &skew
 }
 
-// meanCorrelation needs no pairs: the squared norm of a sum of unit vectors is
-// their number plus all their cross-correlations.
+// meanCorrelation returns the mean correlation between different codes. It visits no
+// pairs: the squared norm of a sum of unit vectors is their number plus all their
+// cross-correlations.
 func (s *sums) meanCorrelation() float64 {
 	power := floats.Dot(s.units, s.units)
 	if s.units == nil {
@@ -61,8 +62,10 @@ func (s *sums) meanCorrelation() float64 {
 	return (power - count) / (count * (count - 1))
 }
 
+// rmsCorrelation returns the root mean square of the correlations between different codes.
 func rmsCorrelation(codes []pattern.Probe, length int) float64 {
-	units, power := make([][]float64, len(codes)), 0.0
+	units := make([][]float64, len(codes))
+	power := 0.0
 	for i, code := range codes {
 		if code.Values != nil {
 			units[i] = unit(code.Values)
@@ -78,9 +81,10 @@ func rmsCorrelation(codes []pattern.Probe, length int) float64 {
 	return math.Sqrt(power / float64(len(codes)*(len(codes)-1)/2))
 }
 
-// unit returns values, which are not all 0, at a norm of 1.
+// unit returns a copy of values scaled to a norm of 1. They must not all be 0.
 func unit(values []float64) []float64 {
-	scaled, peak := make([]float64, len(values)), pattern.Peak(values)
+	scaled := make([]float64, len(values))
+	peak := pattern.Peak(values)
 	for t, value := range values {
 		scaled[t] = value / peak // first, so that no square overflows
 	}

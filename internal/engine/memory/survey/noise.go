@@ -15,16 +15,22 @@ type Noise string
 // The kinds of noise.
 const (
 	Flip     Noise = "flip"     // the level is each position's chance of changing sign
-	Erase    Noise = "erase"    // its chance of becoming unknown
-	Gaussian Noise = "gaussian" // the standard deviation, in units of the code's RMS
+	Erase    Noise = "erase"    // the level is each position's chance of becoming unknown
+	Gaussian Noise = "gaussian" // the level is the standard deviation, in units of the code's RMS
 )
 
-// highestLevel returns 0 for a noise that does not exist.
+// highestLevel returns the most noise that may be asked for, or 0 for a noise that does not exist.
 func (n Noise) highestLevel() float64 {
-	return map[Noise]float64{Flip: 1, Erase: 1, Gaussian: limits.SimulationNoise}[n]
+	switch n {
+	case Flip, Erase:
+		return 1
+	case Gaussian:
+		return limits.SimulationNoise
+	}
+	return 0
 }
 
-func (n Noise) usualLevels() []float64 {
+func (n Noise) defaultLevels() []float64 {
 	switch n {
 	case Erase:
 		return []float64{0, 0.2, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95}
@@ -35,7 +41,7 @@ func (n Noise) usualLevels() []float64 {
 	}
 }
 
-// damage returns a noisy copy of a code, unless nothing at all is left of it.
+// damage returns a noisy copy of a code. It reports false if nothing of the code is left.
 func (n Noise) damage(code pattern.Probe, length int, level float64, rng *rand.Rand) (probe pattern.Probe, ok bool) {
 	probe = pattern.Probe{Signs: slices.Clone(code.Signs), Values: slices.Clone(code.Values)}
 	switch n {

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -17,18 +18,20 @@ import (
 	"github.com/engram/engram/internal/ram"
 )
 
-// sample returns the ids of up to size codes, in an order that the seed shuffles.
+// sample returns the ids of up to size codes, in an order that the seed shuffles. It is
+// bottom-k sampling: each code draws a random number, and those with the lowest are kept.
 func sample(ctx context.Context, codes *bank.Snapshot, size int, seed uint64) ([]string, error) {
 	type ticket struct {
 		number uint64
 		id     string
 	}
 	var drawn []ticket
-	highest := ^uint64(0)
+	highest := uint64(math.MaxUint64) // that can still be among the lowest
 	keepLowest := func() {
 		slices.SortFunc(drawn, func(a, b ticket) int { return cmp.Compare(a.number, b.number) })
 		if len(drawn) >= size {
-			drawn, highest = drawn[:size], drawn[size-1].number
+			drawn = drawn[:size]
+			highest = drawn[size-1].number
 		}
 	}
 	rng := newRandom(seed, sampleStream)
@@ -36,7 +39,8 @@ func sample(ctx context.Context, codes *bank.Snapshot, size int, seed uint64) ([
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if number := rng.Uint64(); number <= highest {
+		number := rng.Uint64()
+		if number <= highest {
 			drawn = append(drawn, ticket{number, code.ID})
 			if len(drawn) == 2*size {
 				keepLowest()
@@ -51,14 +55,17 @@ func sample(ctx context.Context, codes *bank.Snapshot, size int, seed uint64) ([
 	return ids, nil
 }
 
-// reserve covers a sample of ids, and a group of probes with the search for them.
+// reserve reserves the memory for a sample of ids, and for a group of probes with the search for them.
 func reserve(ctx context.Context, ids, probes int, shape pattern.Shape) error {
-	const perID, perPosition = 128, 48
+	const (
+		perID       = 128
+		perPosition = 48
+	)
 	return ram.Reserve(ctx, int64(perID*ids+perPosition*probes*shape.Length))
 }
 
-// sampleStream is a stream that no trial has.
-const sampleStream = ^uint64(0)
+// sampleStream is the random stream that draws the sample. Each trial has the stream of its own number.
+const sampleStream = math.MaxUint64
 
 // newRandom returns one of a seed's independent streams.
 func newRandom(seed, stream uint64) *rand.Rand {

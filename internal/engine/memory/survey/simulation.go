@@ -38,7 +38,7 @@ func (l *Levels) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	if count := bytes.Count(list, []byte(",")) + 1; count > limits.SimulationLevels {
 		return fault.Invalidf("must be 1 to %d numbers, not %d", limits.SimulationLevels, count)
 	}
-	if json.Unmarshal(list, (*[]float64)(l)) != nil {
+	if err := json.Unmarshal(list, (*[]float64)(l)); err != nil {
 		return fault.Invalidf("must be an array of numbers")
 	}
 	return nil
@@ -77,14 +77,20 @@ type Simulation struct {
 	seed     uint64
 }
 
-// NewSimulation checks a plan. It is quick.
+// NewSimulation checks a plan and fills in its defaults. It runs no trial.
 func NewSimulation(recaller *memory.Recaller, plan Plan) (*Simulation, error) {
-	s := &Simulation{recaller: recaller, noise: plan.Noise, levels: plan.Levels, trials: defaultTrials, seed: uint64(plan.Seed)}
+	s := &Simulation{
+		recaller: recaller,
+		noise:    plan.Noise,
+		levels:   plan.Levels,
+		trials:   defaultTrials,
+		seed:     uint64(plan.Seed),
+	}
 	if s.noise == "" {
 		s.noise = Flip
 	}
 	if s.levels == nil {
-		s.levels = s.noise.usualLevels()
+		s.levels = s.noise.defaultLevels()
 	}
 	if plan.Trials != nil {
 		s.trials = *plan.Trials
@@ -106,16 +112,20 @@ func (s *Simulation) check() error {
 	case s.recaller.Codes().Len() == 0:
 		return fault.Invalidf("there is no code to send: the network is empty, or the filter passes none")
 	case s.Cost() > limits.SimulationTime:
-		return fault.New(fault.TooLarge, "trials: would take about %v, which is past the limit of %v", s.Cost().Round(time.Minute), limits.SimulationTime)
+		return fault.New(fault.TooLarge, "trials: would take about %v, which is past the limit of %v",
+			s.Cost().Round(time.Minute), limits.SimulationTime)
 	}
 	return fault.At(s.recaller.CheckCount(s.trials*len(s.levels)), "trials")
 }
 
 // Cost is a rough guess at the time that Run takes on one core.
 func (s *Simulation) Cost() time.Duration {
-	codes, probes := s.recaller.Codes(), s.trials*len(s.levels)
+	codes := s.recaller.Codes()
+	probes := s.trials * len(s.levels)
 	haveValues := s.noise == Gaussian || codes.Shape().Kind == pattern.Analogue
-	return s.recaller.Cost(probes, haveValues) + time.Duration(10*probes*codes.Shape().Length+50*codes.Len())
+	noising := time.Duration(probes*codes.Shape().Length) * timePerNoisyPosition
+	sampling := time.Duration(codes.Len()) * timePerStoredCode
+	return s.recaller.Cost(probes, haveValues) + noising + sampling
 }
 
 // Run calls report as each level is finished, and stops at its first error.
@@ -129,10 +139,10 @@ func (s *Simulation) Run(ctx context.Context, report func(Level) error) error {
 	}
 	for _, noise := range s.levels {
 		level, err := s.runLevel(ctx, ids, noise)
-		if err == nil {
-			err = report(level)
-		}
 		if err != nil {
+			return err
+		}
+		if err := report(level); err != nil {
 			return err
 		}
 	}
@@ -141,20 +151,13 @@ func (s *Simulation) Run(ctx context.Context, report func(Level) error) error {
 
 func (s *Simulation) runLevel(ctx context.Context, ids []string, noise float64) (Level, error) {
 	level := Level{Level: noise, Trials: s.trials, Outcomes: map[memory.Outcome]int{}}
-	codes := s.recaller.Codes()
-	length, recalled := codes.Shape().Length, 0
+	recalled := 0
 	var iterations []int
-	for trial := 0; trial < s.trials; {
-		var sent []string
-		var probes []pattern.Probe
-		for end := min(trial+s.recaller.GroupSize(), s.trials); trial < end; trial++ {
-			code, _ := codes.Get(ids[trial%len(ids)])
-			if probe, ok := s.noise.damage(asProbe(code), length, noise, newRandom(s.seed, uint64(trial))); ok {
-				sent = append(sent, code.ID)
-				probes = append(probes, probe)
-			} else {
-				level.Outcomes[memory.NoMatch]++
-			}
+	for first := 0; first < s.trials; first += s.recaller.GroupSize() {
+		end := min(first+s.recaller.GroupSize(), s.trials)
+		sent, probes := s.noisyProbes(ids, noise, first, end)
+		if lost := end - first - len(probes); lost > 0 {
+			level.Outcomes[memory.NoMatch] += lost
 		}
 		results, err := s.recaller.Recall(ctx, probes)
 		if err != nil {
@@ -171,11 +174,27 @@ func (s *Simulation) runLevel(ctx context.Context, ids []string, noise float64) 
 		}
 	}
 	level.Recalled = float64(recalled) / float64(s.trials)
-	level.Iterations = sumUp(iterations)
+	level.Iterations = summariseIterations(iterations)
 	return level, nil
 }
 
-func sumUp(counts []int) *Iterations {
+// noisyProbes returns the probes of the trials from first up to end, and the ids
+// of their codes. It leaves out any trial whose code the noise wipes out.
+func (s *Simulation) noisyProbes(ids []string, noise float64, first, end int) (sent []string, probes []pattern.Probe) {
+	codes := s.recaller.Codes()
+	for trial := first; trial < end; trial++ {
+		code, _ := codes.Get(ids[trial%len(ids)])
+		rng := newRandom(s.seed, uint64(trial))
+		probe, ok := s.noise.damage(asProbe(code), codes.Shape().Length, noise, rng)
+		if ok {
+			sent = append(sent, code.ID)
+			probes = append(probes, probe)
+		}
+	}
+	return sent, probes
+}
+
+func summariseIterations(counts []int) *Iterations {
 	if len(counts) == 0 {
 		return nil
 	}
@@ -184,5 +203,10 @@ func sumUp(counts []int) *Iterations {
 	for _, count := range counts {
 		total += count
 	}
-	return &Iterations{Min: counts[0], Median: counts[len(counts)/2], Mean: float64(total) / float64(len(counts)), Max: counts[len(counts)-1]}
+	return &Iterations{
+		Min:    counts[0],
+		Median: counts[len(counts)/2],
+		Mean:   float64(total) / float64(len(counts)),
+		Max:    counts[len(counts)-1],
+	}
 }
