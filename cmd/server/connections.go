@@ -6,7 +6,7 @@ import (
 	"github.com/engram/engram/internal/ram"
 )
 
-// About what an open connection takes, even when idle: a stack and buffers.
+// These are about what an open connection takes, even when idle: a stack and buffers.
 const (
 	plainConnectionBytes = 24 << 10
 	tlsConnectionBytes   = 64 << 10
@@ -31,7 +31,7 @@ func (l *reservingListener) Accept() (net.Conn, error) {
 			return nil, err
 		}
 		hold := l.memory.NewHold()
-		if hold.Grow(l.bytes) == nil {
+		if err := hold.Grow(l.bytes); err == nil {
 			return &reservedConn{TCPConn: conn.(*net.TCPConn), hold: hold}, nil
 		}
 		_ = conn.Close() // nothing was written that could be lost

@@ -52,13 +52,15 @@ func (c *serveCommand) check() error {
 	case err != nil:
 		return fmt.Errorf("--listen must be like 127.0.0.1:8080 or :8080: %w", err)
 	case !keyed && !c.NoAuth && !handlers.IsLoopback(host):
-		return fmt.Errorf("anyone who can reach %s could read and change everything: set --api-key, or --no-auth if a mesh checks callers", c.Address.Listen)
+		return fmt.Errorf("anyone who can reach %s could read and change everything: set --api-key, "+
+			"or --no-auth if a mesh checks callers", c.Address.Listen)
 	case keyed && c.NoAuth:
 		return errors.New("--no-auth cannot go with --api-key or --read-key")
 	case keyed && c.APIKey == c.ReadKey:
 		return errors.New("--read-key must differ from --api-key, or it could do everything")
 	case !keyed && len(c.CORSOrigins) > 0:
-		return errors.New("--cors-origins needs --api-key or --read-key, or those pages could read and change everything")
+		return errors.New(
+			"--cors-origins needs --api-key or --read-key, or those pages could read and change everything")
 	case (c.Address.TLSCert == "") != (c.TLSKey == ""):
 		return errors.New("--tls-cert and --tls-key go together")
 	case c.MemoryLimit != 0 && c.MemoryLimit < ram.LeastLimit:

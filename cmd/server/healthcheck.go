@@ -15,17 +15,19 @@ type healthcheckCommand struct {
 
 // Run asks /readyz.
 func (c *healthcheckCommand) Run(ctx context.Context) error {
-	url := "http://" + c.Address.Listen + "/readyz" // dialling an empty or unspecified host reaches this machine
+	scheme := "http"
 	if c.Address.TLSCert != "" {
-		url = "https" + url[len("http"):]
+		scheme = "https"
 	}
+	url := scheme + "://" + c.Address.Listen + "/readyz" // dialling an empty or unspecified host reaches this machine
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return err
 	}
 	// The certificate is for the server's public name, and nothing secret is sent.
 	transport := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
-	response, err := (&http.Client{Transport: transport, Timeout: 5 * time.Second}).Do(request)
+	client := &http.Client{Transport: transport, Timeout: 5 * time.Second}
+	response, err := client.Do(request)
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,8 @@ func (f wyomingFlags) check() error {
 	case f.Discovery && handlers.IsLoopback(host):
 		return fmt.Errorf("--wyoming-mdns would advertise %s, which no other machine can reach", f.Address)
 	case !f.Open && !handlers.IsLoopback(host):
-		return fmt.Errorf("--wyoming has no keys, so anyone who can reach %s could list and listen for its words: set --wyoming-open to allow that", f.Address)
+		return fmt.Errorf("--wyoming has no keys, so anyone who can reach %s could list and listen for its words: "+
+			"set --wyoming-open to allow that", f.Address)
 	}
 	return nil
 }
@@ -56,7 +57,8 @@ func (f wyomingFlags) start(ctx context.Context, server wyoming.Server) (stop fu
 	}
 	stopAdvertising := func() error { return nil }
 	if f.Discovery {
-		if stopAdvertising, err = wyoming.Advertise(listener.Addr().(*net.TCPAddr), server.Logger); err != nil {
+		stopAdvertising, err = wyoming.Advertise(listener.Addr().(*net.TCPAddr), server.Logger)
+		if err != nil {
 			return nil, errors.Join(fmt.Errorf("--wyoming-mdns: %w", err), listener.Close())
 		}
 	}

@@ -22,7 +22,8 @@ func TestWyomingIsOpenedOnlyOnPurpose(t *testing.T) {
 		"--wyoming :10400 --wyoming-mdns" + home:          "set --wyoming-open",
 		"--max-streams 0":                                 "at least 1",
 	} {
-		if err := parseServe(t, flags).check(); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
+		err := parseServe(t, flags).check()
+		if (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want %q", flags, err, want)
 		}
 	}

@@ -92,7 +92,7 @@ func (h *Hub) Drain() {
 	h.drain()
 }
 
-// Close drains the hub, and gives its streams a moment to say their last. An
+// Close drains the hub, and gives its streams a moment to send their last lines. An
 // http.Server that shuts down does not wait for its WebSockets.
 func (h *Hub) Close() {
 	h.Drain()

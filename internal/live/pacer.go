@@ -2,16 +2,16 @@ package live
 
 import "time"
 
-// A stream is greedy once it has worked for greedyAfter more than its waiting
-// has paid for, at the rate of waitPerWork to one.
+// Work adds to a stream's debt, and waitPerWork of waiting pays off one unit of work.
+// A stream whose debt passes greedyAfter has to take turns.
 const (
 	greedyAfter = 20 * time.Millisecond
 	waitPerWork = 4
 )
 
-// pacer keeps replays from crowding out everything else. A live stream spends
-// its time waiting for input, and runs when it likes. One that never waits must
-// take turns with its like, and there is one turn fewer than there are cores.
+// pacer keeps replayed recordings from crowding out everything else. A live stream spends
+// most of its time waiting for input, and runs at once. Streams that never wait take
+// turns with each other, and there is one turn fewer than there are cores.
 //
 // Merely yielding would not do: while every core has work, Go looks at the
 // network only every 10 ms.
@@ -19,11 +19,11 @@ type pacer struct {
 	turns   chan struct{}
 	holding bool
 	debt    time.Duration
-	since   time.Time // the last call of work or wait
+	since   time.Time // the last call of beginWork or endWork
 }
 
-// work ends a wait, when it is the stream's turn.
-func (p *pacer) work() {
+// beginWork ends a wait. A stream that is in debt first waits for a turn.
+func (p *pacer) beginWork() {
 	p.debt = max(0, p.debt-p.lap()/waitPerWork)
 	if p.debt > greedyAfter {
 		p.turns <- struct{}{}
@@ -31,8 +31,8 @@ func (p *pacer) work() {
 	}
 }
 
-// wait ends a spell of work. No turn is held while the client is waited for.
-func (p *pacer) wait() {
+// endWork ends a spell of work. No turn is held while the client is waited for.
+func (p *pacer) endWork() {
 	p.debt = min(2*greedyAfter, p.debt+p.lap())
 	if p.holding {
 		<-p.turns

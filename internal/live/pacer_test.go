@@ -10,12 +10,13 @@ import (
 // pace does a thousand pieces of work of a millisecond each, waiting for input
 // before each, and returns how long that took on synctest's clock.
 func pace(turns chan struct{}, wait time.Duration) time.Duration {
-	p, began := pacer{turns: turns}, time.Now()
+	p := pacer{turns: turns}
+	began := time.Now()
 	for range 1000 {
 		time.Sleep(wait)
-		p.work()
+		p.beginWork()
 		time.Sleep(time.Millisecond)
-		p.wait()
+		p.endWork()
 	}
 	return time.Since(began)
 }

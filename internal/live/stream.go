@@ -61,9 +61,10 @@ func (s *Stream) Close() {
 // still undecided is reported first. Call it once. raw is as for audio.Open.
 func (s *Stream) Listen(ctx context.Context, client Client, raw *audio.Raw) error {
 	s.client = client
-	defer s.interruptOnDrain()()
-	s.pacer.work()
-	defer s.pacer.wait()
+	stop := s.interruptOnDrain()
+	defer stop()
+	s.pacer.beginWork()
+	defer s.pacer.endWork()
 
 	var err error
 	if s.subscriptions[0].recogniser.Settings.Audio() {
@@ -78,13 +79,14 @@ func (s *Stream) Listen(ctx context.Context, client Client, raw *audio.Raw) erro
 	return err
 }
 
-// interruptOnDrain lasts until stop returns, after which the client is not touched.
+// interruptOnDrain interrupts the client if the hub is drained. Once stop has
+// returned, the client is not touched.
 func (s *Stream) interruptOnDrain() (stop func()) {
 	var once sync.Once
 	cancel := context.AfterFunc(s.hub.draining, func() { once.Do(s.client.Interrupt) })
 	return func() {
 		cancel()
-		once.Do(func() {})
+		once.Do(func() {}) // waits for an Interrupt that has begun, and prevents a later one
 	}
 }
 
@@ -93,7 +95,7 @@ func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
 	if err != nil {
 		return err
 	}
-	s.outside(s.client.Begin)
+	s.waitFor(s.client.Begin)
 	samples := make([]float32, chunkSamples)
 	for {
 		n, err := decoder.Read(samples)
@@ -103,7 +105,7 @@ func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
 		if err != nil {
 			return err
 		}
-		if err := s.step(ctx); err != nil {
+		if err := s.checkpoint(ctx); err != nil {
 			return err
 		}
 		for _, sub := range s.subscriptions {
@@ -122,11 +124,11 @@ func (s *Stream) hearEvents(ctx context.Context) error {
 	begun := false
 	return eventfile.Lines(pacedReader{s}, sub.recogniser.Settings, func(line eventfile.Line) error {
 		if !begun {
-			s.outside(s.client.Begin)
+			s.waitFor(s.client.Begin)
 			begun = true
 		}
 		for _, event := range line.Events {
-			if err := s.step(ctx); err != nil {
+			if err := s.checkpoint(ctx); err != nil {
 				return err
 			}
 			if err := take(sub.spotter.Event(event)); err != nil {
@@ -136,20 +138,22 @@ func (s *Stream) hearEvents(ctx context.Context) error {
 		if line.Clock == nil {
 			return nil
 		}
-		if err := s.step(ctx); err != nil {
+		if err := s.checkpoint(ctx); err != nil {
 			return err
 		}
 		return take(sub.spotter.Advance(*line.Clock))
 	})
 }
 
-// step comes before each piece of spotting. A few compressed bytes can hold
-// hours, so reading alone would not be often enough to stop or to yield.
-func (s *Stream) step(ctx context.Context) error {
+// checkpoint comes before each piece of spotting: it stops, yields and takes up
+// changes as needed. A few compressed bytes can hold hours, so doing this at each read
+// would not be often enough.
+func (s *Stream) checkpoint(ctx context.Context) error {
 	if err := cmp.Or(ctx.Err(), s.hub.draining.Err()); err != nil {
 		return err
 	}
-	s.outside(func() {})
+	s.pacer.endWork() // lets another stream have a turn
+	s.pacer.beginWork()
 	for _, sub := range s.subscriptions {
 		if err := sub.refresh(s.hub.store); err != nil {
 			return err
@@ -161,7 +165,8 @@ func (s *Stream) step(ctx context.Context) error {
 func (s *Stream) report(sub *subscription, detections []recogniser.Match) (err error) {
 	sub.count(len(detections))
 	for _, detection := range detections {
-		if s.outside(func() { err = s.client.Detect(detection) }); err != nil {
+		s.waitFor(func() { err = s.client.Detect(detection) })
+		if err != nil {
 			s.lost = true
 			return err
 		}
@@ -170,17 +175,18 @@ func (s *Stream) report(sub *subscription, detections []recogniser.Match) (err e
 	return nil
 }
 
-// outside runs something that may wait for the client.
-func (s *Stream) outside(call func()) {
-	s.pacer.wait()
-	defer s.pacer.work()
+// waitFor makes a call that may wait for the client, and so does not count as work.
+func (s *Stream) waitFor(call func()) {
+	s.pacer.endWork()
+	defer s.pacer.beginWork()
 	call()
 }
 
+// pacedReader reads from the stream's client, and tells the pacer that this is waiting.
 type pacedReader struct{ *Stream }
 
 func (r pacedReader) Read(p []byte) (n int, err error) {
-	r.outside(func() {
+	r.waitFor(func() {
 		stop := r.flushWhileWaiting()
 		n, err = r.client.Read(p)
 		err = cmp.Or(stop(), err)
@@ -196,9 +202,9 @@ func (s *Stream) flushWhileWaiting() (stop func() error) {
 	}
 	flushed := make(chan error, 1)
 	timer := time.AfterFunc(s.FlushAfter, func() {
-		s.pacer.work()
+		s.pacer.beginWork()
 		err := s.flush()
-		s.pacer.wait()
+		s.pacer.endWork()
 		flushed <- err
 	})
 	return func() error {

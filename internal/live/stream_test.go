@@ -45,7 +45,8 @@ func TestAClientThatStopsReadingStopsOnlyItsOwnInput(t *testing.T) {
 		t.Fatal(err)
 	}
 	example := must(store.NewExample(t.Context(), home.Settings, "lights", clip.Clip{Data: word}))
-	if home, _, err = things.Teach(t.Context(), "home", []*store.Example{example}); err != nil {
+	home, _, err = things.Teach(t.Context(), "home", []*store.Example{example})
+	if err != nil {
 		t.Fatal(err)
 	}
 	hub := NewHub(things, metrics.New(prometheus.NewRegistry()), 2)
@@ -58,7 +59,9 @@ func TestAClientThatStopsReadingStopsOnlyItsOwnInput(t *testing.T) {
 		return stream.Detections(), err
 	}
 
-	stuck, release, errGone := make(chan struct{}), make(chan struct{}), errors.New("gone")
+	stuck := make(chan struct{})
+	release := make(chan struct{})
+	errGone := errors.New("gone")
 	input := bytes.NewReader(bytes.Repeat(word, times))
 	var slow sync.WaitGroup
 	slow.Go(func() {
@@ -72,7 +75,9 @@ func TestAClientThatStopsReadingStopsOnlyItsOwnInput(t *testing.T) {
 		}
 	})
 	<-stuck
-	if heard, err := listen(bytes.NewReader(bytes.Repeat(word, times)), func() error { return nil }); heard != times || err != nil {
+	if heard, err := listen(bytes.NewReader(bytes.Repeat(word, times)), func() error {
+		return nil
+	}); heard != times || err != nil {
 		t.Errorf("the other stream heard %d of %d words: %v", heard, times, err)
 	}
 	close(release)

@@ -41,7 +41,8 @@ func (sub *subscription) refresh(s *store.Store) error {
 	case err != nil || latest == sub.recogniser:
 		return err
 	case latest.Settings != sub.recogniser.Settings:
-		return fault.New(fault.Conflict, "the recogniser's input, channels or resolution changed while the stream was open")
+		return fault.New(fault.Conflict,
+			"the recogniser's input, channels or resolution changed while the stream was open")
 	}
 	sub.behind = !sub.await(latest.Prepared())
 	if sub.behind {

@@ -51,7 +51,8 @@ func (f *family) admit(name string) string {
 func (f *family) drop(name string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if _, found := f.names.LoadAndDelete(name); !found {
+	_, found := f.names.LoadAndDelete(name)
+	if !found {
 		return
 	}
 	f.count.Add(-1)

@@ -15,7 +15,7 @@ func (m *Metrics) Recall(network, model, outcome string, iterations int) {
 	}
 }
 
-// RecallRequest records the time of a single, batch or trace operation.
+// RecallRequest records the time that a recall operation, such as single or batch, took.
 func (m *Metrics) RecallRequest(network, model, operation string, took time.Duration) {
 	network = m.networks.admit(network)
 	m.recallDuration.WithLabelValues(network, model, operation).Observe(took.Seconds())

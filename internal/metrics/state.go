@@ -20,20 +20,27 @@ type State struct {
 }
 
 var (
-	buildInfo    = prometheus.NewDesc("engram_build_info", "The version, and the vector kernels in use.", []string{"version", "kernels"}, nil)
+	buildInfo = prometheus.NewDesc("engram_build_info", "The version, and the vector kernels in use.",
+		[]string{"version", "kernels"}, nil)
 	codes        = prometheus.NewDesc("engram_codes", "Codes stored.", []string{"network"}, nil)
 	examples     = prometheus.NewDesc("engram_examples", "Examples taught.", []string{"recogniser"}, nil)
 	memoryBudget = prometheus.NewDesc("engram_memory_budget_bytes", "Memory that stored data may take.", nil, nil)
 	memoryUsed   = prometheus.NewDesc("engram_memory_used_bytes", "Memory that counts against the budget.", nil, nil)
-	memoryShared = prometheus.NewDesc("engram_memory_shared_bytes", "Memory that stored data and requests may take together.", nil, nil)
-	memoryHeld   = prometheus.NewDesc("engram_memory_reserved_bytes", "Memory that requests, streams and caches have reserved.", nil, nil)
-	replicaLag   = prometheus.NewDesc("engram_replica_lag_seconds", "Time since this replica last knew that it had applied the whole log.", nil, nil)
+	memoryShared = prometheus.NewDesc("engram_memory_shared_bytes",
+		"Memory that stored data and requests may take together.", nil, nil)
+	memoryHeld = prometheus.NewDesc("engram_memory_reserved_bytes",
+		"Memory that requests, streams and caches have reserved.", nil, nil)
+	replicaLag = prometheus.NewDesc("engram_replica_lag_seconds",
+		"Time since this replica last knew that it had applied the whole log.", nil, nil)
 )
 
 type stateCollector func() State
 
 func (c stateCollector) Describe(descs chan<- *prometheus.Desc) {
-	for _, desc := range []*prometheus.Desc{buildInfo, codes, examples, memoryBudget, memoryUsed, memoryShared, memoryHeld, replicaLag} {
+	all := []*prometheus.Desc{
+		buildInfo, codes, examples, memoryBudget, memoryUsed, memoryShared, memoryHeld, replicaLag,
+	}
+	for _, desc := range all {
 		descs <- desc
 	}
 }

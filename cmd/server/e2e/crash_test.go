@@ -44,7 +44,8 @@ func (w *writer) verify(t *testing.T, s *server) bool {
 		return false
 	}
 	if !held.equal(w.inFlight) {
-		t.Fatalf("a write was lost or kept in part: the server has %d items, which are neither the %d acknowledged nor the %d that one more write would give",
+		t.Fatalf("a write was lost or kept in part: the server has %d items, "+
+			"which are neither the %d acknowledged nor the %d that one more write would give",
 			len(held), len(w.acknowledged), len(w.inFlight))
 	}
 	w.acknowledged = held
@@ -110,7 +111,8 @@ func TestKill(t *testing.T) {
 	for _, w := range writers {
 		writes += w.writes
 	}
-	t.Logf("%d kills, %d of them while a snapshot was being written; %d runs finished a compaction; %d writes acknowledged, and %d stored but not answered",
+	t.Logf("%d kills, %d of them while a snapshot was being written; %d runs finished a compaction; "+
+		"%d writes acknowledged, and %d stored but not answered",
 		killed, midCompaction, compacted, writes, storedAnyway)
 	if compacted == 0 {
 		t.Error("the log was never compacted")

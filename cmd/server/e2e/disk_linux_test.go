@@ -50,7 +50,8 @@ func smallDisk(t *testing.T, size string) string {
 func TestFullDisk(t *testing.T) {
 	t.Parallel()
 	dir := smallDisk(t, "16m")
-	file, ballast := filepath.Join(dir, "engram.db"), filepath.Join(dir, "ballast")
+	file := filepath.Join(dir, "engram.db")
+	ballast := filepath.Join(dir, "ballast")
 	succeed(t, os.WriteFile(ballast, make([]byte, 6<<20), 0o600))
 
 	s, n := start(t, file), newNetwork(0, 5_000)
@@ -84,7 +85,9 @@ func compactWithRoom(t *testing.T, room int64) {
 	t.Parallel()
 	dir := smallDisk(t, "32m")
 	file := filepath.Join(dir, "engram.db")
-	s, first, second := start(t, file), newNetwork(0, 70_000), newNetwork(1, 70_000)
+	s := start(t, file)
+	first := newNetwork(0, 70_000)
+	second := newNetwork(1, 70_000)
 	for _, n := range []*network{first, second} {
 		s.must(t, n.create())
 		s.must(t, n.upload("POST", 0, holding{}))
@@ -114,7 +117,8 @@ func compactWithRoom(t *testing.T, room int64) {
 func TestFileSizeLimit(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "engram.db")
-	s, n := start(t, file, "/bin/sh", "-c", `ulimit -f 6000 && exec "$@"`, "sh"), newNetwork(0, 5_000)
+	s := start(t, file, "/bin/sh", "-c", `ulimit -f 6000 && exec "$@"`, "sh")
+	n := newNetwork(0, 5_000)
 	held := fill(t, s, n)
 	wantHolding(t, s, n, held)
 	s.kill()

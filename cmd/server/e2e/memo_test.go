@@ -15,7 +15,8 @@ func TestPhonesAndBrowsersRecordingsAreTaughtHeardAndKept(t *testing.T) {
 	ffmpeg := testenv.Program(t, "ffmpeg")
 	encode := func(sample, name, options string) string {
 		path := filepath.Join(t.TempDir(), name)
-		args := append([]string{"-i", filepath.Join(testenv.Root(), "samples", sample), "-ar", "48000"}, strings.Fields(options)...)
+		args := append([]string{"-i", filepath.Join(testenv.Root(), "samples", sample), "-ar", "48000"},
+			strings.Fields(options)...)
 		if output, err := exec.CommandContext(t.Context(), ffmpeg, append(args, path)...).CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, output)
 		}
@@ -28,7 +29,11 @@ func TestPhonesAndBrowsersRecordingsAreTaughtHeardAndKept(t *testing.T) {
 	s.must(t, request{method: "PUT", path: recogniserPath, body: "{}"})
 	for _, word := range []string{"lights", "music"} {
 		for _, take := range []string{"-1.wav", "-2.wav"} {
-			s.must(t, request{method: "POST", path: recogniserPath + "/words/" + word + "/examples", body: encode(word+take, "memo.m4a", "")})
+			s.must(t, request{
+				method: "POST",
+				path:   recogniserPath + "/words/" + word + "/examples",
+				body:   encode(word+take, "memo.m4a", ""),
+			})
 		}
 	}
 	s.kill()
@@ -40,7 +45,10 @@ func TestPhonesAndBrowsersRecordingsAreTaughtHeardAndKept(t *testing.T) {
 		"android.aac": "", "vorbis.ogg": "-c:a libvorbis",
 	} {
 		file := encode("music-1.wav", name, options)
-		for route, want := range map[string]string{"/recognise": `"match":{"word":"music"`, "/stream": `"word":"music"`} {
+		for route, want := range map[string]string{
+			"/recognise": `"match":{"word":"music"`,
+			"/stream":    `"word":"music"`,
+		} {
 			if a := s.send(request{method: "POST", path: recogniserPath + route, body: file}); !a.says(want) {
 				t.Errorf("%s to %s: %v", name, route, a)
 			}

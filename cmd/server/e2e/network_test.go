@@ -44,7 +44,8 @@ func (n *network) create() request {
 }
 
 func (n *network) propose(before holding) (request, holding) {
-	after, first := maps.Clone(before), n.random.IntN(2*n.batch)
+	after := maps.Clone(before)
+	first := n.random.IntN(2 * n.batch)
 	switch choice := n.random.IntN(40); {
 	case before == nil:
 		return n.create(), holding{}
@@ -56,7 +57,11 @@ func (n *network) propose(before holding) (request, holding) {
 			delete(after, fmt.Sprint(id))
 			ids = append(ids, fmt.Sprintf(`"%d"`, id))
 		}
-		return request{method: "POST", path: n.path + "/codes/delete", body: `{"ids":[` + strings.Join(ids, ",") + `]}`}, after
+		return request{
+			method: "POST",
+			path:   n.path + "/codes/delete",
+			body:   `{"ids":[` + strings.Join(ids, ",") + `]}`,
+		}, after
 	case choice < 12:
 		clear(after)
 		return n.upload("PUT", first, after), after

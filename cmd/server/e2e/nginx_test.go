@@ -28,7 +28,8 @@ http {
 // behindNginx returns the server as it is reached under /engram through nginx with this location block.
 func behindNginx(t *testing.T, s *server, location string) *server {
 	program := testenv.Program(t, "nginx")
-	dir, address := t.TempDir(), launch.FreeAddress(t)
+	dir := t.TempDir()
+	address := launch.FreeAddress(t)
 	location = strings.ReplaceAll(location, "http://127.0.0.1:8080", s.url)
 	succeed(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxConfig, address, location), 0o600))
 	proxied := &server{url: "http://" + address + "/engram"}
@@ -46,7 +47,11 @@ func repositoryFile(t *testing.T, name string) string {
 func teachLights(t *testing.T, s *server) string {
 	s.must(t, request{method: "PUT", path: recogniserPath, body: "{}"})
 	for _, name := range []string{"samples/lights-1.wav", "samples/lights-2.wav"} {
-		s.must(t, request{method: "POST", path: recogniserPath + "/words/lights/examples", body: repositoryFile(t, name)})
+		s.must(t, request{
+			method: "POST",
+			path:   recogniserPath + "/words/lights/examples",
+			body:   repositoryFile(t, name),
+		})
 	}
 	return repositoryFile(t, "samples/lights-1.wav") + strings.Repeat("\x00", 64<<10)
 }
@@ -56,7 +61,11 @@ func TestALongRecordingPassesThroughNginx(t *testing.T) {
 	direct := start(t, "memory")
 	word := teachLights(t, direct)
 	repeats := 12 << 20 / len(word)
-	recording := request{method: "POST", path: recogniserPath + "/stream", body: word + strings.Repeat(word[44:], repeats-1)}
+	recording := request{
+		method: "POST",
+		path:   recogniserPath + "/stream",
+		body:   word + strings.Repeat(word[44:], repeats-1),
+	}
 	want := direct.must(t, recording)
 	if heard := bytes.Count(want, []byte(`"lights"`)); heard < repeats/2 {
 		t.Fatalf("%d of %d words were heard: %.300s", heard, repeats, want)

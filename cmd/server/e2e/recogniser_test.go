@@ -35,7 +35,8 @@ func newRecogniser(t *testing.T) *recogniser {
 func digest(clip []byte) string { return fmt.Sprintf("%x", sha256.Sum256(clip)) }
 
 func (r *recogniser) propose(before holding) (request, holding) {
-	word, after := fmt.Sprint("word", r.random.IntN(3)), maps.Clone(before)
+	word := fmt.Sprint("word", r.random.IntN(3))
+	after := maps.Clone(before)
 	maps.DeleteFunc(after, func(_, taught string) bool { return taught == word })
 	switch choice := r.random.IntN(20); {
 	case before == nil:
@@ -59,7 +60,12 @@ func (r *recogniser) propose(before holding) (request, holding) {
 		after[digest(r.wav)] = word
 	}
 	form.Close()
-	return request{"POST", recogniserPath + "/words/" + word + "/examples", form.FormDataContentType(), body.String()}, after
+	return request{
+		"POST",
+		recogniserPath + "/words/" + word + "/examples",
+		form.FormDataContentType(),
+		body.String(),
+	}, after
 }
 
 func (r *recogniser) fetch(t *testing.T, s *server) holding {
@@ -80,7 +86,10 @@ func (r *recogniser) fetch(t *testing.T, s *server) holding {
 	held := holding{}
 	for _, w := range shown.Words {
 		for _, example := range w.Examples {
-			held[digest(s.must(t, request{method: "GET", path: recogniserPath + "/words/" + w.Word + "/examples/" + example.ID}))] = w.Word
+			held[digest(s.must(t, request{
+				method: "GET",
+				path:   recogniserPath + "/words/" + w.Word + "/examples/" + example.ID,
+			}))] = w.Word
 		}
 	}
 	return held

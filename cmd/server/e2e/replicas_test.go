@@ -42,7 +42,9 @@ var registers = porcupine.Model{
 	},
 	Init: func() any { return "" },
 	Step: func(state, input, output any) (bool, any) {
-		held, c, o := state.(string), input.(call), output.(outcome)
+		held := state.(string)
+		c := input.(call)
+		o := output.(outcome)
 		if c.method == http.MethodGet {
 			return o.hex == held, held
 		}
@@ -56,7 +58,8 @@ var hexField = regexp.MustCompile(`"hex":"(\w+)"`)
 func (c call) perform(t *testing.T, s *server) (outcome, bool) {
 	r := request{method: c.method, path: registersPath + "/codes/" + c.id}
 	if c.method == http.MethodPost {
-		r.path, r.body = registersPath+"/codes", fmt.Sprintf(`{"codes":[{"id":%q,"hex":%q}]}`, c.id, c.hex)
+		r.path = registersPath + "/codes"
+		r.body = fmt.Sprintf(`{"codes":[{"id":%q,"hex":%q}]}`, c.id, c.hex)
 	}
 	switch a := s.send(r); {
 	case a.ok() && c.method == http.MethodGet:
@@ -87,8 +90,12 @@ type fleet struct {
 func (f *fleet) runClient(ctx context.Context, t *testing.T, client int) {
 	random := rand.New(rand.NewPCG(3, uint64(client)))
 	for ctx.Err() == nil {
-		began, replica := f.clock.Add(1), random.IntN(len(f.replicas))
-		c := call{method: []string{"GET", "GET", "POST", "POST", "DELETE"}[random.IntN(5)], id: fmt.Sprint(random.IntN(4))}
+		began := f.clock.Add(1)
+		replica := random.IntN(len(f.replicas))
+		c := call{
+			method: []string{"GET", "GET", "POST", "POST", "DELETE"}[random.IntN(5)],
+			id:     fmt.Sprint(random.IntN(4)),
+		}
 		if c.method == http.MethodPost {
 			c.hex = fmt.Sprintf("%016x", began)
 		}
@@ -102,7 +109,13 @@ func (f *fleet) runClient(ctx context.Context, t *testing.T, client int) {
 		}
 		if counts {
 			f.mu.Lock()
-			f.history = append(f.history, porcupine.Operation{ClientId: client, Input: c, Call: began, Output: o, Return: ended})
+			f.history = append(f.history, porcupine.Operation{
+				ClientId: client,
+				Input:    c,
+				Call:     began,
+				Output:   o,
+				Return:   ended,
+			})
 			f.mu.Unlock()
 		}
 	}
@@ -152,7 +165,8 @@ func TestReplicasAreLinearizableThroughFailures(t *testing.T) {
 	f.replicas[0].Load().kill()
 	f.await(t, 1, 2)
 	cluster.Crash()
-	if a := f.replicas[1].Load().send(request{method: "GET", path: "/readyz"}); a.status != http.StatusServiceUnavailable {
+	a := f.replicas[1].Load().send(request{method: "GET", path: "/readyz"})
+	if a.status != http.StatusServiceUnavailable {
 		t.Errorf("/readyz without the database: %v", a)
 	}
 	succeed(t, cluster.Start())

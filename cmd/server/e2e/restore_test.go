@@ -20,12 +20,15 @@ func wantFailure(t *testing.T, cmd *exec.Cmd, text string) {
 
 func TestRestoreCommand(t *testing.T) {
 	t.Parallel()
-	source, n, held := start(t, "memory"), newNetwork(0, 5_000), holding{}
+	source := start(t, "memory")
+	n := newNetwork(0, 5_000)
+	held := holding{}
 	source.must(t, n.create())
 	source.must(t, n.upload("POST", 0, held))
 	backup := source.backup(t)
 	dir := t.TempDir()
-	file, saved := filepath.Join(dir, "engram.db"), filepath.Join(dir, "engram.backup")
+	file := filepath.Join(dir, "engram.db")
+	saved := filepath.Join(dir, "engram.backup")
 	succeed(t, os.WriteFile(saved, backup, 0o600))
 
 	cutShort := exec.Command(launch.Binary(t), "restore", "--store", file, "-")
@@ -42,8 +45,11 @@ func TestRestoreCommand(t *testing.T) {
 func TestAStoreThatLostItsWriteAheadLogIsRefusedAndCanBeSalvaged(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	file, salvaged := filepath.Join(dir, "engram.db"), filepath.Join(dir, "new.db")
-	s, n, held := start(t, file), newNetwork(0, 1), holding{}
+	file := filepath.Join(dir, "engram.db")
+	salvaged := filepath.Join(dir, "new.db")
+	s := start(t, file)
+	n := newNetwork(0, 1)
+	held := holding{}
 	s.must(t, n.create())
 	s.must(t, n.upload("POST", 0, held))
 	s.kill()
@@ -73,6 +79,7 @@ func TestSecondProcessOnAFileIsRefused(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "engram.db")
 	first := start(t, file)
-	wantFailure(t, exec.CommandContext(t.Context(), launch.Binary(t), "--listen=127.0.0.1:0", "--store", file), "another process")
+	wantFailure(t, exec.CommandContext(t.Context(), launch.Binary(t), "--listen=127.0.0.1:0", "--store", file),
+		"another process")
 	first.must(t, newNetwork(0, 1).create())
 }

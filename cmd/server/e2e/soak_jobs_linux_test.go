@@ -96,7 +96,11 @@ func fillForSoak(t *testing.T, s *server, limit int64) []job {
 	word := teachLights(t, s)
 	s.must(t, request{method: "PUT", path: gesturesPath, body: `{"channels":64}`})
 	for i := range 8 {
-		s.must(t, request{method: "POST", path: fmt.Sprint(gesturesPath, "/words/g", i, "/examples"), body: gesture(i, 20)})
+		s.must(t, request{
+			method: "POST",
+			path:   fmt.Sprint(gesturesPath, "/words/g", i, "/examples"),
+			body:   gesture(i, 20),
+		})
 	}
 
 	s.must(t, request{method: "PUT", path: widePath, body: `{"length":8192}`})
@@ -138,23 +142,33 @@ func codeJobs(wide int) []job {
 		{name: "page of wide codes", method: "GET", path: widePath + "/codes?limit=10000"},
 		{name: "page of metadata", method: "GET", path: fatPath + "/codes?limit=10000"},
 		{name: "page of vectors", method: "GET", path: vectorsPath + "/codes?limit=10000"},
-		{name: "filtered page", method: "GET", path: taggedPath + "/codes?limit=10000&filter=" + url.QueryEscape(`{"source":{"not":["s1"]}}`)},
+		{
+			name:   "filtered page",
+			method: "GET",
+			path:   taggedPath + "/codes?limit=10000&filter=" + url.QueryEscape(`{"source":{"not":["s1"]}}`),
+		},
 		{name: "fetch a code", method: "GET", path: fatPath + "/codes/10000001"},
 		{name: "list networks", method: "GET", path: "/v1/networks"},
 		{name: "export", method: "GET", path: widePath + "/codes", header: "Accept: application/x-ndjson"},
 		{name: "backup", method: "GET", path: "/v1/backup"},
 		{name: "metrics", method: "GET", path: "/metrics"},
-		{"replace all codes", "PUT", widePath + "/codes", asCSV, 1, func(int) *body { return repeated("id,hex\n", wideRow, "")(wide) }},
+		{"replace all codes", "PUT", widePath + "/codes", asCSV, 1,
+			func(int) *body { return repeated("id,hex\n", wideRow, "")(wide) }},
 		{"upsert a table", "POST", widePath + "/codes", asCSV, wide, repeated("id,hex\n", wideRow, "")},
-		{"upsert a document", "POST", widePath + "/codes", "", min(wide, fitting(entry)), repeated(`{"codes":[`, entry, lastEntry+`]}`)},
-		{"upsert a long line", "POST", smallPath + "/codes", asNDJSON, limits.LineBytes - 1_000, repeated(`{"id":"10000000",`, " ", `"hex":"`+smallCode+`"}`)},
+		{"upsert a document", "POST", widePath + "/codes", "", min(wide, fitting(entry)),
+			repeated(`{"codes":[`, entry, lastEntry+`]}`)},
+		{"upsert a long line", "POST", smallPath + "/codes", asNDJSON, limits.LineBytes - 1_000,
+			repeated(`{"id":"10000000",`, " ", `"hex":"`+smallCode+`"}`)},
 		{"upsert an array", "POST", widePath + "/codes?first_id=10000000", asNPY, wide, array("False")},
 		{"upsert an array by columns", "POST", widePath + "/codes?first_id=10000000", asNPY, wide, array("True")},
-		{"patch metadata", "PATCH", fatPath + "/codes/10000001", "", 3_500, repeated(`{`, `"k########":null,`, `"k":1}`)},
+		{"patch metadata", "PATCH", fatPath + "/codes/10000001", "", 3_500,
+			repeated(`{`, `"k########":null,`, `"k":1}`)},
 		{"delete by a filter", "POST", taggedPath + "/codes/delete", "", 1, text(`{"filter":{"numbers":{"lt":0}}}`)},
-		{"delete ids", "POST", widePath + "/codes/delete", "", fitting(`"x########",`), repeated(`{"ids":[`, `"x########",`, `"x"]}`)},
+		{"delete ids", "POST", widePath + "/codes/delete", "", fitting(`"x########",`),
+			repeated(`{"ids":[`, `"x########",`, `"x"]}`)},
 		{"compressed body", "POST", widePath + "/codes/delete", "Content-Encoding: gzip", 1, text(padded.String())},
-		{"default filter", "PUT", taggedPath, "", 1 << 20, repeated(`{"defaults":{"filter":{"source":[`, `"s########",`, `"s0","s1"]}}}`)},
+		{"default filter", "PUT", taggedPath, "", 1 << 20,
+			repeated(`{"defaults":{"filter":{"source":[`, `"s########",`, `"s0","s1"]}}}`)},
 	}
 }
 
@@ -168,7 +182,8 @@ func recallJobs() []job {
 	model := func(name string) string { return `,"dynamics":{"model":"` + name + `"}` }
 	return []job{
 		{"recall with metadata", "POST", fatPath + "/recall", "", 1, recall(smallProbe, all)},
-		{"recall with a filter", "POST", taggedPath + "/recall", "", 1, recall(smallProbe, `,"filter":{"source":"s1"}`)},
+		{"recall with a filter", "POST", taggedPath + "/recall", "", 1,
+			recall(smallProbe, `,"filter":{"source":"s1"}`)},
 		{"filter on an array", "POST", taggedPath + "/recall", "", 1, recall(smallProbe, `,"filter":{"numbers":5}`)},
 		{"recall within a radius", "POST", widePath + "/recall", "", 1, recall(wideProbe, `,"max_distance":200`)},
 		{"recall by hopfield", "POST", taggedPath + "/recall", "", 1, recall(smallProbe, model("hopfield"))},
@@ -178,9 +193,11 @@ func recallJobs() []job {
 		{"batch of vectors", "POST", vectorsPath + "/recall/batch", "", limits.BatchProbes - 1, batch(vector, "")},
 		{"batch of long answers", "POST", smallPath + "/recall/batch", "", 4_000, batch(smallProbe, all)},
 		{"batch with metadata", "POST", fatPath + "/recall/batch", "", 3, batch(smallProbe, all)},
-		{"vote", "POST", taggedPath + "/recall/vote", "", limits.BatchProbes - 1, batch(smallProbe, `,"group_by":"source","max_distance":128`)},
+		{"vote", "POST", taggedPath + "/recall/vote", "", limits.BatchProbes - 1,
+			batch(smallProbe, `,"group_by":"source","max_distance":128`)},
 		{"recall at every shift", "POST", widePath + "/recall", "", 1, recall(wideProbe, `,"max_shift":4096`)},
-		{"batch with shifts", "POST", smallPath + "/recall/batch", "", 4_000, batch(smallProbe, `,"max_shift":128`+all)},
+		{"batch with shifts", "POST", smallPath + "/recall/batch", "", 4_000,
+			batch(smallProbe, `,"max_shift":128`+all)},
 		{"pairs", "POST", taggedPath + "/pairs", "", 1, text(`{"max_distance":128}`)},
 		{"pairs of wide codes", "POST", widePath + "/pairs", "", 1, text(`{"max_distance":31}`)},
 		{"clusters of vectors", "POST", vectorsPath + "/pairs", "", 1, text(`{"min_correlation":0.1,"clusters":true}`)},
@@ -188,7 +205,8 @@ func recallJobs() []job {
 		{name: "analysis", method: "GET", path: widePath + "/analysis"},
 		{name: "analysis of vectors", method: "GET", path: vectorsPath + "/analysis"},
 		{"simulation", "POST", smallPath + "/simulations", "", 1, text(`{"levels":[0.1,0.3],"trials":100000}`)},
-		{"padded simulation", "POST", smallPath + "/simulations", "", fitting(" "), repeated(`{"levels":[0.1]`, " ", `}`)},
+		{"padded simulation", "POST", smallPath + "/simulations", "", fitting(" "),
+			repeated(`{"levels":[0.1]`, " ", `}`)},
 		{"codebook", "POST", "/v1/codebooks", "", 1, text(`{"length":16384,"count":16384}`)},
 	}
 }
@@ -205,17 +223,20 @@ func wordJobs(word string) []job {
 	return []job{
 		{"recognise", "POST", recogniserPath + "/recognise", "", perMinute, recording},
 		{"recognise by spiking", "POST", recogniserPath + "/recognise?model=spiking", "", 3, recording},
-		{"recognise at 768 kHz", "POST", recogniserPath + "/recognise?encoding=s16le&rate=767999", "", 2_600, repeated("", sound[:32_000], "")},
+		{"recognise at 768 kHz", "POST", recogniserPath + "/recognise?encoding=s16le&rate=767999", "", 2_600,
+			repeated("", sound[:32_000], "")},
 		{"trace a recognition", "POST", recogniserPath + "/recognise/trace", "", perMinute, recording},
 		{"features", "POST", "/v1/features", "", perMinute, recording},
-		{"teach a form", "POST", recogniserPath + "/words/lights/examples", "Content-Type: multipart/form-data; boundary=b", limits.ExamplesAtOnce, repeated("", part, "--b--\r\n")},
+		{"teach a form", "POST", recogniserPath + "/words/lights/examples",
+			"Content-Type: multipart/form-data; boundary=b", limits.ExamplesAtOnce, repeated("", part, "--b--\r\n")},
 		{"teach a counter-example", "POST", recogniserPath + "/counter-examples", "", longest, recording},
 		{"stream a recording", "POST", recogniserPath + "/stream", "", longest, recording},
 		{"stream over a socket", overWebSocket, recogniserPath + "/stream", "", longest, recording},
 		{"recognise events", "POST", gesturesPath + "/recognise", "", limits.ClipEvents - 1, events},
 		{"teach events", "POST", gesturesPath + "/counter-examples", "", limits.ClipEvents - 1, events},
 		{"stream a long line", "POST", gesturesPath + "/stream", asNDJSON, limits.LineBytes/len(event) - 10, events},
-		{"change the resolution", "PUT", gesturesPath, "", 64, func(size int) *body { return text(fmt.Sprintf(`{"resolution":%g}`, 0.1/float64(size)))(1) }},
+		{"change the resolution", "PUT", gesturesPath, "", 64,
+			func(size int) *body { return text(fmt.Sprintf(`{"resolution":%g}`, 0.1/float64(size)))(1) }},
 		{name: "list recognisers", method: "GET", path: "/v1/recognisers"},
 		{name: "show a recogniser", method: "GET", path: recogniserPath},
 	}

@@ -73,7 +73,8 @@ func soak(t *testing.T, limit int64) {
 	peak, err := process.PeakRSS()
 	succeed(t, err)
 	t.Logf("answers by status, with 0 for a client that left:\n%s", &outcomes)
-	t.Logf("the peak was %d MiB of %d (%d once the store was full); %d small recalls took %v at the median and %v at most",
+	t.Logf("the peak was %d MiB of %d (%d once the store was full); "+
+		"%d small recalls took %v at the median and %v at most",
 		peak>>20, limit>>20, filled>>20, len(recalls), recalls[len(recalls)/2], recalls[len(recalls)-1])
 	if peak > limit {
 		t.Errorf("the process passed its limit by %d MiB", (peak-limit)>>20)
@@ -137,7 +138,9 @@ func (j job) wave(ctx context.Context, s *server, random *rand.Rand, outcomes *s
 }
 
 // send stalls before the last byte of the request, or after the first of the answer.
-func (j job) send(ctx context.Context, s *server, size int, stall time.Duration, inUpload bool) (status int, detail string) {
+func (j job) send(
+	ctx context.Context, s *server, size int, stall time.Duration, inUpload bool,
+) (status int, detail string) {
 	r, err := http.NewRequestWithContext(ctx, j.method, s.url+j.path, nil)
 	if err != nil {
 		return -1, err.Error()

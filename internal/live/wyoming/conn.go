@@ -16,8 +16,8 @@ import (
 // errHungUp is no failure: Home Assistant hangs up as soon as it has a detection.
 var errHungUp = errors.New("the client hung up")
 
-// patientConn gives up on a client that neither sends nor takes anything.
-type patientConn struct {
+// timeoutConn gives up on a client that neither sends nor takes anything.
+type timeoutConn struct {
 	net.Conn
 	patience    time.Duration
 	interrupted atomic.Bool
@@ -25,7 +25,7 @@ type patientConn struct {
 
 // Setting a deadline fails only on a closed connection, as the call after it then does.
 
-func (c *patientConn) Read(p []byte) (int, error) {
+func (c *timeoutConn) Read(p []byte) (int, error) {
 	_ = c.SetReadDeadline(time.Now().Add(c.patience))
 	if c.interrupted.Load() {
 		return 0, live.ErrShutdown
@@ -42,7 +42,7 @@ func (c *patientConn) Read(p []byte) (int, error) {
 	return n, errHungUp
 }
 
-func (c *patientConn) Write(p []byte) (int, error) {
+func (c *timeoutConn) Write(p []byte) (int, error) {
 	_ = c.SetWriteDeadline(time.Now().Add(limits.Patience))
 	n, err := c.Conn.Write(p)
 	if err != nil {
@@ -52,15 +52,19 @@ func (c *patientConn) Write(p []byte) (int, error) {
 }
 
 // Interrupt makes a Read on another goroutine, now or later, fail.
-func (c *patientConn) Interrupt() {
+func (c *timeoutConn) Interrupt() {
 	c.interrupted.Store(true)
 	_ = c.SetReadDeadline(time.Now())
 }
 
 // linger lets the client read what it was sent last. Closing with input unread
 // resets the connection, and that can destroy it.
-func (c *patientConn) linger() {
-	if tcp, ok := c.Conn.(*net.TCPConn); ok && tcp.CloseWrite() == nil {
+func (c *timeoutConn) linger() {
+	tcp, ok := c.Conn.(*net.TCPConn)
+	if !ok {
+		return
+	}
+	if err := tcp.CloseWrite(); err == nil {
 		_ = tcp.SetReadDeadline(time.Now().Add(time.Second))
 		_, _ = io.Copy(io.Discard, tcp)
 	}

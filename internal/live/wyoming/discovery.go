@@ -20,7 +20,10 @@ func Advertise(address *net.TCPAddr, logger *slog.Logger) (stop func() error, _ 
 	if err != nil {
 		return nil, err
 	}
-	server, err := mdns.NewServer(&mdns.Config{Zone: service, Logger: slog.NewLogLogger(logger.Handler(), slog.LevelDebug)})
+	server, err := mdns.NewServer(&mdns.Config{
+		Zone:   service,
+		Logger: slog.NewLogLogger(logger.Handler(), slog.LevelDebug),
+	})
 	if err != nil {
 		return nil, err
 	}

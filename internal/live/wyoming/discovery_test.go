@@ -13,11 +13,14 @@ func TestTheServiceIsDescribedAsHomeAssistantSeeksIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got.Service+"."+got.Domain != "_wyoming._tcp.local." || got.Port != address.Port || len(got.IPs) != 1 || !got.IPs[0].Equal(address.IP) {
+	if got.Service+"."+got.Domain != "_wyoming._tcp.local." || got.Port != address.Port || len(got.IPs) != 1 ||
+		!got.IPs[0].Equal(address.IP) {
 		t.Errorf("the service is %+v", got)
 	}
 	const longestLabel = 63
-	if name := got.Instance; !strings.HasSuffix(name, "-10400") || strings.Contains(name, ".") || len(name) > longestLabel || got.HostName != name+".local." {
+	name := got.Instance
+	if !strings.HasSuffix(name, "-10400") || strings.Contains(name, ".") || len(name) > longestLabel ||
+		got.HostName != name+".local." {
 		t.Errorf("%q on %q is not one DNS label that tells ports apart", name, got.HostName)
 	}
 }

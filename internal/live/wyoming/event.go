@@ -45,9 +45,9 @@ type event struct {
 	inline, block jsontext.Value
 }
 
-// data decodes an event's data, in which the block overrides the header.
+// decodeData decodes an event's data, in which the block overrides the header.
 // Members that T lacks are ignored, since the protocol keeps gaining them.
-func data[T any](e event) (value T, err error) {
+func decodeData[T any](e event) (value T, err error) {
 	for _, part := range []jsontext.Value{e.inline, e.block} {
 		if len(part) == 0 {
 			continue
@@ -70,7 +70,8 @@ func newEventReader(r io.Reader) *eventReader {
 	return &eventReader{r: buffered, payload: io.LimitedReader{R: buffered}}
 }
 
-var errTooLong = fault.New(fault.TooLarge, "an event's header and its data may each have at most %d bytes", limits.WyomingJSONBytes)
+var errTooLong = fault.New(fault.TooLarge,
+	"an event's header and its data may each have at most %d bytes", limits.WyomingJSONBytes)
 
 // next passes over any payload that is unread, and returns the event after it.
 func (r *eventReader) next() (event, error) {
@@ -86,7 +87,8 @@ func (r *eventReader) next() (event, error) {
 	}
 	var h header
 	if err := json.Unmarshal(line, &h); err != nil || h.Type == "" || h.DataLength < 0 || h.PayloadLength < 0 {
-		return event{}, fault.Wrap(err, fault.Invalid, "this port speaks the Wyoming protocol, and that line is not the header of an event")
+		return event{}, fault.Wrap(err, fault.Invalid,
+			"this port speaks the Wyoming protocol, and that line is not the header of an event")
 	}
 	if h.DataLength > limits.WyomingJSONBytes {
 		return event{}, errTooLong

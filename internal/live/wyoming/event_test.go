@@ -27,10 +27,10 @@ func TestTheBlockOverridesInlineDataAndPayloadsArePassedOver(t *testing.T) {
 	if len(events) != 3 || events[1].kind != typeDescribe {
 		t.Fatalf("got %v", events)
 	}
-	if c, err := data[chunk](events[0]); err != nil || c.format != (format{Rate: 16000, Width: 2, Channels: 1}) {
+	if c, err := decodeData[chunk](events[0]); err != nil || c.format != (format{Rate: 16000, Width: 2, Channels: 1}) {
 		t.Errorf("got %+v, %v", c, err)
 	}
-	if d, err := data[detect](events[2]); err != nil || len(d.Names) != 1 || d.Names[0] != "ok nabú" {
+	if d, err := decodeData[detect](events[2]); err != nil || len(d.Names) != 1 || d.Names[0] != "ok nabú" {
 		t.Errorf("got %+v, %v", d, err)
 	}
 }
@@ -43,13 +43,14 @@ func FuzzEvents(f *testing.F) {
 		for {
 			e, err := r.next()
 			if err != nil {
-				if fault.KindOf(err) == fault.Internal && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+				if fault.KindOf(err) == fault.Internal && !errors.Is(err, io.EOF) &&
+					!errors.Is(err, io.ErrUnexpectedEOF) {
 					t.Fatalf("not a fault: %v", err)
 				}
 				return
 			}
 			// What is taken from a client must be fit to give back.
-			request, err := data[detect](e)
+			request, err := decodeData[detect](e)
 			if err != nil {
 				continue
 			}
@@ -57,7 +58,8 @@ func FuzzEvents(f *testing.F) {
 			if err := writeEvent(&answer, typeNotDetected, notDetected{request.Context}); err != nil {
 				t.Fatal(err)
 			}
-			if back, err := newEventReader(&answer).next(); err != nil && !errors.Is(err, errTooLong) || err == nil && back.kind != typeNotDetected {
+			if back, err := newEventReader(&answer).next(); err != nil && !errors.Is(err, errTooLong) ||
+				err == nil && back.kind != typeNotDetected {
 				t.Fatalf("read back %v, %v", back, err)
 			}
 		}

@@ -23,7 +23,8 @@ func pythonWithWyoming(t *testing.T) string {
 }
 
 func TestTheReferencePackageWakesAndTranscribes(t *testing.T) {
-	python, s := pythonWithWyoming(t), newService(t, time.Minute)
+	python := pythonWithWyoming(t)
+	s := newService(t, time.Minute)
 	s.call("DELETE", "radio", "")
 	s.teachCommand()
 	args := []string{"-I", filepath.Join("testdata", "client.py"), "tcp://" + s.address}
@@ -39,7 +40,8 @@ wake words: window
 not detected; transcript 'lights music' in cy
 detected window; transcript '' in cy
 `
-	if got, err := exec.CommandContext(t.Context(), python, args...).CombinedOutput(); err != nil || string(got) != want {
+	if got, err := exec.CommandContext(t.Context(), python, args...).CombinedOutput(); err != nil ||
+		string(got) != want {
 		t.Errorf("got %v and\n%swant\n%s", err, got, want)
 	}
 }

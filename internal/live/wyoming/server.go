@@ -41,7 +41,8 @@ type Server struct {
 // Serve answers the listener's connections until ctx ends. Then it closes the
 // listener, lets each connection report its last word, and returns.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) {
-	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
+	stop := context.AfterFunc(ctx, func() { _ = listener.Close() })
+	defer stop()
 	var sessions sync.WaitGroup
 	defer sessions.Wait()
 	places := make(chan struct{}, limits.WyomingConnections)
@@ -120,16 +121,24 @@ func (s *Server) recognisersOf(ctx context.Context, names []string) ([]*store.Re
 	case len(recognisers) > 0:
 		return recognisers, nil
 	case len(names) > 0:
-		return nil, fault.New(fault.NotFound, "none of the wake words %.128q has been taught to a recogniser that is served", names)
+		return nil, fault.New(fault.NotFound,
+			"none of the wake words %.128q has been taught to a recogniser that is served", names)
 	}
 	return nil, fault.New(fault.NotFound, "no wake word has been taught to a recogniser that is served")
 }
 
+// wanted reports whether a list of names includes a word. An empty list includes every word.
 func wanted(names []string, word string) bool { return len(names) == 0 || slices.Contains(names, word) }
 
 func (s *Server) describe(ctx context.Context) (info, error) {
 	named := func(name, description string) artifact {
-		return artifact{Name: name, Description: description, Attribution: attribution{"Engram", homepage}, Installed: true, Version: s.Version}
+		return artifact{
+			Name:        name,
+			Description: description,
+			Attribution: attribution{"Engram", homepage},
+			Installed:   true,
+			Version:     s.Version,
+		}
 	}
 	all, err := s.wakeWords(ctx)
 	wake := program{artifact: named("engram", "Wake words taught from a few recordings")}

@@ -40,20 +40,24 @@ type service struct {
 
 func newService(t *testing.T, patience time.Duration) *service {
 	t.Helper()
-	things, err := store.Open(t.Context(), store.Config{Location: store.Memory})
+	stored, err := store.Open(t.Context(), store.Config{Location: store.Memory})
 	if err != nil {
 		t.Fatal(err)
 	}
 	logger := slog.New(slog.DiscardHandler)
 	api := handlers.New(handlers.Config{
-		Store: things, Metrics: metrics.New(prometheus.NewRegistry()), Logger: logger, Patience: time.Minute, MaxStreams: 1,
+		Store:      stored,
+		Metrics:    metrics.New(prometheus.NewRegistry()),
+		Logger:     logger,
+		Patience:   time.Minute,
+		MaxStreams: 1,
 	})
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	server := Server{
-		Store: things, Streams: api.Streams(), Logger: logger, Version: "1", Patience: patience,
+		Store: stored, Streams: api.Streams(), Logger: logger, Version: "1", Patience: patience,
 		Recognisers: []string{"absent", "home", "gestures", "radio"}, Languages: []string{"cy", "en"},
 	}
 	ctx, stop := context.WithCancel(t.Context())
@@ -64,7 +68,7 @@ func newService(t *testing.T, patience time.Duration) *service {
 	}()
 	t.Cleanup(func() {
 		<-served
-		things.Close()
+		stored.Close()
 	})
 
 	s := &service{t: t, api: api, address: listener.Addr().String(), stop: stop}
@@ -81,7 +85,9 @@ func newService(t *testing.T, patience time.Duration) *service {
 func (s *service) call(method, path, body string) {
 	s.t.Helper()
 	w := httptest.NewRecorder()
-	s.api.ServeHTTP(w, httptest.NewRequestWithContext(s.t.Context(), method, "http://localhost/v1/recognisers/"+path, strings.NewReader(body)))
+	s.api.ServeHTTP(w,
+		httptest.NewRequestWithContext(s.t.Context(), method, "http://localhost/v1/recognisers/"+path,
+			strings.NewReader(body)))
 	if w.Code >= http.StatusMultipleChoices {
 		s.t.Fatalf("%s %s: %s", method, path, w.Body)
 	}
@@ -130,7 +136,8 @@ func (s *service) connect() client {
 }
 
 func (c client) send(kind, data string, payload ...byte) {
-	fmt.Fprintf(c, `{"type": %q, "version": "1.7.2", "data_length": %d, "payload_length": %d}`+"\n%s%s", kind, len(data), len(payload), data, payload)
+	fmt.Fprintf(c, `{"type": %q, "version": "1.7.2", "data_length": %d, "payload_length": %d}`+"\n%s%s", kind,
+		len(data), len(payload), data, payload)
 }
 
 // stream sends audio in chunks of 10 ms, timed from start.
@@ -180,7 +187,8 @@ func TestDescribeListsTheServedWordsAlone(t *testing.T) {
 	const common = `"attribution":{"name":"Engram","url":"` + homepage + `"},"installed":true,"version":"1"`
 	var recognisers []string
 	for _, name := range []string{"absent", "home", "gestures", "radio"} {
-		recognisers = append(recognisers, fmt.Sprintf(`{"name":%q,"description":%[1]q,%s,"languages":["cy","en"]}`, name, common))
+		recognisers = append(recognisers,
+			fmt.Sprintf(`{"name":%q,"description":%[1]q,%s,"languages":["cy","en"]}`, name, common))
 	}
 	want := `{"asr":[{"name":"engram","description":"Commands taught from a few recordings",` + common +
 		`,"models":[` + strings.Join(recognisers, ",") + `]}],` +
@@ -198,7 +206,8 @@ func TestHomeAssistantHangsUpAfterItsDetection(t *testing.T) {
 	c.send("audio-start", `{`+usualFormat+`, "timestamp": null}`)
 	c.stream(slices.Concat(said(t, "music-1"), said(t, "lights-1")), 500_000)
 	var d detection
-	if err := json.Unmarshal([]byte(c.want("detection", `"lights"`)), &d); err != nil || d.Timestamp < 504_200 || d.Timestamp > 505_500 {
+	err := json.Unmarshal([]byte(c.want("detection", `"lights"`)), &d)
+	if err != nil || d.Timestamp < 504_200 || d.Timestamp > 505_500 {
 		t.Errorf("a word that ended at about 504,500 ms is timed %v: %v", d.Timestamp, err)
 	}
 
@@ -236,7 +245,8 @@ func TestAudioStopDecidesTheLastWordInAnyFormat(t *testing.T) {
 	c := newService(t, time.Minute).connect()
 	const wavHeaderBytes = 44
 	samples := sample(t, "lights-1")[wavHeaderBytes:]
-	fmt.Fprintf(c, `{"type":"audio-chunk","data":{"rate":22050,"width":2,"channels":1},"payload_length":%d}`+"\n%s", len(samples), samples)
+	fmt.Fprintf(c, `{"type":"audio-chunk","data":{"rate":22050,"width":2,"channels":1},"payload_length":%d}`+"\n%s",
+		len(samples), samples)
 	c.send("audio-stop", "")
 	c.want("detection", `"lights"`)
 	c.send("audio-stop", "")

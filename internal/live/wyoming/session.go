@@ -20,11 +20,11 @@ import (
 // session is one connection, which may carry any number of streams in turn.
 type session struct {
 	*Server
-	conn     *patientConn
+	conn     *timeoutConn
 	events   *eventReader
-	current  event  // the last one read
-	chunk    chunk  // the last one's description
-	request  detect // the last one's data
+	current  event  // the last event read
+	chunk    chunk  // the data of the last audio-chunk
+	request  detect // the data of the last detect
 	detected bool   // since the last detect, audio-start or audio-stop
 
 	transcription *transcription // nil unless the audio is to be transcribed
@@ -32,9 +32,10 @@ type session struct {
 
 func (s *Server) serve(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
-	patient := &patientConn{Conn: conn, patience: s.Patience}
-	defer context.AfterFunc(ctx, patient.Interrupt)()
-	session := &session{Server: s, conn: patient, events: newEventReader(patient)}
+	client := &timeoutConn{Conn: conn, patience: s.Patience}
+	stop := context.AfterFunc(ctx, client.Interrupt)
+	defer stop()
+	session := &session{Server: s, conn: client, events: newEventReader(client)}
 
 	hold := s.Memory.NewHold()
 	defer hold.Release()
@@ -51,19 +52,20 @@ func (s *Server) serve(ctx context.Context, conn net.Conn) {
 	if !errors.Is(err, live.ErrShutdown) {
 		s.Logger.Warn("Wyoming connection ended", "client", conn.RemoteAddr().String(), "error", err.Error())
 	}
-	if writeEvent(patient, typeError, failure{text}) == nil {
-		patient.linger()
+	if err := writeEvent(client, typeError, failure{text}); err == nil {
+		client.linger()
 	}
 }
 
-// run serves the connection until it fails, as it must in the end.
+// run serves the connection until it fails or the client hangs up. It never returns nil.
 func (s *session) run(ctx context.Context) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	for err = s.advance(ctx); err == nil; {
+	err = s.advance(ctx)
+	for err == nil {
 		// A run of chunks leaves the event that ended it in s.current.
 		switch {
 		case s.current.kind == typeAudioChunk && s.transcription != nil:
@@ -71,7 +73,8 @@ func (s *session) run(ctx context.Context) (err error) {
 		case s.current.kind == typeAudioChunk:
 			err = s.listen(ctx)
 		default:
-			if err = s.between(ctx); err == nil {
+			err = s.control(ctx)
+			if err == nil {
 				err = s.advance(ctx)
 			}
 		}
@@ -83,23 +86,26 @@ func (s *session) run(ctx context.Context) (err error) {
 // that do not. Others are ignored, as the protocol asks.
 func (s *session) advance(ctx context.Context) (err error) {
 	for err == nil {
-		if s.current, err = s.events.next(); err != nil {
+		s.current, err = s.events.next()
+		if err != nil {
 			return err
 		}
 		switch s.current.kind {
 		case typeAudioChunk:
-			s.chunk, err = data[chunk](s.current)
+			s.chunk, err = decodeData[chunk](s.current)
 			return err
 		case typeDetect, typeTranscribe, typeAudioStart, typeAudioStop:
 			return nil
 		case typeDescribe:
 			var answer info
-			if answer, err = s.describe(ctx); err == nil {
+			answer, err = s.describe(ctx)
+			if err == nil {
 				err = writeEvent(s.conn, typeInfo, answer)
 			}
 		case typePing:
 			var answer ping
-			if answer, err = data[ping](s.current); err == nil {
+			answer, err = decodeData[ping](s.current)
+			if err == nil {
 				err = writeEvent(s.conn, typePong, answer)
 			}
 		}
@@ -107,20 +113,23 @@ func (s *session) advance(ctx context.Context) (err error) {
 	return err
 }
 
-// between handles an event that stands between streams.
-func (s *session) between(ctx context.Context) (err error) {
+// control handles an event that starts or ends a stream.
+func (s *session) control(ctx context.Context) (err error) {
 	// Anything but the start of its audio ends a transcription.
 	if s.transcription != nil && s.current.kind != typeAudioStart {
-		if err := s.answer(ctx); err != nil || s.current.kind == typeAudioStop {
+		if err := s.answer(ctx); err != nil {
 			return err
+		}
+		if s.current.kind == typeAudioStop {
+			return nil
 		}
 	}
 	switch {
 	case s.current.kind == typeTranscribe:
 		s.transcription = &transcription{memory: ram.NewPart(ctx)}
-		s.transcription.transcribe, s.transcription.failure = data[transcribe](s.current)
+		s.transcription.transcribe, s.transcription.failure = decodeData[transcribe](s.current)
 	case s.current.kind == typeDetect:
-		s.request, err = data[detect](s.current)
+		s.request, err = decodeData[detect](s.current)
 	case s.current.kind == typeAudioStop && !s.detected:
 		err = writeEvent(s.conn, typeNotDetected, notDetected{Context: s.request.Context})
 	}
@@ -145,18 +154,19 @@ func (s *session) listen(ctx context.Context) error {
 		return err
 	}
 	defer stream.Close()
-	return stream.Listen(ctx, &run{session: s, ctx: ctx, format: s.chunk.format, recognisers: recognisers}, raw)
+	chunks := &chunkReader{session: s, ctx: ctx, format: s.chunk.format, recognisers: recognisers}
+	return stream.Listen(ctx, chunks, raw)
 }
 
-// run is a run of chunks, as a live.Client.
-type run struct {
+// chunkReader reads the payloads of a run of chunks of one format. It is a live.Client.
+type chunkReader struct {
 	*session
 	ctx         context.Context
 	format      format
 	recognisers []*store.Recogniser
 }
 
-func (r *run) Read(p []byte) (int, error) {
+func (r *chunkReader) Read(p []byte) (int, error) {
 	for r.current.kind == typeAudioChunk && r.chunk.format == r.format {
 		if r.events.payload.N > 0 {
 			return r.events.payload.Read(p)
@@ -168,13 +178,13 @@ func (r *run) Read(p []byte) (int, error) {
 	return 0, io.EOF
 }
 
-func (r *run) Interrupt() { r.conn.Interrupt() }
+func (r *chunkReader) Interrupt() { r.conn.Interrupt() }
 
-func (r *run) Begin() {}
+func (r *chunkReader) Begin() {}
 
 // Detect gives the time of the chunk that decided the word, as the protocol
 // asks, or the word's end if the chunks are not timed.
-func (r *run) Detect(d recogniser.Match) error {
+func (r *chunkReader) Detect(d recogniser.Match) error {
 	if !wanted(r.request.Names, d.Word) || !r.isWakeWord(d.Word) {
 		return nil
 	}
@@ -183,11 +193,16 @@ func (r *run) Detect(d recogniser.Match) error {
 	if r.chunk.Timestamp != nil {
 		timestamp = *r.chunk.Timestamp
 	}
-	return writeEvent(r.conn, typeDetection, detection{Name: d.Word, Timestamp: math.Round(timestamp), Context: r.request.Context})
+	return writeEvent(r.conn, typeDetection, detection{
+		Name:      d.Word,
+		Timestamp: math.Round(timestamp),
+		Context:   r.request.Context,
+	})
 }
 
-// isWakeWord reports whether any of the recognisers offers a word for waking, although another may have it as a command.
-func (r *run) isWakeWord(word string) bool {
+// isWakeWord reports whether any of the recognisers offers a word for waking, although
+// another may have it as a command.
+func (r *chunkReader) isWakeWord(word string) bool {
 	return slices.ContainsFunc(r.recognisers, func(served *store.Recogniser) bool {
 		teaches := slices.ContainsFunc(served.Examples, func(e *store.Example) bool { return e.Word == word })
 		return teaches && wanted(served.Rules.Wake.Words, word)

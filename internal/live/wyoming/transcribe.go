@@ -25,7 +25,8 @@ var errUtteranceTooLong = errors.New("the audio is longer than a clip may be")
 
 // record adds a run of chunks to the transcription.
 func (s *session) record(ctx context.Context) error {
-	t, chunks := s.transcription, &run{session: s, ctx: ctx, format: s.chunk.format}
+	t := s.transcription
+	chunks := &chunkReader{session: s, ctx: ctx, format: s.chunk.format}
 	if t.failure == nil {
 		t.failure = t.decode(ctx, chunks)
 	}
@@ -34,7 +35,7 @@ func (s *session) record(ctx context.Context) error {
 	return err
 }
 
-func (t *transcription) decode(ctx context.Context, chunks *run) error {
+func (t *transcription) decode(ctx context.Context, chunks *chunkReader) error {
 	raw, err := chunks.format.raw()
 	if err != nil {
 		return err
@@ -43,7 +44,8 @@ func (t *transcription) decode(ctx context.Context, chunks *run) error {
 	if err != nil {
 		return err
 	}
-	for buffer := make([]float32, audio.Rate/4); len(t.samples) <= limits.ClipSeconds*audio.Rate; {
+	buffer := make([]float32, audio.Rate/4)
+	for len(t.samples) <= limits.ClipSeconds*audio.Rate {
 		n, err := stream.Read(buffer)
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -66,7 +68,8 @@ func (s *session) answer(ctx context.Context) error {
 	t := s.transcription
 	s.transcription = nil
 	defer t.memory.Release()
-	text, err := "", t.failure
+	text := ""
+	err := t.failure
 	if err == nil {
 		text, err = s.recognise(ctx, t)
 	}
@@ -84,7 +87,8 @@ func (s *Server) recognise(ctx context.Context, t *transcription) (text string, 
 	if err != nil {
 		return "", err
 	}
-	utterance, best := recogniser.FromSamples(t.samples), 0.0
+	utterance := recogniser.FromSamples(t.samples)
+	best := 0.0
 	for _, r := range served {
 		if t.Name != "" && t.Name != r.Name {
 			continue
@@ -98,7 +102,8 @@ func (s *Server) recognise(ctx context.Context, t *transcription) (text string, 
 			return "", err
 		}
 		if m := result.Match; m != nil && m.Score > best {
-			text, best = m.Text(), m.Score
+			text = m.Text()
+			best = m.Score
 		}
 	}
 	return text, nil

@@ -41,9 +41,11 @@ func (c client) wantTranscript(request string, samples []byte, want string) {
 
 func TestTranscribeHearsTheServedRecognisersAlone(t *testing.T) {
 	c := newService(t, time.Minute).connect()
-	c.wantTranscript(`{"language": "cy", "context": {"turn": 2}}`, said(t, "lights-1"), `{"text":"lights","language":"cy","context":{"turn":2}}`)
+	c.wantTranscript(`{"language": "cy", "context": {"turn": 2}}`, said(t, "lights-1"),
+		`{"text":"lights","language":"cy","context":{"turn":2}}`)
 	c.wantTranscript("", said(t, "music-1"), `{"text":"music"}`)
-	c.wantTranscript(`{"name": "radio", "language": null, "vad_sensitivity": "relaxed"}`, said(t, "music-1"), `{"text":"music"}`)
+	c.wantTranscript(`{"name": "radio", "language": null, "vad_sensitivity": "relaxed"}`, said(t, "music-1"),
+		`{"text":"music"}`)
 	c.wantTranscript(`{"name": "home"}`, said(t, "music-1"), `{"text":""}`)
 	c.wantTranscript("", said(t, "untaught"), `{"text":""}`)
 	c.wantTranscript(`{"name": "private"}`, said(t, "untaught"), `{"text":""}`)
