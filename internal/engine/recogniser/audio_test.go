@@ -70,7 +70,8 @@ func telephoned(samples []float32) []float32 {
 }
 
 func TestASpokenWordIsRecognisedInOtherConditions(t *testing.T) {
-	v, question := teachHome(t), sample(t, "question")
+	v := teachHome(t)
+	question := sample(t, "question")
 	for name, samples := range map[string][]float32{
 		"as it is":             question,
 		"faint":                mapped(question, func(x float32) float32 { return x / 300 }),
@@ -112,7 +113,8 @@ func TestHalfAPhraseIsNotThePhrase(t *testing.T) {
 func TestAPauseJoinsAPhraseButNotARepetition(t *testing.T) {
 	const seconds = 0.45
 	for second, want := range map[string]float64{"music-1": 2*seconds + 0.35, "lights-2": seconds} {
-		samples := slices.Concat(sample(t, "lights-1")[:seconds*features.Rate], silence(0.35), sample(t, second)[:seconds*features.Rate])
+		samples := slices.Concat(sample(t, "lights-1")[:seconds*features.Rate], silence(0.35),
+			sample(t, second)[:seconds*features.Rate])
 		if kept := keptOf(samples); math.Abs(kept.Length()-want) > 0.1 {
 			t.Errorf("with %s, %.2f to %.2f s was kept, want %.2f s", second, kept.Start, kept.End, want)
 		}
@@ -123,7 +125,8 @@ func TestAMatchIsTimedFromTheStartOfTheClip(t *testing.T) {
 	word := sample(t, "music-1")
 	kept := keptOf(word)
 	m := recognise(t, teachHome(t), FromSamples(slices.Concat(silence(1.5), word, silence(1)))).Match
-	if m == nil || math.Abs(m.Start-1.5-kept.Start) > 0.06 || math.Abs(m.End-1.5-kept.End) > 0.06 || math.Abs(m.Tempo-1) > 0.05 {
+	if m == nil || math.Abs(m.Start-1.5-kept.Start) > 0.06 || math.Abs(m.End-1.5-kept.End) > 0.06 ||
+		math.Abs(m.Tempo-1) > 0.05 {
 		t.Errorf("got %+v, want %v to %v s after 1.5 s", m, kept.Start, kept.End)
 	}
 }
@@ -146,7 +149,8 @@ func TestExamplesWithoutAWordAreRefused(t *testing.T) {
 }
 
 func TestReviewNamesEachFlaw(t *testing.T) {
-	v, lights := teachHome(t), sample(t, "question")
+	v := teachHome(t)
+	lights := sample(t, "question")
 	for want, samples := range map[string][]float32{
 		"":                               lights,
 		Clipped:                          mapped(lights, func(x float32) float32 { return min(max(4*x, -1), 1) }),

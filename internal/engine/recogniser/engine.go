@@ -10,8 +10,8 @@ import (
 
 // engine is the default model for one kind of input. The words that it is given are taught, and in order.
 type engine interface {
-	// holding returns an engine for other examples, which are in order of id.
-	holding(examples []*Example) engine
+	// withExamples returns an engine for other examples, which are in order of id.
+	withExamples(examples []*Example) engine
 	prepare()
 	// clipBytes and streamBytes bound the working memory of hearing an utterance, and of an open stream.
 	clipBytes(u *Utterance) int

@@ -12,7 +12,7 @@ import (
 
 type audioEngine struct{ model *speech.Model }
 
-func (a audioEngine) holding(examples []*Example) engine {
+func (a audioEngine) withExamples(examples []*Example) engine {
 	byWord := map[string][]*speech.Example{}
 	for _, e := range examples {
 		byWord[e.Word] = append(byWord[e.Word], e.sound)
@@ -36,7 +36,9 @@ func (a audioEngine) decode(ctx context.Context, u *Utterance, g phrase.Grammar)
 	return a.model.Decode(ctx, u.recording(), g)
 }
 
-func (a audioEngine) align(ctx context.Context, u *Utterance, ranked []hypothesis.Hypothesis) ([]hypothesis.Alignment, error) {
+func (a audioEngine) align(
+	ctx context.Context, u *Utterance, ranked []hypothesis.Hypothesis,
+) ([]hypothesis.Alignment, error) {
 	return a.model.Align(ctx, u.recording(), ranked)
 }
 

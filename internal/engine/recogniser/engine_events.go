@@ -15,7 +15,7 @@ type eventEngine struct {
 	model  *coincidence.Model
 }
 
-func (v eventEngine) holding(examples []*Example) engine {
+func (v eventEngine) withExamples(examples []*Example) engine {
 	patterns := make([]*coincidence.Example, len(examples))
 	for i, e := range examples {
 		patterns[i] = e.pattern
@@ -38,7 +38,9 @@ func (v eventEngine) decode(ctx context.Context, u *Utterance, g phrase.Grammar)
 	return v.model.Decode(ctx, u.pattern, g)
 }
 
-func (v eventEngine) align(ctx context.Context, u *Utterance, ranked []hypothesis.Hypothesis) ([]hypothesis.Alignment, error) {
+func (v eventEngine) align(
+	ctx context.Context, u *Utterance, ranked []hypothesis.Hypothesis,
+) ([]hypothesis.Alignment, error) {
 	words := make([]string, len(ranked))
 	for i, h := range ranked {
 		words[i] = h.Word

@@ -51,7 +51,8 @@ func (p pattern) utterance(t *testing.T, s Settings) *Utterance {
 
 // teachPatterns teaches one example each of ten words, named by their indices.
 func teachPatterns(t *testing.T, rng *rand.Rand, s Settings, seconds float64) (*Vocabulary, []pattern) {
-	v, patterns := New(s), make([]pattern, 10)
+	v := New(s)
+	patterns := make([]pattern, 10)
 	for i := range patterns {
 		patterns[i] = randomPattern(rng, seconds)
 		v = v.With(NewExample(strconv.Itoa(i), strconv.Itoa(i), patterns[i].utterance(t, s)))
@@ -77,18 +78,22 @@ func (r Result) word() string {
 
 func TestEventWordsAreRecognisedAtAnyTempoAndScale(t *testing.T) {
 	for _, c := range []struct{ seconds, resolution, jitter float64 }{
-		{0.4, 0, 0.01}, {1, 0, 0.01}, {3, 0, 0.01}, {60, 0, 0.01}, {86_400, 0, 0.01}, {600, 10, 10}, {0.005, 1e-4, 1e-4},
+		{0.4, 0, 0.01}, {1, 0, 0.01}, {3, 0, 0.01}, {60, 0, 0.01}, {86_400, 0, 0.01}, {600, 10, 10},
+		{0.005, 1e-4, 1e-4},
 	} {
-		rng, s := rand.New(rand.NewPCG(1, 1)), Settings{forty.Channels, c.resolution}
+		rng := rand.New(rand.NewPCG(1, 1))
+		s := Settings{forty.Channels, c.resolution}
 		v, patterns := teachPatterns(t, rng, s, c.seconds)
-		missed, accepted := 0, 0
+		missed := 0
+		accepted := 0
 		for i, p := range patterns {
 			for _, length := range []float64{0.5, 0.8, 1.3, 2} {
 				const unix = 1.8e9
 				heard := p.said(rng, unix, length, c.jitter)
 				if m := recognise(t, v, heard.utterance(t, s)).Match; m == nil || m.Word != strconv.Itoa(i) {
 					missed++
-				} else if span := c.seconds * length; math.Abs(m.Tempo*length-1) > 0.2 || m.Start > unix+span/4 || m.End < unix+span*3/4 {
+				} else if span := c.seconds * length; math.Abs(m.Tempo*length-1) > 0.2 || m.Start > unix+span/4 ||
+					m.End < unix+span*3/4 {
 					t.Errorf("%+v at %v times the length: %+v", c, length, m)
 				}
 				rng.Shuffle(len(heard), func(i, j int) { heard[i].Time, heard[j].Time = heard[j].Time, heard[i].Time })
@@ -112,10 +117,15 @@ func TestAStrayEventCostsLittleHoweverFarAway(t *testing.T) {
 }
 
 func TestStrayEventsDoNotHideAShortWord(t *testing.T) {
-	word := pattern{{Channel: 0, Time: 0, Strength: 1}, {Channel: 1, Time: 0.2, Strength: 1}, {Channel: 2, Time: 0.3, Strength: 1}}
+	word := pattern{
+		{Channel: 0, Time: 0, Strength: 1},
+		{Channel: 1, Time: 0.2, Strength: 1},
+		{Channel: 2, Time: 0.3, Strength: 1},
+	}
 	v := New(forty).With(NewExample("id", "word", word.utterance(t, forty)))
 	for _, time := range []float64{-3, 4} {
-		if r := recognise(t, v, append(word, features.Event{Channel: 7, Time: time, Strength: 1}).utterance(t, forty)); r.word() != "word" {
+		r := recognise(t, v, append(word, features.Event{Channel: 7, Time: time, Strength: 1}).utterance(t, forty))
+		if r.word() != "word" {
 			t.Errorf("a stray at %v s gave %+v", time, r)
 		}
 	}
@@ -130,7 +140,9 @@ func TestRhythmsOnOneChannelAreToldApart(t *testing.T) {
 		}
 		return p.utterance(t, s)
 	}
-	v := New(s).With(NewExample("a", "early", knocks(0, 0.15, 0.3, 0.9, 1.5)), NewExample("b", "late", knocks(0, 0.6, 1.2, 1.35, 1.5)))
+	v := New(s).
+		With(NewExample("a", "early", knocks(0, 0.15, 0.3, 0.9, 1.5)),
+			NewExample("b", "late", knocks(0, 0.6, 1.2, 1.35, 1.5)))
 	if r := recognise(t, v, knocks(5, 5.72, 6.43, 6.62, 6.8)); r.word() != "late" {
 		t.Errorf("got %+v", r)
 	}
@@ -143,7 +155,8 @@ func TestRhythmsOnOneChannelAreToldApart(t *testing.T) {
 }
 
 func TestARhythmIsNotMatchedByOthersOfAsManyKnocks(t *testing.T) {
-	rng, s := rand.New(rand.NewPCG(8, 8)), Settings{Channels: 1}
+	rng := rand.New(rand.NewPCG(8, 8))
+	s := Settings{Channels: 1}
 	for _, knocks := range []int{5, 8} {
 		rhythm := func() pattern {
 			p := pattern{{Strength: 1}}
@@ -152,7 +165,8 @@ func TestARhythmIsNotMatchedByOthersOfAsManyKnocks(t *testing.T) {
 			}
 			return p
 		}
-		missed, accepted := 0, 0
+		missed := 0
+		accepted := 0
 		for range 100 {
 			taught := rhythm()
 			v := New(s).With(NewExample("id", "word", taught.utterance(t, s)))
@@ -186,7 +200,8 @@ func TestAnyExampleMatchesItselfWithFiniteNumbers(t *testing.T) {
 		if err != nil || trace.Result.Match == nil {
 			t.Fatalf("got %+v, %v", trace.Result, err)
 		}
-		if text := fmt.Sprint(trace, *trace.Result.Match, *trace.Columns[0].Coincidence); strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+		text := fmt.Sprint(trace, *trace.Result.Match, *trace.Columns[0].Coincidence)
+		if strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 			t.Fatal(text)
 		}
 	})
@@ -217,7 +232,8 @@ func TestResultsDependOnlyOnTheExamplesHeld(t *testing.T) {
 	}
 	for _, u := range utterances[:10] {
 		askers.Go(func() {
-			if got, want := recognise(t, used, u), recognise(t, fresh, u); !reflect.DeepEqual(got, want) || got.word() != "0" {
+			got, want := recognise(t, used, u), recognise(t, fresh, u)
+			if !reflect.DeepEqual(got, want) || got.word() != "0" {
 				t.Errorf("got %+v, want %+v", got, want)
 			}
 		})
@@ -230,11 +246,13 @@ func TestListeningForSomeWordsIsAsIfOnlyTheyWereTaught(t *testing.T) {
 	only := v.Without("0", "3", "4", "5", "6", "7", "8", "9")
 	for i, want := range []string{"", "1", "2"} {
 		u := patterns[i].utterance(t, forty)
-		if got := recognise(t, v, u, "2", "1", "2"); got.word() != want || !reflect.DeepEqual(got, recognise(t, only, u)) {
+		got := recognise(t, v, u, "2", "1", "2")
+		if got.word() != want || !reflect.DeepEqual(got, recognise(t, only, u)) {
 			t.Errorf("word %d gave %+v", i, got)
 		}
 	}
-	if _, err := v.Recognise(t.Context(), patterns[0].utterance(t, forty), Options{Words: []string{"x"}}); fault.KindOf(err) != fault.Invalid {
+	_, err := v.Recognise(t.Context(), patterns[0].utterance(t, forty), Options{Words: []string{"x"}})
+	if fault.KindOf(err) != fault.Invalid {
 		t.Errorf("an untaught word gave %v", err)
 	}
 }
@@ -245,7 +263,8 @@ func TestACounterExampleStopsANearMiss(t *testing.T) {
 	near := slices.Concat(patterns[0][:28], randomPattern(rng, 0.8)[:12])
 	heard := near.said(rng, 0, 1.1, 0.01).utterance(t, forty)
 	wary := v.With(NewExample("not", "", near.utterance(t, forty)))
-	if before, after := recognise(t, v, heard), recognise(t, wary, heard); before.word() != "0" || after.Match != nil || len(after.Candidates) != 10 {
+	before, after := recognise(t, v, heard), recognise(t, wary, heard)
+	if before.word() != "0" || after.Match != nil || len(after.Candidates) != 10 {
 		t.Errorf("got %+v before and %+v after", before, after)
 	}
 	if r := recognise(t, wary, patterns[0].said(rng, 0, 1.1, 0.01).utterance(t, forty)); r.word() != "0" {
@@ -275,7 +294,9 @@ func TestTracedCurrentsMeetOnlyInTheWordsColumn(t *testing.T) {
 
 func TestBadEventsAreRefusedByName(t *testing.T) {
 	for want, e := range map[string]features.Event{
-		"events[1]: channel": {Channel: 40}, "events[1]: time": {Time: math.NaN()}, "events[1]: strength": {Strength: -1},
+		"events[1]: channel":  {Channel: 40},
+		"events[1]: time":     {Time: math.NaN()},
+		"events[1]: strength": {Strength: -1},
 	} {
 		if _, err := FromEvents([]features.Event{{}, e}, forty); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%+v gave %v", e, err)

@@ -34,7 +34,8 @@ func NewExample(id, word string, u *Utterance) *Example {
 	e := &Example{ID: id, Word: word, traced: strongest(u.Events(Peaks)), spikes: u.Events(Bands)}
 	if u.pattern != nil {
 		e.pattern = coincidence.NewExample(id, word, u.pattern)
-		e.Span, e.bytes = e.pattern.Span(), e.pattern.Bytes()
+		e.Span = e.pattern.Span()
+		e.bytes = e.pattern.Bytes()
 		return e
 	}
 	if word == "" {
@@ -42,7 +43,8 @@ func NewExample(id, word string, u *Utterance) *Example {
 	} else {
 		e.sound = speech.NewExample(id, u.recording())
 	}
-	e.Span, e.bytes = e.sound.Span(), e.sound.Bytes()
+	e.Span = e.sound.Span()
+	e.bytes = e.sound.Bytes()
 	_, burst := u.trimmed()
 	e.faint = burst.Faint || burst.Start == burst.End
 	e.clipped = features.Clipped(u.samples)
@@ -63,7 +65,8 @@ func (e *Example) Check() error {
 	case e.sound.Empty() || e.faint:
 		return fault.Invalidf("the recording holds no word, only silence or steady noise")
 	case e.Span.Length() > limits.WordSeconds:
-		return fault.Invalidf("the sound runs for %.1f s without a pause, and a word may last %d s", e.Span.Length(), limits.WordSeconds)
+		return fault.Invalidf("the sound runs for %.1f s without a pause, and a word may last %d s",
+			e.Span.Length(), limits.WordSeconds)
 	}
 	return nil
 }

@@ -8,7 +8,8 @@ import (
 // These scores guard the whole path from sound to verdict in a clone that has no corpora. They are
 // log odds, so that a change near 0 or 1 shows. New weights or a new fit of the verdict change them.
 func TestTheSamplesKeepTheirGoldenScores(t *testing.T) {
-	v, question := teachHome(t), sample(t, "question")
+	v := teachHome(t)
+	question := sample(t, "question")
 	for _, golden := range []struct {
 		name    string
 		samples []float32
@@ -24,7 +25,8 @@ func TestTheSamplesKeepTheirGoldenScores(t *testing.T) {
 		best := recognise(t, v, FromSamples(golden.samples)).Candidates[0]
 		logOdds := math.Log(best.Score / (1 - best.Score))
 		if best.Word != golden.word || math.Abs(logOdds-golden.logOdds) > 0.15 {
-			t.Errorf("%s: got %q at %.2f, want %q at %.2f", golden.name, best.Word, logOdds, golden.word, golden.logOdds)
+			t.Errorf("%s: got %q at %.2f, want %q at %.2f",
+				golden.name, best.Word, logOdds, golden.word, golden.logOdds)
 		}
 	}
 }

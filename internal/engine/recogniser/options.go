@@ -43,7 +43,8 @@ func (o *Options) passes(h hypothesis.Hypothesis) bool {
 	return h.Score > 0 && h.Score >= o.threshold(h.Word)
 }
 
-// passesReading judges a phrase as a whole, and holds only a word that has a threshold of its own to that.
+// passesReading judges a phrase as a whole. A word in it is judged alone only if it
+// has a threshold of its own.
 func (o *Options) passesReading(r phrase.Reading) bool {
 	falls := func(h hypothesis.Hypothesis) bool { return o.Rules.Words[h.Word].Threshold != nil && !o.passes(h) }
 	least := o.threshold("")

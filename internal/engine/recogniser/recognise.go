@@ -43,7 +43,8 @@ func (v *Vocabulary) Recognise(ctx context.Context, u *Utterance, o Options) (Re
 	if err != nil {
 		return Result{}, err
 	}
-	switch result := o.result(u, ranking); {
+	result := o.result(u, ranking)
+	switch {
 	case len(o.Rules.Phrases) > 0:
 		return v.recognisePhrase(ctx, u, &o, result)
 	case len(o.Rules.Wake.Words) > 0:
@@ -94,7 +95,9 @@ func (o *Options) result(u *Utterance, ranking hypothesis.Ranking) Result {
 }
 
 // read returns the best reading of an utterance that passes, or else whether a counter-example claimed any of it.
-func (v *Vocabulary) read(ctx context.Context, u *Utterance, o *Options, patterns []phrase.Pattern) (best phrase.Reading, _ error) {
+func (v *Vocabulary) read(
+	ctx context.Context, u *Utterance, o *Options, patterns []phrase.Pattern,
+) (best phrase.Reading, _ error) {
 	if err := ram.Reserve(ctx, int64(v.engine.streamBytes(patterns))); err != nil {
 		return best, err
 	}
@@ -114,7 +117,8 @@ func (v *Vocabulary) recognisePhrase(ctx context.Context, u *Utterance, o *Optio
 	result := Result{Candidates: single.Candidates, Reason: BelowThreshold}
 	switch {
 	case reading.Phrase != "":
-		result.Match, result.Reason = new(o.Rules.phraseMatch(reading)), ""
+		result.Match = new(o.Rules.phraseMatch(reading))
+		result.Reason = ""
 	case single.Reason == Silence:
 		result.Reason = Silence
 	case reading.Countered, single.Reason == CounterExample:
@@ -126,10 +130,15 @@ func (v *Vocabulary) recognisePhrase(ctx context.Context, u *Utterance, o *Optio
 // recogniseAfterWake prefers the word that follows a wake word, if the utterance is those two.
 func (v *Vocabulary) recogniseAfterWake(ctx context.Context, u *Utterance, o *Options, single Result) (Result, error) {
 	others := slices.DeleteFunc(slices.Clone(v.words), o.Rules.wakes)
-	pattern := phrase.Pattern{Name: "wake", Prefixed: true, Slots: []phrase.Slot{{Words: o.Rules.Wake.Words}, {Words: others}}}
+	pattern := phrase.Pattern{
+		Name:     "wake",
+		Prefixed: true,
+		Slots:    []phrase.Slot{{Words: o.Rules.Wake.Words}, {Words: others}},
+	}
 	reading, err := v.read(ctx, u, o, []phrase.Pattern{pattern})
 	if reading.Phrase != "" {
-		single.Match, single.Reason = new(o.Rules.wordMatch(reading.Words[0])), ""
+		single.Match = new(o.Rules.wordMatch(reading.Words[0]))
+		single.Reason = ""
 	}
 	return single, err
 }

@@ -19,7 +19,8 @@ const (
 	Confusable        = "confusable"
 )
 
-// confusingScore is what an example must score as another word, if it has no fellows to compete for it.
+// confusingScore is the score as another word from which the only example of a word is
+// reported as confusable.
 const confusingScore = 0.9
 
 // Review compares an example with the others, and returns its flaws. It makes
@@ -34,7 +35,8 @@ func (v *Vocabulary) Review(ctx context.Context, e *Example) ([]Warning, error) 
 	}
 	warnings := e.recordingFlaws()
 	if review.Unlike {
-		warnings = append(warnings, Warning{UnlikeFellows, fmt.Sprintf("it is unlike the other examples of %q: check that it is the right one", e.Word)})
+		message := fmt.Sprintf("it is unlike the other examples of %q: check that it is the right one", e.Word)
+		warnings = append(warnings, Warning{UnlikeFellows, message})
 	}
 	if review.Rival.Score >= confusingScore || review.HasFellows && review.Rival.Score >= DefaultThreshold {
 		warnings = append(warnings, Warning{Confusable, fmt.Sprintf("it could be taken for %q", review.Rival.Word)})
@@ -47,13 +49,17 @@ func (e *Example) recordingFlaws() (warnings []Warning) {
 		return nil
 	}
 	if e.clipped {
-		warnings = append(warnings, Warning{Clipped, "the recording is clipped: lower the gain or move away from the microphone"})
+		const message = "the recording is clipped: lower the gain or move away from the microphone"
+		warnings = append(warnings, Warning{Clipped, message})
 	}
-	switch kept, left := e.sound.Utterances(); {
+	kept, left := e.sound.Utterances()
+	switch {
 	case left > 0:
-		warnings = append(warnings, Warning{SeveralUtterances, fmt.Sprintf("the recording holds %d utterances, and only the strongest was kept", left+1)})
+		message := fmt.Sprintf("the recording holds %d utterances, and only the strongest was kept", left+1)
+		warnings = append(warnings, Warning{SeveralUtterances, message})
 	case kept > 1:
-		warnings = append(warnings, Warning{SeveralUtterances, fmt.Sprintf("the recording holds %d sounds with pauses between, which were kept as one phrase", kept)})
+		message := fmt.Sprintf("the recording holds %d sounds with pauses between, which were kept as one phrase", kept)
+		warnings = append(warnings, Warning{SeveralUtterances, message})
 	}
 	return warnings
 }

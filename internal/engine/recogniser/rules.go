@@ -22,7 +22,8 @@ type WordRules struct {
 	Metadata  []byte // that is returned with the word
 }
 
-// Wake makes a stream report nothing else unless it starts within Seconds of the end of one of Words, if there are any.
+// Wake gates a stream. If there are any Words, something else is reported only if it
+// starts within Seconds of the end of one of them.
 type Wake struct {
 	Words   []string
 	Seconds float64
@@ -33,7 +34,8 @@ func (r *Rules) Check(taught func(word string) bool) error {
 	if len(r.Phrases) > limits.Phrases {
 		return fault.New(fault.TooLarge, "phrases: there may be at most %d", limits.Phrases)
 	}
-	slots, choices := 0, 0
+	slots := 0
+	choices := 0
 	for _, name := range r.Phrases.Names() {
 		if len(r.Phrases[name]) == 0 {
 			return fault.Invalidf("phrases: %q has no steps", name)
@@ -43,7 +45,8 @@ func (r *Rules) Check(taught func(word string) bool) error {
 				return fault.At(err, "phrases: %q, step %d", name, i+1)
 			}
 			if at := slices.IndexFunc(step.Words, r.wakes); i > 0 && at >= 0 {
-				return fault.Invalidf("phrases: %q, step %d: %q is a wake word, and so starts a new utterance", name, i+1, step.Words[at])
+				return fault.Invalidf("phrases: %q, step %d: %q is a wake word, and so starts a new utterance",
+					name, i+1, step.Words[at])
 			}
 			slots += step.Max
 			choices += step.Max * len(step.Words)
@@ -51,9 +54,12 @@ func (r *Rules) Check(taught func(word string) bool) error {
 	}
 	switch {
 	case slots > limits.PhraseSlots:
-		return fault.New(fault.TooLarge, "phrases: the max of all steps adds up to %d, and may add up to %d", slots, limits.PhraseSlots)
+		return fault.New(fault.TooLarge, "phrases: the max of all steps adds up to %d, and may add up to %d",
+			slots, limits.PhraseSlots)
 	case choices > limits.PhraseChoices:
-		return fault.New(fault.TooLarge, "phrases: the words of all steps, each times its max, add up to %d, and may add up to %d", choices, limits.PhraseChoices)
+		return fault.New(fault.TooLarge,
+			"phrases: the words of all steps, each times its max, add up to %d, and may add up to %d",
+			choices, limits.PhraseChoices)
 	case len(r.Wake.Words) == 0:
 		return nil
 	case len(r.Wake.Words) > limits.WakeWords:

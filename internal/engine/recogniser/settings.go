@@ -40,5 +40,8 @@ func (s Settings) Check(e features.Event) error {
 
 // source describes the events that are heard, which for audio are those of the front end peaks.
 func (s Settings) source() coincidence.Source {
-	return coincidence.Source{Channels: cmp.Or(s.Channels, features.Channels), Resolution: cmp.Or(s.Resolution, DefaultResolution)}
+	return coincidence.Source{
+		Channels:   cmp.Or(s.Channels, features.Channels),
+		Resolution: cmp.Or(s.Resolution, DefaultResolution),
+	}
 }

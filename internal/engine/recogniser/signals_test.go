@@ -11,7 +11,8 @@ import (
 func TestOneBeepIsNotTheAlarm(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	take := func(signal corpus.Signal) []float32 {
-		return slices.Concat(corpus.Silence(0.5), signal(random), corpus.Silence(0.5)).Over(corpus.Hiss(1, random), 50, random)
+		return slices.Concat(corpus.Silence(0.5), signal(random), corpus.Silence(0.5)).
+			Over(corpus.Hiss(1, random), 50, random)
 	}
 	alarm := corpus.Beeps(3, 3100, 0.5, 0.5)
 	v := taught(New(Settings{}), "alarm", take(alarm), take(alarm))

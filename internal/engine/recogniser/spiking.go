@@ -31,9 +31,16 @@ func (v *Vocabulary) traceSpiking(ctx context.Context, u *Utterance, o Options) 
 	workings, err := v.spiking().Trace(ctx, trace.Events, o.forSpiking(words))
 	trace.Result = o.result(u, hypothesis.Ranking{Words: workings.Hypotheses})
 	for _, c := range workings.Columns {
-		column := Column{Example: c.Example, Word: c.Word, Score: c.Score, MeetingTime: c.PeakTime, Spikes: &Spikes{Gamma: c.Gamma}}
+		column := Column{
+			Example:     c.Example,
+			Word:        c.Word,
+			Score:       c.Score,
+			MeetingTime: c.PeakTime,
+			Spikes:      &Spikes{Gamma: c.Gamma},
+		}
 		for _, row := range c.Rows {
-			column.Cells = append(column.Cells, Cell{Channel: row.Channel, DecayRate: row.DecayRate, Onsets: row.Onsets})
+			cell := Cell{Channel: row.Channel, DecayRate: row.DecayRate, Onsets: row.Onsets}
+			column.Cells = append(column.Cells, cell)
 			column.Spikes.Alpha = append(column.Spikes.Alpha, row.Alpha)
 			column.Spikes.Beta = append(column.Spikes.Beta, row.Beta)
 		}

@@ -39,7 +39,8 @@ func (v *Vocabulary) Listen(ctx context.Context, o Options) (*Spotter, error) {
 // A word that is being said at that moment is still heard, if both know it.
 func (s *Spotter) Swap(v *Vocabulary, rules Rules) error {
 	if s.options.EachWord {
-		rules.Phrases, rules.Wake = nil, Wake{}
+		rules.Phrases = nil
+		rules.Wake = Wake{}
 	}
 	patterns := rules.Phrases.Patterns(rules.Wake.Words)
 	if err := s.memory.Resize(int64(v.engine.streamBytes(patterns))); err != nil {
@@ -98,7 +99,9 @@ func (s *Spotter) report(words []hypothesis.Hypothesis) (reported []Match) {
 	return reported
 }
 
-// awake reports whether a match is a wake word that it has not yet noted, or follows one closely enough, or needs none.
+// awake reports whether a match gets past the wake setting: it is a new wake word, it
+// follows one closely enough, or there are no wake words. It notes when a wake word
+// ends.
 func (s *Spotter) awake(m Match) bool {
 	wake := s.options.Rules.Wake
 	if s.options.Rules.wakes(m.Word) {

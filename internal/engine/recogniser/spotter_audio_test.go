@@ -97,7 +97,8 @@ func wantNear(t *testing.T, name string, got, want, tolerance float64) {
 }
 
 func TestAWordIsHeardOnceWithItsTimesAndTempo(t *testing.T) {
-	word, s := say(t, "question"), open(t, home(t), Options{})
+	word := say(t, "question")
+	s := open(t, home(t), Options{})
 	got := s.Feed(slices.Concat(silence(2), word, silence(0.3)))
 	wantWords(t, got, "lights")
 	wantNear(t, "start", got[0].Start, 2, 0.06)
@@ -113,13 +114,16 @@ func TestAnyChunkingGivesTheSameDetections(t *testing.T) {
 	want := play(open(t, v, Options{}), stream)
 	wantWords(t, want, "music", "lights", "lights", "music")
 	for _, most := range []int{3, 500, 20_000} {
-		s, random := open(t, v, Options{}), rand.New(rand.NewPCG(1, 1))
+		s := open(t, v, Options{})
+		random := rand.New(rand.NewPCG(1, 1))
 		var got []Match
 		for rest := stream; len(rest) > 0; {
 			n := min(random.IntN(most), len(rest))
-			got, rest = append(got, s.Feed(rest[:n])...), rest[n:]
+			got = append(got, s.Feed(rest[:n])...)
+			rest = rest[n:]
 		}
-		if got = append(got, s.Flush()...); !reflect.DeepEqual(got, want) {
+		got = append(got, s.Flush()...)
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("chunks under %d: heard %+v, want %+v", most, got, want)
 		}
 	}
@@ -144,7 +148,8 @@ func TestWordsCompete(t *testing.T) {
 }
 
 func TestOptions(t *testing.T) {
-	v, stream := home(t), slices.Concat(say(t, "question"), silence(0.5), say(t, "music-1"))
+	v := home(t)
+	stream := slices.Concat(say(t, "question"), silence(0.5), say(t, "music-1"))
 	both := play(open(t, v, Options{}), stream)
 	wantWords(t, both, "lights", "music")
 	wantWords(t, play(open(t, v, Options{Words: []string{"music"}}), stream), "music")
@@ -158,7 +163,9 @@ func TestOptions(t *testing.T) {
 }
 
 func TestSwappingLosesAndRepeatsNothing(t *testing.T) {
-	stream, first, second := slices.Concat(silence(0.3), say(t, "question"), silence(0.6)), onlyLights(t), home(t)
+	stream := slices.Concat(silence(0.3), say(t, "question"), silence(0.6))
+	first := onlyLights(t)
+	second := home(t)
 	for at := 0; at < len(stream); at += 500 {
 		s := open(t, first, Options{})
 		got := s.Feed(stream[:at])
@@ -178,11 +185,15 @@ func TestSwappingLosesAndRepeatsNothing(t *testing.T) {
 
 func TestOneWordMayBeSaidInTwoWays(t *testing.T) {
 	v := taught(New(Settings{}), "on", say(t, "lights-1"), say(t, "music-1"), say(t, "lights-2"))
-	wantWords(t, play(open(t, v, Options{}), say(t, "question"), silence(1), say(t, "music-2"), silence(1), say(t, "untaught")), "on", "on")
+	wantWords(t,
+		play(open(t, v, Options{}), say(t, "question"), silence(1), say(t, "music-2"), silence(1), say(t, "untaught")),
+		"on", "on")
 }
 
 func TestACounterExampleSilencesWhatFiredWrongly(t *testing.T) {
-	v, right, wrong := onlyLights(t), say(t, "lights-1"), say(t, "question")
+	v := onlyLights(t)
+	right := say(t, "lights-1")
+	wrong := say(t, "question")
 	wantWords(t, play(open(t, v, Options{}), wrong, silence(1), right), "lights", "lights")
 	among := slices.Concat(say(t, "music-2"), silence(0.3), wrong, silence(0.3), say(t, "untaught"))
 	for _, counter := range [][]float32{wrong, among, slices.Concat(silence(20), among)} {
@@ -214,7 +225,8 @@ func TestGainDoesNotMatterAndNoiseIsNoWord(t *testing.T) {
 }
 
 func TestExamplesOfAnyShapeCanBeLearnt(t *testing.T) {
-	random, word := rand.New(rand.NewPCG(1, 3)), say(t, "music-1", "lights-1")
+	random := rand.New(rand.NewPCG(1, 3))
+	word := say(t, "music-1", "lights-1")
 	for range 40 {
 		v := New(Settings{})
 		var pieces [][]float32
@@ -223,7 +235,8 @@ func TestExamplesOfAnyShapeCanBeLearnt(t *testing.T) {
 			pieces = append(pieces, word[random.IntN(len(word)-length):][:length])
 		}
 		for _, d := range play(open(t, taught(taught(v, "a", pieces...), "", pieces[0]), Options{Threshold: new(0.0)}), word) {
-			if !(0 <= d.Start && d.Start < d.End && d.End <= lengthOf(word) && d.Score > 0 && d.Score <= 1 && d.Tempo > 0) {
+			if !(0 <= d.Start && d.Start < d.End && d.End <= lengthOf(word) && d.Score > 0 && d.Score <= 1 &&
+				d.Tempo > 0) {
 				t.Fatalf("heard %+v in %v s", d, lengthOf(word))
 			}
 		}
@@ -231,7 +244,8 @@ func TestExamplesOfAnyShapeCanBeLearnt(t *testing.T) {
 }
 
 func TestALongStreamKeepsLittle(t *testing.T) {
-	s, round := open(t, home(t), Options{}), slices.Concat(say(t, "question", "untaught"), silence(0.31))
+	s := open(t, home(t), Options{})
+	round := slices.Concat(say(t, "question", "untaught"), silence(0.31))
 	for range 100 {
 		wantWords(t, s.Feed(round), "lights")
 	}
@@ -239,7 +253,8 @@ func TestALongStreamKeepsLittle(t *testing.T) {
 }
 
 func BenchmarkASecondOfSpeech(b *testing.B) {
-	s, second := open(b, onlyLights(b), Options{}), say(b, "music-1", "untaught")[:features.Rate]
+	s := open(b, onlyLights(b), Options{})
+	second := say(b, "music-1", "untaught")[:features.Rate]
 	for b.Loop() {
 		s.Feed(second)
 	}

@@ -20,7 +20,8 @@ func inOrder(events []features.Event) []features.Event {
 
 // sweep returns word n, which fires each channel once in half a second.
 func sweep(n int, start, stretch float64) []features.Event {
-	random, events := rand.New(rand.NewPCG(uint64(n), 7)), make([]features.Event, forty.Channels)
+	random := rand.New(rand.NewPCG(uint64(n), 7))
+	events := make([]features.Event, forty.Channels)
 	for channel := range events {
 		events[channel] = features.Event{Channel: channel, Time: start + stretch*random.Float64()/2, Strength: 1}
 	}
@@ -67,7 +68,9 @@ func tell(t testing.TB, s *Spotter, events ...[]features.Event) (got []Match) {
 func clock(time float64) []features.Event { return []features.Event{{Time: time}} }
 
 func TestPatternsAreHeardAtAnyTempoOnAnyClock(t *testing.T) {
-	s, random, start := open(t, patterns(t, 10), Options{}), rand.New(rand.NewPCG(1, 1)), 1.8e9
+	s := open(t, patterns(t, 10), Options{})
+	random := rand.New(rand.NewPCG(1, 1))
+	start := 1.8e9
 	for i := range 100 {
 		stretch := []float64{0.5, 0.7, 1, 1.4, 2}[i/20]
 		said := jittered(random, sweep(i%10, start, stretch))
@@ -86,7 +89,8 @@ func TestPatternsAreHeardAmidStrayEvents(t *testing.T) {
 	var events []features.Event
 	var want []string
 	for i := range 60 {
-		events, want = append(events, jittered(random, sweep(i%10, float64(5*i), 0.8+0.5*random.Float64()))...), append(want, strconv.Itoa(i%10))
+		events = append(events, jittered(random, sweep(i%10, float64(5*i), 0.8+0.5*random.Float64()))...)
+		want = append(want, strconv.Itoa(i%10))
 	}
 	for range 300 * 20 {
 		events = append(events, features.Event{Channel: random.IntN(40), Time: 300 * random.Float64(), Strength: 1})
@@ -97,7 +101,8 @@ func TestPatternsAreHeardAmidStrayEvents(t *testing.T) {
 }
 
 func TestLateEvents(t *testing.T) {
-	v, random := patterns(t, 3), rand.New(rand.NewPCG(1, 3))
+	v := patterns(t, 3)
+	random := rand.New(rand.NewPCG(1, 3))
 	events := slices.Concat(sweep(0, 10, 1), sweep(2, 10.5, 1), sweep(2, 11, 1))
 	want := tell(t, open(t, v, Options{}), events, clock(20))
 	wantWords(t, want, "0", "2", "2")
@@ -123,7 +128,8 @@ func TestPatternsCompete(t *testing.T) {
 	}
 	v := withEvents(t, withEvents(t, patterns(t, 2), "01", both(0, 1, 0)), "02", both(0, 2, 0))
 	s := open(t, v, Options{})
-	wantWords(t, tell(t, s, both(0, 1, 0), both(0, 2, 2), both(1, 0, 4), sweep(0, 7, 1), clock(8.2)), "01", "02", "1", "0", "0")
+	wantWords(t, tell(t, s, both(0, 1, 0), both(0, 2, 2), both(1, 0, 4), sweep(0, 7, 1), clock(8.2)), "01", "02", "1",
+		"0", "0")
 }
 
 func TestSwappingAndFlushingEvents(t *testing.T) {
@@ -147,8 +153,11 @@ func TestSlowAndTinyPatterns(t *testing.T) {
 		}
 		return events
 	}
-	v := withEvents(t, withEvents(t, withEvents(t, New(forty), "up", tap(0, 1, 2, 3, 4)), "down", tap(0, 4, 3, 2, 1)), "bell", tap(0, 9))
-	wantWords(t, tell(t, open(t, v, Options{}), tap(0, 4, 3, 2, 1), tap(2, 9), tap(4, 1, 2, 3, 4), tap(6, 1), tap(8, 5, 6), clock(10)), "down", "bell", "up")
+	v := withEvents(t, withEvents(t, withEvents(t, New(forty), "up", tap(0, 1, 2, 3, 4)), "down", tap(0, 4, 3, 2, 1)),
+		"bell", tap(0, 9))
+	wantWords(t,
+		tell(t, open(t, v, Options{}), tap(0, 4, 3, 2, 1), tap(2, 9), tap(4, 1, 2, 3, 4), tap(6, 1), tap(8, 5, 6),
+			clock(10)), "down", "bell", "up")
 }
 
 func TestAFloodOfEventsIsNotKept(t *testing.T) {
@@ -170,7 +179,9 @@ func TestTheEventsOfSpeechAreSpotted(t *testing.T) {
 	v := New(Settings{Channels: features.Channels})
 	v = withEvents(t, withEvents(t, v, "lights", eventsOf("lights-1", 0)), "lights", eventsOf("lights-2", 0))
 	v = withEvents(t, v, "music", eventsOf("music-1", 0))
-	wantWords(t, tell(t, open(t, v, Options{}), eventsOf("question", 0), eventsOf("untaught", 1), eventsOf("music-2", 2), clock(4)), "lights", "music")
+	wantWords(t,
+		tell(t, open(t, v, Options{}), eventsOf("question", 0), eventsOf("untaught", 1), eventsOf("music-2", 2),
+			clock(4)), "lights", "music")
 }
 
 func TestAnyEventsGiveDetectionsInOrder(t *testing.T) {
@@ -181,14 +192,21 @@ func TestAnyEventsGiveDetectionsInOrder(t *testing.T) {
 		draw := func(count int, time float64) (events []features.Event) {
 			for range count {
 				time += settings.Resolution * magnitude(-2, 3) * float64(random.IntN(3))
-				events = append(events, features.Event{Channel: random.IntN(settings.Channels), Time: time, Strength: magnitude(-20, 18)})
+				events = append(events, features.Event{
+					Channel:  random.IntN(settings.Channels),
+					Time:     time,
+					Strength: magnitude(-20, 18),
+				})
 			}
 			return events
 		}
-		v := withEvents(t, withEvents(t, New(settings), "a", draw(1+random.IntN(12), 0)), "b", draw(1+random.IntN(3), 5))
-		s, last := open(t, v, Options{Threshold: new(random.Float64())}), math.Inf(-1)
+		v := withEvents(t, withEvents(t, New(settings), "a", draw(1+random.IntN(12), 0)), "b",
+			draw(1+random.IntN(3), 5))
+		s := open(t, v, Options{Threshold: new(random.Float64())})
+		last := math.Inf(-1)
 		for _, d := range append(tell(t, s, draw(60, -magnitude(0, 18))), s.Flush()...) {
-			if !(d.Start <= d.End && last < d.End && d.Score > 0 && d.Score <= 1 && d.Tempo > 0 && !math.IsInf(d.Tempo, 0)) {
+			if !(d.Start <= d.End && last < d.End && d.Score > 0 && d.Score <= 1 && d.Tempo > 0 &&
+				!math.IsInf(d.Tempo, 0)) {
 				t.Fatalf("heard %+v after %v", d, last)
 			}
 			last = d.End

@@ -14,8 +14,8 @@ import (
 const (
 	tracedCells  = 40  // of a column, as in Wills's
 	meetingLevel = 0.5 // of the currents, at the taught tempo
-	// An event is a cell's own if it comes within so many resolutions of
-	// where it is expected, or within such a share of a word that is long.
+	// An event is a cell's own if it comes within reachResolutions times the resolution
+	// of where it is expected, or within reachShare of the word's length if that is more.
 	reachResolutions = 5
 	reachShare       = 0.01
 )
@@ -44,7 +44,7 @@ type Column struct {
 // Cell listens for one of an example's events.
 type Cell struct {
 	Channel   int
-	DecayRate float64   // a second
+	DecayRate float64   // per second
 	Onsets    []float64 // Each sets the current to 1. There are none if the event was not heard.
 }
 
@@ -101,7 +101,9 @@ func (v *Vocabulary) newTrace(u *Utterance, f FrontEnd, o *Options) Trace {
 // traceColumn gives each cell the rate at which its current would reach the
 // meeting level a little after the end of the example, and looks for its event where the alignment expects it.
 func (v *Vocabulary) traceColumn(a hypothesis.Alignment, heard []features.Event) Column {
-	e, line, resolution := v.Example(a.Example), a.Line(), v.settings.source().Resolution
+	e := v.Example(a.Example)
+	line := a.Line()
+	resolution := v.settings.source().Resolution
 	column := Column{Example: e.ID, Word: e.Word, Score: a.Similarity, Coincidence: new(0.0)}
 	end := e.Span.End
 	if len(e.traced) > 0 {
@@ -124,13 +126,16 @@ func (v *Vocabulary) traceColumn(a hypothesis.Alignment, heard []features.Event)
 
 // nearestFiring returns the time of a channel's event that is nearest to a moment, if one is within reach.
 func nearestFiring(events []features.Event, channel int, moment, reach float64) (time float64, found bool) {
-	first, _ := slices.BinarySearchFunc(events, moment-reach, func(e features.Event, time float64) int { return cmp.Compare(e.Time, time) })
+	first, _ := slices.BinarySearchFunc(events, moment-reach, func(e features.Event, time float64) int {
+		return cmp.Compare(e.Time, time)
+	})
 	for _, e := range events[first:] {
 		if e.Time > moment+reach {
 			break
 		}
 		if e.Channel == channel && (!found || math.Abs(e.Time-moment) < math.Abs(time-moment)) {
-			time, found = e.Time, true
+			time = e.Time
+			found = true
 		}
 	}
 	return time, found

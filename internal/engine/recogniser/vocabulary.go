@@ -24,12 +24,13 @@ func New(s Settings) *Vocabulary {
 	if !s.Audio() {
 		empty.engine = eventEngine{source: s.source()}
 	}
-	return empty.holding(nil)
+	return empty.withExamples(nil)
 }
 
-// holding returns a vocabulary of other examples, which keeps what was derived from those that the two share.
-func (v *Vocabulary) holding(examples []*Example) *Vocabulary {
-	next := &Vocabulary{settings: v.settings, examples: examples, engine: v.engine.holding(examples)}
+// withExamples returns a vocabulary of other examples, which keeps what was derived
+// from those that the two share.
+func (v *Vocabulary) withExamples(examples []*Example) *Vocabulary {
+	next := &Vocabulary{settings: v.settings, examples: examples, engine: v.engine.withExamples(examples)}
 	for _, e := range examples {
 		if e.Word != "" {
 			next.words = append(next.words, e.Word)
@@ -41,17 +42,18 @@ func (v *Vocabulary) holding(examples []*Example) *Vocabulary {
 	return next
 }
 
-// With returns the vocabulary with more examples, which replace any that have their ids. It derives nothing, so it is quick.
+// With returns the vocabulary with more examples, which replace any that have their
+// ids. It derives nothing, so it is quick.
 func (v *Vocabulary) With(examples ...*Example) *Vocabulary {
 	all := slices.Concat(examples, v.examples)
 	slices.SortStableFunc(all, func(a, b *Example) int { return strings.Compare(a.ID, b.ID) })
-	return v.holding(slices.CompactFunc(all, func(a, b *Example) bool { return a.ID == b.ID }))
+	return v.withExamples(slices.CompactFunc(all, func(a, b *Example) bool { return a.ID == b.ID }))
 }
 
 // Without returns the vocabulary without the examples that have these ids.
 func (v *Vocabulary) Without(ids ...string) *Vocabulary {
 	ids = slices.Sorted(slices.Values(ids))
-	return v.holding(slices.DeleteFunc(slices.Clone(v.examples), func(e *Example) bool {
+	return v.withExamples(slices.DeleteFunc(slices.Clone(v.examples), func(e *Example) bool {
 		_, found := slices.BinarySearch(ids, e.ID)
 		return found
 	}))
@@ -68,7 +70,9 @@ func (v *Vocabulary) Words() []string { return v.words }
 
 // Example returns the example that has an id, or nil.
 func (v *Vocabulary) Example(id string) *Example {
-	i, found := slices.BinarySearchFunc(v.examples, id, func(e *Example, id string) int { return strings.Compare(e.ID, id) })
+	i, found := slices.BinarySearchFunc(v.examples, id, func(e *Example, id string) int {
+		return strings.Compare(e.ID, id)
+	})
 	if !found {
 		return nil
 	}

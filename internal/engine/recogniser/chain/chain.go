@@ -20,9 +20,12 @@ const (
 	// MaxFrames is the most frames that either side of a comparison should have.
 	MaxFrames = 512
 
-	tempos   = 7
-	overhang = 2  // frames by which a segment may outlast the clip
-	lead     = 16 // frames by which a segment may precede it
+	// tempos is the number of slopes that a segment's line may have.
+	tempos = 7
+	// overhang is the most frames by which a segment may outlast the clip.
+	overhang = 2
+	// lead is the most frames by which a segment may precede the clip.
+	lead = 16
 )
 
 // stretches are the ratios of heard to taught length that a segment may take.
@@ -63,7 +66,8 @@ func newWarping(growth float64) *Warping {
 			s.spans[i] = span
 			weight := float32(math.Pow(float64(span)/float64(length), growth))
 			for j := range length {
-				s.lines.Add(simd.Tap{Row: int32(j), Shift: int32(lead + 1 - span + place(j, length, span)), Weight: weight})
+				shift := lead + 1 - span + place(j, length, span)
+				s.lines.Add(simd.Tap{Row: int32(j), Shift: int32(shift), Weight: weight})
 			}
 			s.lines.EndRow()
 		}
@@ -71,7 +75,7 @@ func newWarping(growth float64) *Warping {
 	return &w
 }
 
-// place returns where frame j of so many falls among span frames.
+// place returns where frame j of a run falls when the run is stretched over span frames.
 func place(j, frames, span int) int { return (2*j + 1) * span / (2 * frames) }
 
 // Aligner finds the best chain of a column's segments in what was heard. It
@@ -95,7 +99,7 @@ func Borrow() *Aligner { return aligners.Get().(*Aligner) }
 // Return ends the caller's use of the aligner.
 func (a *Aligner) Return() { aligners.Put(a) }
 
-// Width returns the width of the rows that hold so many heard frames.
+// Width returns the width of the rows that hold a number of heard frames.
 func Width(frames int) int { return simd.Padded(frames + overhang) }
 
 // Reset makes room for a comparison, and returns the votes for the caller to fill in:
@@ -103,13 +107,17 @@ func Width(frames int) int { return simd.Padded(frames + overhang) }
 // A line costs the stiffness times the squared log of its departure from the
 // overall stretch, which is given as a log.
 func (a *Aligner) Reset(w *Warping, stiffness float32, overall float64, taught, heard int) simd.Rows {
-	a.warping, a.taught, a.heard = w, taught, heard
+	a.warping = w
+	a.taught = taught
+	a.heard = heard
 	for i, log := range logStretches {
 		a.costs[i] = stiffness * (log - float32(overall)) * (log - float32(overall)) / float32(taught)
 	}
-	width, count := Width(heard), a.segmentCount()
+	width := Width(heard)
+	count := a.segmentCount()
 	stride := lead + width
-	if size := (taught+count+1)*stride + count*tempos*width; len(a.memory) < size {
+	size := (taught+count+1)*stride + count*tempos*width
+	if len(a.memory) < size {
 		a.memory = make([]float32, size+size/4)
 	}
 	clear(a.memory[:(taught+count+1)*stride])
@@ -128,7 +136,8 @@ func (a *Aligner) segment(k int) (s *segment, first int) {
 	return &a.warping[(k+1)*a.taught/count-first], first
 }
 
-// LogStretch compares two lengths, up to a factor of 2.
+// LogStretch returns the log of the heard length over the taught one, limited to a
+// factor of 2 either way.
 func LogStretch(taught, heard int) float64 {
 	return min(max(math.Log(float64(heard)/float64(taught)), -math.Ln2), math.Ln2)
 }
@@ -142,28 +151,36 @@ type Edges struct{ Start, End float32 }
 // side may run on past the other's start or end, and for the share that does
 // so it earns that edge's credit.
 func (a *Aligner) Best(taught, heard Edges) float64 {
-	perTaught, perHeard := 1/float32(a.taught), 1/float32(a.heard)
+	perTaught := 1 / float32(a.taught)
+	perHeard := 1 / float32(a.heard)
 	for t := range a.heard {
 		a.totals.Row(0)[lead+t] = taught.Start * float32(t+1) * perHeard
 	}
-	best, count := float32(-1), a.segmentCount()
+	best := float32(-1)
+	count := a.segmentCount()
 	for k := range count {
 		s, first := a.segment(k)
-		before, after := a.totals.Row(k), a.totals.Row(k + 1)[lead:]
-		for t, missed := 0, heard.Start*float32(first)*perTaught; t < lead && missed > 0; t++ {
+		before := a.totals.Row(k)
+		after := a.totals.Row(k + 1)[lead:]
+		missed := heard.Start * float32(first) * perTaught
+		for t := 0; t < lead && missed > 0; t++ {
 			before[t] = missed
 		}
 		s.lines.Mix(a.lines.From(k*tempos, 0), a.votes.From(first, 0), len(after))
 		for i, span := range s.spans {
 			simd.MaxPlus(after, before[lead-span:], a.lines.Row(k*tempos+i), -a.cost(s, i))
 		}
-		from, unheard := a.heard-1, heard.End*float32(a.taught-first-s.length)*perTaught
+		from := a.heard - 1
+		unheard := heard.End * float32(a.taught-first-s.length) * perTaught
 		if k == count-1 {
 			from = 0
 		}
 		for t := from; t < a.heard+overhang; t++ {
-			if total := after[t] + unheard + taught.End*float32(max(0, a.heard-1-t))*perHeard; total > best {
-				best, a.links, a.end = total, k+1, t
+			total := after[t] + unheard + taught.End*float32(max(0, a.heard-1-t))*perHeard
+			if total > best {
+				best = total
+				a.links = k + 1
+				a.end = t
 			}
 		}
 	}
@@ -179,12 +196,16 @@ type Step struct {
 // Path returns the steps of the chain last found that lie in the clip, in order.
 func (a *Aligner) Path() []Step {
 	steps := make([]Step, 0, a.taught)
-	for k, t := a.links-1, a.end; k >= 0 && t >= 0; k-- {
+	t := a.end
+	for k := a.links - 1; k >= 0 && t >= 0; k-- {
 		s, first := a.segment(k)
-		best, taken := float32(math.Inf(-1)), 0
+		best := float32(math.Inf(-1))
+		taken := 0
 		for i, span := range s.spans {
-			if total := a.totals.Row(k)[lead+t-span] + a.lines.Row(k*tempos + i)[t] - a.cost(s, i); total > best {
-				best, taken = total, span
+			total := a.totals.Row(k)[lead+t-span] + a.lines.Row(k*tempos + i)[t] - a.cost(s, i)
+			if total > best {
+				best = total
+				taken = span
 			}
 		}
 		t -= taken

@@ -49,7 +49,7 @@ func (c currents) add(scale float32) {
 type column struct {
 	cells    simd.Mixer // For each frame there is a cell for each event, which taps that event's channel.
 	events   int
-	crowding float64 // See crowdingOf.
+	crowding float64 // the chance that two of the events share a channel
 }
 
 func newColumn(pattern *Pattern) *column {
@@ -106,7 +106,8 @@ func (c *column) chanceCoincidence(heard currents) float64 {
 
 // crowdingOf returns the chance that two different events share a channel.
 func crowdingOf(events []features.Event) float64 {
-	counts, pairs := map[int]int{}, 0
+	counts := map[int]int{}
+	pairs := 0
 	for _, e := range events {
 		pairs += counts[e.Channel]
 		counts[e.Channel]++

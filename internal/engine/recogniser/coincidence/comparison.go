@@ -12,10 +12,14 @@ import (
 )
 
 const (
-	shortlistLength = 30   // examples that the read-out considers
-	shortlistShare  = 12   // of which one word may have this many
-	guessDiscount   = 0.95 // on a coincidence that needs a guess at the tempo
-	columnsPerTask  = 64
+	// shortlistLength is how many examples the read-out considers.
+	shortlistLength = 30
+	// shortlistShare is how many of those may be of one word.
+	shortlistShare = 12
+	// guessDiscount scales down a coincidence that needs a guess at the tempo.
+	guessDiscount = 0.95
+	// columnsPerTask is how many columns one parallel task compares.
+	columnsPerTask = 64
 )
 
 // guessedStretches are the logs of overall stretches that the shortlist is also
@@ -24,10 +28,10 @@ var guessedStretches = [...]float64{-0.6, -0.3, 0, 0.3, 0.6}
 
 // comparison is a pattern's comparison with a model's examples.
 type comparison struct {
-	heard      currents
-	responses  []response // the shortlist and then the rest, each by falling coincidence
-	shortlist  []response
-	likenesses *mat.SymDense // among the shortlist
+	heard        currents
+	responses    []response // the shortlist and then the rest, each by falling coincidence
+	shortlist    []response
+	similarities *mat.SymDense // among the shortlist
 }
 
 // response is how one example answers a pattern.
@@ -45,8 +49,11 @@ func (m *Model) compare(ctx context.Context, p *Pattern, takesPart func(*Example
 			c.responses = append(c.responses, response{Example: e, stretch: stretchBetween(e.Pattern, p)})
 		}
 	}
-	if err := eachResponse(ctx, c.responses, c.coincide); err != nil || len(c.responses) == 0 {
-		return c, err
+	if err := eachResponse(ctx, c.responses, c.coincide); err != nil {
+		return nil, err
+	}
+	if len(c.responses) == 0 {
+		return c, nil
 	}
 	c.drawShortlist()
 	if err := eachResponse(ctx, c.shortlist, c.guessTempo); err != nil {
@@ -54,7 +61,7 @@ func (m *Model) compare(ctx context.Context, p *Pattern, takesPart func(*Example
 	}
 	sortResponses(c.shortlist)
 	var err error
-	c.likenesses, err = c.compareShortlist(ctx)
+	c.similarities, err = c.compareShortlist(ctx)
 	return c, err
 }
 
@@ -78,8 +85,10 @@ func (c *comparison) coincide(a *chain.Aligner, r *response) {
 
 func (c *comparison) guessTempo(a *chain.Aligner, r *response) {
 	for _, stretch := range guessedStretches {
-		if coincidence := guessDiscount * r.column().coincide(a, c.heard, stretch); coincidence > r.coincidence {
-			r.coincidence, r.stretch = coincidence, stretch
+		coincidence := guessDiscount * r.column().coincide(a, c.heard, stretch)
+		if coincidence > r.coincidence {
+			r.coincidence = coincidence
+			r.stretch = stretch
 		}
 	}
 }
@@ -87,7 +96,8 @@ func (c *comparison) guessTempo(a *chain.Aligner, r *response) {
 // drawShortlist moves the best responses to the front.
 func (c *comparison) drawShortlist() {
 	sortResponses(c.responses)
-	shares, length := map[string]int{}, 0
+	shares := map[string]int{}
+	length := 0
 	for i, r := range c.responses {
 		if length == shortlistLength {
 			break

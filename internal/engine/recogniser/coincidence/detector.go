@@ -8,10 +8,14 @@ import (
 )
 
 const (
-	tempos        = 19    // tried for each example, an eighth of an octave apart
-	binsPerWord   = 32    // at the taught tempo, unless the resolution is coarser
-	mostCells     = 2_048 // of a detector, which bounds the votes that one event casts
-	mostDetectors = 16    // of a word; the judge hears all its examples
+	// tempos is how many tempos are tried for each example, an eighth of an octave apart.
+	tempos = 19
+	// binsPerWord is how many bins an example spans at the taught tempo, unless the resolution is coarser.
+	binsPerWord = 32
+	// mostCells bounds a detector's cells, and so the votes that one event casts.
+	mostCells = 2_048
+	// mostDetectors bounds a word's detectors. A meeting is still judged against all its examples.
+	mostDetectors = 16
 )
 
 // stretches are ratios of heard to taught length, from 0.46 to 2.18.
@@ -35,7 +39,7 @@ type detector struct {
 	duration   float64
 	longestGap float64                  // between two of its events
 	width      float64                  // of a bin of meeting times, in seconds
-	due        [binsPerWord + 1]float32 // the share of the example that precedes its last so many bins
+	due        [binsPerWord + 1]float32 // due[n] is the share of the example that precedes its last n bins
 }
 
 // detectors returns those of the first few examples of each word.
@@ -60,7 +64,8 @@ func newDetector(events []features.Event, resolution float64) *detector {
 	var kept []features.Event
 	var total float64
 	for run := range slices.Chunk(events, (len(events)+mostCells-1)/mostCells) {
-		kept, total = append(kept, run[0]), total+run[0].Strength
+		kept = append(kept, run[0])
+		total += run[0].Strength
 	}
 	for _, e := range kept {
 		taught := cell{end - e.Time, float32(e.Strength / total)}
@@ -78,8 +83,8 @@ func (d *detector) longest() float64 { return d.duration*stretches[tempos-1] + 2
 // keptEvents returns how many events a stream keeps, so that a saying of the example is whole among strays.
 func (d *detector) keptEvents() int { return max(16*min(d.events, mostCells), 2*d.events) }
 
-// expects reports whether an event falls where the example has one, if that
-// ends at a time and is stretched so much.
+// expects reports whether an event falls where the example has one, given the
+// example's end and stretch.
 func (d *detector) expects(e features.Event, end, stretch float64) bool {
 	for _, taught := range d.cells[e.Channel] {
 		if math.Abs(e.Time+taught.remaining*stretch-end) <= 2*d.width {

@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	plainGap  = 20 // frames between events, beyond which time is squeezed
-	widestGap = 80 // frames that any gap can take
+	// plainGap is the gap between events, in frames, beyond which time is compressed.
+	plainGap = 20
+	// widestGap is the most frames that any gap takes once it is compressed.
+	widestGap = 80
 )
 
 // peak is an event within a frame.
@@ -30,9 +32,10 @@ func newGrid(events []features.Event, resolution float64) grid {
 	if len(events) == 0 {
 		return grid{}
 	}
-	places, strongest := make([]float64, len(events)), events[0].Strength
+	places := make([]float64, len(events))
+	strongest := events[0].Strength
 	for i := 1; i < len(events); i++ {
-		places[i] = places[i-1] + squeeze((events[i].Time-events[i-1].Time)/(2*resolution))
+		places[i] = places[i-1] + compressGap((events[i].Time-events[i-1].Time)/(2*resolution))
 		strongest = max(strongest, events[i].Strength)
 	}
 	scale := min(1, (chain.MaxFrames-1)/places[len(places)-1])
@@ -44,12 +47,13 @@ func newGrid(events []features.Event, resolution float64) grid {
 			g.times = append(g.times, last+(e.Time-last)/float64(frame+1-len(g.times)))
 			g.peaks = append(g.peaks, nil)
 		}
-		g.peaks[frame] = append(g.peaks[frame], peak{channel: int32(e.Channel), strength: float32(e.Strength / strongest)})
+		p := peak{channel: int32(e.Channel), strength: float32(e.Strength / strongest)}
+		g.peaks[frame] = append(g.peaks[frame], p)
 	}
 	return g
 }
 
-func squeeze(gap float64) float64 {
+func compressGap(gap float64) float64 {
 	if gap <= plainGap {
 		return gap
 	}

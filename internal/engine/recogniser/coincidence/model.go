@@ -18,8 +18,8 @@ type Example struct {
 	detector func() *detector
 	serial   uint64 // tells it from every other example that the process has made
 
-	mutex    sync.Mutex
-	likeness map[uint64]float64 // to the examples that it has been aligned with
+	mutex        sync.Mutex
+	similarities map[uint64]float64 // to the examples that it has been aligned with, by their serials
 }
 
 var serials atomic.Uint64
@@ -27,7 +27,10 @@ var serials atomic.Uint64
 // NewExample takes a pattern that has events. An empty word makes it a counter-example.
 func NewExample(id, word string, p *Pattern) *Example {
 	return &Example{
-		Pattern: p, id: id, word: word, serial: serials.Add(1),
+		Pattern:  p,
+		id:       id,
+		word:     word,
+		serial:   serials.Add(1),
 		column:   sync.OnceValue(func() *column { return newColumn(p) }),
 		detector: sync.OnceValue(func() *detector { return newDetector(p.events, p.source.Resolution) }),
 	}
@@ -50,8 +53,12 @@ func (m *Model) ClipBytes(p *Pattern) int {
 
 // SpotterBytes bounds the memory of a spotter: its tallies, and the events that it keeps.
 func (m *Model) SpotterBytes() int {
-	const perTally, perEvent = 8 << 10, 3 * 24
-	detectors, kept := m.detectors(), leastEvents
+	const (
+		perTally = 8 << 10
+		perEvent = 3 * 24
+	)
+	detectors := m.detectors()
+	kept := leastEvents
 	for _, d := range detectors {
 		kept = max(kept, d.keptEvents())
 	}
@@ -88,7 +95,7 @@ func (m *Model) Recognise(ctx context.Context, p *Pattern, words []string) (hypo
 	return hypothesis.Ranking{Words: hypotheses, Countered: v.winner == "" && len(c.shortlist) > 0}, nil
 }
 
-// among returns a test for the counter-examples, and the examples of some words that are in order.
+// among returns a test that passes counter-examples, and the examples of the given sorted words.
 func among(words []string) func(*Example) bool {
 	return func(e *Example) bool {
 		_, listed := slices.BinarySearch(words, e.word)

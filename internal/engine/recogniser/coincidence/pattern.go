@@ -46,6 +46,9 @@ func (p *Pattern) Span() hypothesis.Span {
 
 // Bytes estimates the memory that the pattern takes once it is taught, at any resolution.
 func (p *Pattern) Bytes() int {
-	const perEvent, perFrame = 72, 40
+	const (
+		perEvent = 72
+		perFrame = 40
+	)
 	return 2_048 + perEvent*len(p.events) + perFrame*min(chain.MaxFrames, widestGap*len(p.events))
 }

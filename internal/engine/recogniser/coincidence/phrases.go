@@ -14,7 +14,8 @@ const (
 	// An utterance ends at a gap of pauseUnits of the resolution, or of pauseGaps times the longest within an example.
 	pauseUnits = 50
 	pauseGaps  = 2.2
-	// strayShare of an utterance's events may lie outside its words, which reach edgeUnits of the resolution past their ends.
+	// strayShare of an utterance's events may lie outside its words, which reach
+	// edgeUnits of the resolution past their ends.
 	strayShare = 0.12
 	edgeUnits  = 3
 	// utteranceEvents bounds the events of an utterance. A longer one is no phrase.
@@ -42,7 +43,8 @@ func NewPhraser(m *Model, g phrase.Grammar) *Phraser {
 
 // Swap takes up a grammar, and a model of the same source.
 func (p *Phraser) Swap(m *Model, g phrase.Grammar) {
-	p.grammar, p.accepts = g, g.PassesWord
+	p.grammar = g
+	p.accepts = g.PassesWord
 	if m != p.model {
 		p.Spotter.Swap(m)
 	}
@@ -65,7 +67,8 @@ func (p *Phraser) Take(e features.Event) (words []hypothesis.Hypothesis, _ error
 		p.latest = max(p.latest, e.Time)
 		if len(p.times) == utteranceEvents {
 			// The events that are kept have lost their words, so they still spoil the utterance.
-			p.times, p.words = slices.Delete(p.times, 0, utteranceEvents/2), nil
+			p.times = slices.Delete(p.times, 0, utteranceEvents/2)
+			p.words = nil
 		}
 		p.times = append(p.times, e.Time)
 	}
@@ -77,20 +80,23 @@ func (p *Phraser) Take(e features.Event) (words []hypothesis.Hypothesis, _ error
 func (p *Phraser) Flush() []hypothesis.Hypothesis {
 	settled := p.Spotter.Flush()
 	p.note(settled)
-	if reading, ok := phrase.Parse(p.grammar.Patterns, p.words); ok && p.explained() && p.grammar.PassesWhole(reading) {
+	reading, ok := phrase.Parse(p.grammar.Patterns, p.words)
+	if ok && p.explained() && p.grammar.PassesWhole(reading) {
 		p.readings = append(p.readings, reading)
 	}
-	p.times, p.words = p.times[:0], nil
+	p.times = p.times[:0]
+	p.words = nil
 	return settled
 }
 
 // Readings returns the phrases that have passed since it was last called.
 func (p *Phraser) Readings() (readings []phrase.Reading) {
-	readings, p.readings = p.readings, nil
+	readings = p.readings
+	p.readings = nil
 	return readings
 }
 
-// note adds words to the utterance, which a wake word starts afresh.
+// note adds words to the utterance. A wake word starts the utterance afresh.
 func (p *Phraser) note(words []hypothesis.Hypothesis) {
 	for _, h := range words {
 		if p.grammar.Wakes(h) {
@@ -103,9 +109,11 @@ func (p *Phraser) note(words []hypothesis.Hypothesis) {
 
 // explained reports whether the words account for nearly all of the utterance's events.
 func (p *Phraser) explained() bool {
-	reach, strays := edgeUnits*p.model.source.Resolution, 0
+	reach := edgeUnits * p.model.source.Resolution
+	strays := 0
 	for _, time := range p.times {
-		if !slices.ContainsFunc(p.words, func(h hypothesis.Hypothesis) bool { return h.Start-reach <= time && time <= h.End+reach }) {
+		covers := func(h hypothesis.Hypothesis) bool { return h.Start-reach <= time && time <= h.End+reach }
+		if !slices.ContainsFunc(p.words, covers) {
 			strays++
 		}
 	}

@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	sharpness = 1.5 // of the kernel
-	ridge     = 0.1
+	// sharpness is how quickly the kernel falls off as the similarity falls below 1.
+	sharpness = 1.5
+	// ridge is what the regression adds to the diagonal of its Gram matrix, at the least.
+	ridge = 0.1
 )
 
 func kernel(similarity float64) float64 { return math.Exp(sharpness * (similarity - 1)) }
@@ -34,30 +36,30 @@ func (c *comparison) compareShortlist(ctx context.Context) (*mat.SymDense, error
 			if y.id <= x.id {
 				continue
 			}
-			likeness, known := x.likeness[y.serial]
+			similarity, known := x.similarities[y.serial]
 			if !known {
 				if heard.Pattern == nil {
 					heard = newCurrents(x.Pattern)
 				}
-				likeness = y.column().coincide(a, heard, stretchBetween(y.Pattern, x.Pattern))
-				x.remember(y.serial, likeness)
+				similarity = y.column().coincide(a, heard, stretchBetween(y.Pattern, x.Pattern))
+				x.remember(y.serial, similarity)
 			}
-			matrix.SetSym(i, j, likeness)
+			matrix.SetSym(i, j, similarity)
 		}
 		x.mutex.Unlock()
 	}
 	return matrix, nil
 }
 
-// remembered bounds the likenesses that an example keeps, some of which are to deleted ones.
-const remembered = 256
+// mostRemembered bounds the similarities that an example keeps, some of which are to deleted examples.
+const mostRemembered = 256
 
-// remember notes a likeness. The caller holds the mutex.
-func (e *Example) remember(other uint64, likeness float64) {
-	if e.likeness == nil || len(e.likeness) >= remembered {
-		e.likeness = map[uint64]float64{}
+// remember notes a similarity. The caller holds the mutex.
+func (e *Example) remember(other uint64, similarity float64) {
+	if e.similarities == nil || len(e.similarities) >= mostRemembered {
+		e.similarities = map[uint64]float64{}
 	}
-	e.likeness[other] = likeness
+	e.similarities[other] = similarity
 }
 
 // shares reconstructs the utterance from the shortlist by kernel ridge
@@ -65,20 +67,24 @@ func (e *Example) remember(other uint64, likeness float64) {
 // words have in common counts for none of them, so the words compete.
 func (c *comparison) shares() map[string]float64 {
 	n := len(c.shortlist)
-	gram, heard := mat.NewSymDense(n, nil), mat.NewVecDense(n, nil)
+	gram := mat.NewSymDense(n, nil)
+	heard := mat.NewVecDense(n, nil)
 	for i, x := range c.shortlist {
 		heard.SetVec(i, kernel(x.coincidence))
 		for j := range i {
-			gram.SetSym(j, i, kernel(c.likenesses.At(j, i)))
+			gram.SetSym(j, i, kernel(c.similarities.At(j, i)))
 		}
 	}
 	// Alignment does not promise a positive definite matrix, but enough ridge does.
 	var factors mat.Cholesky
-	for r, definite := ridge, false; !definite; r *= 4 {
+	for r := ridge; ; r *= 4 {
 		for i := range n {
 			gram.SetSym(i, i, 1+r)
 		}
-		definite = factors.Factorize(gram)
+		definite := factors.Factorize(gram)
+		if definite {
+			break
+		}
 	}
 	_ = factors.SolveVecTo(heard, heard) // its only error warns of a poor condition
 	shares := map[string]float64{}

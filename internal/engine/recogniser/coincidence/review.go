@@ -8,8 +8,8 @@ import (
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
 )
 
-// fellowSlack is how far an example must fall below its word's bar to be unlike its fellows.
-const fellowSlack = 0.03
+// unlikeMargin is how far an example must fall below its word's bar to be unlike the word's other examples.
+const unlikeMargin = 0.03
 
 // Review compares an example with the others. It makes no difference whether the model holds it yet.
 func (m *Model) Review(ctx context.Context, e *Example) (hypothesis.Review, error) {
@@ -21,7 +21,7 @@ func (m *Model) Review(ctx context.Context, e *Example) (hypothesis.Review, erro
 	var review hypothesis.Review
 	if evidence, hasFellows := v.evidence[e.word]; hasFellows {
 		review.HasFellows = true
-		review.Unlike = evidence < c.bar(e.word, c.agreement(e.word, 0), 0)-fellowSlack
+		review.Unlike = evidence < c.bar(e.word, c.agreement(e.word, 0), 0)-unlikeMargin
 	}
 	if v.winner != e.word && v.winner != "" {
 		review.Rival = hypothesis.Hypothesis{Word: v.winner, Score: v.score(v.winner)}

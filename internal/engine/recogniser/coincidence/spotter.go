@@ -13,16 +13,22 @@ import (
 )
 
 const (
-	slackUnits   = 25   // of the resolution, by which an event may be late and lose nothing
-	latestUnits  = 500  // beyond which it is refused
-	leastEvents  = 4096 // that the history may hold
-	rivalShare   = 0.85 // of the best share nearby, that a meeting needs to be judged
-	contestShare = 0.6  // of a candidate's share, that a word under way needs to hold it up
-	edgeShare    = 0.25 // of a word's length, within which a pause marks its edge
+	// slackUnits is how late, in units of the resolution, an event may be and lose nothing.
+	slackUnits = 25
+	// latestUnits is how late, in the same units, an event may be before it is refused.
+	latestUnits = 500
+	// leastEvents is how many events the history may hold, however short the examples.
+	leastEvents = 4096
+	// rivalShare is the part of the best share nearby that a meeting needs in order to be judged.
+	rivalShare = 0.85
+	// contestShare is the part of a candidate's share that a word under way needs in order to hold it up.
+	contestShare = 0.6
+	// edgeShare is the part of a word's length within which a pause marks its edge.
+	edgeShare = 0.25
 )
 
-// sighting is a recognised meeting, while it competes with others.
-type sighting struct {
+// candidate is a recognised meeting, while it competes with others.
+type candidate struct {
 	hypothesis.Hypothesis
 	share float32 // of the meeting, by which a longer word that is still under way may overtake it
 }
@@ -33,7 +39,7 @@ type Spotter struct {
 	model   *Model
 	words   []string
 	accepts func(hypothesis.Hypothesis) bool // Only what passes this competes, and is reported.
-	arbiter hypothesis.Arbiter[sighting]
+	arbiter hypothesis.Arbiter[candidate]
 	settled []hypothesis.Hypothesis
 
 	started, ended bool
@@ -56,11 +62,15 @@ func (s *Spotter) Seconds() float64 { return s.clock - s.first }
 // Swap takes up another model of the same source, and brings its tallies up to the present.
 // A word that is under way at that moment is still heard, if both know it.
 func (s *Spotter) Swap(m *Model) {
-	s.model, s.words = m, m.words()
-	s.arbiter.Withdraw(func(c hypothesis.Claim[sighting]) bool { return !slices.Contains(s.words, c.Word) })
+	s.model = m
+	s.words = m.words()
+	s.arbiter.Withdraw(func(c hypothesis.Claim[candidate]) bool { return !slices.Contains(s.words, c.Word) })
 	detectors := m.detectors()
-	s.tallies, s.judged = make([]*tally, len(detectors)), nil
-	s.keepSeconds, s.keepEvents, s.closesAt = 0, leastEvents, math.Inf(-1)
+	s.tallies = make([]*tally, len(detectors))
+	s.judged = nil
+	s.keepSeconds = 0
+	s.keepEvents = leastEvents
+	s.closesAt = math.Inf(-1)
 	for i, d := range detectors {
 		t := newTally(d, s.slack())
 		for _, event := range s.history {
@@ -78,10 +88,16 @@ func (s *Spotter) Swap(m *Model) {
 // One of no strength only moves the clock. An event that is refused changes nothing.
 func (s *Spotter) Take(event features.Event) ([]hypothesis.Hypothesis, error) {
 	if !s.started {
-		s.started, s.first, s.clock = true, event.Time, event.Time
+		s.started = true
+		s.first = event.Time
+		s.clock = event.Time
 	}
-	if late, most := s.clock-event.Time, latestUnits*s.model.source.Resolution; late > most && event.Strength > 0 {
-		return nil, fault.Invalidf("time: %v is %.3g s before the stream's clock, and an event may be %.3g s out of order", event.Time, late, most)
+	late := s.clock - event.Time
+	most := latestUnits * s.model.source.Resolution
+	if late > most && event.Strength > 0 {
+		return nil, fault.Invalidf(
+			"time: %v is %.3g s before the stream's clock, and an event may be %.3g s out of order",
+			event.Time, late, most)
 	}
 	s.clock = max(s.clock, event.Time)
 	horizon := s.clock - s.slack()
@@ -122,7 +138,8 @@ func (s *Spotter) settle() {
 }
 
 func (s *Spotter) report() (settled []hypothesis.Hypothesis) {
-	settled, s.settled = s.settled, nil
+	settled = s.settled
+	s.settled = nil
 	return settled
 }
 
@@ -133,7 +150,8 @@ func (s *Spotter) after(time float64) int {
 
 func (s *Spotter) remember(event features.Event) {
 	if len(s.history) == cap(s.history) {
-		if old := max(s.after(s.clock-s.keepSeconds), len(s.history)-s.keepEvents); 2*old >= len(s.history) {
+		old := max(s.after(s.clock-s.keepSeconds), len(s.history)-s.keepEvents)
+		if 2*old >= len(s.history) {
 			s.history = slices.Delete(s.history, 0, old)
 		}
 	}
@@ -141,7 +159,8 @@ func (s *Spotter) remember(event features.Event) {
 }
 
 func (s *Spotter) closeUntil(horizon float64) {
-	s.meetings, s.closesAt = s.meetings[:0], math.Inf(1)
+	s.meetings = s.meetings[:0]
+	s.closesAt = math.Inf(1)
 	for _, t := range s.tallies {
 		s.meetings = t.closeUntil(s.meetings, horizon)
 		s.closesAt = min(s.closesAt, t.closesAt())
@@ -158,12 +177,17 @@ func (s *Spotter) closeUntil(horizon float64) {
 
 // beatenBy reports whether a far better meeting has had the same events judged.
 func (m meeting) beatenBy(other meeting) bool {
-	span, o := m.span(), other.span()
-	return m.share < rivalShare*other.share && max(math.Abs(span.Start-o.Start), math.Abs(span.End-o.End)) <= edgeShare*span.Length()
+	span := m.span()
+	o := other.span()
+	return m.share < rivalShare*other.share &&
+		max(math.Abs(span.Start-o.Start), math.Abs(span.End-o.End)) <= edgeShare*span.Length()
 }
 
-func (s *Spotter) contested(c sighting) bool {
-	return slices.ContainsFunc(s.tallies, func(t *tally) bool { return t.contests(c.Span, s.clock, contestShare*c.share) })
+// contested reports whether a word that is still under way may yet overtake a candidate.
+func (s *Spotter) contested(c candidate) bool {
+	return slices.ContainsFunc(s.tallies, func(t *tally) bool {
+		return t.contests(c.Span, s.clock, contestShare*c.share)
+	})
 }
 
 // judge recognises the events of a meeting as a clip.
@@ -174,17 +198,18 @@ func (s *Spotter) judge(m meeting) {
 		return
 	}
 	best := ranking.Words[0]
-	s.arbiter.Offer(hypothesis.Claim[sighting]{
+	s.arbiter.Offer(hypothesis.Claim[candidate]{
 		Word: best.Word, Span: best.Span,
 		Evidence: best.Score * float64(len(events)),
-		Detail:   sighting{best, min(m.share, 1)},
+		Detail:   candidate{best, min(m.share, 1)},
 	})
 }
 
 // eventsOf returns the events from a meeting's first voter to its last, and
 // from there to a pause if one is near.
 func (s *Spotter) eventsOf(m meeting) []features.Event {
-	span, reach := m.span(), 2*m.detector.width
+	span := m.span()
+	reach := 2 * m.detector.width
 	from, to := s.after(span.Start-reach), s.after(span.End+reach)
 	for from < to && !m.detector.expects(s.history[from], m.end, m.stretch) {
 		from++

@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	proposalShare = 0.3 // the least share of an example's events that must coincide
-	peakBins      = 2   // that a share must stand unbeaten
+	// proposalShare is the least share of an example's events that must coincide for a meeting.
+	proposalShare = 0.3
+	// peakBins is for how many bins a share must stand unbeaten to count as a peak.
+	peakBins = 2
 )
 
 // meeting is a moment at which many of a detector's currents meet.
@@ -23,7 +25,7 @@ func (m meeting) span() hypothesis.Span {
 	return hypothesis.Span{Start: m.end - m.detector.duration*m.stretch, End: m.end}
 }
 
-// tally counts a detector's votes in a stream. An event votes, at each tempo, for
+// tally is a Hough transform of a stream for one detector. An event votes, at each tempo, for
 // the moment at which the example would end if it were one of the example's
 // own. So the cost follows the events, and time without them costs nothing.
 type tally struct {
@@ -39,7 +41,7 @@ type tally struct {
 	peakBin  int
 }
 
-// newTally makes one whose bins close so many seconds behind the clock.
+// newTally returns a tally whose bins close slack seconds behind the clock.
 func newTally(d *detector, slack float64) *tally {
 	return &tally{detector: d, bins: make([][tempos]float32, int((d.longest()+slack)/d.width)+2)}
 }
@@ -51,7 +53,9 @@ func (t *tally) idle() bool { return t.next >= t.filled }
 func (t *tally) vote(e features.Event, horizon float64) {
 	cells := t.cells[e.Channel]
 	if len(cells) > 0 && t.idle() {
-		t.origin, t.next, t.filled = horizon, 0, 0
+		t.origin = horizon
+		t.next = 0
+		t.filled = 0
 	}
 	for _, taught := range cells {
 		for tempo, stretch := range &stretches {
@@ -76,19 +80,26 @@ func (t *tally) closesAt() float64 {
 // closeUntil closes the bins that end by a time, and appends the peaks that this confirms.
 func (t *tally) closeUntil(dst []meeting, horizon float64) []meeting {
 	for ; !t.idle() && t.closesAt() <= horizon; t.next++ {
-		bin, m := &t.bins[t.next%len(t.bins)], meeting{detector: t.detector, end: t.origin + (float64(t.next)-0.5)*t.width}
+		bin := &t.bins[t.next%len(t.bins)]
+		m := meeting{detector: t.detector, end: t.origin + (float64(t.next)-0.5)*t.width}
 		for tempo, votes := range bin {
-			if share := t.closed[1][tempo] + 0.75*(t.closed[0][tempo]+votes); share > m.share {
-				m.share, m.stretch = share, stretches[tempo]
+			share := t.closed[1][tempo] + 0.75*(t.closed[0][tempo]+votes)
+			if share > m.share {
+				m.share = share
+				m.stretch = stretches[tempo]
 			}
 		}
-		t.closed[0], t.closed[1], *bin = t.closed[1], *bin, [tempos]float32{}
+		t.closed[0] = t.closed[1]
+		t.closed[1] = *bin
+		*bin = [tempos]float32{}
 
 		if m.share >= proposalShare && m.share > t.previous && m.share > t.peak.share {
-			t.peak, t.peakBin = m, t.next
+			t.peak = m
+			t.peakBin = t.next
 		}
 		if t.peak.share > 0 && t.next-t.peakBin == peakBins {
-			dst, t.peak = append(dst, t.peak), meeting{}
+			dst = append(dst, t.peak)
+			t.peak = meeting{}
 		}
 		t.previous = m.share
 	}
@@ -109,7 +120,8 @@ func (t *tally) contests(s hypothesis.Span, now float64, part float32) bool {
 			if votes == 0 || whole.Start > s.Start+s.Length()*hypothesis.SharedPart || !s.Overlaps(whole) {
 				continue
 			}
-			if left := max(end-now, 0) / stretch / t.width; votes >= part*t.due[int(min(left, binsPerWord))] {
+			binsLeft := max(end-now, 0) / stretch / t.width
+			if votes >= part*t.due[int(min(binsLeft, binsPerWord))] {
 				return true
 			}
 		}

@@ -12,18 +12,28 @@ import (
 // true utterance will agree closely too, but so will any word from that source:
 // the bar is then higher, and follows the rivals.
 const (
-	variedLikeness  = 0.28 // among examples that count as differing
-	uniformLikeness = 0.51 // and as agreeing
-	loneAgreement   = 0.7  // is assumed of a word that has one example
+	// variedSimilarity is the mean similarity up to which a word's examples count as differing.
+	variedSimilarity = 0.28
+	// uniformSimilarity is the mean similarity from which they count as agreeing.
+	uniformSimilarity = 0.51
+	// loneAgreement is the agreement that is assumed of a word with one example.
+	loneAgreement = 0.7
 
-	looseBar   = 0.2   // for examples that differ
-	strictBar  = 0.065 // for those that agree, before the rivals are added
-	rivalry    = 0.9   // is the share of the rivals' coincidence that is added
-	highestBar = 0.8   // lets a close copy always match
+	// looseBar is the bar for examples that differ.
+	looseBar = 0.2
+	// strictBar is the bar for examples that agree, before the rivals are added.
+	strictBar = 0.065
+	// rivalWeight is the share of the rivals' coincidence that is added to strictBar.
+	rivalWeight = 0.9
+	// highestBar caps the bar, so that a close copy always matches.
+	highestBar = 0.8
 
-	rivalCount  = 5    // closest examples of other words are the rivals
-	leastRivals = 0.2  // stands in for their coincidence when that is lower, or there are none
-	scoreSlope  = 16.0 // of a score's log odds against coincidence
+	// rivalCount is how many of the closest examples of other words are the rivals.
+	rivalCount = 5
+	// leastRivals stands in for the rivals' coincidence when that is lower, or there are none.
+	leastRivals = 0.2
+	// scoreSlope is the log odds that a score gains for each unit of coincidence.
+	scoreSlope = 16.0
 )
 
 // verdict is what the read-out makes of a comparison.
@@ -69,11 +79,13 @@ func (c *comparison) evidence() map[string]float64 {
 	return evidence
 }
 
+// rivals returns the mean coincidence of the closest examples of other words.
 func (c *comparison) rivals(word string) float64 {
 	var sum, count float64
 	for _, a := range c.shortlist {
 		if a.word != word && count < rivalCount {
-			sum, count = sum+a.coincidence, count+1
+			sum += a.coincidence
+			count++
 		}
 	}
 	return sum / max(count, 1)
@@ -85,19 +97,20 @@ func (c *comparison) agreement(word string, lone float64) float64 {
 	for i, x := range c.shortlist {
 		for j, y := range c.shortlist[:i] {
 			if x.word == word && y.word == word {
-				sum, pairs = sum+c.likenesses.At(j, i), pairs+1
+				sum += c.similarities.At(j, i)
+				pairs++
 			}
 		}
 	}
 	if pairs == 0 {
 		return lone
 	}
-	return min(max((sum/pairs-variedLikeness)/(uniformLikeness-variedLikeness), 0), 1)
+	return min(max((sum/pairs-variedSimilarity)/(uniformSimilarity-variedSimilarity), 0), 1)
 }
 
 // bar returns the coincidence that a word, which has been compared, must reach.
 func (c *comparison) bar(word string, agreement, rivals float64) float64 {
-	strict := strictBar + rivalry*max(rivals, leastRivals)
+	strict := strictBar + rivalWeight*max(rivals, leastRivals)
 	bar := looseBar + agreement*max(0, strict-looseBar)
 	return min(bar+c.closest(word).column().chanceCoincidence(c.heard), highestBar)
 }

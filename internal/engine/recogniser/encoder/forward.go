@@ -31,7 +31,8 @@ func (w *workspace) quantise(t int, values []float32, floor float32) {
 	simd.Quantise(&w.quantised[t], values, floor)
 }
 
-// normalise is quantise for values that are first divided by the root mean square of some others.
+// normalise is quantise after RMS normalisation: values are first divided by the root
+// mean square of others.
 func (w *workspace) normalise(t int, values, others []float32) {
 	const epsilon = 1e-5
 	w.quantise(t, values, noFloor)
@@ -82,12 +83,14 @@ func (h history) clone() history {
 	return h
 }
 
-// forward runs the network on so many steps, whose stem inputs w has quantised.
+// forward runs the network on a number of steps, whose stem inputs w has quantised.
 // Row t of the result, which lies in w, has the outputs for step t.
 func (n *network) forward(w *workspace, h *history, steps int) simd.Rows {
 	w.apply(&n.stem, w.residual, steps)
 	for i := range n.blocks {
-		b, shape, line := &n.blocks[i], blockShapes[i], &h[i]
+		b := &n.blocks[i]
+		shape := blockShapes[i]
+		line := &h[i]
 		for t := range steps {
 			line.push(w.residual.Row(t))
 			copy(w.residual.Row(t), line.ago(shape.delay))

@@ -21,15 +21,18 @@ func (b *dcBlocker) filter(dst, src []float32) {
 	for ; b.seen < mutedSamples && len(src) > 0; b.seen++ {
 		b.input = src[0]
 		dst[0] = 0
-		dst, src = dst[1:], src[1:]
+		dst = dst[1:]
+		src = src[1:]
 	}
-	input, output := b.input, b.output
+	input := b.input
+	output := b.output
 	for i, x := range src {
 		output = (x - input + leastOutput) + blockerPole*output
 		input = x
 		dst[i] = output
 	}
-	b.input, b.output = input, output
+	b.input = input
+	b.output = output
 }
 
 // Levels are natural logarithms of power. training/encoder/frontend.py has the same constants.

@@ -75,7 +75,8 @@ func TestStepsAreThoseOfTheTrainedNetwork(t *testing.T) {
 }
 
 func TestStepsDoNotDependOnChunks(t *testing.T) {
-	sound, random := slices.Repeat(lights(t), 4), rand.New(rand.NewPCG(1, 1))
+	sound := slices.Repeat(lights(t), 4)
+	random := rand.New(rand.NewPCG(1, 1))
 	want := encode(sound)
 	if frames := len(features.Frames(sound)); len(want) != (frames+1)/StepFrames {
 		t.Fatalf("%d frames gave %d steps", frames, len(want))
@@ -84,7 +85,8 @@ func TestStepsDoNotDependOnChunks(t *testing.T) {
 		var chunks [][]float32
 		for rest := sound; len(rest) > 0; {
 			n := min(random.IntN(most), len(rest))
-			chunks, rest = append(chunks, rest[:n]), rest[n:]
+			chunks = append(chunks, rest[:n])
+			rest = rest[n:]
 		}
 		if !slices.Equal(encode(chunks...), want) {
 			t.Errorf("chunks of under %d samples gave other steps", most)

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// LikeStrength is the share of a burst's strength from which another counts as its like.
+// LikeStrength is the share of a burst's strength from which another burst counts as comparable.
 const LikeStrength = 0.25
 
 // Burst is a run of frames that hold a sound.
@@ -19,8 +19,9 @@ func Strongest(bursts []Burst) Burst {
 	return slices.MaxFunc(bursts, func(a, b Burst) int { return cmp.Compare(a.Strength, b.Strength) })
 }
 
-// PhraseOf returns the strongest burst, with those of a like strength that shorter pauses than
-// one join to it, in order of time. It counts the others of a like strength. It changes bursts.
+// PhraseOf returns, in order of time, the strongest burst and the comparable ones that
+// are joined to it by gaps of fewer than pause frames. It counts the other comparable
+// bursts as rivals. It changes bursts.
 func PhraseOf(bursts []Burst, pause int) (phrase []Burst, rivals int) {
 	if len(bursts) == 0 {
 		return nil, 0

@@ -7,7 +7,7 @@ import (
 
 // contour holds two measures of each frame, in decibels.
 type contour struct {
-	levels []float32 // beside the loudest frame
+	levels []float32 // relative to the loudest frame
 	rises  []float32 // above the noise, with every band counting alike
 	ranked []float32 // the rises, highest first
 	swell  float32   // of the loudest frame above the noise, in total power
@@ -20,7 +20,8 @@ func contourOf(frames []Frame, noise *Frame) contour {
 		for b, p := range &frames[t] {
 			ratio += p / noise[b]
 		}
-		c.levels[t], c.rises[t] = decibels(Wide.Power(&frames[t])), decibels(ratio/Bands)
+		c.levels[t] = decibels(Wide.Power(&frames[t]))
+		c.rises[t] = decibels(ratio / Bands)
 	}
 	loudest := slices.Max(c.levels)
 	c.swell = loudest - decibels(Wide.Power(noise))
@@ -47,7 +48,8 @@ func (c contour) faint(live int) bool {
 // number of frames that are not silent. It clears the usual swell of the noise.
 // But the shorter the clip, the likelier that its quietest part is the word's own.
 func (c contour) riseNeeded(live int) float32 {
-	median, highest := c.ranked[live/2], c.ranked[0]
+	median := c.ranked[live/2]
+	highest := c.ranked[0]
 	return min(min(median+2, 0.4*highest)+0.12*highest, float32(live-50)/10, highest-6)
 }
 
@@ -67,11 +69,13 @@ func (c contour) bursts(rise float32) (bursts []Burst) {
 			continue
 		}
 		if sum <= 0 || t-bursts[len(bursts)-1].End >= longestGap {
-			bursts, sum = append(bursts, Burst{Span: Span{Start: t}}), 0
+			bursts = append(bursts, Burst{Span: Span{Start: t}})
+			sum = 0
 		}
 		sum += margin
 		if last := &bursts[len(bursts)-1]; sum > last.Strength {
-			last.End, last.Strength = t+1, sum
+			last.End = t + 1
+			last.Strength = sum
 		}
 	}
 	return bursts
@@ -82,7 +86,8 @@ func (c contour) widen(b Burst, rise float32) Span {
 	start, end := b.Start, b.End
 	for t := max(0, b.Start-faintFrames); t < min(len(c.levels), b.End+faintFrames); t++ {
 		if c.margin(t, rise) > 0 {
-			start, end = min(start, t), max(end, t+1)
+			start = min(start, t)
+			end = max(end, t+1)
 		}
 	}
 	return Span{max(0, start-marginFrames), min(len(c.levels), end+marginFrames)}

@@ -8,9 +8,12 @@ import (
 )
 
 const (
-	cepstra    = 12
-	curvatures = 6 // of the lowest cepstra
-	reach      = 6 // frames on each side that a vector depends on
+	// cepstra is how many cepstral coefficients describe a frame.
+	cepstra = 12
+	// curvatures is how many of the lowest cepstra also give their second derivative.
+	curvatures = 6
+	// reach is how many frames on each side a vector depends on.
+	reach = 6
 )
 
 // Stride is the number of frames from one vector to the next.
@@ -65,7 +68,8 @@ var cosineBases = func() (bases [Layouts]simd.Rows) {
 		for b := range bands {
 			for k := range cepstra {
 				lifter := max(0.2, math.Sqrt2*math.Pow(float64(k), 0.4))
-				bases[layout].Row(b)[k] = float32(lifter * math.Cos(math.Pi*float64(k)*(float64(b)+0.5)/n) / math.Sqrt(n))
+				cosine := math.Cos(math.Pi * float64(k) * (float64(b) + 0.5) / n)
+				bases[layout].Row(b)[k] = float32(lifter * cosine / math.Sqrt(n))
 			}
 		}
 	}
@@ -107,13 +111,19 @@ func describe(c track, loudness []float32) Sequence {
 	return s
 }
 
+// derive sets v to frame t's centred cepstra, their slopes and their curvatures.
 func (c track) derive(v *Vector, t int, centre *[cepstra]float32) {
-	here, b1, a1, b2, a2, b3, a3 := c.at(t), c.at(t-1), c.at(t+1), c.at(t-2), c.at(t+2), c.at(t-3), c.at(t+3)
+	// bN and aN are the cepstra N frames before and after.
+	here := c.at(t)
+	b1, a1 := c.at(t-1), c.at(t+1)
+	b2, a2 := c.at(t-2), c.at(t+2)
+	b3, a3 := c.at(t-3), c.at(t+3)
 	for k := range cepstra {
 		v[k] = here[k] - centre[k]
 		v[cepstra+k] = 0.21 * motion[k] * (a1[k] - b1[k] + 2*(a2[k]-b2[k]) + 3*(a3[k]-b3[k]))
 	}
-	b4, a4, b6, a6 := c.at(t-4), c.at(t+4), c.at(t-reach), c.at(t+reach)
+	b4, a4 := c.at(t-4), c.at(t+4)
+	b6, a6 := c.at(t-reach), c.at(t+reach)
 	for k := range curvatures {
 		v[2*cepstra+k] = 0.125 * motion[k] * (a3[k] + b3[k] + a4[k] + b4[k] + a6[k] + b6[k] - 6*here[k])
 	}
@@ -123,7 +133,8 @@ func (c track) derive(v *Vector, t int, centre *[cepstra]float32) {
 // lengths, and the whole to a length of about 1. It returns the energy that
 // the moving part had.
 func (v *Vector) balance() float32 {
-	still, moving := energy(v[:cepstra]), energy(v[cepstra:])
+	still := energy(v[:cepstra])
+	moving := energy(v[cepstra:])
 	gain := root(root((still + 4) / (moving + 4)))
 	scale := 1 / root(still+gain*gain*moving+9)
 	for d := range cepstra {

@@ -72,7 +72,9 @@ func PeakEvents(clip []Frame, w Word) (events []Event) {
 		before, after := projected.Row(t), projected.Row(t+2)
 		for i, y := range projected.Row(t + 1) {
 			// None of these may be negative. One test of their sign bits is much quicker than three branches.
-			signs := math.Float32bits(y*y-fireThreshold*fireThreshold) | math.Float32bits(y*(y-before[i])) | math.Float32bits(y*(y-after[i]))
+			signs := math.Float32bits(y*y-fireThreshold*fireThreshold) |
+				math.Float32bits(y*(y-before[i])) |
+				math.Float32bits(y*(y-after[i]))
 			switch {
 			case signs >= 1<<31:
 			case y < 0:

@@ -12,14 +12,14 @@ import (
 //
 // The two halves of a padded window are folded into the real and imaginary
 // parts of one run, which is turned by a quarter of a cycle. Its transform is
-// the window's at the frequencies k + ½, with no unpicking afterwards.
+// the window's at the frequencies k + ½, and needs no further step to separate them.
 const (
 	bins    = simd.SpectrumSize
 	fftSize = 2 * bins
 	stages  = 8
 )
 
-// hamming is 0 in the padding.
+// hamming is the Hamming window, followed by zeros for the padding.
 var hamming = func() (w [fftSize]float32) {
 	for i := range Window {
 		w[i] = float32(0.54 - 0.46*math.Cos(2*math.Pi*float64(i)/(Window-1)))
@@ -40,7 +40,8 @@ var (
 func rotations(cycles func(i int) float64) (s simd.Spectrum) {
 	for i := range bins {
 		sin, cos := math.Sincos(-2 * math.Pi * cycles(i))
-		s.Re[i], s.Im[i] = float32(cos), float32(sin)
+		s.Re[i] = float32(cos)
+		s.Im[i] = float32(sin)
 	}
 	return s
 }
@@ -57,7 +58,8 @@ func powerSpectrum(dst *[bins]float32, samples *[fftSize]float32) {
 	var a, b simd.Spectrum
 	for i := range bins {
 		x, y := samples[i]*hamming[i], samples[i+bins]*hamming[i+bins]
-		a.Re[i], a.Im[i] = x*quarterTurn.Re[i]+y*quarterTurn.Im[i], x*quarterTurn.Im[i]-y*quarterTurn.Re[i]
+		a.Re[i] = x*quarterTurn.Re[i] + y*quarterTurn.Im[i]
+		a.Im[i] = x*quarterTurn.Im[i] - y*quarterTurn.Re[i]
 	}
 	for stage := 0; stage < stages; stage += 2 {
 		simd.Butterflies(&b, &a, &twiddles[stage])

@@ -47,11 +47,15 @@ type Analyser struct {
 func (a *Analyser) Feed(dst []Frame, samples []float32) []Frame {
 	for len(samples) > 0 {
 		n := min(len(samples), Window-a.filled)
-		free, previous := a.window[a.filled:][:n], a.previous
+		free := a.window[a.filled:][:n]
+		previous := a.previous
 		for i, x := range samples[:n] {
-			free[i], previous = x-preEmphasis*previous, x
+			free[i] = x - preEmphasis*previous
+			previous = x
 		}
-		a.filled, a.previous, samples = a.filled+n, previous, samples[n:]
+		a.filled += n
+		a.previous = previous
+		samples = samples[n:]
 		if a.filled == Window {
 			dst = append(dst, melPower(&a.window))
 			a.filled = copy(a.window[:], a.window[Hop:Window])

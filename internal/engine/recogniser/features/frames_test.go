@@ -9,7 +9,8 @@ import (
 )
 
 func hiss(seed uint64, seconds, level float64) []float32 {
-	rng, samples := rand.New(rand.NewPCG(seed, 0)), make([]float32, int(seconds*Rate))
+	rng := rand.New(rand.NewPCG(seed, 0))
+	samples := make([]float32, int(seconds*Rate))
 	for i := range samples {
 		samples[i] = float32(level * rng.NormFloat64())
 	}
@@ -20,7 +21,8 @@ func hiss(seed uint64, seconds, level float64) []float32 {
 func addGlide(samples []float32, start, seconds, level, top float64) []float32 {
 	for i := range int(seconds * Rate) {
 		t := float64(i) / Rate
-		formant, swell := 500+2000*t/seconds, math.Sqrt(math.Sin(math.Pi*t/seconds))
+		formant := 500 + 2000*t/seconds
+		swell := math.Sqrt(math.Sin(math.Pi * t / seconds))
 		for hz := 200.0; hz < top; hz += 200 {
 			gain := 0.03 + math.Exp(-(hz-formant)*(hz-formant)/1e5)
 			samples[int(start*Rate)+i] += float32(level * swell * gain * math.Sin(2*math.Pi*hz*t+hz*hz))
@@ -38,7 +40,8 @@ func TestFramesEqualTheirDefinition(t *testing.T) {
 	const frame = 3
 	var want [Bands]float64
 	for bin := range 256 {
-		hz, sum := (float64(bin)+0.5)*Rate/512, 0i
+		hz := (float64(bin) + 0.5) * Rate / 512
+		sum := 0i
 		for i := range Window {
 			x := float64(samples[frame*Hop+i] - 0.7*samples[frame*Hop+i-1])
 			sum += cmplx.Rect(x*(0.54-0.46*math.Cos(2*math.Pi*float64(i)/(Window-1))), -2*math.Pi*hz*float64(i)/Rate)

@@ -10,8 +10,8 @@ import (
 const (
 	// repeatFrames is the least length of a part that may be a repetition. Briefer ones, such as knocks, make a rhythm.
 	repeatFrames = 20
-	// repeatLikeness is the least likeness of two parts that are one thing said twice.
-	repeatLikeness = 0.45
+	// repeatSimilarity is the least similarity of two parts that are one thing said twice.
+	repeatSimilarity = 0.45
 
 	// Two frames whose vectors have the cosine c agree by ((c + cosineBias) / (1 + cosineBias))², times their weights.
 	cosineBias = 0.25
@@ -38,11 +38,11 @@ func (w Word) repeats(clip []Frame) bool {
 		w.Span = Span{span.Start, min(span.End, span.Start+chain.MaxFrames*Stride)}
 		parts[i] = w.Spectrogram(clip, layout).Encode()
 	}
-	return likeness(parts[0], parts[1]) >= repeatLikeness
+	return similarity(parts[0], parts[1]) >= repeatSimilarity
 }
 
-// likeness returns how well two sequences agree along their best chain, from 0 to about 1.
-func likeness(first, second Sequence) float64 {
+// similarity returns how well two sequences agree along their best chain, from 0 to about 1.
+func similarity(first, second Sequence) float64 {
 	aligner := chain.Borrow()
 	defer aligner.Return()
 	stretch := chain.LogStretch(len(first.Vectors), len(second.Vectors))

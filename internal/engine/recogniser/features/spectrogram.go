@@ -18,10 +18,13 @@ type Spectrogram struct {
 // Spectrogram takes the word, which must not be empty, out of its clip.
 func (w *Word) Spectrogram(clip []Frame, layout Layout) *Spectrogram {
 	s := &Spectrogram{first: w.Start - fadeFrames, frames: make([]Frame, w.End-w.Start+2*fadeFrames), layout: layout}
-	word, loudest := s.frames[fadeFrames:][:w.End-w.Start], float32(leastPower)
+	word := s.frames[fadeFrames:][:w.End-w.Start]
+	loudest := float32(leastPower)
 	for i := range word {
 		t := w.Start + i
-		before, f, after := &clip[max(t-1, 0)], &clip[t], &clip[min(t+1, len(clip)-1)]
+		before := &clip[max(t-1, 0)]
+		f := &clip[t]
+		after := &clip[min(t+1, len(clip)-1)]
 		var power float32
 		for b := range layout.Bands() {
 			word[i][b] = (before[b] + f[b] + after[b]) / 3
@@ -36,8 +39,10 @@ func (w *Word) Spectrogram(clip []Frame, layout Layout) *Spectrogram {
 		}
 		fade := func(p float32) float32 { return min(p, p/3+s.noise[b]) }
 		for i := range fadeFrames {
-			left, right := fadeFrames-i, len(s.frames)-1-fadeFrames+i
-			s.frames[left-1][b], s.frames[right+1][b] = fade(s.frames[left][b]), fade(s.frames[right][b])
+			left := fadeFrames - i
+			right := len(s.frames) - 1 - fadeFrames + i
+			s.frames[left-1][b] = fade(s.frames[left][b])
+			s.frames[right+1][b] = fade(s.frames[right][b])
 		}
 	}
 	return s
@@ -46,7 +51,8 @@ func (w *Word) Spectrogram(clip []Frame, layout Layout) *Spectrogram {
 // levels returns the logarithm of each frame, with most of the noise taken out.
 // Floors hide the valleys that other noise or an echo would fill.
 func (s *Spectrogram) levels() []Frame {
-	levels, bands := make([]Frame, len(s.frames)), s.layout.Bands()
+	levels := make([]Frame, len(s.frames))
+	bands := s.layout.Bands()
 	var peak float32
 	for t := range levels {
 		for b, p := range s.frames[t][:bands] {
@@ -67,7 +73,8 @@ func (s *Spectrogram) levels() []Frame {
 
 // loudness weighs each frame, from 0 to 1, by its power clear of the noise.
 func (s *Spectrogram) loudness() []float32 {
-	weights, loudest := make([]float32, len(s.frames)), float32(0)
+	weights := make([]float32, len(s.frames))
+	var loudest float32
 	for t := range weights {
 		for b, p := range s.frames[t][:s.layout.Bands()] {
 			weights[t] += max(p-2*s.noise[b], p/1000)

@@ -6,16 +6,26 @@ import (
 )
 
 const (
-	rangeDecibels = 40   // below the loudest frame, where a word ends
-	steadyRise    = 4.5  // decibels above its quietest part that steady noise does not reach
-	faintRise     = 3.5  // decibels above the noise at which the faint end of a word is told from it
-	faintFrames   = 10   // that such an end may last
-	gapCost       = 1.5  // decibels that a burst loses for each quiet frame in it
-	longestGap    = 25   // frames of quiet that a burst may hold
-	longestPause  = 45   // and that a phrase may
-	marginFrames  = 2    // kept on each side of a word
-	noiseFrames   = 30   // outside the word, from which its noise is known for sure
-	silentPower   = 1e-6 // of a frame, well under the rounding of 16-bit samples
+	// rangeDecibels is how far below the loudest frame a word ends.
+	rangeDecibels = 40
+	// steadyRise is the rise above its quietest part, in decibels, that steady noise does not reach.
+	steadyRise = 4.5
+	// faintRise is the rise above the noise, in decibels, at which a word's faint end is told from it.
+	faintRise = 3.5
+	// faintFrames is how long such a faint end may last.
+	faintFrames = 10
+	// gapCost is the most decibels that a burst loses for each quiet frame in it.
+	gapCost = 1.5
+	// longestGap is the most frames of quiet that a burst may hold.
+	longestGap = 25
+	// longestPause is the most frames of quiet that a phrase may hold.
+	longestPause = 45
+	// marginFrames is how many frames are kept on each side of a word.
+	marginFrames = 2
+	// noiseFrames is how many frames outside the word are enough to know its noise for sure.
+	noiseFrames = 30
+	// silentPower is the power below which a frame is digital silence. It is well under 16-bit rounding.
+	silentPower = 1e-6
 )
 
 // Span is frames[Start:End] of a clip.
@@ -36,7 +46,8 @@ func FindWord(frames []Frame) Word {
 	word := findPhrase(frames)
 	if word.repeats(frames) {
 		word.Rivals += len(word.Parts) - 1
-		word.Span, word.Parts = word.Parts[0], word.Parts[:1]
+		word.Span = word.Parts[0]
+		word.Parts = word.Parts[:1]
 	}
 	return word
 }
@@ -74,7 +85,8 @@ func findPhrase(frames []Frame) Word {
 // then pile up near it, even after a lossy codec, as they do not in a recording
 // that merely reaches it.
 func Clipped(samples []float32) bool {
-	full, near := 0, 0
+	full := 0
+	near := 0
 	for _, x := range samples {
 		if x*x > 0.92*0.92 {
 			full++

@@ -18,8 +18,10 @@ func TestFindWordTrimsToTheWord(t *testing.T) {
 		"a much weaker one": addGlide(hiss(1, 3, 1e-4), 0.1, 0.2, 0.003, 7000),
 	} {
 		word := FindWord(Frames(addGlide(background, 1.2, 0.5, 0.1, 7000)))
-		if start, end := Time(word.Start), Time(word.End); math.Abs(start-1.2) > 0.13 || math.Abs(end-1.7) > 0.13 || word.Rivals != 0 {
-			t.Errorf("%s: found %.2f to %.2f s with %d rivals, want 1.2 to 1.7 s and none", name, start, end, word.Rivals)
+		start, end := Time(word.Start), Time(word.End)
+		if math.Abs(start-1.2) > 0.13 || math.Abs(end-1.7) > 0.13 || word.Rivals != 0 {
+			t.Errorf("%s: found %.2f to %.2f s with %d rivals, want 1.2 to 1.7 s and none",
+				name, start, end, word.Rivals)
 		}
 	}
 }
@@ -71,7 +73,8 @@ func TestEventsDoNotDependOnGain(t *testing.T) {
 		frames := Frames(addGlide(hiss(1, 1, level/100), 0.3, 0.4, level, 7000))
 		return PeakEvents(frames, FindWord(frames))
 	}
-	loud, quiet := events(0.25), events(0.25/64)
+	loud := events(0.25)
+	quiet := events(0.25 / 64)
 	same := slices.EqualFunc(loud, quiet, func(a, b Event) bool {
 		return a.Channel == b.Channel && a.Time == b.Time && math.Abs(a.Strength-b.Strength) < 0.01
 	})

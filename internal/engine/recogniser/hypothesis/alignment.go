@@ -26,7 +26,8 @@ func (a Alignment) HeardAt(taught float64) float64 {
 	if len(a.Pairs) == 0 {
 		return math.Inf(1)
 	}
-	i, _ := slices.BinarySearchFunc(a.Pairs, taught, func(p Pair, time float64) int { return cmp.Compare(p.Taught, time) })
+	byTime := func(p Pair, time float64) int { return cmp.Compare(p.Taught, time) }
+	i, _ := slices.BinarySearchFunc(a.Pairs, taught, byTime)
 	nearest := a.Pairs[min(i, len(a.Pairs)-1)]
 	return nearest.Heard + (taught - nearest.Taught)
 }
@@ -59,7 +60,8 @@ func (a Alignment) Line() Line {
 		return line
 	}
 	if last := len(weights) - 1; taught[0] < taught[last] && heard[0] < heard[last] {
-		if stretch := stat.PopStdDev(heard, weights) / stat.PopStdDev(taught, weights); stretch > 0 && !math.IsInf(stretch, 0) {
+		stretch := stat.PopStdDev(heard, weights) / stat.PopStdDev(taught, weights)
+		if stretch > 0 && !math.IsInf(stretch, 0) {
 			line.Stretch = stretch
 		}
 	}

@@ -47,7 +47,8 @@ func (a *Arbiter[T]) Leader() (leader Claim[T], found bool) {
 		}
 		a.winners = append(a.winners, i)
 		if !found || c.End < leader.End {
-			leader, found = c, true
+			leader = c
+			found = true
 		}
 	}
 	return leader, found

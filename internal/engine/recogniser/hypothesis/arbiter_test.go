@@ -25,7 +25,11 @@ func TestTheStrongestClaimOfEachUtteranceWinsInOrderOfTime(t *testing.T) {
 		var claims []Claim[int]
 		for i, evidence := range random.Perm(12) {
 			start := float64(2*random.IntN(5)) + 0.2*random.Float64()
-			claims = append(claims, Claim[int]{Span: Span{start, start + 1 + 0.5*random.Float64()}, Evidence: float64(evidence), Detail: i})
+			claims = append(claims, Claim[int]{
+				Span:     Span{start, start + 1 + 0.5*random.Float64()},
+				Evidence: float64(evidence),
+				Detail:   i,
+			})
 			a.Offer(claims[i])
 		}
 		var got []int
@@ -34,7 +38,8 @@ func TestTheStrongestClaimOfEachUtteranceWinsInOrderOfTime(t *testing.T) {
 			if leader.Start < last {
 				t.Fatalf("%+v came after %v", leader, last)
 			}
-			got, last = append(got, leader.Detail), leader.End
+			got = append(got, leader.Detail)
+			last = leader.End
 			a.Settle(leader.Span)
 		}
 		slices.Sort(got)

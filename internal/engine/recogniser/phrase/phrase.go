@@ -80,7 +80,8 @@ func (r Reading) Span() hypothesis.Span {
 // Its score is that of its weakest word.
 func Parse(patterns []Pattern, words []hypothesis.Hypothesis) (Reading, bool) {
 	for _, p := range patterns {
-		said, slots := words, p.Slots
+		said := words
+		slots := p.Slots
 		if p.Prefixed {
 			slots = slots[1:]
 			if len(said) > 1 && slices.Contains(p.Slots[0].Words, said[0].Word) && fills(slots, said[1:]) {
@@ -107,7 +108,9 @@ func fills(slots []Slot, words []hypothesis.Hypothesis) bool {
 	taken[0] = true
 	for _, slot := range slots {
 		for n := len(words); n >= 0; n-- {
-			taken[n] = taken[n] && slot.Optional || n > 0 && taken[n-1] && slices.Contains(slot.Words, words[n-1].Word)
+			skips := taken[n] && slot.Optional
+			takes := n > 0 && taken[n-1] && slices.Contains(slot.Words, words[n-1].Word)
+			taken[n] = skips || takes
 		}
 	}
 	return taken[len(words)]

@@ -35,7 +35,8 @@ func TestParseAgreesWithARegularExpression(t *testing.T) {
 		}
 		found := regexp.MustCompile("^w?(" + expression.String() + ")$").FindStringSubmatch(strings.Join(said, ""))
 		reading, ok := Parse(Set{"p": steps}.Patterns([]string{"w"}), words)
-		if want := found != nil && found[1] != ""; ok != want || ok && (len(reading.Words) != len(found[1]) || reading.Score != 0.9) {
+		want := found != nil && found[1] != ""
+		if ok != want || ok && (len(reading.Words) != len(found[1]) || reading.Score != 0.9) {
 			t.Fatalf("%v against %s gave %+v, %v", said, &expression, reading, ok)
 		}
 		if ok {

@@ -18,10 +18,12 @@ type warp struct {
 }
 
 func newWarp(t *template) warp {
-	return warp{template: t, tile: simd.NewRows(simd.TileInputs, t.fits.Outputs())}.fork()
+	w := warp{template: t, tile: simd.NewRows(simd.TileInputs, t.fits.Outputs())}
+	return w.fork()
 }
 
-// fork returns a warp with no paths, which has the fits of whatever frames w prepares.
+// fork returns a warp with no paths. It shares w's tile, and so has the fits of
+// whatever frames w prepares.
 func (w warp) fork() warp {
 	w.Scores = slices.Repeat([]float32{unreached}, w.cells())
 	w.Tags = make([]int32, w.cells())
@@ -57,9 +59,9 @@ var (
 // advance extends the paths by the ith of the prepared frames.
 func (w *warp) advance(i int, f *frame, weights *weighting) {
 	moves := simd.Moves{
-		Costs:   [...]float32{tuning.Linger, 0, tuning.Hurry, tuning.Rush},
+		Costs:   [...]float32{tuning.StayCost, 0, tuning.SkipCost, tuning.DoubleSkipCost},
 		Weights: *weights,
-		Wait:    -tuning.Wait - f[w.view].activity,
+		Wait:    -tuning.PauseCost - f[w.view].activity,
 	}
 	w.Advance(w.tile.Row(i), &moves)
 }
@@ -86,7 +88,8 @@ func meanFit(t *template, frames []frame) float32 {
 	for j := range t.states {
 		w.Scores[firstCell+j] = -tuning.Unmatched * float32(j+1)
 	}
-	best, done := float32(unreached), 0
+	best := float32(unreached)
+	done := 0
 	w.traverse(frames, func([]float32) {
 		done++
 		best = max(best, w.Scores[w.lastCell()]-tuning.Unmatched*float32(len(frames)-done))

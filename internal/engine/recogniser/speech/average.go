@@ -26,6 +26,7 @@ func learn(word string, examples []*Example) []*template {
 		case nearest != nil && similarity >= tuning.SameSaying:
 			nearest.add(e, path)
 		case len(clusters) > 0 && e.fragmentOf(clusters[0].template):
+			// It is left out.
 		case len(clusters) < mostTemplates:
 			clusters = append(clusters, newCluster(word, e))
 		}
@@ -50,7 +51,8 @@ func typicalFirst(examples []*Example) []*Example {
 	var kept []*Example
 	frames := 0
 	for _, e := range examples {
-		if frames += len(e.frames); !e.Empty() && len(e.frames) <= 2*longestExample && (frames <= mostAveraged || kept == nil) {
+		frames += len(e.frames)
+		if !e.Empty() && len(e.frames) <= 2*longestExample && (frames <= mostAveraged || kept == nil) {
 			kept = append(kept, e)
 		}
 	}
@@ -70,8 +72,11 @@ func nearestCluster(clusters []*cluster, e *Example) (nearest *cluster, path []p
 			continue
 		}
 		p := align(c.template, e.frames)
-		if s := meanSimilarity(compare(c.template, e.frames, p), anySimilarity); p != nil && (nearest == nil || s > similarity) {
-			nearest, path, similarity = c, p, s
+		s := meanSimilarity(compare(c.template, e.frames, p), anySimilarity)
+		if p != nil && (nearest == nil || s > similarity) {
+			nearest = c
+			path = p
+			similarity = s
 		}
 	}
 	return nearest, path, similarity
@@ -98,7 +103,10 @@ func (s *stateSum) reliability() float32 {
 }
 
 func newCluster(word string, e *Example) *cluster {
-	c := &cluster{template: newTemplate(word, e.view, len(e.frames), firstDetail), sums: make([]stateSum, len(e.frames))}
+	c := &cluster{
+		template: newTemplate(word, e.view, len(e.frames), firstDetail),
+		sums:     make([]stateSum, len(e.frames)),
+	}
 	path := make([]pair, len(e.frames))
 	for i := range path {
 		path[i] = pair{state: i, frame: i}
@@ -111,7 +119,8 @@ func newCluster(word string, e *Example) *cluster {
 func (c *cluster) add(e *Example, path []pair) {
 	c.accumulate(e, path)
 	c.template.members = append(c.template.members, e)
-	if n := len(c.template.members); n&(n-1) == 0 {
+	n := len(c.template.members)
+	if n&(n-1) == 0 { // a power of two
 		c.update()
 	}
 }
@@ -122,7 +131,8 @@ func (c *cluster) accumulate(e *Example, path []pair) {
 		for stay < len(path) && path[stay].state == path[0].state {
 			stay++
 		}
-		sum, share := &c.sums[path[0].state], 1/float32(stay)
+		sum := &c.sums[path[0].state]
+		share := 1 / float32(stay)
 		var mean vector
 		for _, p := range path[:stay] {
 			d := &e.frames[p.frame][e.view]
@@ -149,7 +159,12 @@ func (c *cluster) update() {
 		mean += c.sums[j].reliability() / float32(len(c.sums))
 	}
 	for j, sum := range c.sums {
-		s := state{weight: sum.reliability() / mean, activity: sum.activity / n, confidence: sum.confidence / n, treble: sum.treble / n}
+		s := state{
+			weight:     sum.reliability() / mean,
+			activity:   sum.activity / n,
+			confidence: sum.confidence / n,
+			treble:     sum.treble / n,
+		}
 		total := length(sum.vector.sound())
 		if n > 1 {
 			s.agreement = max((total*total-sum.squares)/(sum.lengths*sum.lengths-sum.squares+1e-3), 0.01)

@@ -25,7 +25,8 @@ func (c *channel) measure(f *features.Frame) (treble float32, narrow bool) {
 	for b := range f {
 		c.spectrum[0][b] = channelMemory*c.spectrum[0][b] + gain*f[b] + small
 	}
-	return (power - features.Narrow.Power(f)) / (power + small), features.LayoutOf(c.spectrum[:]) == features.Narrow
+	treble = (power - features.Narrow.Power(f)) / (power + small)
+	return treble, features.LayoutOf(c.spectrum[:]) == features.Narrow
 }
 
 // discountTreble keeps an "s" that only one side could have carried from counting as a difference.

@@ -46,18 +46,25 @@ func (s *search) complete(ctx context.Context) error {
 	return nil
 }
 
-// topWinner returns the winner with the best verdict or, if none is likely, with the most evidence. It is nil if there is none.
+// topWinner returns the winner with the best verdict or, if none is likely, with the
+// most evidence. It is nil if there is none.
 func (s *search) topWinner() (top *winner) {
 	for i := range s.winners {
 		w := &s.winners[i]
-		if top == nil || cmp.Or(cmp.Compare(max(w.logOdds, 0), max(top.logOdds, 0)), cmp.Compare(w.evidence, top.evidence)) > 0 {
+		if top == nil || w.outranks(top) {
 			top = w
 		}
 	}
 	return top
 }
 
-// bestOfEachWord scores each word by the best utterance that it won, or else by how far it fell short of the clip's winner.
+func (w *winner) outranks(other *winner) bool {
+	byVerdict := cmp.Compare(max(w.logOdds, 0), max(other.logOdds, 0))
+	return cmp.Or(byVerdict, cmp.Compare(w.evidence, other.evidence)) > 0
+}
+
+// bestOfEachWord scores each word by the best utterance that it won, or else by how far
+// it fell short of the clip's winner.
 func (s *search) bestOfEachWord(r *Recording) map[string]hypothesis.Hypothesis {
 	heard := make(map[string]hypothesis.Hypothesis, len(s.scans))
 	keep := func(h hypothesis.Hypothesis) {
@@ -66,7 +73,7 @@ func (s *search) bestOfEachWord(r *Recording) map[string]hypothesis.Hypothesis {
 		}
 	}
 	if len(s.winners) == 0 {
-		s.judgeLeastBad(r)
+		s.judgeClosest(r)
 	}
 	top := s.topWinner()
 	if top == nil {
@@ -89,8 +96,8 @@ func (s *search) bestOfEachWord(r *Recording) map[string]hypothesis.Hypothesis {
 	return heard
 }
 
-// judgeLeastBad finds a winner in a clip where nothing beat the filler, unless the clip is silent.
-func (s *search) judgeLeastBad(r *Recording) {
+// judgeClosest finds a winner in a clip where nothing beat the filler, unless the clip is silent.
+func (s *search) judgeClosest(r *Recording) {
 	best := ending{evidence: unreached / 2}
 	for _, sc := range s.scans {
 		if sc.best.evidence > best.evidence {

@@ -7,7 +7,7 @@ import (
 	"github.com/engram/engram/internal/engine/simd"
 )
 
-// graph is some patterns as junctions that templates join. It never changes.
+// graph is the decoding graph of some patterns: junctions, joined by templates. It never changes.
 type graph struct {
 	templates []*template // each once
 	junctions []junction  // Every way into a junction is from the one before it.
@@ -25,13 +25,15 @@ func (j *junction) optional() bool { return j.slot >= 0 && j.pattern.Slots[j.slo
 
 func (j *junction) final() bool { return j.slot == len(j.pattern.Slots)-1 }
 
-// newGraph adds a nameless pattern that any one template fills, so that a
+// newGraph builds the graph. It adds a nameless pattern that any one template fills, so that a
 // counter-example, or a word that is in no phrase, can claim an utterance.
 func (m *Model) newGraph(patterns []phrase.Pattern) *graph {
 	g := &graph{templates: m.templates()}
-	byWord, all := map[string][]int{}, make([]int, len(g.templates))
+	byWord := map[string][]int{}
+	all := make([]int, len(g.templates))
 	for i, t := range g.templates {
-		byWord[t.word], all[i] = append(byWord[t.word], i), i
+		byWord[t.word] = append(byWord[t.word], i)
+		all[i] = i
 	}
 	for i := range patterns {
 		p := &patterns[i]
@@ -52,7 +54,7 @@ func (m *Model) newGraph(patterns []phrase.Pattern) *graph {
 	return g
 }
 
-// bytes bounds the memory of decoding so many frames.
+// bytes bounds the memory of decoding a number of frames.
 func (g *graph) bytes(frames int) (bytes int) {
 	for _, j := range g.junctions {
 		bytes += frames * 8
@@ -77,7 +79,7 @@ const (
 	skipped = -2 // an optional slot
 )
 
-// decoding is one pass of dynamic time warping over a graph.
+// decoding is one pass of dynamic time warping over a graph (one-pass Viterbi decoding).
 type decoding struct {
 	*graph
 	warps    [][]warp  // for each way into each junction
@@ -146,15 +148,18 @@ func (d *decoding) advance(i, place int, f *frame) {
 func (d *decoding) arrive(waiting float32) {
 	for k := range d.junctions {
 		j := &d.junctions[k]
-		best, how := d.scores[k]-waiting, arrival{way: waited}
+		best := d.scores[k] - waiting
+		how := arrival{way: waited}
 		for i := range d.warps[k] {
 			w := &d.warps[k][i]
 			if score := w.Scores[w.lastCell()]; score > best {
-				best, how = score, arrival{int32(j.ways[i]), w.Tags[w.lastCell()]}
+				best = score
+				how = arrival{int32(j.ways[i]), w.Tags[w.lastCell()]}
 			}
 		}
 		if j.optional() && d.scores[k-1] >= best {
-			best, how = d.scores[k-1], arrival{way: skipped}
+			best = d.scores[k-1]
+			how = arrival{way: skipped}
 		}
 		d.scores[k] = best
 		d.arrivals = append(d.arrivals, how)
@@ -172,15 +177,18 @@ func (d *decoding) backtrack(frames int) (*phrase.Pattern, []placedWord) {
 		return nil, nil
 	}
 	var words []placedWord
-	for at := frames; d.junctions[k].slot >= 0; {
+	at := frames
+	for d.junctions[k].slot >= 0 {
 		switch how := d.arrivals[at*len(d.junctions)+k]; how.way {
 		case waited:
 			at--
 		case skipped:
 			k--
 		default:
-			words = append(words, placedWord{ending{template: d.templates[how.way], first: int(how.first), last: at}, d.junctions[k].slot})
-			at, k = int(how.first), k-1
+			end := ending{template: d.templates[how.way], first: int(how.first), last: at}
+			words = append(words, placedWord{end, d.junctions[k].slot})
+			at = end.first
+			k--
 		}
 	}
 	slices.Reverse(words)

@@ -15,7 +15,8 @@ var toyWords = []string{"a", "b", "c", "d"}
 
 // toyLanguage gives each word frames of random directions, so that only a word fits itself.
 func toyLanguage(random *rand.Rand) (*Model, map[string][]frame) {
-	examples, sounds := map[string][]*Example{}, map[string][]frame{}
+	examples := map[string][]*Example{}
+	sounds := map[string][]frame{}
 	for _, word := range toyWords {
 		frames := make([]frame, 12+random.IntN(10))
 		for i := range frames {
@@ -25,7 +26,8 @@ func toyLanguage(random *rand.Rand) (*Model, map[string][]frame) {
 			}
 			frames[i][spoken].set(&v, 1, usualConfidence)
 		}
-		examples[word], sounds[word] = []*Example{{frames: frames}}, frames
+		examples[word] = []*Example{{frames: frames}}
+		sounds[word] = frames
 	}
 	return NewModel(examples, nil), sounds
 }
@@ -53,8 +55,9 @@ func utter(words []string, sounds map[string][]frame, random *rand.Rand) (frames
 
 func TestDecodingFindsThePhraseThatWasPlanted(t *testing.T) {
 	set := phrase.Set{
-		"number":  {{Words: []string{"a", "b"}, Min: 2, Max: 4}},
-		"command": {{Words: []string{"c"}, Min: 1, Max: 1}, {Words: []string{"a", "b"}, Max: 2}, {Words: []string{"d"}, Min: 1, Max: 1}},
+		"number": {{Words: []string{"a", "b"}, Min: 2, Max: 4}},
+		"command": {{Words: []string{"c"}, Min: 1, Max: 1}, {Words: []string{"a", "b"}, Max: 2},
+			{Words: []string{"d"}, Min: 1, Max: 1}},
 	}
 	property.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))

@@ -16,13 +16,15 @@ const (
 	slopeWeight = 0.9
 )
 
-// cosines take the levels of a telephone's bands to liftered cepstra. The first, which is the level, gives only its slope.
+// cosines take the levels of a telephone's bands to liftered cepstra. The first, which
+// is the level, gives only its slope.
 var cosines = func() simd.Rows {
 	bands := features.Narrow.Bands()
 	basis := simd.NewRows(bands, cepstra)
 	for b := range bands {
 		for k := range cepstra {
-			basis.Row(b)[k] = float32(max(0.2, math.Sqrt(float64(k))) * math.Cos(math.Pi*float64(k)*(float64(b)+0.5)/float64(bands)))
+			lifter := max(0.2, math.Sqrt(float64(k)))
+			basis.Row(b)[k] = float32(lifter * math.Cos(math.Pi*float64(k)*(float64(b)+0.5)/float64(bands)))
 		}
 	}
 	return basis
@@ -48,7 +50,8 @@ func (d *detail) measure(dst []float32, frames *[encoder.StepFrames]features.Fra
 	var now [simd.Lanes]float32
 	d.mixer.Mix(simd.Rows{Data: now[:], Stride: len(now)}, cosines, len(now))
 	if !d.started {
-		d.earlier, d.started = [2][simd.Lanes]float32{now, now}, true
+		d.earlier = [2][simd.Lanes]float32{now, now}
+		d.started = true
 	}
 	for k := range cepstra {
 		dst[k] = (now[k] + d.earlier[0][k]) / 2

@@ -7,18 +7,20 @@ import (
 )
 
 const (
-	activeLevel = 0.5 // of activity, above which a frame is part of a sound
-	wordRange   = 45  // decibels below the loudest frame, under which none is
+	// activeLevel is the activity above which a frame is part of a sound.
+	activeLevel = 0.5
+	// wordRange is how many decibels below the loudest frame a frame may be and still be part of a sound.
+	wordRange = 45
 
 	// A word's body is within bodyRange decibels of its peak. Only a consonant
 	// lies beyond that, and it lasts no longer than consonantFrames.
 	bodyRange       = 25
 	consonantFrames = 7
-	// Parts of a like strength are one phrase across a shorter pause than these, in each view.
+	// Parts of comparable strength are one phrase if the pause between them is shorter than these frames.
 	spokenPause   = 23
 	spectralPause = 55
 
-	// Parts of speech that last repeatFrames and fit each other so well are one thing said twice.
+	// Two parts of speech that each last repeatFrames, and fit each other by repeatFit, are one thing said twice.
 	repeatFrames = 10
 	repeatFit    = 0.25
 )
@@ -40,7 +42,7 @@ func viewOf(frames []frame) view {
 	return spoken
 }
 
-// partsOf is voice activity detection, or its like for other sounds.
+// partsOf returns the runs of active frames. In the spoken view that is voice activity detection.
 func partsOf(frames []frame, v view) (parts []features.Burst) {
 	floor := loudest(frames) - wordRange
 	for t := range frames {
@@ -58,11 +60,13 @@ func partsOf(frames []frame, v view) (parts []features.Burst) {
 	return bridged(parts)
 }
 
-// bridged joins a stop's release to the part before it, and a part to one that is not much stronger.
+// bridged joins a part to the one before it across a gap no longer than a stop
+// consonant's, unless that one is much weaker.
 func bridged(parts []features.Burst) (joined []features.Burst) {
 	for _, p := range parts {
 		n := len(joined)
-		if n == 0 || p.Start-joined[n-1].End > consonantFrames || joined[n-1].Strength < features.LikeStrength*p.Strength {
+		if n == 0 || p.Start-joined[n-1].End > consonantFrames ||
+			joined[n-1].Strength < features.LikeStrength*p.Strength {
 			joined = append(joined, p)
 			continue
 		}
@@ -75,7 +79,8 @@ func bridged(parts []features.Burst) (joined []features.Burst) {
 // withoutFaintEnds cuts what a breath or a far sound has added to the speech from first up to last.
 func withoutFaintEnds(frames []frame, first, last int) (int, int) {
 	floor := loudest(frames[first:last]) - bodyRange
-	bodyFirst, bodyLast := first, last
+	bodyFirst := first
+	bodyLast := last
 	for frames[bodyFirst][spoken].decibels < floor {
 		bodyFirst++
 	}

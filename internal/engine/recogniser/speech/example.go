@@ -26,7 +26,8 @@ type Example struct {
 	parts  int // that pauses divide it into
 	others int // utterances that it leaves out
 
-	// rival is the template of a counter-example that is one utterance. Any other is background, and has all the frames.
+	// rival is the template of a counter-example that is one utterance. Any other is
+	// background, and has all the frames.
 	rival *template
 }
 
@@ -41,7 +42,9 @@ func NewExample(id string, r *Recording) *Example {
 	if e.view == spoken {
 		first, last = withoutFaintEnds(r.frames, first, last)
 	}
-	e.first, e.parts, e.others = first, len(phrase), others
+	e.first = first
+	e.parts = len(phrase)
+	e.others = others
 	last = max(last, min(first+shortestExample, len(r.frames)))
 	e.frames = slices.Clone(r.frames[e.first:last])
 	return e

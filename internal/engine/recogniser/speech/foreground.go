@@ -7,13 +7,20 @@ import (
 
 // These are ratios of power.
 const (
-	backgroundRise   = 1.035 // in a step, which makes 7.5 dB a second
-	backgroundMargin = 6     // by which a band must exceed its background
-	backgroundDepth  = 1e-6  // below the peak, under which the background is not followed
-	peakFall         = 0.955 // in a step, which makes 10 dB a second
-	leastPeak        = 1e-5
-	silentShare      = 0.003 // of the peak, at which a sound has died away
-	fullShare        = 0.1   // of the peak, from which it counts in full
+	// backgroundRise is the most that the background rises in a step, which makes 7.5 dB a second.
+	backgroundRise = 1.035
+	// backgroundMargin is by how much a band must exceed its background to count.
+	backgroundMargin = 6
+	// backgroundDepth is how far below the peak the background is followed.
+	backgroundDepth = 1e-6
+	// peakFall is how the peak falls in a step, which makes 10 dB a second.
+	peakFall = 0.955
+	// leastPeak is the power below which the peak does not fall.
+	leastPeak = 1e-5
+	// silentShare is the share of the peak at which a sound has died away.
+	silentShare = 0.003
+	// fullShare is the share of the peak from which a sound counts in full.
+	fullShare = 0.1
 )
 
 // foreground separates passing sounds from the steady background, which it

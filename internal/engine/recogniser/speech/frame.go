@@ -52,8 +52,10 @@ func (d *description) set(v *vector, activity, confidence float32) {
 	v[quietDimension] = quietLength() * (1 - activity)
 	q := simd.Quantised{Levels: d.levels[:]}
 	simd.Quantise(&q, v[:], -math.MaxFloat32)
-	d.low, d.step = q.Low, q.Step
-	d.activity, d.confidence = activity, confidence
+	d.low = q.Low
+	d.step = q.Step
+	d.activity = activity
+	d.confidence = confidence
 }
 
 // quietLength makes a pause fit a pause exactly as well as the filler does, so that silence is no evidence.
@@ -112,7 +114,8 @@ func (f *frontEnd) describe(step *encoder.Step) (described frame) {
 	described[spectral].set(&v, activity, usualConfidence)
 
 	decibels := 10 / math.Ln10 * features.Log(features.Wide.Power(&step.Frames[0])+features.Wide.Power(&step.Frames[1]))
-	described[spoken].decibels, described[spectral].decibels = decibels, decibels
+	described[spoken].decibels = decibels
+	described[spectral].decibels = decibels
 	described[spoken].treble, described[spoken].narrow = f.channel.measure(&step.Frames[0])
 	return described
 }

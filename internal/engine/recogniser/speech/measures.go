@@ -44,84 +44,21 @@ const (
 type Measures [MeasureCount]float64
 
 const (
-	manyWords       = 10   // Beyond these, more words explain about as many impostors as they attract.
-	usualFrames     = 30   // of a word
-	usualConfidence = 0.8  // of clear speech
-	mostExpected    = 0.89 // Examples that agree better are copies, and say no more of the next take.
-	loneAgreement   = 0.78 // stands in for that of a word that has one example
+	// manyWords is the number of words beyond which more explain about as many impostors as they attract.
+	manyWords = 10
+	// usualFrames is the length of a usual word.
+	usualFrames = 30
+	// usualConfidence is the encoder's confidence in clear speech.
+	usualConfidence = 0.8
+	// mostExpected caps Expected. Examples that agree better are copies, and say no more of the next take.
+	mostExpected = 0.89
+	// loneAgreement stands in for Expected if a word has one example.
+	loneAgreement = 0.78
 
 	// Sound counts as company from companyRange decibels below the utterance's peak, and in full from companyFull.
 	companyRange = 35
 	companyFull  = 20
 )
-
-// comparison is how alike a state and a frame on a path are.
-type comparison struct {
-	weight     float32 // It is 0 where both are a pause, and where the path waits through one.
-	similarity float32 // times the weight
-	confidence float32
-	agreement  float32 // of the state's examples, or 0 if it has only one
-}
-
-// compare returns a comparison for each pair of a path.
-func compare(t *template, frames []frame, path []pair) []comparison {
-	comparisons := make([]comparison, len(path))
-	for i, p := range path {
-		taught, heard := &t.states[p.state], &frames[p.frame][t.view]
-		louder := max(taught.activity, heard.activity)
-		// Sound where a pause was taught counts by half, as noise and echoes fill pauses.
-		weight := taught.weight * louder * max(taught.activity, heard.activity/2)
-		if i > 0 && path[i-1].state == p.state {
-			weight = taught.weight * louder * heard.activity
-		}
-		// A fit holds the cosine times both activities. Only if one is under half of the other do they count against it.
-		pauses := tuning.Filler * (1 - taught.activity) * (1 - heard.activity)
-		product := p.fit/taught.weight + tuning.Filler - pauses
-		cosine := product / (louder*max(min(taught.activity, heard.activity), louder/2) + 1e-3)
-		comparisons[i] = comparison{
-			weight:     weight,
-			similarity: weight * min(cosine, 1),
-			// A pause where the word should go on is as telling as clear speech.
-			confidence: heard.activity*heard.confidence + (1-heard.activity)*usualConfidence,
-			agreement:  taught.agreement,
-		}
-	}
-	return comparisons
-}
-
-// meanSimilarity returns the mean of the similarities that reach some level.
-func meanSimilarity(comparisons []comparison, least float32) float32 {
-	var sum, weights float32
-	for _, c := range comparisons {
-		if c.similarity >= least*c.weight {
-			sum += c.confidence * c.similarity
-			weights += c.confidence * c.weight
-		}
-	}
-	return sum / (weights + 1e-6)
-}
-
-// anySimilarity is below every similarity.
-const anySimilarity = -2
-
-// deepestDip returns the most that any stretch falls short of the better half of the path.
-// A shortfall counts in units of the spread that is usual there, which is small if that half
-// fits closely and the examples agree. That is what tells "turn off" from "turn on".
-func deepestDip(comparisons []comparison, mean, mostLevel float32) (deepest float32) {
-	level := min(meanSimilarity(comparisons, mean), mostLevel)
-	var dip float32
-	for _, c := range comparisons {
-		agreement := min(c.agreement, mostLevel)
-		if agreement == 0 {
-			agreement = 0.95 * level
-		}
-		spread := tuning.LeastSpread + 1 - (level+agreement)/2
-		shortfall := max(0, level*c.weight-c.similarity) / spread
-		dip = max(0, dip+(shortfall-tuning.UsualShortfall*c.weight)*root(c.confidence/usualConfidence))
-		deepest = max(deepest, dip)
-	}
-	return deepest
-}
 
 // alignments gathers how the words of an utterance lie in it. The zero value is ready to use.
 type alignments struct {
@@ -166,7 +103,7 @@ func (a *alignments) add(t *template, frames []frame) {
 	}
 }
 
-// join adds those of other words.
+// join adds the alignments of other words.
 func (a *alignments) join(other *alignments) {
 	a.comparisons = append(a.comparisons, other.comparisons...)
 	a.spectral = a.spectral || other.spectral
@@ -180,13 +117,16 @@ func (a *alignments) join(other *alignments) {
 	a.straying += other.straying
 }
 
-// measures returns all that the alignments show, given the utterance's company and the number of words that might have won.
+// measures returns all that the alignments show, given the utterance's company and the
+// number of words that might have won.
 func (a *alignments) measures(company, words float64) Measures {
 	const small = 1e-3 // It keeps the measures of silence finite.
-	mean, mostLevel := meanSimilarity(a.comparisons, anySimilarity), float32(1)
+	mean := meanSimilarity(a.comparisons, anySimilarity)
+	mostLevel := float32(1)
 	if a.spectral {
 		mostLevel = tuning.SpectralLevel
 	}
+	dip := float64(deepestDip(a.comparisons, mean, mostLevel)) + tuning.MissedOnset*float64(a.missedOnsets)
 	m := Measures{
 		Constant:       1,
 		Similarity:     float64(mean),
@@ -197,10 +137,11 @@ func (a *alignments) measures(company, words float64) Measures {
 		Words:          math.Log(min(words, manyWords)),
 		WordsInCompany: math.Log(words) * company,
 		Company:        company,
-		Dip:            math.Log1p(float64(deepestDip(a.comparisons, mean, mostLevel)) + tuning.MissedOnset*float64(a.missedOnsets)),
+		Dip:            math.Log1p(dip),
 		Warping:        a.straying / (float64(len(a.comparisons)) + small),
 	}
-	m[Blur] = min(max(math.Log((m[Confidence]+small)/(a.taughtConfidence/(a.taught+small)+small)), -0.4), 0)
+	taughtConfidence := a.taughtConfidence / (a.taught + small)
+	m[Blur] = min(max(math.Log((m[Confidence]+small)/(taughtConfidence+small)), -0.4), 0)
 	m[LengthInCompany] = m[Length] * company
 	return m
 }

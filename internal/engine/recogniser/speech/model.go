@@ -50,10 +50,12 @@ func NewModel(examples map[string][]*Example, earlier *Model) *Model {
 			e = newEntry(word, examples[word])
 		}
 		decoys := earlier.decoys[e]
-		if backgrounds := m.backgrounds; decoys == nil || !sameBackgrounds {
+		if decoys == nil || !sameBackgrounds {
+			backgrounds := m.backgrounds // so that a later model which shares the closure does not keep m alive
 			decoys = sync.OnceValue(func() []*template { return findDecoys(e.templates(), backgrounds) })
 		}
-		m.entries[word], m.decoys[e] = e, decoys
+		m.entries[word] = e
+		m.decoys[e] = decoys
 		parts = append(parts, e.templates, decoys)
 	}
 	m.templates = sync.OnceValue(func() []*template {

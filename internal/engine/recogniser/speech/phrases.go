@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// A pause of breakFrames sets an utterance apart, and a stream then looks for a phrase that ends there.
+	// breakFrames is the pause that sets an utterance apart. A stream then looks for a phrase that ends there.
 	breakFrames = 15
-	// A phrase that is not yet whole may go on after a pause of up to patienceFrames.
+	// patienceFrames is the longest pause after which a phrase that is not yet whole may go on.
 	patienceFrames = 60
 	// mostStarts bounds the pauses after which a phrase may have started.
 	mostStarts = 12
@@ -44,7 +44,10 @@ func newPhraser(eager bool) *phraser {
 }
 
 // use takes up a model and a grammar.
-func (p *phraser) use(m *Model, g phrase.Grammar) { p.graph, p.grammar = m.newGraph(g.Patterns), g }
+func (p *phraser) use(m *Model, g phrase.Grammar) {
+	p.graph = m.newGraph(g.Patterns)
+	p.grammar = g
+}
 
 // salience returns how much a frame counts as something said, from 0 to 1.
 func (p *phraser) salience(f *frame) float32 {
@@ -66,7 +69,9 @@ func (p *phraser) take(f *frame) {
 		p.starts = append(p.starts, max(0, len(p.frames)-holdFrames))
 	}
 	p.frames = append(p.frames, *f)
-	p.peak, p.quiet, p.read = max(p.peak, f[spoken].decibels), 0, false
+	p.peak = max(p.peak, f[spoken].decibels)
+	p.quiet = 0
+	p.read = false
 	if len(p.starts) > mostStarts || len(p.frames) > longestUtterance {
 		p.dropFirstStart()
 	}
@@ -93,7 +98,9 @@ func (p *phraser) finish() {
 // clear forgets the utterance. It keeps the last few frames, in which the next may begin too softly to count.
 func (p *phraser) clear() {
 	p.drop(max(0, len(p.frames)-holdFrames))
-	p.starts, p.peak, p.read = p.starts[:0], unreached, true
+	p.starts = p.starts[:0]
+	p.peak = unreached
+	p.read = true
 }
 
 func (p *phraser) drop(frames int) {
@@ -183,8 +190,9 @@ func (p *phraser) readFrom(first int) phrase.Reading {
 	return result
 }
 
-// measuresAmong returns the measures of words that were said as part of an utterance of so many.
-// Examples are said alone, and a word's edges change when it runs into the next.
+// measuresAmong returns the measures of words that were said within an utterance of
+// the given number of words. Examples are said alone, and a word's edges change when
+// it runs into the next.
 func (a *alignments) measuresAmong(words int) Measures {
 	m := a.measures(0, 1)
 	if words > 1 {

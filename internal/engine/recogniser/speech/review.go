@@ -18,10 +18,12 @@ const (
 func (m *Model) Review(ctx context.Context, word string, e *Example) (hypothesis.Review, error) {
 	var fellows []*Example
 	if taught := m.entries[word]; taught != nil {
-		fellows = slices.DeleteFunc(slices.Clone(taught.examples), func(other *Example) bool { return other.id == e.id })
+		isItself := func(other *Example) bool { return other.id == e.id }
+		fellows = slices.DeleteFunc(slices.Clone(taught.examples), isItself)
 	}
 	own := newSearch(learn(word, fellows[:min(len(fellows), reviewedFellows)]), e.frames)
-	others := newSearch(slices.DeleteFunc(slices.Clone(m.templates()), func(t *template) bool { return t.word == word || t.word == "" }), e.frames)
+	isNoRival := func(t *template) bool { return t.word == word || t.word == "" }
+	others := newSearch(slices.DeleteFunc(slices.Clone(m.templates()), isNoRival), e.frames)
 	for _, s := range []*search{own, others} {
 		if err := s.complete(ctx); err != nil {
 			return hypothesis.Review{}, err
@@ -29,9 +31,13 @@ func (m *Model) Review(ctx context.Context, word string, e *Example) (hypothesis
 	}
 
 	review := hypothesis.Review{HasFellows: len(fellows) > 0}
-	fellow, rival := own.topWinner(), others.topWinner()
+	fellow := own.topWinner()
+	rival := others.topWinner()
 	review.Unlike = review.HasFellows && (fellow == nil || fellow.measures[Similarity] < tuning.UnlikeFellows)
-	if rival != nil && (fellow == nil || rival.evidence > fellow.evidence || rival.measures[Similarity] >= copySimilarity) {
+	if rival == nil {
+		return review, nil
+	}
+	if fellow == nil || rival.evidence > fellow.evidence || rival.measures[Similarity] >= copySimilarity {
 		review.Rival = rival.hypothesis(rival.logOdds)
 	}
 	return review, nil

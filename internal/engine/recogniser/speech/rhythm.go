@@ -33,13 +33,15 @@ func missedOnsets(t *template, frames []frame, path []pair) (missed int) {
 
 // rises reports whether some frames hold an onset.
 func rises(frames []frame) bool {
-	decibels, activity := frames[0][spectral].decibels, frames[0][spectral].activity
+	decibels := frames[0][spectral].decibels
+	activity := frames[0][spectral].activity
 	for i := range frames {
 		d := &frames[i][spectral]
 		if d.activity > activeLevel && (d.decibels >= decibels+onsetDecibels || d.activity >= activity+onsetActivity) {
 			return true
 		}
-		decibels, activity = min(decibels, d.decibels), min(activity, d.activity)
+		decibels = min(decibels, d.decibels)
+		activity = min(activity, d.activity)
 	}
 	return false
 }

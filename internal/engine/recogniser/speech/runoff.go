@@ -9,7 +9,7 @@ import (
 
 const (
 	mostContenders = 4
-	// A word in a run-off is compared by so many of its examples, of which the nearest few count.
+	// A word in a run-off is compared by at most runOffExamples of its examples, of which the nearest few count.
 	runOffExamples = 16
 	nearestCount   = 3
 )
@@ -20,18 +20,21 @@ const (
 func runOff(contenders []ending, frames []frame, base int) ending {
 	first, last := contenders[0].first, contenders[0].last
 	for _, c := range contenders {
-		first, last = min(first, c.first), max(last, c.last)
+		first = min(first, c.first)
+		last = max(last, c.last)
 	}
 	heard := newProbe(frames[first-base : last-base])
 	averaging := tuning.SearchWeight * (1 - tuning.LoneDiscount/float32(len(contenders[0].members)))
-	winner, best := contenders[0], float32(unreached)
+	winner := contenders[0]
+	best := float32(unreached)
 	for _, c := range contenders {
 		merit := heard.nearness(c.members) + averaging*c.evidence/float32(last-first)
 		if c.word == "" {
-			merit += tuning.Doubt
+			merit += tuning.CounterExampleBonus
 		}
 		if merit > best {
-			winner, best = c, merit
+			winner = c
+			best = merit
 		}
 	}
 	return winner
@@ -40,7 +43,11 @@ func runOff(contenders []ending, frames []frame, base int) ending {
 // newProbe returns a template that is some frames as they are, detail and all.
 // A frame in which the sound changes weighs more, so that a long vowel does not drown the consonants.
 func newProbe(frames []frame) *template {
-	const leastChange, mostChange = 0.02, 0.3 // of the cosine between the frames on either side
+	// These bound the change in the cosine between the frames on either side.
+	const (
+		leastChange = 0.02
+		mostChange  = 0.3
+	)
 	vectors := make([]vector, len(frames))
 	for i := range frames {
 		frames[i][spoken].addTo(vectors[i][:], 1)

@@ -139,7 +139,12 @@ func (sc *scan) dropBefore(first, now int) {
 // claim hands a scan's peak to the arbiter.
 func (s *search) claim(sc *scan) {
 	if sc.peak.evidence > 0 {
-		s.arbiter.Offer(hypothesis.Claim[ending]{Word: sc.word, Span: sc.peak.span(), Evidence: float64(sc.peak.evidence), Detail: sc.peak})
+		s.arbiter.Offer(hypothesis.Claim[ending]{
+			Word:     sc.word,
+			Span:     sc.peak.span(),
+			Evidence: float64(sc.peak.evidence),
+			Detail:   sc.peak,
+		})
 		sc.peak = ending{}
 	}
 }
@@ -152,8 +157,8 @@ func (s *search) contested(e ending) bool {
 			return true
 		}
 		for cell := firstCell; cell < sc.lastCell(); cell++ {
-			hope := tuning.Hope * float32(min(sc.lastCell()-cell, tuning.HopeFrames))
-			if sc.Scores[cell]+hope > e.evidence && sc.startOf(cell, s.now) < latest {
+			lookahead := tuning.LookaheadGain * float32(min(sc.lastCell()-cell, tuning.LookaheadStates))
+			if sc.Scores[cell]+lookahead > e.evidence && sc.startOf(cell, s.now) < latest {
 				return true
 			}
 		}
@@ -174,7 +179,8 @@ func (s *search) settle(contested func(ending) bool) {
 			}
 		}
 		contenders := s.contenders(leader)
-		e, closeness := contenders[0], 0.0
+		e := contenders[0]
+		closeness := 0.0
 		if len(contenders) > 1 {
 			closeness = float64(1 - (e.evidence-contenders[1].evidence)/e.closeCall())
 			e = runOff(contenders, s.frames, s.base)
@@ -192,21 +198,26 @@ func (s *search) settle(contested func(ending) bool) {
 // contenders returns the leader, and then the best claim of each other word that comes close to it.
 func (s *search) contenders(leader hypothesis.Claim[ending]) []ending {
 	contenders := []ending{leader.Detail}
+	if leader.Detail.view != spoken || leader.Detail.first < s.base {
+		return contenders
+	}
 	least := leader.Detail.evidence - leader.Detail.closeCall()
 	for _, c := range s.arbiter.Pending() {
 		e := c.Detail
-		if e.evidence < least || len(contenders) == mostContenders || leader.Detail.view != spoken || leader.Detail.first < s.base {
+		if e.evidence < least || len(contenders) == mostContenders {
 			break
 		}
 		listed := slices.ContainsFunc(contenders, func(other ending) bool { return other.word == e.word })
-		if !listed && e.view == spoken && e.first >= s.base && e.evidence <= leader.Detail.evidence && c.Overlaps(leader.Span) {
+		eligible := e.view == spoken && e.first >= s.base && e.evidence <= leader.Detail.evidence
+		if eligible && !listed && c.Overlaps(leader.Span) {
 			contenders = append(contenders, e)
 		}
 	}
 	return contenders
 }
 
-// judge gives the verdict on an ending, which another word came so close to.
+// judge gives the verdict on an ending. The closeness is how near the next word came
+// to it, from 0 to 1.
 func (s *search) judge(e ending, closeness float64) winner {
 	heard := s.frames[:min(s.now, e.last+holdFrames)-s.base]
 	first, last := e.first-s.base, e.last-s.base

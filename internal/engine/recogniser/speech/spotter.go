@@ -137,7 +137,8 @@ func (s *Spotter) phrase() {
 // Readings returns the phrases that have passed since it was last called.
 func (s *Spotter) Readings() (readings []phrase.Reading) {
 	if s.phraser != nil {
-		readings, s.phraser.readings = s.phraser.readings, nil
+		readings = s.phraser.readings
+		s.phraser.readings = nil
 	}
 	return readings
 }

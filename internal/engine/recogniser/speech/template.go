@@ -80,5 +80,5 @@ func (t *template) setVector(state int, v []float32, weight float32) {
 	t.fits.Set(firstCell+state, weights[:len(v)], weight*step, -weight*tuning.Filler)
 }
 
-// templateBytes bounds the memory of a template of so many states.
+// templateBytes bounds the memory of a template with a number of states.
 func templateBytes(states int) int { return (states + 2*simd.TileOutputs) * (firstDetail + 24) }

@@ -17,7 +17,9 @@ const (
 
 // Align returns how the examples of the first few words that Recognise ranked
 // lie in the recording: word by word, and the closest example of each first.
-func (m *Model) Align(ctx context.Context, r *Recording, ranked []hypothesis.Hypothesis) ([]hypothesis.Alignment, error) {
+func (m *Model) Align(
+	ctx context.Context, r *Recording, ranked []hypothesis.Hypothesis,
+) ([]hypothesis.Alignment, error) {
 	var all []hypothesis.Alignment
 	for _, h := range ranked {
 		if h.Score == 0 || len(all) == alignedInAll {
@@ -34,7 +36,9 @@ func (m *Model) Align(ctx context.Context, r *Recording, ranked []hypothesis.Hyp
 				aligned = append(aligned, e.alignment(r.frames[first:last], first))
 			}
 		}
-		slices.SortStableFunc(aligned, func(a, b hypothesis.Alignment) int { return cmp.Compare(b.Similarity, a.Similarity) })
+		slices.SortStableFunc(aligned, func(a, b hypothesis.Alignment) int {
+			return cmp.Compare(b.Similarity, a.Similarity)
+		})
 		all = append(all, aligned...)
 	}
 	return all, nil
@@ -48,7 +52,10 @@ func (e *Example) alignment(frames []frame, place int) hypothesis.Alignment {
 	t := newCluster("", e).template
 	path := align(t, frames)
 	comparisons := compare(t, frames, path)
-	a := hypothesis.Alignment{Example: e.id, Similarity: min(max(float64(meanSimilarity(comparisons, anySimilarity)), 0), 1)}
+	a := hypothesis.Alignment{
+		Example:    e.id,
+		Similarity: min(max(float64(meanSimilarity(comparisons, anySimilarity)), 0), 1),
+	}
 	for i, p := range path {
 		a.Pairs = append(a.Pairs, hypothesis.Pair{
 			Taught: encoder.Time(e.first + p.state),

@@ -16,13 +16,13 @@ type parameters struct {
 
 	// Filler is how well "some other sound" fits any frame. A path's evidence is what it gains over that.
 	Filler float32
-	// Linger, Hurry and Rush are charged for staying in a state, and for advancing by two and by three.
-	Linger, Hurry, Rush float32
-	// Wait is the most that a silent frame costs a path, so that a phrase may hold a pause.
-	Wait float32
-	// Hope is what a path may yet gain from each of its next HopeFrames states.
-	Hope       float32
-	HopeFrames int
+	// StayCost, SkipCost and DoubleSkipCost are charged for staying in a state, and for advancing by two and by three.
+	StayCost, SkipCost, DoubleSkipCost float32
+	// PauseCost is the most that a silent frame costs a path, so that a phrase may hold a pause.
+	PauseCost float32
+	// LookaheadGain is what a path may yet gain from each of its next LookaheadStates states.
+	LookaheadGain   float32
+	LookaheadStates int
 
 	// CloseCall is the evidence, for each frame, by which a word may trail and still enter a run-off.
 	CloseCall float32
@@ -35,8 +35,8 @@ type parameters struct {
 	Change float64
 	// Unmatched is charged there for each frame that is left over at either end.
 	Unmatched float32
-	// Doubt gives a near tie to a counter-example, since someone has said that such a sound is not the word.
-	Doubt float32
+	// CounterExampleBonus gives a near tie to a counter-example, since someone has said that it is not the word.
+	CounterExampleBonus float32
 
 	// In a phrase, each word costs WordCost, and each frame of sound that is left to no word costs Unexplained.
 	WordCost, Unexplained float32
@@ -54,10 +54,36 @@ type parameters struct {
 }
 
 var tuning = parameters{
-	Cepstral: 0.5, SureConfidence: 0.5,
-	SameSaying: 0.3, Reliance: 2.5, UnlikeFellows: 0.5,
-	Filler: 0.3, Linger: 0.02, Hurry: 0.02, Rush: 0.1, Wait: 0.15, Hope: 0.25, HopeFrames: 12,
-	CloseCall: 0.15, Detail: 0.6, SearchWeight: 1.5, LoneDiscount: 0.8, Change: 0.6, Unmatched: 0.05, Doubt: 0.04,
-	WordCost: 1, Unexplained: 0.1, MostUnexplained: 7, JoinDip: 1.5,
-	LeastSpread: 0.05, UsualShortfall: 1.1, SpectralLevel: 0.7, MissedOnset: 50,
+	Cepstral:       0.5,
+	SureConfidence: 0.5,
+
+	SameSaying:    0.3,
+	Reliance:      2.5,
+	UnlikeFellows: 0.5,
+
+	Filler:          0.3,
+	StayCost:        0.02,
+	SkipCost:        0.02,
+	DoubleSkipCost:  0.1,
+	PauseCost:       0.15,
+	LookaheadGain:   0.25,
+	LookaheadStates: 12,
+
+	CloseCall:           0.15,
+	Detail:              0.6,
+	SearchWeight:        1.5,
+	LoneDiscount:        0.8,
+	Change:              0.6,
+	Unmatched:           0.05,
+	CounterExampleBonus: 0.04,
+
+	WordCost:        1,
+	Unexplained:     0.1,
+	MostUnexplained: 7,
+	JoinDip:         1.5,
+
+	LeastSpread:    0.05,
+	UsualShortfall: 1.1,
+	SpectralLevel:  0.7,
+	MissedOnset:    50,
 }

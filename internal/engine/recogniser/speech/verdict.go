@@ -22,7 +22,8 @@ const (
 // Verdict has, for each kind of impostor, the weights of a logistic regression against it.
 type Verdict [ImpostorCount]Measures
 
-// LogOdds returns those that an utterance is its word, against the impostor that it is most like.
+// LogOdds returns the log odds that an utterance is its word, against the impostor
+// that it is most like.
 func (v *Verdict) LogOdds(m *Measures) float64 {
 	least := math.Inf(1)
 	for i := range v {

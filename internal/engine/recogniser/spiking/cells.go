@@ -58,8 +58,8 @@ type cells struct {
 	random rand.PCG
 }
 
-// noise is a pool of shakes for an alpha cell's potential. Each step takes a
-// run of it from a random place, which is far cheaper than drawing afresh.
+// noise is a pool of perturbations of an alpha cell's potential. Each step takes
+// a run of it from a random place, which is far cheaper than drawing afresh.
 type noise [noisePlaces + Rows]float32
 
 const noisePlaces = 1 << 11
@@ -97,8 +97,8 @@ func (s *cells) trigger(row int) { s.alpha.Current[row] = alphaDrive }
 // step advances the column by stepTime.
 func (s *cells) step() {
 	common := alphaBias + s.lateral*(lateralExcitation*s.excitation-lateralInhibition*s.inhibition)
-	shakes := (*[Rows]float32)(s.noise[s.random.Uint64()%noisePlaces:])
-	s.alphas = s.alpha.Step(common, shakes) & s.present
+	perturbations := (*[Rows]float32)(s.noise[s.random.Uint64()%noisePlaces:])
+	s.alphas = s.alpha.Step(common, perturbations) & s.present
 	s.betas = s.beta.Step(0, &noNoise)
 	for rest := s.alphas; rest != 0; rest &= rest - 1 {
 		s.beta.Current[bits.TrailingZeros64(rest)] = betaKick

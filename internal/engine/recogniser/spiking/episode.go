@@ -22,15 +22,15 @@ type trigger struct {
 }
 
 // episodes cuts events, which are in order of time, into the episodes in which
-// at least a quarter of the column's rows take part. No other could stir gamma.
+// at least a quarter of the column's rows take part. No other could excite gamma.
 func (c *column) episodes(events []features.Event) []episode {
 	var (
-		all     []episode
-		open    episode
-		stirred uint64 // a bit for each row triggered in open
+		all       []episode
+		open      episode
+		triggered uint64 // a bit for each row triggered in open
 	)
 	finish := func() {
-		if 4*bits.OnesCount64(stirred) >= len(c.rows) {
+		if 4*bits.OnesCount64(triggered) >= len(c.rows) {
 			all = append(all, open)
 			open.triggers = nil
 		}
@@ -41,14 +41,16 @@ func (c *column) episodes(events []features.Event) []episode {
 			continue
 		}
 		at := (e.Time - open.start) / (c.tick * stepTime)
-		if stirred == 0 || at >= float64(open.steps) {
+		if triggered == 0 || at >= float64(open.steps) {
 			finish()
-			open, stirred, at = episode{start: e.Time, triggers: open.triggers[:0]}, 0, 0
+			open = episode{start: e.Time, triggers: open.triggers[:0]}
+			triggered = 0
+			at = 0
 		}
 		step := int(at + 0.5)
 		open.triggers = append(open.triggers, trigger{step: step, row: row, time: e.Time})
 		open.steps = max(open.steps, step+int(decayTime(c.rows[row].rate)/stepTime))
-		stirred |= 1 << row
+		triggered |= 1 << row
 	}
 	finish()
 	return all

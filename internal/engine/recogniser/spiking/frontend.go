@@ -52,7 +52,8 @@ func BandEvents(frames []features.Frame, word features.Word) []features.Event {
 // bandLevels returns the decibels above the floor in each band, with a silent
 // frame added at each end of the word.
 func bandLevels(word []features.Frame) [][]float64 {
-	levels, loudest := make([][]float64, bands), 0.0
+	levels := make([][]float64, bands)
+	loudest := 0.0
 	pooled := features.Narrow.Bands()
 	for b := range levels {
 		levels[b] = make([]float64, len(word)+2)
@@ -108,7 +109,8 @@ func landmarks(level []float64) (on, peak, off float64) {
 	for level[last] < edge {
 		last--
 	}
-	on, off = float64(first), float64(last)
+	on = float64(first)
+	off = float64(last)
 	if first > 0 {
 		on -= (level[first] - edge) / (level[first] - level[first-1])
 	}

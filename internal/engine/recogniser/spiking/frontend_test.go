@@ -33,7 +33,9 @@ func timesByChannel(t *testing.T, events []features.Event) (times [Channels]floa
 func TestBandsFireWhenTheirPitchSounds(t *testing.T) {
 	times := timesByChannel(t, melody(0.5, 3300, 200))
 	for band, middle := range map[int]float64{bands - 1: 0.4, 0: 0.6} {
-		on, peak, off := times[3*band], times[3*band+1], times[3*band+2]
+		on := times[3*band]
+		peak := times[3*band+1]
+		off := times[3*band+2]
 		if math.Abs(peak-middle) > 0.03 || on < middle-0.11 || on >= peak || off <= peak || off > middle+0.11 {
 			t.Errorf("band %d sounds round %v s, but has the events %v, %v, %v", band, middle, on, peak, off)
 		}
@@ -41,7 +43,8 @@ func TestBandsFireWhenTheirPitchSounds(t *testing.T) {
 }
 
 func TestEventsDoNotDependOnGain(t *testing.T) {
-	loud, soft := timesByChannel(t, melody(0.8, 500, 2500, 1200)), timesByChannel(t, melody(0.05, 500, 2500, 1200))
+	loud := timesByChannel(t, melody(0.8, 500, 2500, 1200))
+	soft := timesByChannel(t, melody(0.05, 500, 2500, 1200))
 	for channel := range Channels {
 		if math.Abs(loud[channel]-soft[channel]) > 0.002 {
 			t.Errorf("channel %d: %v s when loud, %v s when soft", channel, loud[channel], soft[channel])

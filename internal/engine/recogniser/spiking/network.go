@@ -43,11 +43,11 @@ func New(examples []Example) *Network {
 // Recognise returns a hypothesis for each word that is listened for, best first. A word's
 // score is the highest potential that one of its gamma cells reached. Only the first has a span and a tempo.
 func (n *Network) Recognise(ctx context.Context, events []features.Event, o Options) ([]hypothesis.Hypothesis, error) {
-	h, err := n.hear(ctx, events, o)
+	t, err := n.hear(ctx, events, o)
 	if err != nil {
 		return nil, err
 	}
-	return h.hypotheses(), nil
+	return t.hypotheses(), nil
 }
 
 // trial is the network's answer to one utterance.
@@ -59,38 +59,42 @@ type trial struct {
 }
 
 func (n *Network) hear(ctx context.Context, events []features.Event, o Options) (*trial, error) {
-	h := &trial{events: events, options: o, noise: newNoise(o.Seed)}
-	if err := h.enlist(n.columns); err != nil {
+	t := &trial{events: events, options: o, noise: newNoise(o.Seed)}
+	if err := t.selectColumns(n.columns); err != nil {
 		return nil, err
 	}
-	if err := parallel.Do(ctx, len(h.responses), func(_, i int) { h.respond(ctx, &h.responses[i]) }); err != nil {
+	if err := parallel.Do(ctx, len(t.responses), func(_, i int) { t.respond(ctx, &t.responses[i]) }); err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(h.responses, func(a, b response) int {
+	slices.SortStableFunc(t.responses, func(a, b response) int {
 		return cmp.Or(cmp.Compare(b.peak, a.peak), cmp.Compare(a.column.word, b.column.word))
 	})
-	return h, nil
+	return t, nil
 }
 
-// enlist picks the columns that listen, and refuses work that is past the limit.
-func (h *trial) enlist(columns []*column) error {
+// selectColumns picks the columns that listen, and refuses work that is past the limit.
+func (t *trial) selectColumns(columns []*column) error {
 	steps := 0.0
 	for _, c := range columns {
-		if _, listens := slices.BinarySearch(h.options.Words, c.word); !listens {
+		if _, listens := slices.BinarySearch(t.options.Words, c.word); !listens {
 			continue
 		}
-		if steps += c.mostSteps(h.events); steps > limits.SpikingSteps {
-			return fault.New(fault.TooLarge, "model: spiking would take more than %d steps: send fewer events, or listen for fewer words", limits.SpikingSteps)
+		steps += c.mostSteps(t.events)
+		if steps > limits.SpikingSteps {
+			return fault.New(fault.TooLarge,
+				"model: spiking would take more than %d steps: send fewer events, or listen for fewer words",
+				limits.SpikingSteps)
 		}
-		h.responses = append(h.responses, response{column: c})
+		t.responses = append(t.responses, response{column: c})
 	}
-	if len(h.responses) == 0 && len(h.options.Words) > 0 {
-		return fault.Invalidf("model: spiking needs an example whose events are spread in time and over at least %d channels", MinRows)
+	if len(t.responses) == 0 && len(t.options.Words) > 0 {
+		return fault.Invalidf(
+			"model: spiking needs an example whose events are spread in time and over at least %d channels", MinRows)
 	}
 	return nil
 }
 
-func (h *trial) hypotheses() (ranked []hypothesis.Hypothesis) {
+func (t *trial) hypotheses() (ranked []hypothesis.Hypothesis) {
 	listed := map[string]bool{}
 	rank := func(word string, score float64) {
 		if !listed[word] {
@@ -98,14 +102,14 @@ func (h *trial) hypotheses() (ranked []hypothesis.Hypothesis) {
 			ranked = append(ranked, hypothesis.Hypothesis{Word: word, Score: score})
 		}
 	}
-	for _, response := range h.responses {
+	for _, response := range t.responses {
 		rank(response.column.word, score(response.peak))
 	}
-	for _, word := range h.options.Words { // Some may have no column.
+	for _, word := range t.options.Words { // Some may have no column.
 		rank(word, 0)
 	}
-	if len(h.responses) > 0 && h.responses[0].peak > 0 {
-		ranked[0] = h.responses[0].match()
+	if len(t.responses) > 0 && t.responses[0].peak > 0 {
+		ranked[0] = t.responses[0].match()
 	}
 	return ranked
 }
@@ -114,6 +118,6 @@ func (h *trial) hypotheses() (ranked []hypothesis.Hypothesis) {
 func score(potential float32) float64 { return min(float64(potential), 1) }
 
 // fires reports whether a gamma cell fires at a potential.
-func (h *trial) fires(potential float32) bool {
-	return potential > 0 && score(potential) >= h.options.Threshold
+func (t *trial) fires(potential float32) bool {
+	return potential > 0 && score(potential) >= t.options.Threshold
 }

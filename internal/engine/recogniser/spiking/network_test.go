@@ -98,9 +98,11 @@ func TestWordsAreHeardAtAnyTempoAndShuffledOnesAreNot(t *testing.T) {
 	}{{40, 0.5}, {40, 0.3}, {40, 60}, {MinRows, 0.5}, {200, 0.5}} {
 		for i, stretch := range []float64{0.6, 1, 1.4} {
 			s := newSchool(t, uint64(size.channels+i), 10, size.channels, size.seconds)
-			heard, accepted := 0, 0
+			heard := 0
+			accepted := 0
 			for trial := range 100 {
-				word, o := trial%10, Options{Seed: uint64(trial)}
+				word := trial % 10
+				o := Options{Seed: uint64(trial)}
 				if matched(s.hear(s.say(word, stretch, 0), o), word) {
 					heard++
 				}
@@ -142,7 +144,11 @@ func TestCuttingTheLateralConnectionsSilencesGamma(t *testing.T) {
 func TestAMatchSaysWhenAndHowFast(t *testing.T) {
 	const unixTime = 1.8e9
 	s := newSchool(t, 2, 10, 40, 0.5)
-	strays := []features.Event{{Channel: 1, Strength: 1}, {Channel: 2, Time: unixTime - 0.3, Strength: 1}, {Channel: 3, Time: 2 * unixTime, Strength: 1}}
+	strays := []features.Event{
+		{Channel: 1, Strength: 1},
+		{Channel: 2, Time: unixTime - 0.3, Strength: 1},
+		{Channel: 3, Time: 2 * unixTime, Strength: 1},
+	}
 	for word, stretch := range []float64{0.6, 0.8, 1, 1.2, 1.4} {
 		r := s.hear(append(s.say(word, stretch, unixTime), strays...), Options{})
 		if !matched(r, word) {
@@ -150,7 +156,8 @@ func TestAMatchSaysWhenAndHowFast(t *testing.T) {
 		}
 		start := unixTime + stretch*slices.MinFunc(s.patterns[word], byTime).Time
 		end := unixTime + stretch*slices.MaxFunc(s.patterns[word], byTime).Time
-		if m := r.Match; math.Abs(m.Start-start) > 0.02 || math.Abs(m.End-end) > 0.02 || math.Abs(m.Tempo*stretch-1) > 0.06 {
+		m := r.Match
+		if math.Abs(m.Start-start) > 0.02 || math.Abs(m.End-end) > 0.02 || math.Abs(m.Tempo*stretch-1) > 0.06 {
 			t.Errorf("× %v from %.3f to %.3f: got %+v", stretch, start, end, m)
 		}
 	}

@@ -20,20 +20,22 @@ type response struct {
 }
 
 // respond fills in the response of its column.
-func (h *trial) respond(ctx context.Context, r *response) {
-	for _, ep := range r.column.episodes(h.events) {
-		h.simulate(ctx, r.column, &ep, func(step int, s *cells) {
+func (t *trial) respond(ctx context.Context, r *response) {
+	for _, ep := range r.column.episodes(t.events) {
+		t.simulate(ctx, r.column, &ep, func(step int, s *cells) {
 			if s.gamma > r.peak || r.episode.steps == 0 {
-				r.peak, r.episode, r.step = max(s.gamma, 0), ep, step
+				r.peak = max(s.gamma, 0)
+				r.episode = ep
+				r.step = step
 			}
 		})
 	}
 }
 
 // simulate runs a column through an episode, and calls watch after each step.
-func (h *trial) simulate(ctx context.Context, c *column, ep *episode, watch func(step int, s *cells)) {
+func (t *trial) simulate(ctx context.Context, c *column, ep *episode, watch func(step int, s *cells)) {
 	var s cells
-	s.reset(c, h.options, h.noise)
+	s.reset(c, t.options, t.noise)
 	triggers := ep.triggers
 	for step := range ep.steps {
 		if step%stepsPerCheck == 0 && ctx.Err() != nil {
@@ -50,13 +52,16 @@ func (h *trial) simulate(ctx context.Context, c *column, ep *episode, watch func
 // match says when the word was heard, from the straight line through the
 // taught and the heard times of the events that drove the cells at the peak.
 func (r *response) match() hypothesis.Hypothesis {
-	c, points := r.column, r.points()
+	c := r.column
+	points := r.points()
 	stretch, start := fitLine(points)
 	first, last := r.episode.triggers[0].time, r.episode.triggers[len(r.episode.triggers)-1].time
 	timeOf := func(heard float64) float64 { return min(max(first+heard*c.tick, first), last) }
 	return hypothesis.Hypothesis{
-		Word: c.word, Score: score(r.peak),
-		Span: hypothesis.Span{Start: timeOf(start), End: timeOf(start + stretch*standardSpan)}, Tempo: 1 / stretch,
+		Word:  c.word,
+		Score: score(r.peak),
+		Span:  hypothesis.Span{Start: timeOf(start), End: timeOf(start + stretch*standardSpan)},
+		Tempo: 1 / stretch,
 	}
 }
 

@@ -33,7 +33,7 @@ type ColumnTrace struct {
 // RowTrace is the activity of an alpha cell and its beta partner.
 type RowTrace struct {
 	Channel     int
-	DecayRate   float64   // a second
+	DecayRate   float64   // per second
 	Onsets      []float64 // from the latest of which its current is 1 − DecayRate·(t − onset)
 	Alpha, Beta []float64 // the times of their spikes
 }
@@ -47,54 +47,60 @@ type GammaTrace struct {
 
 // Trace is Recognise with its workings.
 func (n *Network) Trace(ctx context.Context, events []features.Event, o Options) (Trace, error) {
-	h, err := n.hear(ctx, events, o)
+	t, err := n.hear(ctx, events, o)
 	if err != nil {
 		return Trace{}, err
 	}
-	t := Trace{Hypotheses: h.hypotheses()}
-	for i := range min(len(h.responses), tracedColumns) {
-		t.Columns = append(t.Columns, h.replay(ctx, &h.responses[i]))
+	trace := Trace{Hypotheses: t.hypotheses()}
+	for i := range min(len(t.responses), tracedColumns) {
+		trace.Columns = append(trace.Columns, t.replay(ctx, &t.responses[i]))
 	}
-	return t, ctx.Err()
+	return trace, ctx.Err()
 }
 
 // replay runs a response's episode again, with the same noise, and records it.
-func (h *trial) replay(ctx context.Context, r *response) ColumnTrace {
-	c, ep := r.column, r.episode
+func (t *trial) replay(ctx context.Context, r *response) ColumnTrace {
+	c := r.column
+	ep := r.episode
 	first := max(r.step-tracedReach, 0)
 	ep.steps = min(ep.steps, r.step+tracedReach)
-	t := ColumnTrace{
-		Example: c.example, Word: c.word, Score: score(r.peak), PeakTime: c.timeOf(&ep, r.step),
-		Gamma: GammaTrace{Start: c.timeOf(&ep, first), Interval: stepsPerSample * stepTime * c.tick},
+	trace := ColumnTrace{
+		Example:  c.example,
+		Word:     c.word,
+		Score:    score(r.peak),
+		PeakTime: c.timeOf(&ep, r.step),
+		Gamma:    GammaTrace{Start: c.timeOf(&ep, first), Interval: stepsPerSample * stepTime * c.tick},
 	}
 	for _, row := range c.rows {
-		t.Rows = append(t.Rows, RowTrace{Channel: row.channel, DecayRate: 1 / (decayTime(row.rate) * c.tick)})
+		trace.Rows = append(trace.Rows, RowTrace{Channel: row.channel, DecayRate: 1 / (decayTime(row.rate) * c.tick)})
 	}
-	t.addOnsets(ep.triggers, first-tracedReach, ep.steps)
+	trace.addOnsets(ep.triggers, first-tracedReach, ep.steps)
 	wasFiring := false
-	h.simulate(ctx, c, &ep, func(step int, s *cells) {
+	t.simulate(ctx, c, &ep, func(step int, s *cells) {
 		if step < first {
 			return
 		}
-		now, firing := c.timeOf(&ep, step), h.fires(s.gamma)
-		t.addSpikes(now, s)
-		t.Gamma.addPotential(step-first, score(s.gamma))
+		now := c.timeOf(&ep, step)
+		firing := t.fires(s.gamma)
+		trace.addSpikes(now, s)
+		trace.Gamma.addPotential(step-first, score(s.gamma))
 		if firing && !wasFiring {
-			t.Gamma.Spikes = append(t.Gamma.Spikes, now)
+			trace.Gamma.Spikes = append(trace.Gamma.Spikes, now)
 		}
 		wasFiring = firing
 	})
-	return t
+	return trace
 }
 
 // addOnsets records the triggers from one step until another. Those of a row
-// within one step are one onset, so a hail of events makes no huge trace.
+// within one step are one onset, so a flood of events makes no huge trace.
 func (t *ColumnTrace) addOnsets(triggers []trigger, from, until int) {
 	var lastStep [Rows]int
 	for _, trigger := range triggers {
 		row := &t.Rows[trigger.row]
 		if from <= trigger.step && trigger.step < until && (row.Onsets == nil || trigger.step > lastStep[trigger.row]) {
-			row.Onsets, lastStep[trigger.row] = append(row.Onsets, trigger.time), trigger.step
+			row.Onsets = append(row.Onsets, trigger.time)
+			lastStep[trigger.row] = trigger.step
 		}
 	}
 }

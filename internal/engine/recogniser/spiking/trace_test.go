@@ -48,7 +48,8 @@ func TestGammaFiresOnAVolley(t *testing.T) {
 	trace := s.trace(5, 1, Options{})
 	best := trace.Columns[0]
 	if len(trace.Columns) != tracedColumns || best.Word != wordName(5) || len(best.Gamma.Spikes) == 0 {
-		t.Fatalf("%d columns, and the best, %s, has the gamma spikes %v", len(trace.Columns), best.Word, best.Gamma.Spikes)
+		t.Fatalf("%d columns, and the best, %s, has the gamma spikes %v",
+			len(trace.Columns), best.Word, best.Gamma.Spikes)
 	}
 	if peak := slices.Max(best.Gamma.Potential); peak != trace.Hypotheses[0].Score {
 		t.Errorf("gamma peaks at %v, but the score is %v", peak, trace.Hypotheses[0].Score)
