@@ -20,16 +20,23 @@ type regression struct {
 
 var regressions = [speech.ImpostorCount]regression{
 	speech.RunningSpeech: {
-		[]speech.Measure{speech.Constant, speech.Similarity, speech.Expected, speech.Blur, speech.Company, speech.LengthInCompany, speech.WordsInCompany},
+		[]speech.Measure{
+			speech.Constant, speech.Similarity, speech.Expected, speech.Blur, speech.Company, speech.LengthInCompany,
+			speech.WordsInCompany,
+		},
 		func(c *observation) float64 {
 			return map[truth]float64{runningSpeech: 0.005, otherWord: 0.3 / float64(c.words)}[c.truth]
 		},
 	},
 	speech.OtherWord: {
-		[]speech.Measure{speech.Constant, speech.Similarity, speech.Expected, speech.Confidence, speech.Length, speech.Company, speech.Words, speech.Closeness, speech.Lone},
+		[]speech.Measure{
+			speech.Constant, speech.Similarity, speech.Expected, speech.Confidence, speech.Length, speech.Company,
+			speech.Words, speech.Closeness, speech.Lone,
+		},
 		// The more words there are, the more of what else is said lies near one.
 		func(c *observation) float64 {
-			return map[truth]float64{otherWord: 0.1, nearPhrase: 0.02}[c.truth] * float64(c.words) * c.teachers.strictness()
+			perWord := map[truth]float64{otherWord: 0.1, nearPhrase: 0.02}[c.truth]
+			return perWord * float64(c.words) * c.teachers.strictness()
 		},
 	},
 	speech.NearPhrase: {
@@ -63,14 +70,17 @@ func (o *observer) fit() (verdict speech.Verdict, err error) {
 			seen := &o.observations[i]
 			s := sample{&seen.measures, 0, r.cost(seen) / o.tries[seen.class]}
 			if seen.truth == taughtWord {
-				s.wanted, s.weight = 1, 1/o.tries[seen.class]
+				s.wanted = 1
+				s.weight = 1 / o.tries[seen.class]
 			}
-			passes := speech.Impostor(impostor) != speech.NearPhrase || verdict[speech.RunningSpeech].Dot(s.measures) >= 0
+			passes := speech.Impostor(impostor) != speech.NearPhrase ||
+				verdict[speech.RunningSpeech].Dot(s.measures) >= 0
 			if s.weight > 0 && passes {
 				samples = append(samples, s)
 			}
 		}
-		if verdict[impostor], err = logistic(samples, r.measures); err != nil {
+		verdict[impostor], err = logistic(samples, r.measures)
+		if err != nil {
 			return verdict, err
 		}
 	}
@@ -79,9 +89,13 @@ func (o *observer) fit() (verdict speech.Verdict, err error) {
 
 // logistic fits the weights of some measures by Newton's method.
 func logistic(samples []sample, used []speech.Measure) (weights speech.Measures, _ error) {
-	const mostSteps, tolerance = 50, 1e-4
+	const (
+		mostSteps = 50
+		tolerance = 1e-4
+	)
 	for range mostSteps {
-		gradient, hessian := mat.NewVecDense(len(used), nil), mat.NewSymDense(len(used), nil)
+		gradient := mat.NewVecDense(len(used), nil)
+		hessian := mat.NewSymDense(len(used), nil)
 		x := mat.NewVecDense(len(used), nil)
 		for _, s := range samples {
 			for i, m := range used {

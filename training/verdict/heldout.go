@@ -26,12 +26,17 @@ type utterance struct {
 // heldOutSpeech returns the utterances of the training corpus that the encoder never heard.
 func heldOutSpeech() (utterances []utterance, _ error) {
 	paths, err := corpus.Paths("training/speech/*/*.opus")
-	for i := heldOutPeriod - 1; i < len(paths) && err == nil; i += heldOutPeriod {
-		var some []utterance
-		some, err = utterancesOf(paths[i])
+	if err != nil {
+		return nil, err
+	}
+	for i := heldOutPeriod - 1; i < len(paths); i += heldOutPeriod {
+		some, err := utterancesOf(paths[i])
+		if err != nil {
+			return nil, err
+		}
 		utterances = append(utterances, some...)
 	}
-	return utterances, err
+	return utterances, nil
 }
 
 func utterancesOf(path string) (utterances []utterance, _ error) {
@@ -51,7 +56,12 @@ func utterancesOf(path string) (utterances []utterance, _ error) {
 			return nil, fmt.Errorf("the index of %s: %w", path, err)
 		}
 		said := sound[int(start*audio.Rate):min(int(end*audio.Rate), len(sound))]
-		utterances = append(utterances, utterance{filepath.Base(filepath.Dir(path)), fields[3], fields[5], said.Scaled(corpus.Level / said.RMS())})
+		utterances = append(utterances, utterance{
+			corpus:  filepath.Base(filepath.Dir(path)),
+			speaker: fields[3],
+			text:    fields[5],
+			sound:   said.Scaled(corpus.Level / said.RMS()),
+		})
 	}
 	return utterances, nil
 }
@@ -66,7 +76,11 @@ func newSurroundings(utterances []utterance, random *rand.Rand) (*surroundings, 
 	rooms, roomsErr := corpus.HeldOut("rooms")
 	noise, noiseErr := corpus.HeldOut("noise")
 	music, musicErr := corpus.HeldOut("music")
-	s := &surroundings{rooms: rooms, noises: slices.Concat(noise, music, []corpus.Sound{corpus.Hiss(10, random)}), random: random}
+	s := &surroundings{
+		rooms:  rooms,
+		noises: slices.Concat(noise, music, []corpus.Sound{corpus.Hiss(10, random)}),
+		random: random,
+	}
 	for _, u := range utterances {
 		if u.corpus != "speechcommands" {
 			s.talk = append(s.talk, u.sound)
@@ -82,8 +96,8 @@ func (s *surroundings) pick(sounds []corpus.Sound) corpus.Sound {
 // padSeconds lie on each side of a word that is played.
 const padSeconds = 0.5
 
-// quietly returns a word as an example is recorded: near the microphone, and now and then in a room.
-func (s *surroundings) quietly(word corpus.Sound) corpus.Sound {
+// asExample returns a word as an example is recorded: near the microphone, and now and then in a room.
+func (s *surroundings) asExample(word corpus.Sound) corpus.Sound {
 	sound := slices.Concat(corpus.Silence(padSeconds), word.Trimmed(), corpus.Silence(padSeconds))
 	if s.random.IntN(3) == 0 {
 		sound = sound.In(s.pick(s.rooms))
@@ -91,10 +105,11 @@ func (s *surroundings) quietly(word corpus.Sound) corpus.Sound {
 	return sound.Over(s.pick(s.noises), 25+25*s.random.Float64(), s.random)
 }
 
-// anyhow returns a word in one of the conditions of use.
-func (s *surroundings) anyhow(word corpus.Sound) corpus.Sound {
-	sound := s.quietly(word)
-	switch draw := s.random.Float64(); {
+// asClip returns a word as it may be heard in use: in quiet, in noise, over talk or within it.
+func (s *surroundings) asClip(word corpus.Sound) corpus.Sound {
+	sound := s.asExample(word)
+	draw := s.random.Float64()
+	switch {
 	case draw < 0.2:
 		return sound.Over(s.pick(s.noises), 3+12*s.random.Float64(), s.random)
 	case draw < 0.35:

@@ -1,4 +1,5 @@
-// Command verdict fits the logistic regressions by which package speech accepts a word, and writes them into that package.
+// Command verdict fits the logistic regressions by which package speech accepts a
+// word, and writes them into that package.
 //
 // It uses only the held-out part of the training corpus, and speech from flite
 // and espeak-ng, so the accuracy trials measure it on data that it has never seen.
@@ -68,8 +69,8 @@ func observeAll(utterances []utterance, synthetic []saying) (*observer, error) {
 var (
 	impostorNames = [speech.ImpostorCount]string{"RunningSpeech", "OtherWord", "NearPhrase"}
 	measureNames  = [speech.MeasureCount]string{
-		"Constant", "Similarity", "Expected", "Confidence", "Blur", "Length", "Company", "LengthInCompany", "Dip", "Warping", "Words", "Closeness",
-		"WordsInCompany", "Lone",
+		"Constant", "Similarity", "Expected", "Confidence", "Blur", "Length", "Company", "LengthInCompany",
+		"Dip", "Warping", "Words", "Closeness", "WordsInCompany", "Lone",
 	}
 )
 
@@ -88,5 +89,6 @@ func write(verdict *speech.Verdict) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(testenv.Root(), "internal/engine/recogniser/speech/verdict_fitted.go"), source, 0o644)
+	path := filepath.Join(testenv.Root(), "internal/engine/recogniser/speech/verdict_fitted.go")
+	return os.WriteFile(path, source, 0o644)
 }

@@ -58,7 +58,7 @@ func (s encodedSaying) saidBy(name string) encodedSpeaker {
 func encode(sayings []saying, around *surroundings) []encodedSaying {
 	play := func(sound corpus.Sound) (clips []*speech.Recording) {
 		for range 2 {
-			clips = append(clips, speech.Record(around.anyhow(sound)))
+			clips = append(clips, speech.Record(around.asClip(sound)))
 		}
 		return clips
 	}
@@ -68,7 +68,7 @@ func encode(sayings []saying, around *surroundings) []encodedSaying {
 		for _, who := range s.speakers {
 			e := encodedSpeaker{name: who.name}
 			for _, take := range who.takes {
-				e.examples = append(e.examples, speech.NewExample("", speech.Record(around.quietly(take))))
+				e.examples = append(e.examples, speech.NewExample("", speech.Record(around.asExample(take))))
 				e.takes = append(e.takes, play(take))
 			}
 			for _, near := range who.near {
@@ -88,13 +88,15 @@ type observer struct {
 	tries        map[class]float64 // For running speech, these are hours.
 }
 
-// teachers says who teaches a vocabulary: the speaker so many times, or so many others once each.
+// teachers says who teaches a vocabulary: the speaker own times, or a number of others once each.
 type teachers struct{ own, others int }
 
 var everyTeaching = []teachers{{own: 1}, {own: 2}, {own: 3}, {others: 3}, {others: 5}}
 
 // examples returns those that teach a saying to be heard from a speaker, and the takes that are left to play.
-func (o *observer) examples(s encodedSaying, who encodedSpeaker, t teachers) (examples []*speech.Example, left [][]*speech.Recording) {
+func (o *observer) examples(
+	s encodedSaying, who encodedSpeaker, t teachers,
+) (examples []*speech.Example, left [][]*speech.Recording) {
 	if t.own > 0 {
 		if len(who.takes) <= t.own {
 			return nil, nil
@@ -109,7 +111,8 @@ func (o *observer) examples(s encodedSaying, who encodedSpeaker, t teachers) (ex
 	return examples, who.takes[:1]
 }
 
-// observe teaches a group's sayings so many at a time, for every speaker and by every teaching.
+// observe teaches a group's sayings in vocabularies of the given size, for every
+// speaker and by every teaching.
 func (o *observer) observe(group []encodedSaying, words int) {
 	for taught := range slices.Chunk(group, words) {
 		for _, who := range taught[0].speakers {
@@ -122,21 +125,24 @@ func (o *observer) observe(group []encodedSaying, words int) {
 
 // try teaches some sayings of a group. It plays them, what is near them, the rest of the group and some talk.
 func (o *observer) try(group, taught []encodedSaying, speaker string, t teachers) {
-	vocabulary, left := map[string][]*speech.Example{}, map[string][][]*speech.Recording{}
+	vocabulary := map[string][]*speech.Example{}
+	left := map[string][][]*speech.Recording{}
 	for _, s := range taught {
 		vocabulary[s.text], left[s.text] = o.examples(s, s.saidBy(speaker), t)
 		if vocabulary[s.text] == nil {
 			return
 		}
 	}
-	model, words := speech.NewModel(vocabulary, nil), len(taught)
+	model := speech.NewModel(vocabulary, nil)
+	words := len(taught)
 	for _, s := range group {
 		who := s.saidBy(speaker)
+		holds := func(other encodedSaying) bool { return contains(s.text, other.text) }
 		switch {
 		case vocabulary[s.text] != nil:
 			o.play(model, class{taughtWord, words}, t, s.text, left[s.text][0])
 			o.play(model, class{nearPhrase, words}, t, "", who.near)
-		case who.takes != nil && !slices.ContainsFunc(taught, func(t encodedSaying) bool { return contains(s.text, t.text) }):
+		case who.takes != nil && !slices.ContainsFunc(taught, holds):
 			o.play(model, class{otherWord, words}, t, "", who.takes[0][:1])
 		}
 	}

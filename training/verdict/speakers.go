@@ -33,9 +33,14 @@ const (
 )
 
 var voices = []corpus.Voice{
-	{Program: "flite", Name: "kal16"}, {Program: "flite", Name: "awb"}, {Program: "flite", Name: "rms"}, {Program: "flite", Name: "slt"},
-	{Program: "espeak-ng", Name: "en-029+m2"}, {Program: "espeak-ng", Name: "en-gb-x-gbclan+f1"},
-	{Program: "espeak-ng", Name: "en-us-nyc+m4"}, {Program: "espeak-ng", Name: "en-gb-x-gbcwmd+f5"},
+	{Program: "flite", Name: "kal16"},
+	{Program: "flite", Name: "awb"},
+	{Program: "flite", Name: "rms"},
+	{Program: "flite", Name: "slt"},
+	{Program: "espeak-ng", Name: "en-029+m2"},
+	{Program: "espeak-ng", Name: "en-gb-x-gbclan+f1"},
+	{Program: "espeak-ng", Name: "en-us-nyc+m4"},
+	{Program: "espeak-ng", Name: "en-gb-x-gbcwmd+f5"},
 }
 
 // realSayings returns the held-out recordings of the training corpus's three isolated words.
@@ -46,7 +51,8 @@ func realSayings(utterances []utterance) (sayings []saying) {
 		}
 		i := slices.IndexFunc(sayings, func(s saying) bool { return s.text == u.text })
 		if i < 0 {
-			i, sayings = len(sayings), append(sayings, saying{text: u.text})
+			i = len(sayings)
+			sayings = append(sayings, saying{text: u.text})
 		}
 		speakers := &sayings[i].speakers
 		if len(*speakers) == 0 || (*speakers)[len(*speakers)-1].name != u.speaker {
@@ -102,11 +108,13 @@ func nearTexts(text, words []string, random *rand.Rand) []string {
 	if len(text) == 1 || len(rhymes) < 2 {
 		return nil
 	}
-	span, other := rhymes[random.IntN(len(rhymes))], phrase
+	span := rhymes[random.IntN(len(rhymes))]
+	other := phrase
 	for other == phrase || other[span[0]] == phrase[span[0]] {
 		other = phrase[:span[0]] + otherRhymes[random.IntN(len(otherRhymes))] + phrase[span[1]:]
 	}
-	changed, at := slices.Clone(text), random.IntN(len(text))
+	changed := slices.Clone(text)
+	at := random.IntN(len(text))
 	switch random.IntN(4) {
 	case 0:
 		changed = text[:len(text)/2]

@@ -94,13 +94,18 @@ func ReadAll(pattern string) ([]Sound, error) { return readEvery(pattern, 1) }
 // training/encoder/corpus.py makes the same choice.
 func HeldOut(kind string) ([]Sound, error) { return readEvery("training/"+kind+"/*.[of][pl]*", 5) }
 
-// readEvery decodes the last of every so many files that match a pattern.
-func readEvery(pattern string, period int) (sounds []Sound, err error) {
+// readEvery decodes the files that match a pattern and whose place, from 1, is a multiple of period.
+func readEvery(pattern string, period int) (sounds []Sound, _ error) {
 	paths, err := Paths(pattern)
-	for i := period - 1; i < len(paths) && err == nil; i += period {
-		var sound Sound
-		sound, err = Read(paths[i])
+	if err != nil {
+		return nil, err
+	}
+	for i := period - 1; i < len(paths); i += period {
+		sound, err := Read(paths[i])
+		if err != nil {
+			return nil, err
+		}
 		sounds = append(sounds, sound)
 	}
-	return sounds, err
+	return sounds, nil
 }

@@ -29,11 +29,17 @@ func Protocols() ([]Protocol, error) {
 	}
 	short, _, err := ShortWords()
 	return []Protocol{
-		{Name: "A. Digits, same speaker, one example", Trials: forEachSpeaker(digits, 1, 10, 29, itself)},
-		{Name: "B. Digits, same speaker, three examples", Trials: forEachSpeaker(digits, 3, 10, 29, itself)},
-		{Name: "C. Digits, three examples by each of five others", Trials: forEachSpeaker(digits, 3, 10, 29, fiveOthers)},
-		{Name: "F. Commands, same speaker, one example", Trials: forEachSpeaker(commands, 1, 1, 4, itself)},
-		{Name: "G. Commands, one example by each of five others", Trials: forEachSpeaker(commands, 1, 0, 4, fiveOthers)},
+		{Name: "A. Digits, same speaker, one example", Trials: forEachSpeaker(digits, 1, 10, 29, sameSpeaker)},
+		{Name: "B. Digits, same speaker, three examples", Trials: forEachSpeaker(digits, 3, 10, 29, sameSpeaker)},
+		{
+			Name:   "C. Digits, three examples by each of five others",
+			Trials: forEachSpeaker(digits, 3, 10, 29, fiveOthers),
+		},
+		{Name: "F. Commands, same speaker, one example", Trials: forEachSpeaker(commands, 1, 1, 4, sameSpeaker)},
+		{
+			Name:   "G. Commands, one example by each of five others",
+			Trials: forEachSpeaker(commands, 1, 0, 4, fiveOthers),
+		},
 		short,
 	}, err
 }
@@ -47,12 +53,15 @@ func ShortWords() (taught, untaught Protocol, err error) {
 	}
 	commands := strings.Fields("yes no up down left right on off stop go")
 	taught.Name = "Short words, one example by each of five others"
+	isCommand := func(r Recording) bool { return slices.Contains(commands, r.Word) }
+	isOther := func(r Recording) bool { return !isCommand(r) }
 	for draw := range 3 {
 		speakers := Distinct(all, func(r Recording) string { return r.Speaker })
-		rand.New(rand.NewPCG(uint64(draw), 0)).Shuffle(len(speakers), func(i, j int) { speakers[i], speakers[j] = speakers[j], speakers[i] })
+		random := rand.New(rand.NewPCG(uint64(draw), 0))
+		random.Shuffle(len(speakers), func(i, j int) { speakers[i], speakers[j] = speakers[j], speakers[i] })
 		var teach []Recording
 		for _, speaker := range speakers {
-			for _, r := range Where(all, func(r Recording) bool { return r.Speaker == speaker && slices.Contains(commands, r.Word) }) {
+			for _, r := range Where(all, func(r Recording) bool { return r.Speaker == speaker && isCommand(r) }) {
 				if len(Where(teach, func(t Recording) bool { return t.Word == r.Word })) < 5 {
 					teach = append(teach, r)
 				}
@@ -60,8 +69,8 @@ func ShortWords() (taught, untaught Protocol, err error) {
 		}
 		teachers := Distinct(teach, func(r Recording) string { return r.Speaker })
 		strangers := Where(all, func(r Recording) bool { return !slices.Contains(teachers, r.Speaker) })
-		taught.Trials = append(taught.Trials, Trial{teach, Where(strangers, func(r Recording) bool { return slices.Contains(commands, r.Word) })})
-		untaught.Trials = append(untaught.Trials, Trial{teach, Where(strangers, func(r Recording) bool { return !slices.Contains(commands, r.Word) })})
+		taught.Trials = append(taught.Trials, Trial{teach, Where(strangers, isCommand)})
+		untaught.Trials = append(untaught.Trials, Trial{teach, Where(strangers, isOther)})
 	}
 	return taught, untaught, nil
 }
@@ -75,7 +84,8 @@ func Halves(corpus []Recording, examples, last int) (taught, untaught Protocol) 
 		for half := range slices.Chunk(words, len(words)/2) {
 			pick := func(inHalf, example bool) []Recording {
 				return Where(corpus, func(r Recording) bool {
-					return r.Speaker == speaker && r.Take <= last && slices.Contains(half, r.Word) == inHalf && (r.Take < examples) == example
+					return r.Speaker == speaker && r.Take <= last && slices.Contains(half, r.Word) == inHalf &&
+						(r.Take < examples) == example
 				})
 			}
 			taught.Trials = append(taught.Trials, Trial{pick(true, true), pick(true, false)})
@@ -87,7 +97,9 @@ func Halves(corpus []Recording, examples, last int) (taught, untaught Protocol) 
 
 // forEachSpeaker tests each speaker's takes from first to last, having taught
 // the first few takes of that speaker's teachers.
-func forEachSpeaker(corpus []Recording, taught, first, last int, teachers func(speakers []string, i int) []string) (trials []Trial) {
+func forEachSpeaker(
+	corpus []Recording, taught, first, last int, teachers func(speakers []string, i int) []string,
+) (trials []Trial) {
 	speakers := Distinct(corpus, func(r Recording) string { return r.Speaker })
 	for i, speaker := range speakers {
 		var trial Trial
@@ -104,7 +116,7 @@ func forEachSpeaker(corpus []Recording, taught, first, last int, teachers func(s
 	return trials
 }
 
-func itself(speakers []string, i int) []string { return speakers[i : i+1] }
+func sameSpeaker(speakers []string, i int) []string { return speakers[i : i+1] }
 
 func fiveOthers(speakers []string, i int) []string {
 	return slices.Concat(speakers[i+1:], speakers[:i])[:5]

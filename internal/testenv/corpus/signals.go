@@ -19,7 +19,8 @@ func about(value, share float64, random *rand.Rand) float64 {
 // Tone returns a note whose frequency and amplitude are functions of the share of it that has passed.
 func Tone(seconds float64, hertz, amplitude func(float64) float64) Sound {
 	const fadeSamples = 80
-	tone, phase := Silence(seconds), 0.0
+	tone := Silence(seconds)
+	phase := 0.0
 	for i := range tone {
 		passed := float64(i) / float64(len(tone))
 		phase += 2 * math.Pi * hertz(passed) / audio.Rate
@@ -39,21 +40,23 @@ func Whistle(seconds float64, hertz ...float64) Signal {
 			note, part := math.Modf(passed * float64(len(hertz)-1))
 			return key * (hertz[int(note)]*(1-part) + hertz[int(note)+1]*part) * (1 + 0.008*math.Sin(35*passed))
 		}
-		return Tone(about(seconds, 0.15, random), glide, func(passed float64) float64 { return math.Sqrt(math.Sin(math.Pi * passed)) })
+		swell := func(passed float64) float64 { return math.Sqrt(math.Sin(math.Pi * passed)) }
+		return Tone(about(seconds, 0.15, random), glide, swell)
 	}
 }
 
 // Bell strikes some notes in turn, each of which dies away.
 func Bell(seconds float64, hertz ...float64) Signal {
 	return func(random *rand.Rand) (sound Sound) {
+		decay := func(passed float64) float64 { return 2 * math.Exp(-3*passed) }
 		for _, note := range hertz {
-			sound = append(sound, Tone(about(seconds, 0.05, random), steady(note), func(passed float64) float64 { return 2 * math.Exp(-3*passed) })...)
+			sound = append(sound, Tone(about(seconds, 0.05, random), steady(note), decay)...)
 		}
 		return sound
 	}
 }
 
-// Beeps sounds a tone so many times, with gaps between.
+// Beeps sounds a tone count times, with gaps between.
 func Beeps(count int, hertz, seconds, gap float64) Signal {
 	return func(*rand.Rand) Sound {
 		beep := Tone(seconds, steady(hertz), steady(1))
@@ -65,7 +68,8 @@ func Beeps(count int, hertz, seconds, gap float64) Signal {
 func Claps(gaps ...float64) Signal {
 	return func(random *rand.Rand) (sound Sound) {
 		for _, gap := range append(slices.Clone(gaps), 0.12) {
-			clap, gain := Hiss(about(gap, 0.1, random), random), about(8*Level, 0.3, random)
+			clap := Hiss(about(gap, 0.1, random), random)
+			gain := about(8*Level, 0.3, random)
 			var smoothed float32
 			for i, x := range clap {
 				smoothed += (x - smoothed) / 3

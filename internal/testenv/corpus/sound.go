@@ -23,7 +23,7 @@ type Sound []float32
 // Level is the root mean square to which speech is set, which leaves room for noise.
 const Level = 0.04
 
-// Silence returns so many seconds of it.
+// Silence returns a silence of some seconds.
 func Silence(seconds float64) Sound { return make(Sound, int(seconds*audio.Rate)) }
 
 // Hiss returns white noise with a root mean square of 1.
@@ -71,7 +71,8 @@ func (s Sound) Ends() (start, end int) {
 	start = len(s)
 	for t := word.Start; t < word.End; t++ {
 		if features.Wide.Power(&frames[t]) >= peak/1000 {
-			start, end = min(start, t*features.Hop), t*features.Hop+features.Window
+			start = min(start, t*features.Hop)
+			end = t*features.Hop + features.Window
 		}
 	}
 	if start >= end {
@@ -138,10 +139,16 @@ func (s Sound) Clipped(decibels float64) Sound {
 
 // Whispered keeps the sound's formants, and excites them with noise in place of the voice.
 func (s Sound) Whispered(random *rand.Rand) Sound {
-	const size, hop, smoothing = 512, 128, 5
-	fft, whisper := fourier.NewFFT(size), make(Sound, len(s))
+	const (
+		size      = 512
+		hop       = 128
+		smoothing = 5
+	)
+	fft := fourier.NewFFT(size)
+	whisper := make(Sound, len(s))
 	window := func(i int) float64 { return 1 - math.Cos(2*math.Pi*float64(i)/size) }
-	frame, noise := make([]float64, size), make([]complex128, size/2+1)
+	frame := make([]float64, size)
+	noise := make([]complex128, size/2+1)
 	for at := 0; at+size <= len(s); at += hop {
 		for i := range frame {
 			frame[i] = float64(s[at+i]) * window(i)

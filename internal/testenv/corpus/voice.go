@@ -16,11 +16,16 @@ type Voice struct {
 
 // Say synthesises a text, at a tempo and a pitch that are drawn anew for each take.
 func (v Voice) Say(ctx context.Context, text string, random *rand.Rand) (Sound, error) {
-	tempo, pitch := 0.85+0.3*random.Float64(), 0.88+0.24*random.Float64()
-	args := []string{"-v", v.Name, "-s", strconv.Itoa(int(160 * tempo)), "-p", strconv.Itoa(int(150*pitch - 100)), "--stdout", text}
+	tempo := 0.85 + 0.3*random.Float64()
+	pitch := 0.88 + 0.24*random.Float64()
+	args := []string{
+		"-v", v.Name, "-s", strconv.Itoa(int(160 * tempo)), "-p", strconv.Itoa(int(150*pitch - 100)), "--stdout", text,
+	}
 	if v.Program == "flite" {
 		args = []string{
-			"-voice", v.Name, "--setf", fmt.Sprint("duration_stretch=", 1.1/tempo), "--setf", fmt.Sprint("f0_shift=", pitch),
+			"-voice", v.Name,
+			"--setf", fmt.Sprint("duration_stretch=", 1.1/tempo),
+			"--setf", fmt.Sprint("f0_shift=", pitch),
 			"-t", text, "-o", "/dev/stdout",
 		}
 	}

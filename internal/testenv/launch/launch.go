@@ -24,7 +24,8 @@ import (
 // Build compiles the server into dir, and returns the binary's path.
 func Build(dir string) (string, error) {
 	binary := filepath.Join(dir, "engram")
-	if output, err := exec.Command("go", "build", "-C", testenv.Root(), "-o", binary, "./cmd/server").CombinedOutput(); err != nil {
+	output, err := exec.Command("go", "build", "-C", testenv.Root(), "-o", binary, "./cmd/server").CombinedOutput()
+	if err != nil {
 		return "", fmt.Errorf("building the server: %w\n%s", err, output)
 	}
 	return binary, nil

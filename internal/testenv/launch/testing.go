@@ -22,7 +22,8 @@ var (
 // Main is the TestMain of a package that calls Binary.
 func Main(m *testing.M) {
 	var err error
-	if buildDir, err = os.MkdirTemp("", "engram-build-"); err != nil {
+	buildDir, err = os.MkdirTemp("", "engram-build-")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(buildDir)
@@ -69,17 +70,20 @@ func Program(tb testing.TB, readyURL string, cmd *exec.Cmd) {
 	}
 	tb.Cleanup(func() {
 		_ = cmd.Process.Signal(syscall.SIGTERM) // fails only if it has already gone
-		if err := cmd.Wait(); tb.Failed() {
+		err := cmd.Wait()
+		if tb.Failed() {
 			tb.Logf("%s ended with %v:\n%s", cmd, err, &log)
 		}
 	})
-	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	deadline := time.Now().Add(30 * time.Second)
+	for time.Now().Before(deadline) {
 		if response, err := http.Get(readyURL); err == nil {
 			response.Body.Close()
 			if response.StatusCode == http.StatusOK {
 				return
 			}
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 	tb.Fatalf("%s never became ready", readyURL)
 }

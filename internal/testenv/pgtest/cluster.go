@@ -49,10 +49,12 @@ func New(flags ...string) (*Cluster, error) {
 		return nil, err
 	}
 	c := &Cluster{Password: rand.Text(), programs: programs, flags: flags}
-	if c.dir, err = os.MkdirTemp("", "engram-postgres-"); err != nil {
+	c.dir, err = os.MkdirTemp("", "engram-postgres-")
+	if err != nil {
 		return nil, err
 	}
-	if err = c.initialise(); err == nil {
+	err = c.initialise()
+	if err == nil {
 		err = c.Start()
 	}
 	if err != nil {
@@ -84,14 +86,16 @@ func findPrograms() (string, error) {
 }
 
 func (c *Cluster) initialise() (err error) {
-	if c.account, err = unprivileged(c.dir); err != nil {
+	c.account, err = unprivileged(c.dir)
+	if err != nil {
 		return err
 	}
 	// Only the cluster's account can enter the folder.
 	if err := os.WriteFile(filepath.Join(c.dir, "password"), []byte(c.Password), 0o644); err != nil {
 		return err
 	}
-	initdb := c.command("initdb", "-D", "data", "-U", "engram", "--pwfile=password", "--auth=scram-sha-256", "--no-sync", "--no-locale")
+	initdb := c.command("initdb", "-D", "data", "-U", "engram", "--pwfile=password", "--auth=scram-sha-256",
+		"--no-sync", "--no-locale")
 	if output, err := initdb.CombinedOutput(); err != nil {
 		return fmt.Errorf("initdb: %w\n%s", err, output)
 	}
@@ -110,7 +114,8 @@ func (c *Cluster) Standby(tb testing.TB) *Cluster {
 	Require(tb, err)
 	standby.port, err = testenv.FreePort()
 	Require(tb, err)
-	backup := standby.command("pg_basebackup", "-D", "data", "-d", c.URL("postgres"), "--write-recovery-conf", "--checkpoint=fast", "--no-sync")
+	backup := standby.command("pg_basebackup", "-D", "data", "-d", c.URL("postgres"), "--write-recovery-conf",
+		"--checkpoint=fast", "--no-sync")
 	if output, err := backup.CombinedOutput(); err != nil {
 		tb.Fatalf("pg_basebackup: %v\n%s", err, output)
 	}
@@ -144,10 +149,13 @@ func (c *Cluster) Start() error {
 
 // awaitAnswer waits until a server that has been started answers at url.
 func awaitAnswer(url, logFile string) (err error) {
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if err = Exec(url, "SELECT 1"); err == nil {
+	deadline := time.Now().Add(time.Minute)
+	for time.Now().Before(deadline) {
+		err = Exec(url, "SELECT 1")
+		if err == nil {
 			return nil
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 	output, _ := os.ReadFile(logFile)
 	return fmt.Errorf("the server did not start: %w\n%s", err, output)

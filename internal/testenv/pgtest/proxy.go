@@ -96,7 +96,9 @@ func (p *Proxy) serve(client net.Conn, address string) {
 	var met atomic.Int64
 	failed := func(f Failure) bool { return Failure(met.Load()) == f }
 	go func() {
-		p.relay(server, func(reply []byte) bool { return failed(BlackHole) || !failed(LoseReply) && send(client, reply) })
+		p.relay(server, func(reply []byte) bool {
+			return failed(BlackHole) || !failed(LoseReply) && send(client, reply)
+		})
 		if !failed(BlackHole) {
 			client.Close()
 		}

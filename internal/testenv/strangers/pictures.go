@@ -30,7 +30,9 @@ func Hashed(path, subject, hash string) (Set, error) {
 	if err != nil {
 		return Set{}, err
 	}
-	subjects, originals, edits := slices.Index(rows[0], "subject"), slices.Index(rows[0], hash), slices.Index(rows[0], hash+"_copy")
+	subjects := slices.Index(rows[0], "subject")
+	originals := slices.Index(rows[0], hash)
+	edits := slices.Index(rows[0], hash+"_copy")
 	set := Set{Kind: pattern.Binary}
 	for _, row := range rows[1:] {
 		original, err := fromHex(row[originals])
@@ -69,7 +71,10 @@ type Fashion [][]float64
 
 // ReadFashion reads the pictures at FashionPath.
 func ReadFashion() (Fashion, error) {
-	const headerBytes, pixels = 16, 28 * 28
+	const (
+		headerBytes = 16
+		pixels      = 28 * 28
+	)
 	file, err := os.Open(FashionPath)
 	if err != nil {
 		return nil, err
@@ -97,7 +102,12 @@ func ReadFashion() (Fashion, error) {
 // Vectors stores the first pictures as they are. Its copies are brighter and grainy.
 func (f Fashion) Vectors(rng *rand.Rand, codes int) Set {
 	edit := func(rng *rand.Rand, level float64) float64 { return min(max(1.1*level+10*rng.NormFloat64(), 0), 255) }
-	return Set{Kind: pattern.Analogue, Stored: f[:codes], Copies: Edited(rng, f[:codes], copies, edit), Strangers: f[len(f)-strangers:]}
+	return Set{
+		Kind:      pattern.Analogue,
+		Stored:    f[:codes],
+		Copies:    Edited(rng, f[:codes], copies, edit),
+		Strangers: f[len(f)-strangers:],
+	}
 }
 
 // Silhouettes stores the first pictures in black and white, with a share of each copy flipped.
@@ -110,12 +120,18 @@ func (f Fashion) Silhouettes(rng *rand.Rand, codes int, flipped float64) Set {
 	}
 	stored := Edited(rng, f, codes, threshold)
 	others := Edited(rng, f[len(f)-strangers:], strangers, threshold)
-	return Set{Kind: pattern.Binary, Stored: stored, Copies: Edited(rng, stored, copies, Flip(flipped)), Strangers: others}
+	return Set{
+		Kind:      pattern.Binary,
+		Stored:    stored,
+		Copies:    Edited(rng, stored, copies, Flip(flipped)),
+		Strangers: others,
+	}
 }
 
 // AgainstNoise returns the set with uniform noise for its strangers.
 func (s Set) AgainstNoise(rng *rand.Rand) Set {
-	s.Strangers = drawn(rng, strangers, len(s.Stored[0]), func(rng *rand.Rand, _ float64) float64 { return rng.Float64() })
+	uniform := func(rng *rand.Rand, _ float64) float64 { return rng.Float64() }
+	s.Strangers = drawn(rng, strangers, len(s.Stored[0]), uniform)
 	return s
 }
 

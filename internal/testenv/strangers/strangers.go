@@ -79,23 +79,38 @@ func drawn(rng *rand.Rand, count, length int, draw Edit) [][]float64 {
 	return Edited(rng, [][]float64{make([]float64, length)}, count, draw)
 }
 
-// Repeated has codes of fair bits, each repeated so many times, and copies with
+// Repeated has codes of fair bits, each repeated a number of times, and copies with
 // a share flipped. With one repeat they are plain random codes.
 func Repeated(rng *rand.Rand, codes, bits, repeats int, flipped float64) Set {
-	all := drawn(rng, codes+strangers, bits, func(rng *rand.Rand, _ float64) float64 { return float64(2*rng.IntN(2) - 1) })
+	fairSign := func(rng *rand.Rand, _ float64) float64 { return float64(2*rng.IntN(2) - 1) }
+	all := drawn(rng, codes+strangers, bits, fairSign)
 	for i, short := range all {
 		all[i] = make([]float64, bits*repeats)
 		for t := range all[i] {
 			all[i][t] = short[t/repeats]
 		}
 	}
-	return Set{Kind: pattern.Binary, Stored: all[:codes], Copies: Edited(rng, all[:codes], copies, Flip(flipped)), Strangers: all[codes:]}
+	return Set{
+		Kind:      pattern.Binary,
+		Stored:    all[:codes],
+		Copies:    Edited(rng, all[:codes], copies, Flip(flipped)),
+		Strangers: all[codes:],
+	}
 }
 
 // Clustered has vectors round some centres, as the embeddings of texts on a few
 // topics are. Its strangers are new members of the same clusters.
 func Clustered(rng *rand.Rand, codes, clusters int) Set {
-	const length, spread, edit = 128, 0.9, 0.3
+	const (
+		length = 128
+		spread = 0.9 // of a cluster's members round its centre
+		edit   = 0.3 // the deviation of a copy from its original
+	)
 	all := Edited(rng, drawn(rng, clusters, length, Gaussian(1)), codes+strangers, Gaussian(spread))
-	return Set{Kind: pattern.Analogue, Stored: all[:codes], Copies: Edited(rng, all[:codes], copies, Gaussian(edit)), Strangers: all[codes:]}
+	return Set{
+		Kind:      pattern.Analogue,
+		Stored:    all[:codes],
+		Copies:    Edited(rng, all[:codes], copies, Gaussian(edit)),
+		Strangers: all[codes:],
+	}
 }

@@ -55,10 +55,18 @@ func prepareNear(ctx context.Context) (Trial, error) {
 		}
 	}
 	halves, err := halvedWakePhrases()
-	gates := []gate{{"A phrase × 3 in one synthetic voice", own}, {"A phrase by five other synthetic voices", others}, {"Wake phrases", halves}}
+	gates := []gate{
+		{"A phrase × 3 in one synthetic voice", own},
+		{"A phrase by five other synthetic voices", others},
+		{"Wake phrases", halves},
+	}
 	return func(ctx context.Context, s Subject) (figures []Figure, _ error) {
 		for _, g := range gates {
-			counts := []Figure{{Name: g.name + ": missed"}, {Name: g.name + ": near phrases accepted"}, {Name: g.name + ": halves accepted"}}
+			counts := []Figure{
+				{Name: g.name + ": missed"},
+				{Name: g.name + ": near phrases accepted"},
+				{Name: g.name + ": halves accepted"},
+			}
 			err := ask(ctx, s, g.rounds, func(a answer) error {
 				counts[slices.Index([]string{nearLabel, halfLabel}, a.Word)+1].count(a.matched != a.taught)
 				return nil
@@ -85,7 +93,9 @@ func halvedWakePhrases() (rounds []round, _ error) {
 		for _, recording := range recordings[WakeExamples:] {
 			sound, start, end := WithPauses(recording, 0.3)
 			middle := (start + end) / 2
-			r.test = append(r.test, Example{halfLabel, slices.Concat(sound[:middle], sound[end:])}, Example{halfLabel, slices.Concat(sound[:start], sound[middle:])})
+			firstHalf := slices.Concat(sound[:middle], sound[end:])
+			secondHalf := slices.Concat(sound[:start], sound[middle:])
+			r.test = append(r.test, Example{halfLabel, firstHalf}, Example{halfLabel, secondHalf})
 		}
 		rounds = append(rounds, r)
 	}

@@ -26,7 +26,8 @@ func DigitStrings() (recordings []corpus.Recording, _ error) {
 	defer index.Close()
 	rows, err := csv.NewReader(index).ReadAll()
 	for _, row := range rows[min(1, len(rows)):] {
-		recordings = append(recordings, corpus.Recording{Path: testenv.DataPath("digit-strings/" + row[0]), Word: row[1]})
+		path := testenv.DataPath("digit-strings/" + row[0])
+		recordings = append(recordings, corpus.Recording{Path: path, Word: row[1]})
 	}
 	return recordings, err
 }
@@ -45,7 +46,9 @@ func (f *Figure) WordErrors(said, heard string) {
 			if word != want[j] {
 				diagonal++
 			}
-			diagonal, edits[j+1] = edits[j+1], min(diagonal, edits[j]+1, edits[j+1]+1)
+			above := edits[j+1]
+			edits[j+1] = min(diagonal, edits[j]+1, above+1)
+			diagonal = above
 		}
 	}
 	f.Count += edits[len(want)]
@@ -75,7 +78,8 @@ func prepareDigits(context.Context) (Trial, error) {
 		strings:  sounds.examples(said),
 		talk:     talk,
 	}
-	for takes := range slices.Chunk(sounds.examples(corpus.Where(digits, func(r corpus.Recording) bool { return r.Take >= 10 && r.Take < 16 })), 3) {
+	repeated := corpus.Where(digits, func(r corpus.Recording) bool { return r.Take >= 10 && r.Take < 16 })
+	for takes := range slices.Chunk(sounds.examples(repeated), 3) {
 		for i, gap := range []corpus.Sound{nil, corpus.Silence(0.2)} {
 			t.repeats[i] = append(t.repeats[i], slices.Concat(takes[0].Sound, gap, takes[1].Sound, gap, takes[2].Sound))
 		}
@@ -84,14 +88,18 @@ func prepareDigits(context.Context) (Trial, error) {
 }
 
 func (t digitTrial) run(ctx context.Context, s Subject) ([]Figure, error) {
-	err := errors.Join(s.Teach(ctx, t.examples), s.Configure(ctx, phrase.Set{"number": {{Words: digitWords, Min: 1, Max: 12}}}, nil))
+	numbers := phrase.Set{"number": {{Words: digitWords, Min: 1, Max: 12}}}
+	err := errors.Join(s.Teach(ctx, t.examples), s.Configure(ctx, numbers, nil))
 	wordErrors := Figure{Name: "Strings of digits: word errors"}
 	for _, e := range t.strings {
 		heard, failure := transcribe(ctx, s, e.Sound)
 		wordErrors.WordErrors(e.Word, heard)
 		err = errors.Join(err, failure)
 	}
-	miscounted := []Figure{{Name: "One digit three times with no gaps: not three words"}, {Name: "One digit three times with gaps: not three words"}}
+	miscounted := []Figure{
+		{Name: "One digit three times with no gaps: not three words"},
+		{Name: "One digit three times with gaps: not three words"},
+	}
 	for i, clips := range t.repeats {
 		for _, clip := range clips {
 			heard, failure := transcribe(ctx, s, clip)
@@ -128,8 +136,9 @@ var remotePhrases = phrase.Set{
 
 // wrongActions each hold a phrase, and are not one.
 var wrongActions = []string{
-	"set volume to twenty five", "set volume to thirty two", "set volume to seventeen", "set volume to sixteen", "set volume to ninety",
-	"set volume to one hundred", "do not turn off the lights", "don't turn on the lights", "turn off the lights tomorrow", "did you turn on the lights",
+	"set volume to twenty five", "set volume to thirty two", "set volume to seventeen", "set volume to sixteen",
+	"set volume to ninety", "set volume to one hundred", "do not turn off the lights", "don't turn on the lights",
+	"turn off the lights tomorrow", "did you turn on the lights",
 }
 
 // remote is what one synthetic voice teaches a voice remote, and then says to it in measured rooms.
@@ -174,7 +183,8 @@ func prepareRemote(ctx context.Context) (Trial, error) {
 	if err := errors.Join(roomsErr, talkErr); err != nil {
 		return nil, err
 	}
-	random, background := rand.New(rand.NewPCG(4, 0)), joined(talk)
+	random := rand.New(rand.NewPCG(4, 0))
+	background := joined(talk)
 	var remotes []remote
 	for _, name := range nearVoices {
 		r, err := newRemote(ctx, corpus.Voice{Program: "espeak-ng", Name: name}, rooms, random)
@@ -192,7 +202,11 @@ func prepareRemote(ctx context.Context) (Trial, error) {
 			}
 		}
 		detections, err := s.Listen(ctx, background)
-		return []Figure{wrong, acted, {"With a wake phrase: detections in speech", len(detections), background.Seconds() / 3600, true}}, err
+		return []Figure{
+			wrong,
+			acted,
+			{"With a wake phrase: detections in speech", len(detections), background.Seconds() / 3600, true},
+		}, err
 	}, nil
 }
 

@@ -16,7 +16,10 @@ type Scene struct {
 // Add appends a sound whose word lies between two of its samples.
 func (s *Scene) Add(sound corpus.Sound, start, end int) {
 	offset := s.Sound.Seconds()
-	s.Spans = append(s.Spans, hypothesis.Span{Start: offset + sound[:start].Seconds(), End: offset + sound[:end].Seconds()})
+	s.Spans = append(s.Spans, hypothesis.Span{
+		Start: offset + sound[:start].Seconds(),
+		End:   offset + sound[:end].Seconds(),
+	})
 	s.Sound = append(s.Sound, sound...)
 }
 
@@ -28,7 +31,7 @@ func (s *Scene) Heard(i int, detections []hypothesis.Hypothesis) bool {
 	})
 }
 
-// WithPauses returns a recording's word, at corpus.Level, with so many seconds on each side.
+// WithPauses returns a recording's word, at corpus.Level, with a pause of some seconds on each side.
 // The pauses are the recording's own, made up with silence.
 func WithPauses(recording corpus.Sound, seconds float64) (sound corpus.Sound, start, end int) {
 	pause := corpus.Silence(seconds)

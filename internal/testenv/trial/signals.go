@@ -15,11 +15,14 @@ var signals = []struct {
 	taught corpus.Signal
 	others []corpus.Signal
 }{
-	{"whistle", corpus.Whistle(0.8, 1200, 2100, 1400), []corpus.Signal{corpus.Whistle(0.4, 1200, 2100), corpus.Whistle(0.8, 2100, 1200, 2000)}},
+	{"whistle", corpus.Whistle(0.8, 1200, 2100, 1400),
+		[]corpus.Signal{corpus.Whistle(0.4, 1200, 2100), corpus.Whistle(0.8, 2100, 1200, 2000)}},
 	{"doorbell", corpus.Bell(0.6, 660, 523), []corpus.Signal{corpus.Bell(0.6, 660), corpus.Bell(0.6, 523, 660)}},
 	{"claps", corpus.Claps(0.3, 0.3), []corpus.Signal{corpus.Claps(), corpus.Claps(0.3)}},
-	{"alarm", corpus.Beeps(3, 3100, 0.5, 0.5), []corpus.Signal{corpus.Beeps(1, 3100, 0.5, 0), corpus.Beeps(1, 3100, 2.5, 0)}},
-	{"timer", corpus.Beeps(3, 1000, 0.15, 0.12), []corpus.Signal{corpus.Beeps(1, 1000, 0.15, 0), corpus.Beeps(3, 2000, 0.15, 0.12)}},
+	{"alarm", corpus.Beeps(3, 3100, 0.5, 0.5),
+		[]corpus.Signal{corpus.Beeps(1, 3100, 0.5, 0), corpus.Beeps(1, 3100, 2.5, 0)}},
+	{"timer", corpus.Beeps(3, 1000, 0.15, 0.12),
+		[]corpus.Signal{corpus.Beeps(1, 1000, 0.15, 0), corpus.Beeps(3, 2000, 0.15, 0.12)}},
 }
 
 // prepareSignals teaches five sounds that are not speech, twice each, and plays them in quiet and in rooms with hiss.
@@ -42,7 +45,9 @@ func prepareSignals(context.Context) (Trial, error) {
 	for _, s := range signals {
 		r.teach = append(r.teach, Example{s.name, take(s.taught, false)}, Example{s.name, take(s.taught, false)})
 		for i := range 20 {
-			r.test = append(r.test, Example{s.name, take(s.taught, i%2 == 0)}, Example{"", take(s.others[i/2%len(s.others)], i%2 == 0)})
+			inRoom := i%2 == 0
+			other := s.others[i/2%len(s.others)]
+			r.test = append(r.test, Example{s.name, take(s.taught, inRoom)}, Example{"", take(other, inRoom)})
 		}
 	}
 	background := joined(slices.Concat(speech, noise))
@@ -52,7 +57,12 @@ func prepareSignals(context.Context) (Trial, error) {
 			return nil, err
 		}
 		detections, err := s.Listen(ctx, background)
-		alarms := Figure{"Whistle, doorbell, claps and beeps: false alarms in speech and noise", len(detections), background.Seconds() / 3600, true}
+		alarms := Figure{
+			Name:   "Whistle, doorbell, claps and beeps: false alarms in speech and noise",
+			Count:  len(detections),
+			Of:     background.Seconds() / 3600,
+			Hourly: true,
+		}
 		return append(figures, alarms), err
 	}, nil
 }

@@ -24,7 +24,8 @@ type engine struct {
 func (e *engine) Teach(_ context.Context, examples []Example) error {
 	var taught []*recogniser.Example
 	for i, example := range examples {
-		if derived := recogniser.NewExample(strconv.Itoa(i), example.Word, recogniser.FromSamples(example.Sound)); derived.Check() == nil {
+		derived := recogniser.NewExample(strconv.Itoa(i), example.Word, recogniser.FromSamples(example.Sound))
+		if derived.Check() == nil {
 			taught = append(taught, derived)
 		}
 	}

@@ -40,7 +40,9 @@ func unchanged(_ surroundings, sound corpus.Sound, _, _ int) corpus.Sound { retu
 
 var conditions = []condition{
 	{name: "in quiet", change: unchanged},
-	{name: "in measured rooms", change: func(s surroundings, sound corpus.Sound, _, _ int) corpus.Sound { return sound.In(s.pick(s.rooms)) }},
+	{name: "in measured rooms", change: func(s surroundings, sound corpus.Sound, _, _ int) corpus.Sound {
+		return sound.In(s.pick(s.rooms))
+	}},
 	{name: "5 semitones higher", change: unchanged, effect: []string{"pitch", "500"}},
 	{name: "in noise at 5 dB", change: func(s surroundings, sound corpus.Sound, _, _ int) corpus.Sound {
 		return sound.Over(s.pick(s.noise), 5, s.random)
@@ -52,11 +54,18 @@ var conditions = []condition{
 		talk := make(corpus.Sound, len(sound)).Over(s.pick(s.speech), 0, s.random)
 		return slices.Concat(talk[:start], sound[start:end], talk[end:])
 	}},
-	{name: "20 dB down, with a DC offset of 0.1", change: func(_ surroundings, sound corpus.Sound, _, _ int) corpus.Sound {
-		return sound.Map(func(x float32) float32 { return x/10 + 0.1 })
+	{
+		name: "20 dB down, with a DC offset of 0.1",
+		change: func(_ surroundings, sound corpus.Sound, _, _ int) corpus.Sound {
+			return sound.Map(func(x float32) float32 { return x/10 + 0.1 })
+		},
+	},
+	{name: "with 30 dB of clipping", change: func(_ surroundings, sound corpus.Sound, _, _ int) corpus.Sound {
+		return sound.Clipped(30)
 	}},
-	{name: "with 30 dB of clipping", change: func(_ surroundings, sound corpus.Sound, _, _ int) corpus.Sound { return sound.Clipped(30) }},
-	{name: "made into a whisper", change: func(s surroundings, sound corpus.Sound, _, _ int) corpus.Sound { return sound.Whispered(s.random) }},
+	{name: "made into a whisper", change: func(s surroundings, sound corpus.Sound, _, _ int) corpus.Sound {
+		return sound.Whispered(s.random)
+	}},
 }
 
 func (c condition) scene(ctx context.Context, s surroundings, recordings []corpus.Sound) (scene *Scene, err error) {
@@ -112,7 +121,10 @@ func prepareWake(ctx context.Context) (Trial, error) {
 }
 
 func (w wakeTrial) run(ctx context.Context, s Subject) ([]Figure, error) {
-	alarms := []Figure{{Name: "Wake phrases: false alarms in speech", Hourly: true}, {Name: "Wake phrases: false alarms in noise", Hourly: true}}
+	alarms := []Figure{
+		{Name: "Wake phrases: false alarms in speech", Hourly: true},
+		{Name: "Wake phrases: false alarms in noise", Hourly: true},
+	}
 	misses := make([]Figure, len(conditions))
 	for i, c := range conditions {
 		misses[i].Name = "Wake phrases missed " + c.name

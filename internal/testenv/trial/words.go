@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
 	"github.com/engram/engram/internal/testenv/corpus"
 )
 
@@ -45,7 +44,7 @@ func (l *library) rounds(protocols ...corpus.Protocol) (rounds []round) {
 // answer is what a subject made of a clip.
 type answer struct {
 	Example
-	taught  bool // whether the clip's word was
+	taught  bool // whether the clip's word was taught
 	first   string
 	matched bool
 }
@@ -57,9 +56,13 @@ func ask(ctx context.Context, s Subject, rounds []round, use func(answer) error)
 			return err
 		}
 		for _, clip := range r.test {
-			a := answer{Example: clip, taught: slices.ContainsFunc(r.teach, func(e Example) bool { return e.Word == clip.Word })}
+			a := answer{
+				Example: clip,
+				taught:  slices.ContainsFunc(r.teach, func(e Example) bool { return e.Word == clip.Word }),
+			}
 			var err error
-			if a.first, a.matched, err = s.Recognise(ctx, clip.Sound); err != nil {
+			a.first, a.matched, err = s.Recognise(ctx, clip.Sound)
+			if err != nil {
 				return err
 			}
 			if err := use(a); err != nil {
@@ -80,7 +83,8 @@ func prepareWords(context.Context) (Trial, error) {
 	}
 	return func(ctx context.Context, s Subject) (figures []Figure, _ error) {
 		for i, p := range protocols {
-			wrong, rejected := Figure{Name: p.Name + ": wrong"}, Figure{Name: p.Name + ": rejected"}
+			wrong := Figure{Name: p.Name + ": wrong"}
+			rejected := Figure{Name: p.Name + ": rejected"}
 			err := ask(ctx, s, rounds[i], func(a answer) error {
 				wrong.count(a.first != a.Word)
 				rejected.count(!a.matched)
@@ -130,7 +134,8 @@ func prepareThreshold(context.Context) (Trial, error) {
 }
 
 func (g gate) run(ctx context.Context, s Subject, differing *Figure) ([]Figure, error) {
-	missed, accepted := Figure{Name: g.name + ": not matched rightly"}, Figure{Name: g.name + ": other words accepted"}
+	missed := Figure{Name: g.name + ": not matched rightly"}
+	accepted := Figure{Name: g.name + ": other words accepted"}
 	err := ask(ctx, s, g.rounds, func(a answer) error {
 		if a.taught {
 			missed.count(!a.matched || a.first != a.Word)
@@ -140,7 +145,7 @@ func (g gate) run(ctx context.Context, s Subject, differing *Figure) ([]Figure, 
 		detections, err := s.Listen(ctx, a.Sound)
 		same := len(detections) == 0
 		if a.matched {
-			same = slices.EqualFunc(detections, []string{a.first}, func(d hypothesis.Hypothesis, word string) bool { return d.Word == word })
+			same = len(detections) == 1 && detections[0].Word == a.first
 		}
 		differing.count(!same)
 		return err
