@@ -189,9 +189,8 @@ func (s *Server) recognise(r *request) (response, error) {
 
 // concludeRecognition counts a result and returns it as it is sent.
 func (s *Server) concludeRecognition(job recognition, result recogniser.Result) recognitionResult {
-	view := recognitionResult{Outcome: "no_match", Reason: result.Reason}
+	view := recognitionResult{Outcome: result.Outcome(), Reason: result.Reason}
 	if result.Match != nil {
-		view.Outcome = "matched"
 		view.Match = new(viewMatch(*result.Match))
 	}
 	for _, c := range result.Candidates {

@@ -64,6 +64,22 @@ func (h *Hub) Open(ctx context.Context, options recogniser.Options, recognisers 
 	return s, nil
 }
 
+// Recognise hears a whole utterance that a live client has sent, by the recogniser's
+// own rules, and counts it in the metrics as a clip.
+func (h *Hub) Recognise(ctx context.Context, r *store.Recogniser, u *recogniser.Utterance) (recogniser.Result, error) {
+	began := time.Now()
+	vocabulary, err := r.Vocabulary()
+	if err != nil {
+		return recogniser.Result{}, err
+	}
+	result, err := vocabulary.Recognise(ctx, u, recogniser.Options{Rules: r.Rules})
+	if err != nil {
+		return recogniser.Result{}, err
+	}
+	h.metrics.Recognition(r.Name, string(recogniser.Coincidence), result.Outcome(), time.Since(began))
+	return result, nil
+}
+
 func (h *Hub) enter() error {
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -28,6 +28,14 @@ type Result struct {
 	Candidates []hypothesis.Hypothesis // every word listened for, best first
 }
 
+// Outcome returns "matched" or "no_match", as answers and metrics spell it.
+func (r Result) Outcome() string {
+	if r.Match == nil {
+		return "no_match"
+	}
+	return "matched"
+}
+
 // Recognise says which word or phrase an utterance is, if any. It ranks the words as
 // if only those of the options, and the counter-examples, had been taught.
 func (v *Vocabulary) Recognise(ctx context.Context, u *Utterance, o Options) (Result, error) {

@@ -93,11 +93,7 @@ func (s *Server) recognise(ctx context.Context, t *transcription) (text string, 
 		if t.Name != "" && t.Name != r.Name {
 			continue
 		}
-		vocabulary, err := r.Vocabulary()
-		if err != nil {
-			return "", err
-		}
-		result, err := vocabulary.Recognise(ctx, utterance, recogniser.Options{Rules: r.Rules})
+		result, err := s.Streams.Recognise(ctx, r, utterance)
 		if err != nil {
 			return "", err
 		}

@@ -1,7 +1,9 @@
 package wyoming
 
 import (
+	"net/http/httptest"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -108,4 +110,23 @@ func TestOneRecognisersCommandMayBeAnothersWakeWord(t *testing.T) {
 	c.stream(said(t, "music-1"), 0)
 	c.send("audio-stop", "")
 	c.want("detection", `"music"`)
+}
+
+func TestTranscriptionsAreCountedAsRecognitions(t *testing.T) {
+	s := newService(t, time.Minute)
+	c := s.connect()
+	c.wantTranscript("", said(t, "lights-1"), `{"text":"lights"}`)
+	c.wantTranscript(`{"name": "home"}`, said(t, "lights-1"), `{"text":"lights"}`)
+
+	scrape := httptest.NewRecorder()
+	s.api.ServeHTTP(scrape, httptest.NewRequestWithContext(t.Context(), "GET", "http://localhost/metrics", nil))
+	for _, line := range []string{
+		`engram_recognitions_total{model="coincidence",outcome="matched",recogniser="home"} 2`,
+		`engram_recognitions_total{model="coincidence",outcome="no_match",recogniser="radio"} 1`,
+		`engram_recognition_duration_seconds_count{model="coincidence",recogniser="home"} 2`,
+	} {
+		if !strings.Contains(scrape.Body.String(), "\n"+line+"\n") {
+			t.Errorf("the metrics lack %s", line)
+		}
+	}
 }
