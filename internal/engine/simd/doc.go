@@ -10,13 +10,14 @@
 // go generate ./... there after changing one.
 package simd
 
-// level is a family of kernels. Each implies the ones before it.
+// level is a family of kernels. On x86, each implies the ones before it.
 type level int
 
 const (
 	plainGo level = iota
 	avx2          // with FMA, BMI2 and POPCNT
 	avx512        // F, BW, DQ, VL, VNNI and VPOPCNTDQ
+	neon          // ARMv8.0
 )
 
 // multiplier is a way to sum products of bytes. Processors have these apart from their level.
@@ -27,6 +28,8 @@ const (
 	pairs256            // AVX2, which sums two products in 16 bits
 	vnni256             // AVX-VNNI
 	vnni512             // AVX-512 F, BW, DQ, VL and VNNI
+	widening            // NEON, which needs three instructions for what SDOT does
+	dotProd             // SDOT, which came with ARMv8.2
 )
 
 // kernelSet is a choice of kernels that a processor can run.

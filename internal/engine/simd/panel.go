@@ -29,7 +29,7 @@ func PanelWeightLimit() int {
 // Panels holds codes of one byte a position, laid out so that a vector
 // instruction takes four positions of each of several codes.
 type Panels struct {
-	levels []uint8   // [panel][quad][code][4]
+	levels []uint8   // [panel][quad][code][4], each XOR levelFlip
 	terms  []float32 // [panel][term][code]
 	quads  int
 }
@@ -48,7 +48,8 @@ func (p *Panels) Len() int { return len(p.terms) / PanelTerms }
 func (p *Panels) Set(i int, levels []uint8, terms [PanelTerms]float32) {
 	panel, lane := i/PanelCodes, i%PanelCodes
 	for quad := range p.quads {
-		*(*[4]uint8)(p.levels[((panel*p.quads+quad)*PanelCodes+lane)*4:]) = [4]uint8(levels[4*quad:])
+		stored := binary.LittleEndian.Uint32(levels[4*quad:]) ^ levelFlip*0x01010101
+		binary.LittleEndian.PutUint32(p.levels[((panel*p.quads+quad)*PanelCodes+lane)*4:], stored)
 	}
 	for j, term := range terms {
 		p.terms[(panel*PanelTerms+j)*PanelCodes+lane] = term
@@ -117,7 +118,7 @@ func panelDotsGo(levels []uint8, weights []int8) (dots [PanelCodes]int32) {
 		quad := (*[4 * PanelCodes]uint8)(levels)
 		a, b, c, d := int64(weights[0]), int64(weights[1]), int64(weights[2]), int64(weights[3])
 		for i := range pairs {
-			word := int64(binary.LittleEndian.Uint64(quad[8*i : 8*i+8]))
+			word := int64(binary.LittleEndian.Uint64(quad[8*i:8*i+8]) ^ levelFlip*0x01010101_01010101)
 			pairs[i] += (word&lowBytes)*a + (word>>8&lowBytes)*b + (word>>16&lowBytes)*c + (word>>24&lowBytes)*d
 		}
 	}

@@ -1,5 +1,7 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package simd
+
+const levelFlip = 0
 
 func scorePanels(p *Panels, scorings []Scoring) { scorePanelsGo(p, scorings) }

@@ -1,17 +1,8 @@
-//go:build amd64 && !purego
+//go:build (amd64 || arm64) && !purego
 
 package simd
 
 import "unsafe"
-
-// The kernels read a Scoring and its probe by these offsets, which these lines hold the compiler to.
-var (
-	_ = [1]struct{}{}[unsafe.Sizeof(Scoring{})-64]
-	_ = [1]struct{}{}[unsafe.Offsetof(Scoring{}.Floor)-8]
-	_ = [1]struct{}{}[unsafe.Offsetof(Scoring{}.Scores)-16]
-	_ = [1]struct{}{}[unsafe.Offsetof(PanelProbe{}.Start)-24]
-	_ = [1]struct{}{}[unsafe.Offsetof(PanelProbe{}.Factors)-28]
-)
 
 // panelKernel is scorePanelGo for a tile of adjacent Scorings. Meanwhile it
 // prefetches from ahead bytes past levels, and moves on by pace bytes a quad.

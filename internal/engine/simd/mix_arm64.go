@@ -1,0 +1,23 @@
+//go:build !purego
+
+package simd
+
+func (m *Mixer) mix(dst, src Rows, width int) {
+	limit := len(src.Data) - width // the last place at which a tap may start
+	if active == plainGo || len(m.taps) == 0 || limit < 0 {
+		m.mixGo(dst, src, width)
+		return
+	}
+	inside := mixNEON(&dst.Data[0], dst.Stride, &src.Data[0], src.Stride, limit, &m.taps[0].Row, &m.ends[0], m.Len(), width/Lanes)
+	if !inside {
+		panic("simd: a tap lies outside the source")
+	}
+}
+
+func maxPlus(dst, a, b []float32, c float32) {
+	if active == plainGo {
+		maxPlusGo(dst, a, b, c)
+		return
+	}
+	maxPlusNEON(&dst[0], &a[0], &b[0], c, len(dst))
+}
