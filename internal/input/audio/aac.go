@@ -7,9 +7,11 @@ import (
 	"errors"
 	"io"
 	"math"
+	"strings"
 
 	aac "github.com/tphakala/go-aac/pcm"
 
+	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/ram"
 )
 
@@ -54,11 +56,16 @@ func (d *aacDecoder) next(dst []float32) ([]float32, error) {
 	return rawEncodings["s16le"].decode(dst, d.frame[:n]), explainAAC(err)
 }
 
+// explainAAC says why the library refuses a stream. Only the text of its error
+// tells joined files that differ from a kind of AAC that it does not read.
 func explainAAC(err error) error {
-	if errors.Is(err, aac.ErrUnsupported) {
-		return unsupported("AAC other than mono or stereo AAC-LC, such as HE-AAC,")
+	switch {
+	case !errors.Is(err, aac.ErrUnsupported):
+		return err
+	case strings.Contains(err.Error(), "configuration change"):
+		return fault.Invalidf("the audio changes its rate or channels from one AAC frame to the next")
 	}
-	return err
+	return unsupported("AAC other than mono or stereo AAC-LC, such as HE-AAC,")
 }
 
 // lengthPrefixer reads packets in the form that the library takes: each after its length.

@@ -148,3 +148,12 @@ func FuzzMP4(f *testing.F) {
 		}
 	})
 }
+
+func TestJoinedAACFilesThatDifferAreRefusedForThat(t *testing.T) {
+	source := music(1, 48000, 10_000)
+	files := encodeAll(t, source, source, map[string]string{"a.aac": "", "slow.aac": "-ar 24000", "mono.aac": "-ac 1"})
+	for _, second := range []string{"slow.aac", "mono.aac"} {
+		_, err := Decode(t.Context(), slices.Concat(files["a.aac"], files[second]), nil, 10)
+		assertFault(t, err, fault.Invalid, "changes its rate or channels")
+	}
+}
