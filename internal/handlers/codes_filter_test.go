@@ -34,7 +34,8 @@ func (n testNetwork) listed(filter string) string {
 		}
 		cursor = page.NextCursor
 	}
-	for _, code := range decodeLines[codefile.Entry](n.do("GET", path, "", "Accept: "+mediaNDJSON).want(http.StatusOK)) {
+	export := n.do("GET", path, "", "Accept: "+mediaNDJSON).want(http.StatusOK)
+	for _, code := range decodeLines[codefile.Entry](export) {
 		exported += code.ID
 	}
 	if paged != exported {
@@ -57,11 +58,13 @@ func TestFiltersSelectWhatIsListedRecalledAndDeleted(t *testing.T) {
 			t.Errorf("%s lists %s, want %s", filter, got, want)
 		}
 	}
-	if got := n.recall(`{'probe':{'hex':'b7'},'top_k':9,'filter':{'exif':{'exists':false}}}`); got.String() != "no_match - [b a]" {
+	const withoutEXIF = `{'probe':{'hex':'b7'},'top_k':9,'filter':{'exif':{'exists':false}}}`
+	if got := n.recall(withoutEXIF); got.String() != "no_match - [b a]" {
 		t.Errorf("over the default filter: %s", got)
 	}
 	for _, want := range []int{2, 0} {
-		if got := decode[codesDeleted](n.post("/codes/delete", `{'filter':{'price':{'lt':10}}}`).want(http.StatusOK)); got.Deleted != want {
+		answer := n.post("/codes/delete", `{'filter':{'price':{'lt':10}}}`).want(http.StatusOK)
+		if got := decode[codesDeleted](answer); got.Deleted != want {
 			t.Errorf("deleted %d codes, want %d", got.Deleted, want)
 		}
 	}
@@ -83,7 +86,8 @@ func TestFiltersSelectWhatIsListedRecalledAndDeleted(t *testing.T) {
 
 func TestAPatchChangesTheMetadataAlone(t *testing.T) {
 	n := newTestNetwork(t, `{'length':8}`)
-	n.addCodes(`{'id':'a','hex':'b4','output':{'hex':'1'},'metadata':{'big':12345678901234567890,'o':{'x':1,'y':2},'list':[1]}}`)
+	n.addCodes(`{'id':'a','hex':'b4','output':{'hex':'1'},` +
+		`'metadata':{'big':12345678901234567890,'o':{'x':1,'y':2},'list':[1]}}`)
 	const path = testNetworkPath + "/codes/a"
 	for _, step := range [][2]string{
 		{`{'metadata':{'o':{'x':null,'z':{'gone':null}},'list':[2]}}`,

@@ -53,7 +53,8 @@ func TestUploadsCountWhatTheyChange(t *testing.T) {
 	if got, want := s.exported(), "{\"id\":\"a\",\"hex\":\"aa\"}\n{\"id\":\"d\",\"hex\":\"dd\"}\n"; got != want {
 		t.Errorf("left %s", got)
 	}
-	if got := decode[codesDeleted](s.do("POST", codesPath+"/delete", `{"ids":["a","a","x"]}`).want(http.StatusOK)); got.Deleted != 1 {
+	deletion := s.do("POST", codesPath+"/delete", `{"ids":["a","a","x"]}`).want(http.StatusOK)
+	if got := decode[codesDeleted](deletion); got.Deleted != 1 {
 		t.Errorf("deleted %d", got.Deleted)
 	}
 }
@@ -88,7 +89,8 @@ func TestAnUploadPastTheBudgetIsRefused(t *testing.T) {
 
 func TestAnExportCanBePostedAgain(t *testing.T) {
 	for settings, line := range map[string]string{
-		`{"length":9}`:                   `{"id":"a","hex":"1b4","output":{"bits":"101"},"metadata":{"big":12345678901234567890,"tags":["<b>"]}}`,
+		`{"length":9}`: `{"id":"a","hex":"1b4","output":{"bits":"101"},` +
+			`"metadata":{"big":12345678901234567890,"tags":["<b>"]}}`,
 		`{"length":2,"kind":"analogue"}`: `{"id":"a","values":[0.1234567890123,0],"output":{"values":[0.5,1]}}`,
 	} {
 		s := serverWithNetwork(t, settings)

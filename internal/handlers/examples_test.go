@@ -166,7 +166,8 @@ func TestCounterExamplesAreKeptApartFromWords(t *testing.T) {
 		t.Errorf("got %+v", view)
 	}
 	for _, model := range []string{"coincidence", "spiking"} {
-		if got := s.recognised(homePath+"/recognise?model="+model, sampleWAV(t, "question")); len(got.Candidates) != 2 || got.Match == nil {
+		got := s.recognised(homePath+"/recognise?model="+model, sampleWAV(t, "question"))
+		if len(got.Candidates) != 2 || got.Match == nil {
 			t.Errorf("%s: got %+v", model, got)
 		}
 	}

@@ -14,8 +14,10 @@ import (
 const (
 	rawSamples = "?encoding=f32le&rate=16000"
 
-	homePhrases    = `"phrases":{"both":[{"words":["lights"]},{"words":["music"]}],"again":[{"words":["music"],"min":2,"max":3}]}`
-	gesturePhrases = `"phrases":{"dial":[{"words":["please"],"min":0},{"words":["call"]},{"words":["one","two"],"max":3}]}`
+	homePhrases = `"phrases":{"both":[{"words":["lights"]},{"words":["music"]}],` +
+		`"again":[{"words":["music"],"min":2,"max":3}]}`
+	gesturePhrases = `"phrases":{"dial":[{"words":["please"],"min":0},{"words":["call"]},` +
+		`{"words":["one","two"],"max":3}]}`
 )
 
 // gestureWords are taught by teachDialling. The last is left untaught.
@@ -258,12 +260,14 @@ func TestAClipNeedsNoWakeWordButMayStartWithOne(t *testing.T) {
 	want := func(names, wantSpoken, text, wantGestured string) {
 		t.Helper()
 		for _, wake := range []string{"", "untaught "} {
-			if got := summary(s.recognised(homePath+"/recognise"+rawSamples, spoken(t, wake+names)).Match); got != wantSpoken {
+			result := s.recognised(homePath+"/recognise"+rawSamples, spoken(t, wake+names))
+			if got := summary(result.Match); got != wantSpoken {
 				t.Errorf("%q gave %q, want %q", wake+names, got, wantSpoken)
 			}
 		}
 		for _, wake := range []string{"", "hey "} {
-			if got := summary(s.recognised(gesturesPath+"/recognise", toJSON(t, gestured(wake+text))).Match); got != wantGestured {
+			result := s.recognised(gesturesPath+"/recognise", toJSON(t, gestured(wake+text)))
+			if got := summary(result.Match); got != wantGestured {
 				t.Errorf("%q gave %q, want %q", wake+text, got, wantGestured)
 			}
 		}

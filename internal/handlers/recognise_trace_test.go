@@ -20,7 +20,7 @@ func linesByType(r reply) (lines map[string][]reply, order string) {
 			Type string `json:"type"`
 		}](line).Type
 		lines[kind] = append(lines[kind], line)
-		order = order + kind + " "
+		order += kind + " "
 	}
 	return lines, order
 }

@@ -24,11 +24,13 @@ func (r reply) wantText(text string, present bool) reply {
 
 func TestPhrasesAndWakeStayUntilTheyAreCleared(t *testing.T) {
 	const (
-		phrases = `"phrases":{"café":[{"words":["please"],"min":0,"max":1},{"words":["one","two"],"min":2,"max":2},{"words":["call"],"min":1,"max":1}]}`
-		wake    = `"wake":{"words":["hey"],"seconds":5}`
+		phrases = `"phrases":{"café":[{"words":["please"],"min":0,"max":1},` +
+			`{"words":["one","two"],"min":2,"max":2},{"words":["call"],"min":1,"max":1}]}`
+		wake = `"wake":{"words":["hey"],"seconds":5}`
 	)
 	s := newTestServer(t)
-	s.teachDialling(`"phrases":{"cafe\u0301":[{"words":["please"],"min":0},{"words":["one","two","one"],"min":2},{"words":["call"]}]},"wake":{"words":["hey"]}`)
+	s.teachDialling(`"phrases":{"cafe\u0301":[{"words":["please"],"min":0},{"words":["one","two","one"],"min":2},` +
+		`{"words":["call"]}]},"wake":{"words":["hey"]}`)
 	s.do("PUT", gesturesPath, `{"threshold":0.6}`).wantText(phrases, true).wantText(wake, true)
 	s.do("PUT", gesturesPath, `{"phrases":null}`).wantText(`"phrases"`, false).wantText(wake, true)
 	s.do("PUT", gesturesPath, `{`+phrases+`,"wake":null}`).wantText(phrases, true).wantText(`"wake"`, false)

@@ -271,7 +271,8 @@ func TestABrowsersWebSocket(t *testing.T) {
 		_, answer, err := conn.Read(ctx)
 		return fmt.Sprint(string(answer), err)
 	}
-	if got := exchange(gesturesStream, toJSON(t, inOrder(gesture(0, 1, 0))), `{"time":9}`); !strings.Contains(got, `"wave"`) {
+	wave := toJSON(t, inOrder(gesture(0, 1, 0)))
+	if got := exchange(gesturesStream, wave, `{"time":9}`); !strings.Contains(got, `"wave"`) {
 		t.Errorf("messages without line ends gave %s", got)
 	}
 	if got := exchange(homeStream, "UklGRg=="); !strings.Contains(got, "takes audio") {

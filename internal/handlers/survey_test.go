@@ -97,8 +97,8 @@ func TestOnePassHasThePapersProcessingGain(t *testing.T) {
 			if count == length && !floats.EqualApprox(passed, noise, 1e-12) {
 				t.Fatalf("a complete set changed %v to %v", noise, passed)
 			}
-			in = in + floats.Dot(noise, noise)
-			out = out + floats.Dot(passed, passed)
+			in += floats.Dot(noise, noise)
+			out += floats.Dot(passed, passed)
 		}
 		got, want := 10*math.Log10(in/out), 10*math.Log10(length/float64(count))
 		a := n.analysis()
@@ -112,12 +112,14 @@ func TestAnalysisOfAFewCodes(t *testing.T) {
 	n := newTestNetwork(t, `{'length':8}`)
 	for _, c := range []struct{ add, want string }{
 		{``,
-			`{'count':0,'load':0,'processing_gain_db':null,'orthogonal':true,'exact':true,'sampled':0,'closest_pair':null,` +
-				`'min_distance':null,'correctable_bits':null,'cross_correlation':null,'skew':null}`},
+			`{'count':0,'load':0,'processing_gain_db':null,'orthogonal':true,'exact':true,'sampled':0,` +
+				`'closest_pair':null,'min_distance':null,'correctable_bits':null,` +
+				`'cross_correlation':null,'skew':null}`},
 		{`{'id':'b','hex':'fc'},{'id':'a','hex':'e0'}`,
 			`{'count':2,'load':0.25,'processing_gain_db':6.020599913279624,'orthogonal':false,` +
 				`'exact':true,'sampled':2,'closest_pair':['a','b'],'min_distance':3,'correctable_bits':1,` +
-				`'cross_correlation':{'max':0.25,'mean':0.25,'rms':0.25},'skew':{'ones':0.5625,'mean_bias':0.625,'max_bias':1}}`},
+				`'cross_correlation':{'max':0.25,'mean':0.25,'rms':0.25},` +
+				`'skew':{'ones':0.5625,'mean_bias':0.625,'max_bias':1}}`},
 	} {
 		if c.add != "" {
 			n.addCodes(c.add)

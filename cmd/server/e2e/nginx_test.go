@@ -21,7 +21,8 @@ const nginxConfig = `daemon off; master_process off; pid pid; error_log stderr;
 events {}
 http {
 	access_log off;
-	client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
+	client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi;
+	uwsgi_temp_path uwsgi; scgi_temp_path scgi;
 	server { listen %s; %s }
 }`
 
@@ -104,12 +105,14 @@ func TestPagesIDsAndSocketsWorkUnderAPathPrefix(t *testing.T) {
 	s.must(t, request{method: "PUT", path: "/v1/networks/n", body: `{"length":8}`})
 	s.must(t, request{"POST", "/v1/networks/n/codes", "text/csv", "id,hex\ncats/50% é.jpg,b4\nother,0f\n"})
 	s.must(t, request{method: "GET", path: "/v1/networks/n/codes/" + url.PathEscape("cats/50% é.jpg")})
-	if page := s.must(t, request{method: "GET", path: "/v1/networks/n/codes?limit=1"}); !bytes.Contains(page, []byte("next_cursor")) {
+	page := s.must(t, request{method: "GET", path: "/v1/networks/n/codes?limit=1"})
+	if !bytes.Contains(page, []byte("next_cursor")) {
 		t.Errorf("the query was lost: %s", page)
 	}
 
 	word := teachLights(t, s)
-	conn, _, err := websocket.Dial(t.Context(), s.url+recogniserPath+"/stream", nil) //nolint:bodyclose // the library does
+	streamURL := s.url + recogniserPath + "/stream"
+	conn, _, err := websocket.Dial(t.Context(), streamURL, nil) //nolint:bodyclose // the library does
 	succeed(t, err)
 	defer func() { _ = conn.CloseNow() }()
 	succeed(t, conn.Write(t.Context(), websocket.MessageBinary, []byte(word)))

@@ -61,7 +61,8 @@ func telephoned(samples []float32) []float32 {
 	out := make([]float32, len(samples)+2*reach)
 	for k := range 2 * reach {
 		x := float64(k-reach) + 0.5
-		tap := float32(math.Sin(2*math.Pi*3400/features.Rate*x) / (math.Pi * x) * math.Pow(math.Cos(math.Pi*x/(2*reach)), 2))
+		window := math.Pow(math.Cos(math.Pi*x/(2*reach)), 2)
+		tap := float32(math.Sin(2*math.Pi*3400/features.Rate*x) / (math.Pi * x) * window)
 		for i, s := range samples {
 			out[i+k] += tap * s
 		}

@@ -234,7 +234,8 @@ func TestExamplesOfAnyShapeCanBeLearnt(t *testing.T) {
 			length := 400 + random.IntN(1<<(8+random.IntN(7)))
 			pieces = append(pieces, word[random.IntN(len(word)-length):][:length])
 		}
-		for _, d := range play(open(t, taught(taught(v, "a", pieces...), "", pieces[0]), Options{Threshold: new(0.0)}), word) {
+		spotter := open(t, taught(taught(v, "a", pieces...), "", pieces[0]), Options{Threshold: new(0.0)})
+		for _, d := range play(spotter, word) {
 			if !(0 <= d.Start && d.Start < d.End && d.End <= lengthOf(word) && d.Score > 0 && d.Score <= 1 &&
 				d.Tempo > 0) {
 				t.Fatalf("heard %+v in %v s", d, lengthOf(word))

@@ -68,7 +68,8 @@ func readTrack(moov []byte, list *extentList) (*mp4Track, error) {
 		if len(tables) == 0 {
 			return nil, cmp.Or(b.err, errBox)
 		}
-		t := &mp4Track{id: parseFirst[mp4.Tkhd](b, trak, "tkhd").TrackID, current: true, defaultSizes: map[uint32]uint32{}}
+		id := parseFirst[mp4.Tkhd](b, trak, "tkhd").TrackID
+		t := &mp4Track{id: id, current: true, defaultSizes: map[uint32]uint32{}}
 		if err := t.readCodec(b, tables[0]); err != nil {
 			refusal = cmp.Or(refusal, err)
 			continue

@@ -94,6 +94,7 @@ func (in *intake) contentID(code bank.Code) string {
 	}
 	content = binary.BigEndian.AppendUint32(content, uint32(len(code.Output)))
 	content = append(content, code.Output...)
-	in.content = append(content, code.Metadata...)
+	content = append(content, code.Metadata...)
+	in.content = content
 	return uuid.NewSHA1(codeNamespace, in.content).String()
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/engram/engram/internal/fault"
 )
 
-const threeEvents = `{"type":"audio-chunk","data":{"rate":8000,"width":2},"data_length":28,"payload_length":4,"version":"1.7.2"}` + "\n" +
+const threeEvents = `{"type":"audio-chunk","data":{"rate":8000,"width":2},` +
+	`"data_length":28,"payload_length":4,"version":"1.7.2"}` + "\n" +
 	`{"rate":16000,"channels":1} ` + "\n\n{}" +
 	`{"type":"describe","data":null,"data_length":null,"payload_length":null}` + "\r\n" +
 	`{"type":"detect","data":{"names":["ok nabú"]}}` + "\n"

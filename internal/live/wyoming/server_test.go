@@ -217,7 +217,9 @@ func TestHomeAssistantHangsUpAfterItsDetection(t *testing.T) {
 
 	c.Close()
 	scrape := httptest.NewRequestWithContext(t.Context(), "GET", "http://localhost/metrics", nil)
-	for w := httptest.NewRecorder(); !strings.Contains(w.Body.String(), `engram_streams_open{recogniser="home"} 0`); time.Sleep(time.Millisecond) {
+	w := httptest.NewRecorder()
+	for !strings.Contains(w.Body.String(), `engram_streams_open{recogniser="home"} 0`) {
+		time.Sleep(time.Millisecond)
 		w = httptest.NewRecorder()
 		s.api.ServeHTTP(w, scrape)
 	}

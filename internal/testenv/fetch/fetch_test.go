@@ -166,8 +166,9 @@ func TestEveryCorpusIsLaidOutAsItIsRead(t *testing.T) {
 		"training/speech/speechocean762/index.tsv": "\tSPEAKER0001\ten\ta bear\n",
 		"training/speech/speechcommands/index.tsv": "\tffaa\ten\tcat\n",
 	}
-	sounds := strings.Fields(`digits/0_ann_0.wav digit-strings/cen7-fa-b.flac commands/zoom-in_s2_0.flac wakewords/smart-mirror/000.flac
-		short-words/go_05aa_0.flac background/noise/boiler.flac background/noise/rain-2-2-A-10.flac background/speech/7-1-0000.flac
+	sounds := strings.Fields(`digits/0_ann_0.wav digit-strings/cen7-fa-b.flac commands/zoom-in_s2_0.flac
+		wakewords/smart-mirror/000.flac short-words/go_05aa_0.flac background/noise/boiler.flac
+		background/noise/rain-2-2-A-10.flac background/speech/7-1-0000.flac
 		training/noise/gsc-tap.opus training/noise/esc10-rain.opus training/rooms/mit_h001_Hall_2txts.flac
 		training/speech/librispeech/librispeech-000.opus training/speech/speechocean762/speechocean762-000.opus
 		training/speech/speechcommands/speechcommands-000.opus`)

@@ -58,7 +58,8 @@ func TestAnalysisAgreesWithComparingEveryPair(t *testing.T) {
 		closest := [2]string{}
 		for i, code := range codes {
 			for j := i + 1; j < count; j++ {
-				correlation := floats.Dot(code, codes[j]) / math.Sqrt(floats.Dot(code, code)*floats.Dot(codes[j], codes[j]))
+				norms := math.Sqrt(floats.Dot(code, code) * floats.Dot(codes[j], codes[j]))
+				correlation := floats.Dot(code, codes[j]) / norms
 				all = append(all, correlation)
 				if correlation > best {
 					best = correlation

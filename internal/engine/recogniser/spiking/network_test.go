@@ -181,8 +181,9 @@ func TestTheSeedDecidesTheNoiseAndOtherColumnsDoNotMatter(t *testing.T) {
 
 func TestWhatCannotBeSimulatedIsRefused(t *testing.T) {
 	few := newSchool(t, 5, 2, MinRows-1, 0.5)
-	if _, err := few.network.Recognise(t.Context(), inOrder(few.patterns[0]), few.listening(Options{})); fault.KindOf(err) != fault.Invalid {
-		t.Errorf("too few channels: got %v", err)
+	_, refusal := few.network.Recognise(t.Context(), inOrder(few.patterns[0]), few.listening(Options{}))
+	if fault.KindOf(refusal) != fault.Invalid {
+		t.Errorf("too few channels: got %v", refusal)
 	}
 
 	s := newSchool(t, 6, 10, 40, 0.5)
@@ -196,8 +197,9 @@ func TestWhatCannotBeSimulatedIsRefused(t *testing.T) {
 
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := s.network.Trace(cancelled, inOrder(s.patterns[0]), s.listening(Options{})); !errors.Is(err, context.Canceled) {
-		t.Errorf("cancelled: got %v", err)
+	_, failure := s.network.Trace(cancelled, inOrder(s.patterns[0]), s.listening(Options{}))
+	if !errors.Is(failure, context.Canceled) {
+		t.Errorf("cancelled: got %v", failure)
 	}
 }
 

@@ -33,7 +33,8 @@ func TestTheCurrentsMeet(t *testing.T) {
 		if ratio := last.DecayRate / first.DecayRate; math.Abs(ratio-slowestDecay/fastestDecay) > 1e-9 {
 			t.Errorf("the last current decays %v times as fast as the first", ratio)
 		}
-		meeting := (last.DecayRate*last.Onsets[0] - first.DecayRate*first.Onsets[0]) / (last.DecayRate - first.DecayRate)
+		meeting := (last.DecayRate*last.Onsets[0] - first.DecayRate*first.Onsets[0]) /
+			(last.DecayRate - first.DecayRate)
 		current := func(r RowTrace) float64 { return 1 - r.DecayRate*(meeting-r.Onsets[0]) }
 		for _, row := range rows {
 			if miss := math.Abs(current(row) - current(first)); miss > 0.04*stretch {
