@@ -121,6 +121,12 @@ func (r *Recaller) LeastCandidates() int {
 	return min(r.listed(), r.codes.Len())
 }
 
+// SharesScans reports whether the cost of so many probes is that of a scan,
+// which the bank queues and shares among the recalls that wait for it.
+func (r *Recaller) SharesScans(probes int) bool {
+	return r.options.Dynamics == nil && r.codes.SharesScans(probes*r.shiftCount())
+}
+
 // Cost is a rough guess at the time that one core takes over so many probes,
 // which have values or are plain bits.
 func (r *Recaller) Cost(probes int, haveValues bool) time.Duration {

@@ -69,7 +69,7 @@ func (r *Recaller) recall(ctx context.Context, probes []pattern.Probe, t *tracer
 		return nil, err
 	}
 	r.reserved += more
-	found, err := r.search(ctx, probes, r.options.query(r.sought()))
+	found, err := r.search(ctx, probes, r.query(probes, t))
 	if err != nil {
 		return nil, err
 	}
@@ -121,6 +121,14 @@ func (r *Recaller) listed() int {
 		return limits.TopK
 	}
 	return given(r.options.TopK, defaultTopK)
+}
+
+// query asks for the hits that the answers need. If only the best is listed, and
+// nothing shows the centre's other channels, the rest matter only if they tie.
+func (r *Recaller) query(probes []pattern.Probe, t *tracer) bank.Query {
+	q := r.options.query(r.sought())
+	q.BestOnly = r.listed() == 1 && r.options.Dynamics == nil && t == nil && !r.options.bounded() && !anyStored(probes)
+	return q
 }
 
 // sought returns enough hits to list, to show a tie or a truncation, and to fill the gate.

@@ -29,7 +29,7 @@ func (f finding) aligned(probe pattern.Probe, length, i int) pattern.Probe {
 // code does not find itself.
 func (r *Recaller) search(ctx context.Context, probes []pattern.Probe, q bank.Query) ([]finding, error) {
 	wanted := q.TopK
-	if slices.ContainsFunc(probes, func(p pattern.Probe) bool { return p.ID != "" }) {
+	if anyStored(probes) {
 		q.TopK++
 	}
 	findings := make([]finding, len(probes))
@@ -44,6 +44,11 @@ func (r *Recaller) search(ctx context.Context, probes []pattern.Probe, q bank.Qu
 		findings[i].hits = hits[:min(len(hits), wanted)]
 	}
 	return findings, err
+}
+
+// anyStored reports whether any probe is a stored code.
+func anyStored(probes []pattern.Probe) bool {
+	return slices.ContainsFunc(probes, func(p pattern.Probe) bool { return p.ID != "" })
 }
 
 // shiftCount returns how many shifts each code is tried at.

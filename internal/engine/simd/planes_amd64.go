@@ -2,31 +2,52 @@
 
 package simd
 
-type planesKernel func(sum *uint64, depth int, src *uint64, last, width int, list []uint32, flip uint64, ahead *uint64)
+import "unsafe"
 
-var (
-	cachedKernels    = [...]planesKernel{avx2: addPlanesAVX2, avx512: addPlanesAVX512}
-	streamingKernels = [...]planesKernel{avx2: streamPlanesAVX2, avx512: streamPlanesAVX512}
-)
-
-func addPlanes(sum, src, next *Planes, list []uint32, flip uint64) {
-	if active == plainGo {
+func addPlanes(sum, src *Planes, list []uint32, flip uint64) {
+	kernel := addPlanesAVX2
+	switch active {
+	case plainGo:
 		addPlanesGo(sum, src, list, flip)
 		return
+	case avx512:
+		kernel = addPlanesAVX512
 	}
-	kernel, ahead := cachedKernels[active], src
-	if next != nil && next.width == src.width {
-		kernel, ahead = streamingKernels[active], next
-	}
-	kernel(&sum.words[0], sum.count, &src.words[0], src.count-1, 8*src.width, list, flip, &ahead.words[0])
+	kernel(&sum.words[0], sum.count, 8*sum.stride, &src.words[0], src.count-1, 8*src.stride, 8*src.width, list, flip)
 }
 
 func exceeding(dst, among []uint64, numbers *Planes, limit, flip uint64) bool {
+	kernel := exceedingAVX2
 	switch active {
+	case plainGo:
+		return exceedingGo(dst, among, numbers, limit, flip)
 	case avx512:
-		return exceedingAVX512(&dst[0], &among[0], &numbers.words[0], numbers.count, 8*numbers.width, limit, flip)
-	case avx2:
-		return exceedingAVX2(&dst[0], &among[0], &numbers.words[0], numbers.count, 8*numbers.width, limit, flip)
+		kernel = exceedingAVX512
 	}
-	return exceedingGo(dst, among, numbers, limit, flip)
+	return kernel(&dst[0], &among[0], &numbers.words[0], numbers.count, 8*numbers.stride, 8*numbers.width, limit, flip)
+}
+
+func loadTile(dst, src *Planes) {
+	switch active {
+	case plainGo:
+		loadTileGo(dst, src)
+	case avx512:
+		loadTileAVX512(&dst.words[0], &src.words[0], src.count, 8*src.stride)
+	default:
+		loadTileAVX2(&dst.words[0], &src.words[0], src.count, 8*src.stride)
+	}
+}
+
+// screen is screenGo. Meanwhile each tally prefetches an even share of the planes ahead.
+func screen(s *Screen, tallies []tally, first int, ahead *Planes) int {
+	kernel := screenAVX2
+	switch active {
+	case plainGo:
+		return screenGo(s, tallies, first)
+	case avx512:
+		kernel = screenAVX512
+	}
+	share := (ahead.count + len(tallies) - 1) / len(tallies)
+	return kernel(&s.tile.words[0], s.depth, (*byte)(unsafe.Pointer(&tallies[0])), first, len(tallies),
+		&ahead.words[0], ahead.count, 8*ahead.stride, share)
 }

@@ -2,193 +2,307 @@
 
 //go:build !purego
 
-// func addPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
+#include "textflag.h"
+
+// func addPlanesAVX2(sum *uint64, depth int, sumStride int, src *uint64, last int, srcStride int, width int, list []uint32, flip uint64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·addPlanesAVX2(SB), $1024-80
-	MOVQ         width+32(FP), AX
-	MOVQ         last+24(FP), CX
-	VMOVQ        CX, X0
-	VPBROADCASTD X0, Y0
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	MOVQ         list_base+40(FP), CX
-	MOVQ         list_len+48(FP), DX
-	LEAQ         (SP), BX
-
-offsets:
-	VPMINUD      (CX), Y0, Y2
-	VPMULLD      Y1, Y2, Y2
-	VMOVDQU      Y2, (BX)
-	ADDQ         $0x20, CX
-	ADDQ         $0x20, BX
-	SUBQ         $0x08, DX
-	JNZ          offsets
-	MOVQ         sum+0(FP), CX
-	MOVQ         src+16(FP), DX
-	MOVQ         ahead+72(FP), SI
-	MOVQ         width+32(FP), DI
-	MOVQ         flip+64(FP), R8
-	VMOVQ        R8, X0
+TEXT ·addPlanesAVX2(SB), NOSPLIT, $128-88
+	MOVQ         flip+80(FP), AX
+	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
+	MOVQ         sumStride+16(FP), AX
+	MOVQ         list_base+56(FP), CX
+	MOVQ         list_len+64(FP), DX
 
-column:
-	MOVQ  CX, R8
-	VPXOR (R8), Y0, Y1
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y2
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y3
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y4
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y5
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y6
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y7
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y8
-	ADDQ  AX, R8
-	VPXOR Y9, Y9, Y9
-	LEAQ  (SP), R8
+pairs:
+	CMPQ         DX, $0x20
+	JB           pairsDone
+	MOVQ         last+32(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         srcStride+40(FP), BX
+	VMOVQ        BX, X2
+	VPBROADCASTD X2, Y2
+	VPMINUD      (CX), Y1, Y3
+	VPMULLD      Y2, Y3, Y3
+	VMOVDQU      Y3, (SP)
+	VPMINUD      32(CX), Y1, Y3
+	VPMULLD      Y2, Y3, Y3
+	VMOVDQU      Y3, 32(SP)
+	VPMINUD      64(CX), Y1, Y3
+	VPMULLD      Y2, Y3, Y3
+	VMOVDQU      Y3, 64(SP)
+	VPMINUD      96(CX), Y1, Y1
+	VPMULLD      Y2, Y1, Y1
+	VMOVDQU      Y1, 96(SP)
+	MOVQ         sum+0(FP), BX
+	MOVQ         src+24(FP), SI
+	MOVQ         width+48(FP), DI
 
-group:
-	MOVL       (R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y10
-	MOVL       4(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	VPAND      Y10, Y11, Y12
-	VPXOR      Y10, Y11, Y10
-	VPAND      Y10, Y1, Y11
+pairsColumn:
+	MOVQ       BX, R8
+	VPXOR      (R8), Y0, Y1
+	ADDQ       AX, R8
+	VPXOR      (R8), Y0, Y2
+	ADDQ       AX, R8
+	VPXOR      (R8), Y0, Y3
+	ADDQ       AX, R8
+	VPXOR      (R8), Y0, Y4
+	ADDQ       AX, R8
+	VPXOR      (R8), Y0, Y5
+	ADDQ       AX, R8
+	MOVL       (SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       4(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y6
+	VMOVDQU    (SI)(R9*1), Y7
+	VPXOR      Y6, Y7, Y7
+	VPXOR      Y1, Y6, Y6
+	VPXOR      Y7, Y1, Y1
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y1, Y6, Y6
+	MOVL       8(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       12(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y7
+	VMOVDQU    (SI)(R9*1), Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y1, Y7, Y7
+	VPXOR      Y8, Y1, Y1
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y1, Y7, Y7
+	VPXOR      Y6, Y7, Y7
+	VPXOR      Y2, Y6, Y6
+	VPXOR      Y7, Y2, Y2
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y2, Y6, Y6
+	MOVL       16(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       20(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y7
+	VMOVDQU    (SI)(R9*1), Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y1, Y7, Y7
+	VPXOR      Y8, Y1, Y1
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y1, Y7, Y7
+	MOVL       24(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       28(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y8
+	VMOVDQU    (SI)(R9*1), Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y1, Y8, Y8
+	VPXOR      Y9, Y1, Y1
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y1, Y8, Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y2, Y7, Y7
+	VPXOR      Y8, Y2, Y2
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y2, Y7, Y7
+	VPXOR      Y6, Y7, Y7
+	VPXOR      Y3, Y6, Y6
+	VPXOR      Y7, Y3, Y3
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y3, Y6, Y6
+	MOVL       32(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       36(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y7
+	VMOVDQU    (SI)(R9*1), Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y1, Y7, Y7
+	VPXOR      Y8, Y1, Y1
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y1, Y7, Y7
+	MOVL       40(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       44(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y8
+	VMOVDQU    (SI)(R9*1), Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y1, Y8, Y8
+	VPXOR      Y9, Y1, Y1
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y1, Y8, Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y2, Y7, Y7
+	VPXOR      Y8, Y2, Y2
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y2, Y7, Y7
+	MOVL       48(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       52(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y8
+	VMOVDQU    (SI)(R9*1), Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y1, Y8, Y8
+	VPXOR      Y9, Y1, Y1
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y1, Y8, Y8
+	MOVL       56(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       60(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y9
+	VMOVDQU    (SI)(R9*1), Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y1, Y9, Y9
 	VPXOR      Y10, Y1, Y1
-	VPOR       Y11, Y12, Y12
-	MOVL       8(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y10
-	MOVL       12(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	VPAND      Y10, Y11, Y13
-	VPXOR      Y10, Y11, Y10
-	VPAND      Y10, Y1, Y11
-	VPXOR      Y10, Y1, Y1
-	VPOR       Y11, Y13, Y13
-	VPAND      Y12, Y13, Y10
-	VPXOR      Y12, Y13, Y12
-	VPAND      Y12, Y2, Y13
-	VPXOR      Y12, Y2, Y2
-	VPOR       Y13, Y10, Y10
-	MOVL       16(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	MOVL       20(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y12
-	VPAND      Y11, Y12, Y13
-	VPXOR      Y11, Y12, Y11
-	VPAND      Y11, Y1, Y12
-	VPXOR      Y11, Y1, Y1
-	VPOR       Y12, Y13, Y13
-	MOVL       24(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	MOVL       28(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y12
-	VPAND      Y11, Y12, Y14
-	VPXOR      Y11, Y12, Y11
-	VPAND      Y11, Y1, Y12
-	VPXOR      Y11, Y1, Y1
-	VPOR       Y12, Y14, Y14
-	VPAND      Y13, Y14, Y11
-	VPXOR      Y13, Y14, Y13
-	VPAND      Y13, Y2, Y14
-	VPXOR      Y13, Y2, Y2
-	VPOR       Y14, Y11, Y11
-	VPAND      Y10, Y11, Y12
-	VPXOR      Y10, Y11, Y10
-	VPAND      Y10, Y3, Y11
-	VPXOR      Y10, Y3, Y3
-	VPOR       Y11, Y12, Y12
-	MOVL       32(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y10
-	MOVL       36(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	VPAND      Y10, Y11, Y13
-	VPXOR      Y10, Y11, Y10
-	VPAND      Y10, Y1, Y11
-	VPXOR      Y10, Y1, Y1
-	VPOR       Y11, Y13, Y13
-	MOVL       40(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y10
-	MOVL       44(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	VPAND      Y10, Y11, Y14
-	VPXOR      Y10, Y11, Y10
-	VPAND      Y10, Y1, Y11
-	VPXOR      Y10, Y1, Y1
-	VPOR       Y11, Y14, Y14
-	VPAND      Y13, Y14, Y10
-	VPXOR      Y13, Y14, Y13
-	VPAND      Y13, Y2, Y14
-	VPXOR      Y13, Y2, Y2
-	VPOR       Y14, Y10, Y10
-	MOVL       48(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	MOVL       52(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y13
-	VPAND      Y11, Y13, Y14
-	VPXOR      Y11, Y13, Y11
-	VPAND      Y11, Y1, Y13
-	VPXOR      Y11, Y1, Y1
-	VPOR       Y13, Y14, Y14
-	MOVL       56(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	MOVL       60(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y13
-	VPAND      Y11, Y13, Y15
-	VPXOR      Y11, Y13, Y11
-	VPAND      Y11, Y1, Y13
-	VPXOR      Y11, Y1, Y1
-	VPOR       Y13, Y15, Y15
-	VPAND      Y14, Y15, Y11
-	VPXOR      Y14, Y15, Y14
-	VPAND      Y14, Y2, Y15
-	VPXOR      Y14, Y2, Y2
-	VPOR       Y15, Y11, Y11
-	VPAND      Y10, Y11, Y13
-	VPXOR      Y10, Y11, Y10
-	VPAND      Y10, Y3, Y11
-	VPXOR      Y10, Y3, Y3
-	VPOR       Y11, Y13, Y13
-	VPAND      Y12, Y13, Y10
-	VPXOR      Y12, Y13, Y12
-	VPAND      Y12, Y4, Y13
-	VPXOR      Y12, Y4, Y4
-	VPOR       Y13, Y10, Y10
-	VPAND      Y10, Y5, Y11
-	VPXOR      Y10, Y5, Y5
-	VPAND      Y11, Y6, Y10
-	VPXOR      Y11, Y6, Y6
-	VPAND      Y10, Y7, Y11
-	VPXOR      Y10, Y7, Y7
-	VPAND      Y11, Y8, Y10
-	VPXOR      Y11, Y8, Y8
 	VPOR       Y10, Y9, Y9
-	ADDQ       $0x40, R8
-	CMPQ       R8, BX
-	JB         group
-	MOVQ       CX, R8
+	VPXOR      Y1, Y9, Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y2, Y8, Y8
+	VPXOR      Y9, Y2, Y2
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y2, Y8, Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y3, Y7, Y7
+	VPXOR      Y8, Y3, Y3
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y3, Y7, Y7
+	VPXOR      Y6, Y7, Y7
+	VPXOR      Y4, Y6, Y6
+	VPXOR      Y7, Y4, Y4
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y4, Y6, Y6
+	MOVL       64(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       68(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y7
+	VMOVDQU    (SI)(R9*1), Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y1, Y7, Y7
+	VPXOR      Y8, Y1, Y1
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y1, Y7, Y7
+	MOVL       72(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       76(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y8
+	VMOVDQU    (SI)(R9*1), Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y1, Y8, Y8
+	VPXOR      Y9, Y1, Y1
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y1, Y8, Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y2, Y7, Y7
+	VPXOR      Y8, Y2, Y2
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y2, Y7, Y7
+	MOVL       80(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       84(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y8
+	VMOVDQU    (SI)(R9*1), Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y1, Y8, Y8
+	VPXOR      Y9, Y1, Y1
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y1, Y8, Y8
+	MOVL       88(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       92(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y9
+	VMOVDQU    (SI)(R9*1), Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y1, Y9, Y9
+	VPXOR      Y10, Y1, Y1
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y1, Y9, Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y2, Y8, Y8
+	VPXOR      Y9, Y2, Y2
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y2, Y8, Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y3, Y7, Y7
+	VPXOR      Y8, Y3, Y3
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y3, Y7, Y7
+	MOVL       96(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       100(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y8
+	VMOVDQU    (SI)(R9*1), Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y1, Y8, Y8
+	VPXOR      Y9, Y1, Y1
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y1, Y8, Y8
+	MOVL       104(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       108(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y9
+	VMOVDQU    (SI)(R9*1), Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y1, Y9, Y9
+	VPXOR      Y10, Y1, Y1
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y1, Y9, Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y2, Y8, Y8
+	VPXOR      Y9, Y2, Y2
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y2, Y8, Y8
+	MOVL       112(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       116(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y9
+	VMOVDQU    (SI)(R9*1), Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y1, Y9, Y9
+	VPXOR      Y10, Y1, Y1
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y1, Y9, Y9
+	MOVL       120(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       124(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y10
+	VMOVDQU    (SI)(R9*1), Y11
+	VPXOR      Y10, Y11, Y11
+	VPXOR      Y1, Y10, Y10
+	VPXOR      Y11, Y1, Y1
+	VPOR       Y11, Y10, Y10
+	VPXOR      Y1, Y10, Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y2, Y9, Y9
+	VPXOR      Y10, Y2, Y2
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y2, Y9, Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y3, Y8, Y8
+	VPXOR      Y9, Y3, Y3
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y3, Y8, Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y4, Y7, Y7
+	VPXOR      Y8, Y4, Y4
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y4, Y7, Y7
+	VPXOR      Y6, Y7, Y7
+	VPXOR      Y5, Y6, Y6
+	VPXOR      Y7, Y5, Y5
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y5, Y6, Y6
+	MOVQ       BX, R8
 	VPXOR      Y0, Y1, Y1
 	VMOVDQU    Y1, (R8)
 	ADDQ       AX, R8
@@ -204,241 +318,183 @@ group:
 	VPXOR      Y0, Y5, Y5
 	VMOVDQU    Y5, (R8)
 	ADDQ       AX, R8
-	VPXOR      Y0, Y6, Y6
-	VMOVDQU    Y6, (R8)
-	ADDQ       AX, R8
-	VPXOR      Y0, Y7, Y7
-	VMOVDQU    Y7, (R8)
-	ADDQ       AX, R8
-	VPXOR      Y0, Y8, Y8
-	VMOVDQU    Y8, (R8)
-	ADDQ       AX, R8
 	MOVQ       depth+8(FP), R9
-	SUBQ       $0x08, R9
-	JZ         carried
+	SUBQ       $0x05, R9
+	JZ         pairsCarried
 
-ripple:
+pairsRipple:
 	VMOVDQU (R8), Y1
-	VPXOR   Y9, Y1, Y2
+	VPXOR   Y6, Y1, Y2
 	VMOVDQU Y2, (R8)
 	VPXOR   Y0, Y1, Y1
-	VPAND   Y1, Y9, Y9
+	VPAND   Y1, Y6, Y6
 	ADDQ    AX, R8
 	DECQ    R9
-	JNZ     ripple
+	JNZ     pairsRipple
 
-carried:
-	ADDQ $0x20, CX
-	ADDQ $0x20, DX
+pairsCarried:
+	ADDQ $0x20, BX
 	ADDQ $0x20, SI
 	SUBQ $0x20, DI
-	JNZ  column
-	VZEROUPPER
-	RET
+	JNZ  pairsColumn
+	ADDQ $0x00000080, CX
+	SUBQ $0x20, DX
+	JMP  pairs
 
-// func streamPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
-// Requires: AVX, AVX2, MMX+
-TEXT ·streamPlanesAVX2(SB), $1024-80
-	MOVQ         width+32(FP), AX
-	MOVQ         last+24(FP), CX
-	VMOVQ        CX, X0
-	VPBROADCASTD X0, Y0
-	VMOVQ        AX, X1
+pairsDone:
+single:
+	CMPQ         DX, $0x10
+	JB           singleDone
+	MOVQ         last+32(FP), BX
+	VMOVQ        BX, X1
 	VPBROADCASTD X1, Y1
-	MOVQ         list_base+40(FP), CX
-	MOVQ         list_len+48(FP), DX
-	LEAQ         (SP), BX
+	MOVQ         srcStride+40(FP), BX
+	VMOVQ        BX, X2
+	VPBROADCASTD X2, Y2
+	VPMINUD      (CX), Y1, Y3
+	VPMULLD      Y2, Y3, Y3
+	VMOVDQU      Y3, (SP)
+	VPMINUD      32(CX), Y1, Y1
+	VPMULLD      Y2, Y1, Y1
+	VMOVDQU      Y1, 32(SP)
+	MOVQ         sum+0(FP), BX
+	MOVQ         src+24(FP), SI
+	MOVQ         width+48(FP), DI
 
-offsets:
-	VPMINUD      (CX), Y0, Y2
-	VPMULLD      Y1, Y2, Y2
-	VMOVDQU      Y2, (BX)
-	ADDQ         $0x20, CX
-	ADDQ         $0x20, BX
-	SUBQ         $0x08, DX
-	JNZ          offsets
-	MOVQ         sum+0(FP), CX
-	MOVQ         src+16(FP), DX
-	MOVQ         ahead+72(FP), SI
-	MOVQ         width+32(FP), DI
-	MOVQ         flip+64(FP), R8
-	VMOVQ        R8, X0
-	VPBROADCASTQ X0, Y0
-
-column:
-	MOVQ  CX, R8
-	VPXOR (R8), Y0, Y1
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y2
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y3
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y4
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y5
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y6
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y7
-	ADDQ  AX, R8
-	VPXOR (R8), Y0, Y8
-	ADDQ  AX, R8
-	VPXOR Y9, Y9, Y9
-	LEAQ  (SP), R8
-
-group:
-	MOVL       (R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y10
-	MOVL       4(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	VPAND      Y10, Y11, Y12
-	VPXOR      Y10, Y11, Y10
-	VPAND      Y10, Y1, Y11
-	VPXOR      Y10, Y1, Y1
-	VPOR       Y11, Y12, Y12
-	MOVL       8(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y10
-	MOVL       12(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	VPAND      Y10, Y11, Y13
-	VPXOR      Y10, Y11, Y10
-	VPAND      Y10, Y1, Y11
-	VPXOR      Y10, Y1, Y1
-	VPOR       Y11, Y13, Y13
-	VPAND      Y12, Y13, Y10
-	VPXOR      Y12, Y13, Y12
-	VPAND      Y12, Y2, Y13
-	VPXOR      Y12, Y2, Y2
-	VPOR       Y13, Y10, Y10
-	MOVL       16(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	MOVL       20(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y12
-	VPAND      Y11, Y12, Y13
-	VPXOR      Y11, Y12, Y11
-	VPAND      Y11, Y1, Y12
-	VPXOR      Y11, Y1, Y1
-	VPOR       Y12, Y13, Y13
-	MOVL       24(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	MOVL       28(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y12
-	VPAND      Y11, Y12, Y14
-	VPXOR      Y11, Y12, Y11
-	VPAND      Y11, Y1, Y12
-	VPXOR      Y11, Y1, Y1
-	VPOR       Y12, Y14, Y14
-	VPAND      Y13, Y14, Y11
-	VPXOR      Y13, Y14, Y13
-	VPAND      Y13, Y2, Y14
-	VPXOR      Y13, Y2, Y2
-	VPOR       Y14, Y11, Y11
-	VPAND      Y10, Y11, Y12
-	VPXOR      Y10, Y11, Y10
-	VPAND      Y10, Y3, Y11
-	VPXOR      Y10, Y3, Y3
-	VPOR       Y11, Y12, Y12
-	MOVL       32(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y10
-	MOVL       36(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	VPAND      Y10, Y11, Y13
-	VPXOR      Y10, Y11, Y10
-	VPAND      Y10, Y1, Y11
-	VPXOR      Y10, Y1, Y1
-	VPOR       Y11, Y13, Y13
-	MOVL       40(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y10
-	MOVL       44(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	VPAND      Y10, Y11, Y14
-	VPXOR      Y10, Y11, Y10
-	VPAND      Y10, Y1, Y11
-	VPXOR      Y10, Y1, Y1
-	VPOR       Y11, Y14, Y14
-	VPAND      Y13, Y14, Y10
-	VPXOR      Y13, Y14, Y13
-	VPAND      Y13, Y2, Y14
-	VPXOR      Y13, Y2, Y2
-	VPOR       Y14, Y10, Y10
-	MOVL       48(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	MOVL       52(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y13
-	VPAND      Y11, Y13, Y14
-	VPXOR      Y11, Y13, Y11
-	VPAND      Y11, Y1, Y13
-	VPXOR      Y11, Y1, Y1
-	VPOR       Y13, Y14, Y14
-	MOVL       56(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y11
-	MOVL       60(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU    (DX)(R9*1), Y13
-	VPAND      Y11, Y13, Y15
-	VPXOR      Y11, Y13, Y11
-	VPAND      Y11, Y1, Y13
-	VPXOR      Y11, Y1, Y1
-	VPOR       Y13, Y15, Y15
-	VPAND      Y14, Y15, Y11
-	VPXOR      Y14, Y15, Y14
-	VPAND      Y14, Y2, Y15
-	VPXOR      Y14, Y2, Y2
-	VPOR       Y15, Y11, Y11
-	VPAND      Y10, Y11, Y13
-	VPXOR      Y10, Y11, Y10
-	VPAND      Y10, Y3, Y11
-	VPXOR      Y10, Y3, Y3
-	VPOR       Y11, Y13, Y13
-	VPAND      Y12, Y13, Y10
-	VPXOR      Y12, Y13, Y12
-	VPAND      Y12, Y4, Y13
-	VPXOR      Y12, Y4, Y4
-	VPOR       Y13, Y10, Y10
-	VPAND      Y10, Y5, Y11
-	VPXOR      Y10, Y5, Y5
-	VPAND      Y11, Y6, Y10
-	VPXOR      Y11, Y6, Y6
-	VPAND      Y10, Y7, Y11
-	VPXOR      Y10, Y7, Y7
-	VPAND      Y11, Y8, Y10
-	VPXOR      Y11, Y8, Y8
-	VPOR       Y10, Y9, Y9
-	ADDQ       $0x40, R8
-	CMPQ       R8, BX
-	JB         group
-	MOVQ       CX, R8
+singleColumn:
+	MOVQ       BX, R8
+	VPXOR      (R8), Y0, Y1
+	ADDQ       AX, R8
+	VPXOR      (R8), Y0, Y2
+	ADDQ       AX, R8
+	VPXOR      (R8), Y0, Y3
+	ADDQ       AX, R8
+	VPXOR      (R8), Y0, Y4
+	ADDQ       AX, R8
+	MOVL       (SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       4(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y5
+	VMOVDQU    (SI)(R9*1), Y6
+	VPXOR      Y5, Y6, Y6
+	VPXOR      Y1, Y5, Y5
+	VPXOR      Y6, Y1, Y1
+	VPOR       Y6, Y5, Y5
+	VPXOR      Y1, Y5, Y5
+	MOVL       8(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       12(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y6
+	VMOVDQU    (SI)(R9*1), Y7
+	VPXOR      Y6, Y7, Y7
+	VPXOR      Y1, Y6, Y6
+	VPXOR      Y7, Y1, Y1
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y1, Y6, Y6
+	VPXOR      Y5, Y6, Y6
+	VPXOR      Y2, Y5, Y5
+	VPXOR      Y6, Y2, Y2
+	VPOR       Y6, Y5, Y5
+	VPXOR      Y2, Y5, Y5
+	MOVL       16(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       20(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y6
+	VMOVDQU    (SI)(R9*1), Y7
+	VPXOR      Y6, Y7, Y7
+	VPXOR      Y1, Y6, Y6
+	VPXOR      Y7, Y1, Y1
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y1, Y6, Y6
+	MOVL       24(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       28(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y7
+	VMOVDQU    (SI)(R9*1), Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y1, Y7, Y7
+	VPXOR      Y8, Y1, Y1
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y1, Y7, Y7
+	VPXOR      Y6, Y7, Y7
+	VPXOR      Y2, Y6, Y6
+	VPXOR      Y7, Y2, Y2
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y2, Y6, Y6
+	VPXOR      Y5, Y6, Y6
+	VPXOR      Y3, Y5, Y5
+	VPXOR      Y6, Y3, Y3
+	VPOR       Y6, Y5, Y5
+	VPXOR      Y3, Y5, Y5
+	MOVL       32(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       36(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y6
+	VMOVDQU    (SI)(R9*1), Y7
+	VPXOR      Y6, Y7, Y7
+	VPXOR      Y1, Y6, Y6
+	VPXOR      Y7, Y1, Y1
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y1, Y6, Y6
+	MOVL       40(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       44(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y7
+	VMOVDQU    (SI)(R9*1), Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y1, Y7, Y7
+	VPXOR      Y8, Y1, Y1
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y1, Y7, Y7
+	VPXOR      Y6, Y7, Y7
+	VPXOR      Y2, Y6, Y6
+	VPXOR      Y7, Y2, Y2
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y2, Y6, Y6
+	MOVL       48(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       52(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y7
+	VMOVDQU    (SI)(R9*1), Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y1, Y7, Y7
+	VPXOR      Y8, Y1, Y1
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y1, Y7, Y7
+	MOVL       56(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       60(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU    (SI)(R8*1), Y8
+	VMOVDQU    (SI)(R9*1), Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y1, Y8, Y8
+	VPXOR      Y9, Y1, Y1
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y1, Y8, Y8
+	VPXOR      Y7, Y8, Y8
+	VPXOR      Y2, Y7, Y7
+	VPXOR      Y8, Y2, Y2
+	VPOR       Y8, Y7, Y7
+	VPXOR      Y2, Y7, Y7
+	VPXOR      Y6, Y7, Y7
+	VPXOR      Y3, Y6, Y6
+	VPXOR      Y7, Y3, Y3
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y3, Y6, Y6
+	VPXOR      Y5, Y6, Y6
+	VPXOR      Y4, Y5, Y5
+	VPXOR      Y6, Y4, Y4
+	VPOR       Y6, Y5, Y5
+	VPXOR      Y4, Y5, Y5
+	MOVQ       BX, R8
 	VPXOR      Y0, Y1, Y1
 	VMOVDQU    Y1, (R8)
 	ADDQ       AX, R8
@@ -451,54 +507,37 @@ group:
 	VPXOR      Y0, Y4, Y4
 	VMOVDQU    Y4, (R8)
 	ADDQ       AX, R8
-	VPXOR      Y0, Y5, Y5
-	VMOVDQU    Y5, (R8)
-	ADDQ       AX, R8
-	VPXOR      Y0, Y6, Y6
-	VMOVDQU    Y6, (R8)
-	ADDQ       AX, R8
-	VPXOR      Y0, Y7, Y7
-	VMOVDQU    Y7, (R8)
-	ADDQ       AX, R8
-	VPXOR      Y0, Y8, Y8
-	VMOVDQU    Y8, (R8)
-	ADDQ       AX, R8
 	MOVQ       depth+8(FP), R9
-	SUBQ       $0x08, R9
-	JZ         carried
+	SUBQ       $0x04, R9
+	JZ         singleCarried
 
-ripple:
+singleRipple:
 	VMOVDQU (R8), Y1
-	VPXOR   Y9, Y1, Y2
+	VPXOR   Y5, Y1, Y2
 	VMOVDQU Y2, (R8)
 	VPXOR   Y0, Y1, Y1
-	VPAND   Y1, Y9, Y9
+	VPAND   Y1, Y5, Y5
 	ADDQ    AX, R8
 	DECQ    R9
-	JNZ     ripple
+	JNZ     singleRipple
 
-carried:
-	MOVQ  last+24(FP), R8
-	MOVQ  depth+8(FP), R9
-	IMULQ AX, R8
+singleCarried:
+	ADDQ $0x20, BX
+	ADDQ $0x20, SI
+	SUBQ $0x20, DI
+	JNZ  singleColumn
+	ADDQ $0x00000040, CX
+	SUBQ $0x10, DX
+	JMP  single
 
-beyond:
-	ADDQ       AX, R8
-	PREFETCHT1 (SI)(R8*1)
-	DECQ       R9
-	JNZ        beyond
-	ADDQ       $0x20, CX
-	ADDQ       $0x20, DX
-	ADDQ       $0x20, SI
-	SUBQ       $0x20, DI
-	JNZ        column
+singleDone:
 	VZEROUPPER
 	RET
 
-// func exceedingAVX2(dst *uint64, among *uint64, numbers *uint64, depth int, width int, limit uint64, flip uint64) bool
+// func exceedingAVX2(dst *uint64, among *uint64, numbers *uint64, depth int, stride int, width int, limit uint64, flip uint64) bool
 // Requires: AVX, AVX2
-TEXT ·exceedingAVX2(SB), $512-57
-	MOVQ limit+40(FP), CX
+TEXT ·exceedingAVX2(SB), $512-65
+	MOVQ limit+48(FP), CX
 	MOVQ depth+24(FP), DX
 	LEAQ (SP), AX
 
@@ -514,188 +553,779 @@ spread:
 	MOVQ         dst+0(FP), CX
 	MOVQ         among+8(FP), DX
 	MOVQ         numbers+16(FP), BX
-	MOVQ         width+32(FP), SI
-	MOVQ         flip+48(FP), DI
-	VMOVQ        DI, X0
+	MOVQ         stride+32(FP), SI
+	MOVQ         width+40(FP), DI
+	MOVQ         flip+56(FP), R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Y0
 	VPXOR        Y1, Y1, Y1
-	XORQ         DI, DI
+	XORQ         R8, R8
 
 column:
 	VPXOR Y2, Y2, Y2
-	LEAQ  (SP), R8
-	LEAQ  (BX)(DI*1), R9
+	LEAQ  (SP), R9
+	LEAQ  (BX)(R8*1), R10
 
 level:
-	VPBROADCASTQ (R8), Y3
-	VPOR         (R9), Y3, Y4
-	VPAND        (R9), Y3, Y3
-	VPAND        Y4, Y2, Y2
-	VPOR         Y3, Y2, Y2
-	ADDQ         SI, R9
-	ADDQ         $0x08, R8
-	CMPQ         R8, AX
+	VPBROADCASTQ (R9), Y3
+	VMOVDQU      (R10), Y4
+	VPAND        Y4, Y2, Y5
+	VPOR         Y4, Y2, Y2
+	VPAND        Y3, Y2, Y2
+	VPOR         Y5, Y2, Y2
+	ADDQ         SI, R10
+	ADDQ         $0x08, R9
+	CMPQ         R9, AX
 	JB           level
 	VPXOR        Y0, Y2, Y2
-	VPAND        (DX)(DI*1), Y2, Y2
-	VMOVDQU      Y2, (CX)(DI*1)
+	VPAND        (DX)(R8*1), Y2, Y2
+	VMOVDQU      Y2, (CX)(R8*1)
 	VPOR         Y2, Y1, Y1
-	ADDQ         $0x20, DI
-	CMPQ         DI, SI
+	ADDQ         $0x20, R8
+	CMPQ         R8, DI
 	JB           column
 	VPTEST       Y1, Y1
 	SETNE        AL
-	MOVB         AL, ret+56(FP)
+	MOVB         AL, ret+64(FP)
 	VZEROUPPER
 	RET
 
-// func addPlanesAVX512(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
-// Requires: AVX, AVX2, AVX512F, MMX+
-TEXT ·addPlanesAVX512(SB), $1024-80
-	MOVQ         width+32(FP), AX
-	MOVQ         last+24(FP), CX
-	VMOVQ        CX, X0
-	VPBROADCASTD X0, Y0
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	MOVQ         list_base+40(FP), CX
-	MOVQ         list_len+48(FP), DX
-	LEAQ         (SP), BX
+// func loadTileAVX2(dst *uint64, src *uint64, planes int, stride int)
+// Requires: AVX
+TEXT ·loadTileAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ planes+16(FP), DX
+	MOVQ stride+24(FP), BX
 
-offsets:
-	VPMINUD      (CX), Y0, Y2
-	VPMULLD      Y1, Y2, Y2
-	VMOVDQU      Y2, (BX)
-	ADDQ         $0x20, CX
-	ADDQ         $0x20, BX
-	SUBQ         $0x08, DX
-	JNZ          offsets
-	MOVQ         sum+0(FP), CX
-	MOVQ         src+16(FP), DX
-	MOVQ         ahead+72(FP), SI
-	MOVQ         width+32(FP), DI
-	MOVQ         flip+64(FP), R8
-	VMOVQ        R8, X0
-	VPBROADCASTQ X0, Z0
+plane:
+	VMOVDQU (CX), Y0
+	VMOVDQU Y0, (AX)
+	VMOVDQU 32(CX), Y0
+	VMOVDQU Y0, 32(AX)
+	VMOVDQU 64(CX), Y0
+	VMOVDQU Y0, 64(AX)
+	VMOVDQU 96(CX), Y0
+	VMOVDQU Y0, 96(AX)
+	ADDQ    BX, CX
+	ADDQ    $0x00000080, AX
+	DECQ    DX
+	JNZ     plane
+	VZEROUPPER
+	RET
 
-column:
-	MOVQ   CX, R8
-	VPXORQ (R8), Z0, Z1
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z2
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z4
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z5
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z6
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z7
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z8
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z9
-	ADDQ   AX, R8
-	VPXORQ Z3, Z3, Z3
-	LEAQ   (SP), R8
+// func screenAVX2(tile *uint64, depth int, tallies *byte, first int, end int, ahead *uint64, planes int, stride int, share int) int
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·screenAVX2(SB), NOSPLIT, $16-80
+	MOVQ   $-1, (SP)
+	MOVQ   $+0, 8(SP)
+	MOVQ   first+24(FP), AX
+	IMUL3Q $0x00000030, AX, CX
+	MOVQ   tallies+16(FP), DX
+	ADDQ   DX, CX
+
+tally:
+	MOVQ    end+32(FP), DX
+	CMPQ    AX, DX
+	JAE     done
+	MOVQ    share+64(FP), DX
+	MOVQ    share+64(FP), BX
+	MOVQ    stride+56(FP), SI
+	IMULQ   AX, DX
+	ADDQ    DX, BX
+	MOVQ    planes+48(FP), DI
+	CMPQ    BX, DI
+	CMOVQHI DI, BX
+	MOVQ    DX, DI
+	IMULQ   SI, DI
+	MOVQ    ahead+40(FP), R8
+	ADDQ    R8, DI
+
+prefetch:
+	CMPQ       DX, BX
+	JAE        prefetched
+	PREFETCHT1 (DI)
+	PREFETCHT1 64(DI)
+	ADDQ       SI, DI
+	INCQ       DX
+	JMP        prefetch
+
+prefetched:
+	XORQ DX, DX
+	XORB BL, BL
+
+vectors:
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6
+	VPXOR Y7, Y7, Y7
+	VPXOR Y8, Y8, Y8
+	MOVQ  tile+0(FP), SI
+	ADDQ  DX, SI
+	MOVQ  (CX), DI
+	MOVQ  8(CX), R8
 
 group:
-	MOVL       (R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z10
-	MOVL       4(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z11
+	MOVWLZX      (DI), R9
+	MOVWLZX      2(DI), R10
+	VMOVDQU      (SI)(R9*1), Y9
+	VMOVDQU      (SI)(R10*1), Y10
+	VPXOR        Y9, Y10, Y10
+	VPXOR        Y0, Y9, Y9
+	VPXOR        Y10, Y0, Y0
+	VPOR         Y10, Y9, Y9
+	VPXOR        Y0, Y9, Y9
+	MOVWLZX      4(DI), R9
+	MOVWLZX      6(DI), R10
+	VMOVDQU      (SI)(R9*1), Y10
+	VMOVDQU      (SI)(R10*1), Y11
+	VPXOR        Y10, Y11, Y11
+	VPXOR        Y0, Y10, Y10
+	VPXOR        Y11, Y0, Y0
+	VPOR         Y11, Y10, Y10
+	VPXOR        Y0, Y10, Y10
+	VPXOR        Y9, Y10, Y10
+	VPXOR        Y1, Y9, Y9
+	VPXOR        Y10, Y1, Y1
+	VPOR         Y10, Y9, Y9
+	VPXOR        Y1, Y9, Y9
+	MOVWLZX      8(DI), R9
+	MOVWLZX      10(DI), R10
+	VMOVDQU      (SI)(R9*1), Y10
+	VMOVDQU      (SI)(R10*1), Y11
+	VPXOR        Y10, Y11, Y11
+	VPXOR        Y0, Y10, Y10
+	VPXOR        Y11, Y0, Y0
+	VPOR         Y11, Y10, Y10
+	VPXOR        Y0, Y10, Y10
+	MOVWLZX      12(DI), R9
+	MOVWLZX      14(DI), R10
+	VMOVDQU      (SI)(R9*1), Y11
+	VMOVDQU      (SI)(R10*1), Y12
+	VPXOR        Y11, Y12, Y12
+	VPXOR        Y0, Y11, Y11
+	VPXOR        Y12, Y0, Y0
+	VPOR         Y12, Y11, Y11
+	VPXOR        Y0, Y11, Y11
+	VPXOR        Y10, Y11, Y11
+	VPXOR        Y1, Y10, Y10
+	VPXOR        Y11, Y1, Y1
+	VPOR         Y11, Y10, Y10
+	VPXOR        Y1, Y10, Y10
+	VPXOR        Y9, Y10, Y10
+	VPXOR        Y2, Y9, Y9
+	VPXOR        Y10, Y2, Y2
+	VPOR         Y10, Y9, Y9
+	VPXOR        Y2, Y9, Y9
+	MOVWLZX      16(DI), R9
+	MOVWLZX      18(DI), R10
+	VMOVDQU      (SI)(R9*1), Y10
+	VMOVDQU      (SI)(R10*1), Y11
+	VPXOR        Y10, Y11, Y11
+	VPXOR        Y0, Y10, Y10
+	VPXOR        Y11, Y0, Y0
+	VPOR         Y11, Y10, Y10
+	VPXOR        Y0, Y10, Y10
+	MOVWLZX      20(DI), R9
+	MOVWLZX      22(DI), R10
+	VMOVDQU      (SI)(R9*1), Y11
+	VMOVDQU      (SI)(R10*1), Y12
+	VPXOR        Y11, Y12, Y12
+	VPXOR        Y0, Y11, Y11
+	VPXOR        Y12, Y0, Y0
+	VPOR         Y12, Y11, Y11
+	VPXOR        Y0, Y11, Y11
+	VPXOR        Y10, Y11, Y11
+	VPXOR        Y1, Y10, Y10
+	VPXOR        Y11, Y1, Y1
+	VPOR         Y11, Y10, Y10
+	VPXOR        Y1, Y10, Y10
+	MOVWLZX      24(DI), R9
+	MOVWLZX      26(DI), R10
+	VMOVDQU      (SI)(R9*1), Y11
+	VMOVDQU      (SI)(R10*1), Y12
+	VPXOR        Y11, Y12, Y12
+	VPXOR        Y0, Y11, Y11
+	VPXOR        Y12, Y0, Y0
+	VPOR         Y12, Y11, Y11
+	VPXOR        Y0, Y11, Y11
+	MOVWLZX      28(DI), R9
+	MOVWLZX      30(DI), R10
+	VMOVDQU      (SI)(R9*1), Y12
+	VMOVDQU      (SI)(R10*1), Y13
+	VPXOR        Y12, Y13, Y13
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y13, Y0, Y0
+	VPOR         Y13, Y12, Y12
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y11, Y12, Y12
+	VPXOR        Y1, Y11, Y11
+	VPXOR        Y12, Y1, Y1
+	VPOR         Y12, Y11, Y11
+	VPXOR        Y1, Y11, Y11
+	VPXOR        Y10, Y11, Y11
+	VPXOR        Y2, Y10, Y10
+	VPXOR        Y11, Y2, Y2
+	VPOR         Y11, Y10, Y10
+	VPXOR        Y2, Y10, Y10
+	VPXOR        Y9, Y10, Y10
+	VPXOR        Y3, Y9, Y9
+	VPXOR        Y10, Y3, Y3
+	VPOR         Y10, Y9, Y9
+	VPXOR        Y3, Y9, Y9
+	MOVWLZX      32(DI), R9
+	MOVWLZX      34(DI), R10
+	VMOVDQU      (SI)(R9*1), Y10
+	VMOVDQU      (SI)(R10*1), Y11
+	VPXOR        Y10, Y11, Y11
+	VPXOR        Y0, Y10, Y10
+	VPXOR        Y11, Y0, Y0
+	VPOR         Y11, Y10, Y10
+	VPXOR        Y0, Y10, Y10
+	MOVWLZX      36(DI), R9
+	MOVWLZX      38(DI), R10
+	VMOVDQU      (SI)(R9*1), Y11
+	VMOVDQU      (SI)(R10*1), Y12
+	VPXOR        Y11, Y12, Y12
+	VPXOR        Y0, Y11, Y11
+	VPXOR        Y12, Y0, Y0
+	VPOR         Y12, Y11, Y11
+	VPXOR        Y0, Y11, Y11
+	VPXOR        Y10, Y11, Y11
+	VPXOR        Y1, Y10, Y10
+	VPXOR        Y11, Y1, Y1
+	VPOR         Y11, Y10, Y10
+	VPXOR        Y1, Y10, Y10
+	MOVWLZX      40(DI), R9
+	MOVWLZX      42(DI), R10
+	VMOVDQU      (SI)(R9*1), Y11
+	VMOVDQU      (SI)(R10*1), Y12
+	VPXOR        Y11, Y12, Y12
+	VPXOR        Y0, Y11, Y11
+	VPXOR        Y12, Y0, Y0
+	VPOR         Y12, Y11, Y11
+	VPXOR        Y0, Y11, Y11
+	MOVWLZX      44(DI), R9
+	MOVWLZX      46(DI), R10
+	VMOVDQU      (SI)(R9*1), Y12
+	VMOVDQU      (SI)(R10*1), Y13
+	VPXOR        Y12, Y13, Y13
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y13, Y0, Y0
+	VPOR         Y13, Y12, Y12
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y11, Y12, Y12
+	VPXOR        Y1, Y11, Y11
+	VPXOR        Y12, Y1, Y1
+	VPOR         Y12, Y11, Y11
+	VPXOR        Y1, Y11, Y11
+	VPXOR        Y10, Y11, Y11
+	VPXOR        Y2, Y10, Y10
+	VPXOR        Y11, Y2, Y2
+	VPOR         Y11, Y10, Y10
+	VPXOR        Y2, Y10, Y10
+	MOVWLZX      48(DI), R9
+	MOVWLZX      50(DI), R10
+	VMOVDQU      (SI)(R9*1), Y11
+	VMOVDQU      (SI)(R10*1), Y12
+	VPXOR        Y11, Y12, Y12
+	VPXOR        Y0, Y11, Y11
+	VPXOR        Y12, Y0, Y0
+	VPOR         Y12, Y11, Y11
+	VPXOR        Y0, Y11, Y11
+	MOVWLZX      52(DI), R9
+	MOVWLZX      54(DI), R10
+	VMOVDQU      (SI)(R9*1), Y12
+	VMOVDQU      (SI)(R10*1), Y13
+	VPXOR        Y12, Y13, Y13
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y13, Y0, Y0
+	VPOR         Y13, Y12, Y12
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y11, Y12, Y12
+	VPXOR        Y1, Y11, Y11
+	VPXOR        Y12, Y1, Y1
+	VPOR         Y12, Y11, Y11
+	VPXOR        Y1, Y11, Y11
+	MOVWLZX      56(DI), R9
+	MOVWLZX      58(DI), R10
+	VMOVDQU      (SI)(R9*1), Y12
+	VMOVDQU      (SI)(R10*1), Y13
+	VPXOR        Y12, Y13, Y13
+	VPXOR        Y0, Y12, Y12
+	VPXOR        Y13, Y0, Y0
+	VPOR         Y13, Y12, Y12
+	VPXOR        Y0, Y12, Y12
+	MOVWLZX      60(DI), R9
+	MOVWLZX      62(DI), R10
+	VMOVDQU      (SI)(R9*1), Y13
+	VMOVDQU      (SI)(R10*1), Y14
+	VPXOR        Y13, Y14, Y14
+	VPXOR        Y0, Y13, Y13
+	VPXOR        Y14, Y0, Y0
+	VPOR         Y14, Y13, Y13
+	VPXOR        Y0, Y13, Y13
+	VPXOR        Y12, Y13, Y13
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y13, Y1, Y1
+	VPOR         Y13, Y12, Y12
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y11, Y12, Y12
+	VPXOR        Y2, Y11, Y11
+	VPXOR        Y12, Y2, Y2
+	VPOR         Y12, Y11, Y11
+	VPXOR        Y2, Y11, Y11
+	VPXOR        Y10, Y11, Y11
+	VPXOR        Y3, Y10, Y10
+	VPXOR        Y11, Y3, Y3
+	VPOR         Y11, Y10, Y10
+	VPXOR        Y3, Y10, Y10
+	VPXOR        Y9, Y10, Y10
+	VPXOR        Y4, Y9, Y9
+	VPXOR        Y10, Y4, Y4
+	VPOR         Y10, Y9, Y9
+	VPXOR        Y4, Y9, Y9
+	VPAND        Y9, Y5, Y10
+	VPXOR        Y9, Y5, Y5
+	VPAND        Y10, Y6, Y9
+	VPXOR        Y10, Y6, Y6
+	VPAND        Y9, Y7, Y10
+	VPXOR        Y9, Y7, Y7
+	VPOR         Y10, Y8, Y8
+	ADDQ         $0x40, DI
+	DECQ         R8
+	JNZ          group
+	MOVQ         DX, SI
+	MOVQ         DX, DI
+	ADDQ         16(CX), SI
+	ADDQ         24(CX), DI
+	MOVQ         32(CX), R8
+	VPXOR        Y9, Y9, Y9
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Y10
+	VMOVDQU      (SI), Y11
+	VMOVDQU      Y11, (DI)
+	VPAND        Y11, Y9, Y12
+	VPOR         Y11, Y9, Y9
+	VPAND        Y10, Y9, Y9
+	VPOR         Y12, Y9, Y9
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Y10
+	VMOVDQU      (SI), Y11
+	VPAND        Y0, Y11, Y12
+	VPXOR        Y0, Y11, Y11
+	VMOVDQU      Y11, (DI)
+	VPAND        Y11, Y9, Y0
+	VPOR         Y11, Y9, Y9
+	VPAND        Y10, Y9, Y9
+	VPOR         Y0, Y9, Y9
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Y0
+	VMOVDQU      (SI), Y10
+	VPXOR        Y12, Y1, Y1
+	VPXOR        Y10, Y12, Y12
+	VPXOR        Y1, Y10, Y10
+	VPOR         Y1, Y12, Y12
+	VPXOR        Y10, Y12, Y12
+	VMOVDQU      Y10, (DI)
+	VPAND        Y10, Y9, Y1
+	VPOR         Y10, Y9, Y9
+	VPAND        Y0, Y9, Y9
+	VPOR         Y1, Y9, Y9
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Y0
+	VMOVDQU      (SI), Y1
+	VPXOR        Y12, Y2, Y2
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y2, Y1, Y1
+	VPOR         Y2, Y12, Y12
+	VPXOR        Y1, Y12, Y12
+	VMOVDQU      Y1, (DI)
+	VPAND        Y1, Y9, Y2
+	VPOR         Y1, Y9, Y9
+	VPAND        Y0, Y9, Y9
+	VPOR         Y2, Y9, Y9
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Y0
+	VMOVDQU      (SI), Y1
+	VPXOR        Y12, Y3, Y3
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y3, Y1, Y1
+	VPOR         Y3, Y12, Y12
+	VPXOR        Y1, Y12, Y12
+	VMOVDQU      Y1, (DI)
+	VPAND        Y1, Y9, Y2
+	VPOR         Y1, Y9, Y9
+	VPAND        Y0, Y9, Y9
+	VPOR         Y2, Y9, Y9
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Y0
+	VMOVDQU      (SI), Y1
+	VPXOR        Y12, Y4, Y4
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y4, Y1, Y1
+	VPOR         Y4, Y12, Y12
+	VPXOR        Y1, Y12, Y12
+	VMOVDQU      Y1, (DI)
+	VPAND        Y1, Y9, Y2
+	VPOR         Y1, Y9, Y9
+	VPAND        Y0, Y9, Y9
+	VPOR         Y2, Y9, Y9
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Y0
+	VMOVDQU      (SI), Y1
+	VPXOR        Y12, Y5, Y5
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y5, Y1, Y1
+	VPOR         Y5, Y12, Y12
+	VPXOR        Y1, Y12, Y12
+	VMOVDQU      Y1, (DI)
+	VPAND        Y1, Y9, Y2
+	VPOR         Y1, Y9, Y9
+	VPAND        Y0, Y9, Y9
+	VPOR         Y2, Y9, Y9
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Y0
+	VMOVDQU      (SI), Y1
+	VPXOR        Y12, Y6, Y6
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y6, Y1, Y1
+	VPOR         Y6, Y12, Y12
+	VPXOR        Y1, Y12, Y12
+	VMOVDQU      Y1, (DI)
+	VPAND        Y1, Y9, Y2
+	VPOR         Y1, Y9, Y9
+	VPAND        Y0, Y9, Y9
+	VPOR         Y2, Y9, Y9
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Y0
+	VMOVDQU      (SI), Y1
+	VPXOR        Y12, Y7, Y7
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y7, Y1, Y1
+	VPOR         Y7, Y12, Y12
+	VPXOR        Y1, Y12, Y12
+	VMOVDQU      Y1, (DI)
+	VPAND        Y1, Y9, Y2
+	VPOR         Y1, Y9, Y9
+	VPAND        Y0, Y9, Y9
+	VPOR         Y2, Y9, Y9
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Y0
+	VMOVDQU      (SI), Y1
+	VPXOR        Y12, Y8, Y8
+	VPXOR        Y1, Y12, Y12
+	VPXOR        Y8, Y1, Y1
+	VPOR         Y8, Y12, Y12
+	VPXOR        Y1, Y12, Y12
+	VMOVDQU      Y1, (DI)
+	VPAND        Y1, Y9, Y2
+	VPOR         Y1, Y9, Y9
+	VPAND        Y0, Y9, Y9
+	VPOR         Y2, Y9, Y9
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         depth+8(FP), R9
+	SUBQ         $0x0a, R9
+	JZ           totalled
+
+carry:
+	MOVQ         R8, R10
+	ANDQ         $0x01, R10
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R10*8), Y0
+	VMOVDQU      (SI), Y1
+	VPAND        Y12, Y1, Y2
+	VPXOR        Y12, Y1, Y1
+	VMOVDQU      Y2, Y12
+	VMOVDQU      Y1, (DI)
+	VPAND        Y1, Y9, Y2
+	VPOR         Y1, Y9, Y9
+	VPAND        Y0, Y9, Y9
+	VPOR         Y2, Y9, Y9
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	DECQ         R9
+	JNZ          carry
+
+totalled:
+	VPXOR        Y1, Y1, Y1
+	VPBROADCASTQ 40(CX), Y0
+	VPXOR        Y0, Y9, Y9
+	VPOR         Y9, Y1, Y1
+	VPTEST       Y1, Y1
+	SETNE        SI
+	ORB          SI, BL
+	ADDQ         $0x00000020, DX
+	CMPQ         DX, $0x00000080
+	JB           vectors
+	TESTB        BL, BL
+	JNZ          done
+	ADDQ         $0x30, CX
+	INCQ         AX
+	JMP          tally
+
+done:
+	MOVQ AX, ret+72(FP)
+	VZEROUPPER
+	RET
+
+// func addPlanesAVX512(sum *uint64, depth int, sumStride int, src *uint64, last int, srcStride int, width int, list []uint32, flip uint64)
+// Requires: AVX, AVX2, AVX512F, MMX+
+TEXT ·addPlanesAVX512(SB), NOSPLIT, $128-88
+	MOVQ         flip+80(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         sumStride+16(FP), AX
+	MOVQ         list_base+56(FP), CX
+	MOVQ         list_len+64(FP), DX
+
+pairs:
+	CMPQ         DX, $0x20
+	JB           pairsDone
+	MOVQ         last+32(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         srcStride+40(FP), BX
+	VMOVQ        BX, X2
+	VPBROADCASTD X2, Y2
+	VPMINUD      (CX), Y1, Y3
+	VPMULLD      Y2, Y3, Y3
+	VMOVDQU      Y3, (SP)
+	VPMINUD      32(CX), Y1, Y3
+	VPMULLD      Y2, Y3, Y3
+	VMOVDQU      Y3, 32(SP)
+	VPMINUD      64(CX), Y1, Y3
+	VPMULLD      Y2, Y3, Y3
+	VMOVDQU      Y3, 64(SP)
+	VPMINUD      96(CX), Y1, Y1
+	VPMULLD      Y2, Y1, Y1
+	VMOVDQU      Y1, 96(SP)
+	MOVQ         sum+0(FP), BX
+	MOVQ         src+24(FP), SI
+	MOVQ         width+48(FP), DI
+
+pairsColumn:
+	MOVQ       BX, R8
+	VPXORQ     (R8), Z0, Z1
+	ADDQ       AX, R8
+	VPXORQ     (R8), Z0, Z2
+	ADDQ       AX, R8
+	VPXORQ     (R8), Z0, Z3
+	ADDQ       AX, R8
+	VPXORQ     (R8), Z0, Z4
+	ADDQ       AX, R8
+	VPXORQ     (R8), Z0, Z5
+	ADDQ       AX, R8
+	MOVL       (SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       4(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z6
+	VMOVDQU64  (SI)(R9*1), Z7
+	VPTERNLOGQ $0x96, Z6, Z7, Z1
+	VPTERNLOGQ $0xd4, Z1, Z7, Z6
+	MOVL       8(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       12(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z7
+	VMOVDQU64  (SI)(R9*1), Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z1
+	VPTERNLOGQ $0xd4, Z1, Z8, Z7
+	VPTERNLOGQ $0x96, Z6, Z7, Z2
+	VPTERNLOGQ $0xd4, Z2, Z7, Z6
+	MOVL       16(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       20(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z7
+	VMOVDQU64  (SI)(R9*1), Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z1
+	VPTERNLOGQ $0xd4, Z1, Z8, Z7
+	MOVL       24(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       28(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z8
+	VMOVDQU64  (SI)(R9*1), Z9
+	VPTERNLOGQ $0x96, Z8, Z9, Z1
+	VPTERNLOGQ $0xd4, Z1, Z9, Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z2
+	VPTERNLOGQ $0xd4, Z2, Z8, Z7
+	VPTERNLOGQ $0x96, Z6, Z7, Z3
+	VPTERNLOGQ $0xd4, Z3, Z7, Z6
+	MOVL       32(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       36(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z7
+	VMOVDQU64  (SI)(R9*1), Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z1
+	VPTERNLOGQ $0xd4, Z1, Z8, Z7
+	MOVL       40(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       44(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z8
+	VMOVDQU64  (SI)(R9*1), Z9
+	VPTERNLOGQ $0x96, Z8, Z9, Z1
+	VPTERNLOGQ $0xd4, Z1, Z9, Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z2
+	VPTERNLOGQ $0xd4, Z2, Z8, Z7
+	MOVL       48(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       52(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z8
+	VMOVDQU64  (SI)(R9*1), Z9
+	VPTERNLOGQ $0x96, Z8, Z9, Z1
+	VPTERNLOGQ $0xd4, Z1, Z9, Z8
+	MOVL       56(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       60(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z9
+	VMOVDQU64  (SI)(R9*1), Z10
+	VPTERNLOGQ $0x96, Z9, Z10, Z1
+	VPTERNLOGQ $0xd4, Z1, Z10, Z9
+	VPTERNLOGQ $0x96, Z8, Z9, Z2
+	VPTERNLOGQ $0xd4, Z2, Z9, Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z3
+	VPTERNLOGQ $0xd4, Z3, Z8, Z7
+	VPTERNLOGQ $0x96, Z6, Z7, Z4
+	VPTERNLOGQ $0xd4, Z4, Z7, Z6
+	MOVL       64(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       68(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z7
+	VMOVDQU64  (SI)(R9*1), Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z1
+	VPTERNLOGQ $0xd4, Z1, Z8, Z7
+	MOVL       72(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       76(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z8
+	VMOVDQU64  (SI)(R9*1), Z9
+	VPTERNLOGQ $0x96, Z8, Z9, Z1
+	VPTERNLOGQ $0xd4, Z1, Z9, Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z2
+	VPTERNLOGQ $0xd4, Z2, Z8, Z7
+	MOVL       80(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       84(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z8
+	VMOVDQU64  (SI)(R9*1), Z9
+	VPTERNLOGQ $0x96, Z8, Z9, Z1
+	VPTERNLOGQ $0xd4, Z1, Z9, Z8
+	MOVL       88(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       92(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z9
+	VMOVDQU64  (SI)(R9*1), Z10
+	VPTERNLOGQ $0x96, Z9, Z10, Z1
+	VPTERNLOGQ $0xd4, Z1, Z10, Z9
+	VPTERNLOGQ $0x96, Z8, Z9, Z2
+	VPTERNLOGQ $0xd4, Z2, Z9, Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z3
+	VPTERNLOGQ $0xd4, Z3, Z8, Z7
+	MOVL       96(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       100(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z8
+	VMOVDQU64  (SI)(R9*1), Z9
+	VPTERNLOGQ $0x96, Z8, Z9, Z1
+	VPTERNLOGQ $0xd4, Z1, Z9, Z8
+	MOVL       104(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       108(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z9
+	VMOVDQU64  (SI)(R9*1), Z10
+	VPTERNLOGQ $0x96, Z9, Z10, Z1
+	VPTERNLOGQ $0xd4, Z1, Z10, Z9
+	VPTERNLOGQ $0x96, Z8, Z9, Z2
+	VPTERNLOGQ $0xd4, Z2, Z9, Z8
+	MOVL       112(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       116(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z9
+	VMOVDQU64  (SI)(R9*1), Z10
+	VPTERNLOGQ $0x96, Z9, Z10, Z1
+	VPTERNLOGQ $0xd4, Z1, Z10, Z9
+	MOVL       120(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       124(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z10
+	VMOVDQU64  (SI)(R9*1), Z11
 	VPTERNLOGQ $0x96, Z10, Z11, Z1
 	VPTERNLOGQ $0xd4, Z1, Z11, Z10
-	MOVL       8(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z11
-	MOVL       12(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z12
-	VPTERNLOGQ $0x96, Z11, Z12, Z1
-	VPTERNLOGQ $0xd4, Z1, Z12, Z11
-	VPTERNLOGQ $0x96, Z10, Z11, Z2
-	VPTERNLOGQ $0xd4, Z2, Z11, Z10
-	MOVL       16(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z11
-	MOVL       20(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z12
-	VPTERNLOGQ $0x96, Z11, Z12, Z1
-	VPTERNLOGQ $0xd4, Z1, Z12, Z11
-	MOVL       24(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z12
-	MOVL       28(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z13
-	VPTERNLOGQ $0x96, Z12, Z13, Z1
-	VPTERNLOGQ $0xd4, Z1, Z13, Z12
-	VPTERNLOGQ $0x96, Z11, Z12, Z2
-	VPTERNLOGQ $0xd4, Z2, Z12, Z11
-	VPTERNLOGQ $0x96, Z10, Z11, Z4
-	VPTERNLOGQ $0xd4, Z4, Z11, Z10
-	MOVL       32(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z11
-	MOVL       36(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z12
-	VPTERNLOGQ $0x96, Z11, Z12, Z1
-	VPTERNLOGQ $0xd4, Z1, Z12, Z11
-	MOVL       40(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z12
-	MOVL       44(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z13
-	VPTERNLOGQ $0x96, Z12, Z13, Z1
-	VPTERNLOGQ $0xd4, Z1, Z13, Z12
-	VPTERNLOGQ $0x96, Z11, Z12, Z2
-	VPTERNLOGQ $0xd4, Z2, Z12, Z11
-	MOVL       48(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z12
-	MOVL       52(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z13
-	VPTERNLOGQ $0x96, Z12, Z13, Z1
-	VPTERNLOGQ $0xd4, Z1, Z13, Z12
-	MOVL       56(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z13
-	MOVL       60(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z14
-	VPTERNLOGQ $0x96, Z13, Z14, Z1
-	VPTERNLOGQ $0xd4, Z1, Z14, Z13
-	VPTERNLOGQ $0x96, Z12, Z13, Z2
-	VPTERNLOGQ $0xd4, Z2, Z13, Z12
-	VPTERNLOGQ $0x96, Z11, Z12, Z4
-	VPTERNLOGQ $0xd4, Z4, Z12, Z11
-	VPTERNLOGQ $0x96, Z10, Z11, Z5
-	VPTERNLOGQ $0xd4, Z5, Z11, Z10
-	VPANDQ     Z10, Z6, Z11
-	VPXORQ     Z10, Z6, Z6
-	VPANDQ     Z11, Z7, Z10
-	VPXORQ     Z11, Z7, Z7
-	VPANDQ     Z10, Z8, Z11
-	VPXORQ     Z10, Z8, Z8
-	VPANDQ     Z11, Z9, Z10
-	VPXORQ     Z11, Z9, Z9
-	VPORQ      Z10, Z3, Z3
-	ADDQ       $0x40, R8
-	CMPQ       R8, BX
-	JB         group
-	MOVQ       CX, R8
+	VPTERNLOGQ $0x96, Z9, Z10, Z2
+	VPTERNLOGQ $0xd4, Z2, Z10, Z9
+	VPTERNLOGQ $0x96, Z8, Z9, Z3
+	VPTERNLOGQ $0xd4, Z3, Z9, Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z4
+	VPTERNLOGQ $0xd4, Z4, Z8, Z7
+	VPTERNLOGQ $0x96, Z6, Z7, Z5
+	VPTERNLOGQ $0xd4, Z5, Z7, Z6
+	MOVQ       BX, R8
 	VPXORQ     Z0, Z1, Z1
 	VMOVDQU64  Z1, (R8)
 	ADDQ       AX, R8
 	VPXORQ     Z0, Z2, Z2
 	VMOVDQU64  Z2, (R8)
+	ADDQ       AX, R8
+	VPXORQ     Z0, Z3, Z3
+	VMOVDQU64  Z3, (R8)
 	ADDQ       AX, R8
 	VPXORQ     Z0, Z4, Z4
 	VMOVDQU64  Z4, (R8)
@@ -703,259 +1333,181 @@ group:
 	VPXORQ     Z0, Z5, Z5
 	VMOVDQU64  Z5, (R8)
 	ADDQ       AX, R8
-	VPXORQ     Z0, Z6, Z6
-	VMOVDQU64  Z6, (R8)
-	ADDQ       AX, R8
-	VPXORQ     Z0, Z7, Z7
-	VMOVDQU64  Z7, (R8)
-	ADDQ       AX, R8
-	VPXORQ     Z0, Z8, Z8
-	VMOVDQU64  Z8, (R8)
-	ADDQ       AX, R8
-	VPXORQ     Z0, Z9, Z9
-	VMOVDQU64  Z9, (R8)
-	ADDQ       AX, R8
 	MOVQ       depth+8(FP), R9
-	SUBQ       $0x08, R9
-	JZ         carried
+	SUBQ       $0x05, R9
+	JZ         pairsCarried
 
-ripple:
+pairsRipple:
 	VMOVDQU64 (R8), Z1
-	VPXORQ    Z3, Z1, Z2
+	VPXORQ    Z6, Z1, Z2
 	VMOVDQU64 Z2, (R8)
 	VPXORQ    Z0, Z1, Z1
-	VPANDQ    Z1, Z3, Z3
+	VPANDQ    Z1, Z6, Z6
 	ADDQ      AX, R8
 	DECQ      R9
-	JNZ       ripple
+	JNZ       pairsRipple
 
-carried:
-	ADDQ $0x40, CX
-	ADDQ $0x40, DX
+pairsCarried:
+	ADDQ $0x40, BX
 	ADDQ $0x40, SI
 	SUBQ $0x40, DI
-	JNZ  column
-	VZEROUPPER
-	RET
+	JNZ  pairsColumn
+	ADDQ $0x00000080, CX
+	SUBQ $0x20, DX
+	JMP  pairs
 
-// func streamPlanesAVX512(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
-// Requires: AVX, AVX2, AVX512F, MMX+
-TEXT ·streamPlanesAVX512(SB), $1024-80
-	MOVQ         width+32(FP), AX
-	MOVQ         last+24(FP), CX
-	VMOVQ        CX, X0
-	VPBROADCASTD X0, Y0
-	VMOVQ        AX, X1
+pairsDone:
+single:
+	CMPQ         DX, $0x10
+	JB           singleDone
+	MOVQ         last+32(FP), BX
+	VMOVQ        BX, X1
 	VPBROADCASTD X1, Y1
-	MOVQ         list_base+40(FP), CX
-	MOVQ         list_len+48(FP), DX
-	LEAQ         (SP), BX
+	MOVQ         srcStride+40(FP), BX
+	VMOVQ        BX, X2
+	VPBROADCASTD X2, Y2
+	VPMINUD      (CX), Y1, Y3
+	VPMULLD      Y2, Y3, Y3
+	VMOVDQU      Y3, (SP)
+	VPMINUD      32(CX), Y1, Y1
+	VPMULLD      Y2, Y1, Y1
+	VMOVDQU      Y1, 32(SP)
+	MOVQ         sum+0(FP), BX
+	MOVQ         src+24(FP), SI
+	MOVQ         width+48(FP), DI
 
-offsets:
-	VPMINUD      (CX), Y0, Y2
-	VPMULLD      Y1, Y2, Y2
-	VMOVDQU      Y2, (BX)
-	ADDQ         $0x20, CX
-	ADDQ         $0x20, BX
-	SUBQ         $0x08, DX
-	JNZ          offsets
-	MOVQ         sum+0(FP), CX
-	MOVQ         src+16(FP), DX
-	MOVQ         ahead+72(FP), SI
-	MOVQ         width+32(FP), DI
-	MOVQ         flip+64(FP), R8
-	VMOVQ        R8, X0
-	VPBROADCASTQ X0, Z0
-
-column:
-	MOVQ   CX, R8
-	VPXORQ (R8), Z0, Z1
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z2
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z4
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z5
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z6
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z7
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z8
-	ADDQ   AX, R8
-	VPXORQ (R8), Z0, Z9
-	ADDQ   AX, R8
-	VPXORQ Z3, Z3, Z3
-	LEAQ   (SP), R8
-
-group:
-	MOVL       (R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z10
-	MOVL       4(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z11
-	VPTERNLOGQ $0x96, Z10, Z11, Z1
-	VPTERNLOGQ $0xd4, Z1, Z11, Z10
-	MOVL       8(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z11
-	MOVL       12(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z12
-	VPTERNLOGQ $0x96, Z11, Z12, Z1
-	VPTERNLOGQ $0xd4, Z1, Z12, Z11
-	VPTERNLOGQ $0x96, Z10, Z11, Z2
-	VPTERNLOGQ $0xd4, Z2, Z11, Z10
-	MOVL       16(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z11
-	MOVL       20(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z12
-	VPTERNLOGQ $0x96, Z11, Z12, Z1
-	VPTERNLOGQ $0xd4, Z1, Z12, Z11
-	MOVL       24(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z12
-	MOVL       28(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z13
-	VPTERNLOGQ $0x96, Z12, Z13, Z1
-	VPTERNLOGQ $0xd4, Z1, Z13, Z12
-	VPTERNLOGQ $0x96, Z11, Z12, Z2
-	VPTERNLOGQ $0xd4, Z2, Z12, Z11
-	VPTERNLOGQ $0x96, Z10, Z11, Z4
-	VPTERNLOGQ $0xd4, Z4, Z11, Z10
-	MOVL       32(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z11
-	MOVL       36(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z12
-	VPTERNLOGQ $0x96, Z11, Z12, Z1
-	VPTERNLOGQ $0xd4, Z1, Z12, Z11
-	MOVL       40(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z12
-	MOVL       44(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z13
-	VPTERNLOGQ $0x96, Z12, Z13, Z1
-	VPTERNLOGQ $0xd4, Z1, Z13, Z12
-	VPTERNLOGQ $0x96, Z11, Z12, Z2
-	VPTERNLOGQ $0xd4, Z2, Z12, Z11
-	MOVL       48(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z12
-	MOVL       52(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z13
-	VPTERNLOGQ $0x96, Z12, Z13, Z1
-	VPTERNLOGQ $0xd4, Z1, Z13, Z12
-	MOVL       56(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z13
-	MOVL       60(R8), R9
-	PREFETCHT0 64(DX)(R9*1)
-	PREFETCHT1 (SI)(R9*1)
-	VMOVDQU64  (DX)(R9*1), Z14
-	VPTERNLOGQ $0x96, Z13, Z14, Z1
-	VPTERNLOGQ $0xd4, Z1, Z14, Z13
-	VPTERNLOGQ $0x96, Z12, Z13, Z2
-	VPTERNLOGQ $0xd4, Z2, Z13, Z12
-	VPTERNLOGQ $0x96, Z11, Z12, Z4
-	VPTERNLOGQ $0xd4, Z4, Z12, Z11
-	VPTERNLOGQ $0x96, Z10, Z11, Z5
-	VPTERNLOGQ $0xd4, Z5, Z11, Z10
-	VPANDQ     Z10, Z6, Z11
-	VPXORQ     Z10, Z6, Z6
-	VPANDQ     Z11, Z7, Z10
-	VPXORQ     Z11, Z7, Z7
-	VPANDQ     Z10, Z8, Z11
-	VPXORQ     Z10, Z8, Z8
-	VPANDQ     Z11, Z9, Z10
-	VPXORQ     Z11, Z9, Z9
-	VPORQ      Z10, Z3, Z3
-	ADDQ       $0x40, R8
-	CMPQ       R8, BX
-	JB         group
-	MOVQ       CX, R8
+singleColumn:
+	MOVQ       BX, R8
+	VPXORQ     (R8), Z0, Z1
+	ADDQ       AX, R8
+	VPXORQ     (R8), Z0, Z2
+	ADDQ       AX, R8
+	VPXORQ     (R8), Z0, Z3
+	ADDQ       AX, R8
+	VPXORQ     (R8), Z0, Z4
+	ADDQ       AX, R8
+	MOVL       (SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       4(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z5
+	VMOVDQU64  (SI)(R9*1), Z6
+	VPTERNLOGQ $0x96, Z5, Z6, Z1
+	VPTERNLOGQ $0xd4, Z1, Z6, Z5
+	MOVL       8(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       12(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z6
+	VMOVDQU64  (SI)(R9*1), Z7
+	VPTERNLOGQ $0x96, Z6, Z7, Z1
+	VPTERNLOGQ $0xd4, Z1, Z7, Z6
+	VPTERNLOGQ $0x96, Z5, Z6, Z2
+	VPTERNLOGQ $0xd4, Z2, Z6, Z5
+	MOVL       16(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       20(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z6
+	VMOVDQU64  (SI)(R9*1), Z7
+	VPTERNLOGQ $0x96, Z6, Z7, Z1
+	VPTERNLOGQ $0xd4, Z1, Z7, Z6
+	MOVL       24(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       28(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z7
+	VMOVDQU64  (SI)(R9*1), Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z1
+	VPTERNLOGQ $0xd4, Z1, Z8, Z7
+	VPTERNLOGQ $0x96, Z6, Z7, Z2
+	VPTERNLOGQ $0xd4, Z2, Z7, Z6
+	VPTERNLOGQ $0x96, Z5, Z6, Z3
+	VPTERNLOGQ $0xd4, Z3, Z6, Z5
+	MOVL       32(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       36(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z6
+	VMOVDQU64  (SI)(R9*1), Z7
+	VPTERNLOGQ $0x96, Z6, Z7, Z1
+	VPTERNLOGQ $0xd4, Z1, Z7, Z6
+	MOVL       40(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       44(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z7
+	VMOVDQU64  (SI)(R9*1), Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z1
+	VPTERNLOGQ $0xd4, Z1, Z8, Z7
+	VPTERNLOGQ $0x96, Z6, Z7, Z2
+	VPTERNLOGQ $0xd4, Z2, Z7, Z6
+	MOVL       48(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       52(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z7
+	VMOVDQU64  (SI)(R9*1), Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z1
+	VPTERNLOGQ $0xd4, Z1, Z8, Z7
+	MOVL       56(SP), R8
+	PREFETCHT0 192(SI)(R8*1)
+	MOVL       60(SP), R9
+	PREFETCHT0 192(SI)(R9*1)
+	VMOVDQU64  (SI)(R8*1), Z8
+	VMOVDQU64  (SI)(R9*1), Z9
+	VPTERNLOGQ $0x96, Z8, Z9, Z1
+	VPTERNLOGQ $0xd4, Z1, Z9, Z8
+	VPTERNLOGQ $0x96, Z7, Z8, Z2
+	VPTERNLOGQ $0xd4, Z2, Z8, Z7
+	VPTERNLOGQ $0x96, Z6, Z7, Z3
+	VPTERNLOGQ $0xd4, Z3, Z7, Z6
+	VPTERNLOGQ $0x96, Z5, Z6, Z4
+	VPTERNLOGQ $0xd4, Z4, Z6, Z5
+	MOVQ       BX, R8
 	VPXORQ     Z0, Z1, Z1
 	VMOVDQU64  Z1, (R8)
 	ADDQ       AX, R8
 	VPXORQ     Z0, Z2, Z2
 	VMOVDQU64  Z2, (R8)
 	ADDQ       AX, R8
+	VPXORQ     Z0, Z3, Z3
+	VMOVDQU64  Z3, (R8)
+	ADDQ       AX, R8
 	VPXORQ     Z0, Z4, Z4
 	VMOVDQU64  Z4, (R8)
 	ADDQ       AX, R8
-	VPXORQ     Z0, Z5, Z5
-	VMOVDQU64  Z5, (R8)
-	ADDQ       AX, R8
-	VPXORQ     Z0, Z6, Z6
-	VMOVDQU64  Z6, (R8)
-	ADDQ       AX, R8
-	VPXORQ     Z0, Z7, Z7
-	VMOVDQU64  Z7, (R8)
-	ADDQ       AX, R8
-	VPXORQ     Z0, Z8, Z8
-	VMOVDQU64  Z8, (R8)
-	ADDQ       AX, R8
-	VPXORQ     Z0, Z9, Z9
-	VMOVDQU64  Z9, (R8)
-	ADDQ       AX, R8
 	MOVQ       depth+8(FP), R9
-	SUBQ       $0x08, R9
-	JZ         carried
+	SUBQ       $0x04, R9
+	JZ         singleCarried
 
-ripple:
+singleRipple:
 	VMOVDQU64 (R8), Z1
-	VPXORQ    Z3, Z1, Z2
+	VPXORQ    Z5, Z1, Z2
 	VMOVDQU64 Z2, (R8)
 	VPXORQ    Z0, Z1, Z1
-	VPANDQ    Z1, Z3, Z3
+	VPANDQ    Z1, Z5, Z5
 	ADDQ      AX, R8
 	DECQ      R9
-	JNZ       ripple
+	JNZ       singleRipple
 
-carried:
-	MOVQ  last+24(FP), R8
-	MOVQ  depth+8(FP), R9
-	IMULQ AX, R8
+singleCarried:
+	ADDQ $0x40, BX
+	ADDQ $0x40, SI
+	SUBQ $0x40, DI
+	JNZ  singleColumn
+	ADDQ $0x00000040, CX
+	SUBQ $0x10, DX
+	JMP  single
 
-beyond:
-	ADDQ       AX, R8
-	PREFETCHT1 (SI)(R8*1)
-	DECQ       R9
-	JNZ        beyond
-	ADDQ       $0x40, CX
-	ADDQ       $0x40, DX
-	ADDQ       $0x40, SI
-	SUBQ       $0x40, DI
-	JNZ        column
+singleDone:
 	VZEROUPPER
 	RET
 
-// func exceedingAVX512(dst *uint64, among *uint64, numbers *uint64, depth int, width int, limit uint64, flip uint64) bool
+// func exceedingAVX512(dst *uint64, among *uint64, numbers *uint64, depth int, stride int, width int, limit uint64, flip uint64) bool
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·exceedingAVX512(SB), $512-57
-	MOVQ limit+40(FP), CX
+TEXT ·exceedingAVX512(SB), $512-65
+	MOVQ limit+48(FP), CX
 	MOVQ depth+24(FP), DX
 	LEAQ (SP), AX
 
@@ -971,35 +1523,573 @@ spread:
 	MOVQ         dst+0(FP), CX
 	MOVQ         among+8(FP), DX
 	MOVQ         numbers+16(FP), BX
-	MOVQ         width+32(FP), SI
-	MOVQ         flip+48(FP), DI
-	VMOVQ        DI, X0
+	MOVQ         stride+32(FP), SI
+	MOVQ         width+40(FP), DI
+	MOVQ         flip+56(FP), R8
+	VMOVQ        R8, X0
 	VPBROADCASTQ X0, Z0
 	VPXORQ       Z1, Z1, Z1
-	XORQ         DI, DI
+	XORQ         R8, R8
 
 column:
 	VPXORQ Z2, Z2, Z2
-	LEAQ   (SP), R8
-	LEAQ   (BX)(DI*1), R9
+	LEAQ   (SP), R9
+	LEAQ   (BX)(R8*1), R10
 
 level:
-	VPBROADCASTQ (R8), Z3
-	VPTERNLOGQ   $0xe8, (R9), Z3, Z2
-	ADDQ         SI, R9
-	ADDQ         $0x08, R8
-	CMPQ         R8, AX
+	VPBROADCASTQ (R9), Z3
+	VMOVDQU64    (R10), Z4
+	VPTERNLOGQ   $0xe8, Z4, Z3, Z2
+	ADDQ         SI, R10
+	ADDQ         $0x08, R9
+	CMPQ         R9, AX
 	JB           level
 	VPXORQ       Z0, Z2, Z2
-	VPANDQ       (DX)(DI*1), Z2, Z2
-	VMOVDQU64    Z2, (CX)(DI*1)
+	VPANDQ       (DX)(R8*1), Z2, Z2
+	VMOVDQU64    Z2, (CX)(R8*1)
 	VPORQ        Z2, Z1, Z1
-	ADDQ         $0x40, DI
-	CMPQ         DI, SI
+	ADDQ         $0x40, R8
+	CMPQ         R8, DI
 	JB           column
 	VPTESTMQ     Z1, Z1, K1
 	KORTESTB     K1, K1
 	SETNE        AL
-	MOVB         AL, ret+56(FP)
+	MOVB         AL, ret+64(FP)
+	VZEROUPPER
+	RET
+
+// func loadTileAVX512(dst *uint64, src *uint64, planes int, stride int)
+// Requires: AVX, AVX512F
+TEXT ·loadTileAVX512(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ planes+16(FP), DX
+	MOVQ stride+24(FP), BX
+
+plane:
+	VMOVDQU64 (CX), Z0
+	VMOVDQU64 Z0, (AX)
+	VMOVDQU64 64(CX), Z0
+	VMOVDQU64 Z0, 64(AX)
+	ADDQ      BX, CX
+	ADDQ      $0x00000080, AX
+	DECQ      DX
+	JNZ       plane
+	VZEROUPPER
+	RET
+
+// func screenAVX512(tile *uint64, depth int, tallies *byte, first int, end int, ahead *uint64, planes int, stride int, share int) int
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·screenAVX512(SB), NOSPLIT, $16-80
+	MOVQ   $-1, (SP)
+	MOVQ   $+0, 8(SP)
+	MOVQ   first+24(FP), AX
+	IMUL3Q $0x00000030, AX, CX
+	MOVQ   tallies+16(FP), DX
+	ADDQ   DX, CX
+
+tally:
+	MOVQ    end+32(FP), DX
+	CMPQ    AX, DX
+	JAE     done
+	MOVQ    share+64(FP), DX
+	MOVQ    share+64(FP), BX
+	MOVQ    stride+56(FP), SI
+	IMULQ   AX, DX
+	ADDQ    DX, BX
+	MOVQ    planes+48(FP), DI
+	CMPQ    BX, DI
+	CMOVQHI DI, BX
+	MOVQ    DX, DI
+	IMULQ   SI, DI
+	MOVQ    ahead+40(FP), R8
+	ADDQ    R8, DI
+
+prefetch:
+	CMPQ       DX, BX
+	JAE        prefetched
+	PREFETCHT1 (DI)
+	PREFETCHT1 64(DI)
+	ADDQ       SI, DI
+	INCQ       DX
+	JMP        prefetch
+
+prefetched:
+	XORQ DX, DX
+	XORB BL, BL
+
+vectors:
+	VPXORQ Z0, Z0, Z0
+	VPXORQ Z1, Z1, Z1
+	VPXORQ Z2, Z2, Z2
+	VPXORQ Z3, Z3, Z3
+	VPXORQ Z4, Z4, Z4
+	VPXORQ Z5, Z5, Z5
+	VPXORQ Z6, Z6, Z6
+	VPXORQ Z7, Z7, Z7
+	VPXORQ Z8, Z8, Z8
+	VPXORQ Z9, Z9, Z9
+	VPXORQ Z10, Z10, Z10
+	VPXORQ Z11, Z11, Z11
+	VPXORQ Z12, Z12, Z12
+	VPXORQ Z13, Z13, Z13
+	VPXORQ Z14, Z14, Z14
+	VPXORQ Z15, Z15, Z15
+	VPXORQ Z16, Z16, Z16
+	VPXORQ Z17, Z17, Z17
+	MOVQ   tile+0(FP), SI
+	ADDQ   DX, SI
+	MOVQ   (CX), DI
+	MOVQ   8(CX), R8
+
+group:
+	MOVWLZX      (DI), R9
+	MOVWLZX      2(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z18
+	VMOVDQU64    (SI)(R10*1), Z19
+	VPTERNLOGQ   $0x96, Z18, Z19, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z19, Z18
+	VMOVDQU64    64(SI)(R9*1), Z19
+	VMOVDQU64    64(SI)(R10*1), Z23
+	VPTERNLOGQ   $0x96, Z19, Z23, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z23, Z19
+	MOVWLZX      4(DI), R9
+	MOVWLZX      6(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z23
+	VMOVDQU64    (SI)(R10*1), Z24
+	VPTERNLOGQ   $0x96, Z23, Z24, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z24, Z23
+	VMOVDQU64    64(SI)(R9*1), Z24
+	VMOVDQU64    64(SI)(R10*1), Z25
+	VPTERNLOGQ   $0x96, Z24, Z25, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z25, Z24
+	VPTERNLOGQ   $0x96, Z18, Z23, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z23, Z18
+	VPTERNLOGQ   $0x96, Z19, Z24, Z10
+	VPTERNLOGQ   $0xd4, Z10, Z24, Z19
+	MOVWLZX      8(DI), R9
+	MOVWLZX      10(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z23
+	VMOVDQU64    (SI)(R10*1), Z24
+	VPTERNLOGQ   $0x96, Z23, Z24, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z24, Z23
+	VMOVDQU64    64(SI)(R9*1), Z24
+	VMOVDQU64    64(SI)(R10*1), Z25
+	VPTERNLOGQ   $0x96, Z24, Z25, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z25, Z24
+	MOVWLZX      12(DI), R9
+	MOVWLZX      14(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z25
+	VMOVDQU64    (SI)(R10*1), Z26
+	VPTERNLOGQ   $0x96, Z25, Z26, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z26, Z25
+	VMOVDQU64    64(SI)(R9*1), Z26
+	VMOVDQU64    64(SI)(R10*1), Z27
+	VPTERNLOGQ   $0x96, Z26, Z27, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z27, Z26
+	VPTERNLOGQ   $0x96, Z23, Z25, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z25, Z23
+	VPTERNLOGQ   $0x96, Z24, Z26, Z10
+	VPTERNLOGQ   $0xd4, Z10, Z26, Z24
+	VPTERNLOGQ   $0x96, Z18, Z23, Z2
+	VPTERNLOGQ   $0xd4, Z2, Z23, Z18
+	VPTERNLOGQ   $0x96, Z19, Z24, Z11
+	VPTERNLOGQ   $0xd4, Z11, Z24, Z19
+	MOVWLZX      16(DI), R9
+	MOVWLZX      18(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z23
+	VMOVDQU64    (SI)(R10*1), Z24
+	VPTERNLOGQ   $0x96, Z23, Z24, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z24, Z23
+	VMOVDQU64    64(SI)(R9*1), Z24
+	VMOVDQU64    64(SI)(R10*1), Z25
+	VPTERNLOGQ   $0x96, Z24, Z25, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z25, Z24
+	MOVWLZX      20(DI), R9
+	MOVWLZX      22(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z25
+	VMOVDQU64    (SI)(R10*1), Z26
+	VPTERNLOGQ   $0x96, Z25, Z26, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z26, Z25
+	VMOVDQU64    64(SI)(R9*1), Z26
+	VMOVDQU64    64(SI)(R10*1), Z27
+	VPTERNLOGQ   $0x96, Z26, Z27, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z27, Z26
+	VPTERNLOGQ   $0x96, Z23, Z25, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z25, Z23
+	VPTERNLOGQ   $0x96, Z24, Z26, Z10
+	VPTERNLOGQ   $0xd4, Z10, Z26, Z24
+	MOVWLZX      24(DI), R9
+	MOVWLZX      26(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z25
+	VMOVDQU64    (SI)(R10*1), Z26
+	VPTERNLOGQ   $0x96, Z25, Z26, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z26, Z25
+	VMOVDQU64    64(SI)(R9*1), Z26
+	VMOVDQU64    64(SI)(R10*1), Z27
+	VPTERNLOGQ   $0x96, Z26, Z27, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z27, Z26
+	MOVWLZX      28(DI), R9
+	MOVWLZX      30(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z27
+	VMOVDQU64    (SI)(R10*1), Z28
+	VPTERNLOGQ   $0x96, Z27, Z28, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z28, Z27
+	VMOVDQU64    64(SI)(R9*1), Z28
+	VMOVDQU64    64(SI)(R10*1), Z29
+	VPTERNLOGQ   $0x96, Z28, Z29, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z29, Z28
+	VPTERNLOGQ   $0x96, Z25, Z27, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z27, Z25
+	VPTERNLOGQ   $0x96, Z26, Z28, Z10
+	VPTERNLOGQ   $0xd4, Z10, Z28, Z26
+	VPTERNLOGQ   $0x96, Z23, Z25, Z2
+	VPTERNLOGQ   $0xd4, Z2, Z25, Z23
+	VPTERNLOGQ   $0x96, Z24, Z26, Z11
+	VPTERNLOGQ   $0xd4, Z11, Z26, Z24
+	VPTERNLOGQ   $0x96, Z18, Z23, Z3
+	VPTERNLOGQ   $0xd4, Z3, Z23, Z18
+	VPTERNLOGQ   $0x96, Z19, Z24, Z12
+	VPTERNLOGQ   $0xd4, Z12, Z24, Z19
+	MOVWLZX      32(DI), R9
+	MOVWLZX      34(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z23
+	VMOVDQU64    (SI)(R10*1), Z24
+	VPTERNLOGQ   $0x96, Z23, Z24, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z24, Z23
+	VMOVDQU64    64(SI)(R9*1), Z24
+	VMOVDQU64    64(SI)(R10*1), Z25
+	VPTERNLOGQ   $0x96, Z24, Z25, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z25, Z24
+	MOVWLZX      36(DI), R9
+	MOVWLZX      38(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z25
+	VMOVDQU64    (SI)(R10*1), Z26
+	VPTERNLOGQ   $0x96, Z25, Z26, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z26, Z25
+	VMOVDQU64    64(SI)(R9*1), Z26
+	VMOVDQU64    64(SI)(R10*1), Z27
+	VPTERNLOGQ   $0x96, Z26, Z27, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z27, Z26
+	VPTERNLOGQ   $0x96, Z23, Z25, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z25, Z23
+	VPTERNLOGQ   $0x96, Z24, Z26, Z10
+	VPTERNLOGQ   $0xd4, Z10, Z26, Z24
+	MOVWLZX      40(DI), R9
+	MOVWLZX      42(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z25
+	VMOVDQU64    (SI)(R10*1), Z26
+	VPTERNLOGQ   $0x96, Z25, Z26, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z26, Z25
+	VMOVDQU64    64(SI)(R9*1), Z26
+	VMOVDQU64    64(SI)(R10*1), Z27
+	VPTERNLOGQ   $0x96, Z26, Z27, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z27, Z26
+	MOVWLZX      44(DI), R9
+	MOVWLZX      46(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z27
+	VMOVDQU64    (SI)(R10*1), Z28
+	VPTERNLOGQ   $0x96, Z27, Z28, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z28, Z27
+	VMOVDQU64    64(SI)(R9*1), Z28
+	VMOVDQU64    64(SI)(R10*1), Z29
+	VPTERNLOGQ   $0x96, Z28, Z29, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z29, Z28
+	VPTERNLOGQ   $0x96, Z25, Z27, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z27, Z25
+	VPTERNLOGQ   $0x96, Z26, Z28, Z10
+	VPTERNLOGQ   $0xd4, Z10, Z28, Z26
+	VPTERNLOGQ   $0x96, Z23, Z25, Z2
+	VPTERNLOGQ   $0xd4, Z2, Z25, Z23
+	VPTERNLOGQ   $0x96, Z24, Z26, Z11
+	VPTERNLOGQ   $0xd4, Z11, Z26, Z24
+	MOVWLZX      48(DI), R9
+	MOVWLZX      50(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z25
+	VMOVDQU64    (SI)(R10*1), Z26
+	VPTERNLOGQ   $0x96, Z25, Z26, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z26, Z25
+	VMOVDQU64    64(SI)(R9*1), Z26
+	VMOVDQU64    64(SI)(R10*1), Z27
+	VPTERNLOGQ   $0x96, Z26, Z27, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z27, Z26
+	MOVWLZX      52(DI), R9
+	MOVWLZX      54(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z27
+	VMOVDQU64    (SI)(R10*1), Z28
+	VPTERNLOGQ   $0x96, Z27, Z28, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z28, Z27
+	VMOVDQU64    64(SI)(R9*1), Z28
+	VMOVDQU64    64(SI)(R10*1), Z29
+	VPTERNLOGQ   $0x96, Z28, Z29, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z29, Z28
+	VPTERNLOGQ   $0x96, Z25, Z27, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z27, Z25
+	VPTERNLOGQ   $0x96, Z26, Z28, Z10
+	VPTERNLOGQ   $0xd4, Z10, Z28, Z26
+	MOVWLZX      56(DI), R9
+	MOVWLZX      58(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z27
+	VMOVDQU64    (SI)(R10*1), Z28
+	VPTERNLOGQ   $0x96, Z27, Z28, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z28, Z27
+	VMOVDQU64    64(SI)(R9*1), Z28
+	VMOVDQU64    64(SI)(R10*1), Z29
+	VPTERNLOGQ   $0x96, Z28, Z29, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z29, Z28
+	MOVWLZX      60(DI), R9
+	MOVWLZX      62(DI), R10
+	VMOVDQU64    (SI)(R9*1), Z29
+	VMOVDQU64    (SI)(R10*1), Z30
+	VPTERNLOGQ   $0x96, Z29, Z30, Z0
+	VPTERNLOGQ   $0xd4, Z0, Z30, Z29
+	VMOVDQU64    64(SI)(R9*1), Z30
+	VMOVDQU64    64(SI)(R10*1), Z31
+	VPTERNLOGQ   $0x96, Z30, Z31, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z31, Z30
+	VPTERNLOGQ   $0x96, Z27, Z29, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z29, Z27
+	VPTERNLOGQ   $0x96, Z28, Z30, Z10
+	VPTERNLOGQ   $0xd4, Z10, Z30, Z28
+	VPTERNLOGQ   $0x96, Z25, Z27, Z2
+	VPTERNLOGQ   $0xd4, Z2, Z27, Z25
+	VPTERNLOGQ   $0x96, Z26, Z28, Z11
+	VPTERNLOGQ   $0xd4, Z11, Z28, Z26
+	VPTERNLOGQ   $0x96, Z23, Z25, Z3
+	VPTERNLOGQ   $0xd4, Z3, Z25, Z23
+	VPTERNLOGQ   $0x96, Z24, Z26, Z12
+	VPTERNLOGQ   $0xd4, Z12, Z26, Z24
+	VPTERNLOGQ   $0x96, Z18, Z23, Z4
+	VPTERNLOGQ   $0xd4, Z4, Z23, Z18
+	VPTERNLOGQ   $0x96, Z19, Z24, Z13
+	VPTERNLOGQ   $0xd4, Z13, Z24, Z19
+	VPANDQ       Z18, Z5, Z23
+	VPXORQ       Z18, Z5, Z5
+	VPANDQ       Z23, Z6, Z18
+	VPXORQ       Z23, Z6, Z6
+	VPANDQ       Z18, Z7, Z23
+	VPXORQ       Z18, Z7, Z7
+	VPORQ        Z23, Z8, Z8
+	VPANDQ       Z19, Z14, Z18
+	VPXORQ       Z19, Z14, Z14
+	VPANDQ       Z18, Z15, Z19
+	VPXORQ       Z18, Z15, Z15
+	VPANDQ       Z19, Z16, Z18
+	VPXORQ       Z19, Z16, Z16
+	VPORQ        Z18, Z17, Z17
+	ADDQ         $0x40, DI
+	DECQ         R8
+	JNZ          group
+	MOVQ         DX, SI
+	MOVQ         DX, DI
+	ADDQ         16(CX), SI
+	ADDQ         24(CX), DI
+	MOVQ         32(CX), R8
+	VPXORQ       Z20, Z20, Z20
+	VPXORQ       Z21, Z21, Z21
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Z18
+	VMOVDQU64    (SI), Z19
+	VMOVDQU64    Z19, (DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
+	VMOVDQU64    64(SI), Z19
+	VMOVDQU64    Z19, 64(DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Z18
+	VMOVDQU64    (SI), Z19
+	VPANDQ       Z0, Z19, Z23
+	VPXORQ       Z0, Z19, Z19
+	VMOVDQU64    Z19, (DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
+	VMOVDQU64    64(SI), Z19
+	VPANDQ       Z9, Z19, Z24
+	VPXORQ       Z9, Z19, Z19
+	VMOVDQU64    Z19, 64(DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Z18
+	VMOVDQU64    (SI), Z19
+	VPTERNLOGQ   $0x96, Z23, Z1, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z1, Z23
+	VMOVDQU64    Z19, (DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
+	VMOVDQU64    64(SI), Z19
+	VPTERNLOGQ   $0x96, Z24, Z10, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z10, Z24
+	VMOVDQU64    Z19, 64(DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Z18
+	VMOVDQU64    (SI), Z19
+	VPTERNLOGQ   $0x96, Z23, Z2, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z2, Z23
+	VMOVDQU64    Z19, (DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
+	VMOVDQU64    64(SI), Z19
+	VPTERNLOGQ   $0x96, Z24, Z11, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z11, Z24
+	VMOVDQU64    Z19, 64(DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Z18
+	VMOVDQU64    (SI), Z19
+	VPTERNLOGQ   $0x96, Z23, Z3, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z3, Z23
+	VMOVDQU64    Z19, (DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
+	VMOVDQU64    64(SI), Z19
+	VPTERNLOGQ   $0x96, Z24, Z12, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z12, Z24
+	VMOVDQU64    Z19, 64(DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Z18
+	VMOVDQU64    (SI), Z19
+	VPTERNLOGQ   $0x96, Z23, Z4, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z4, Z23
+	VMOVDQU64    Z19, (DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
+	VMOVDQU64    64(SI), Z19
+	VPTERNLOGQ   $0x96, Z24, Z13, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z13, Z24
+	VMOVDQU64    Z19, 64(DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Z18
+	VMOVDQU64    (SI), Z19
+	VPTERNLOGQ   $0x96, Z23, Z5, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z5, Z23
+	VMOVDQU64    Z19, (DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
+	VMOVDQU64    64(SI), Z19
+	VPTERNLOGQ   $0x96, Z24, Z14, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z14, Z24
+	VMOVDQU64    Z19, 64(DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Z18
+	VMOVDQU64    (SI), Z19
+	VPTERNLOGQ   $0x96, Z23, Z6, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z6, Z23
+	VMOVDQU64    Z19, (DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
+	VMOVDQU64    64(SI), Z19
+	VPTERNLOGQ   $0x96, Z24, Z15, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z15, Z24
+	VMOVDQU64    Z19, 64(DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Z18
+	VMOVDQU64    (SI), Z19
+	VPTERNLOGQ   $0x96, Z23, Z7, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z7, Z23
+	VMOVDQU64    Z19, (DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
+	VMOVDQU64    64(SI), Z19
+	VPTERNLOGQ   $0x96, Z24, Z16, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z16, Z24
+	VMOVDQU64    Z19, 64(DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         R8, R9
+	ANDQ         $0x01, R9
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R9*8), Z18
+	VMOVDQU64    (SI), Z19
+	VPTERNLOGQ   $0x96, Z23, Z8, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z8, Z23
+	VMOVDQU64    Z19, (DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
+	VMOVDQU64    64(SI), Z19
+	VPTERNLOGQ   $0x96, Z24, Z17, Z19
+	VPTERNLOGQ   $0xd4, Z19, Z17, Z24
+	VMOVDQU64    Z19, 64(DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	MOVQ         depth+8(FP), R9
+	SUBQ         $0x0a, R9
+	JZ           totalled
+
+carry:
+	MOVQ         R8, R10
+	ANDQ         $0x01, R10
+	SHRQ         $0x01, R8
+	VPBROADCASTQ (SP)(R10*8), Z18
+	VMOVDQU64    (SI), Z19
+	VPANDQ       Z23, Z19, Z25
+	VPXORQ       Z23, Z19, Z19
+	VMOVDQU64    Z25, Z23
+	VMOVDQU64    Z19, (DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
+	VMOVDQU64    64(SI), Z19
+	VPANDQ       Z24, Z19, Z25
+	VPXORQ       Z24, Z19, Z19
+	VMOVDQU64    Z25, Z24
+	VMOVDQU64    Z19, 64(DI)
+	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	DECQ         R9
+	JNZ          carry
+
+totalled:
+	VPXORQ       Z22, Z22, Z22
+	VPBROADCASTQ 40(CX), Z18
+	VPXORQ       Z18, Z20, Z20
+	VPORQ        Z20, Z22, Z22
+	VPXORQ       Z18, Z21, Z21
+	VPORQ        Z21, Z22, Z22
+	VPTESTMQ     Z22, Z22, K1
+	KORTESTB     K1, K1
+	SETNE        SI
+	ORB          SI, BL
+	ADDQ         $0x00000080, DX
+	CMPQ         DX, $0x00000080
+	JB           vectors
+	TESTB        BL, BL
+	JNZ          done
+	ADDQ         $0x30, CX
+	INCQ         AX
+	JMP          tally
+
+done:
+	MOVQ AX, ret+72(FP)
 	VZEROUPPER
 	RET

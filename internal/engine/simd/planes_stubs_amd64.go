@@ -4,36 +4,42 @@
 
 package simd
 
-// addPlanesAVX2 is addPlanesGo for 16 to 256 planes of width bytes.
-// Only a streaming kernel uses ahead, to prefetch each place that it reads in src.
+// addPlanesAVX2 is addPlanesGo for one or more groups. Widths and strides are in bytes.
 //
 //go:noescape
-func addPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
+func addPlanesAVX2(sum *uint64, depth int, sumStride int, src *uint64, last int, srcStride int, width int, list []uint32, flip uint64)
 
-// streamPlanesAVX2 is addPlanesGo for 16 to 256 planes of width bytes.
-// Only a streaming kernel uses ahead, to prefetch each place that it reads in src.
+// exceedingAVX2 is exceedingGo for 1 to 64 planes. The stride and the width are in bytes.
 //
 //go:noescape
-func streamPlanesAVX2(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
+func exceedingAVX2(dst *uint64, among *uint64, numbers *uint64, depth int, stride int, width int, limit uint64, flip uint64) bool
 
-// exceedingAVX2 is exceedingGo for 1 to 64 planes of width bytes.
+// loadTileAVX2 is loadTileGo for one or more planes of a tile's whole width.
 //
 //go:noescape
-func exceedingAVX2(dst *uint64, among *uint64, numbers *uint64, depth int, width int, limit uint64, flip uint64) bool
+func loadTileAVX2(dst *uint64, src *uint64, planes int, stride int)
 
-// addPlanesAVX512 is addPlanesGo for 16 to 256 planes of width bytes.
-// Only a streaming kernel uses ahead, to prefetch each place that it reads in src.
+// screenAVX2 is screenGo. Tally i also prefetches the i-th share of the planes ahead.
 //
 //go:noescape
-func addPlanesAVX512(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
+func screenAVX2(tile *uint64, depth int, tallies *byte, first int, end int, ahead *uint64, planes int, stride int, share int) int
 
-// streamPlanesAVX512 is addPlanesGo for 16 to 256 planes of width bytes.
-// Only a streaming kernel uses ahead, to prefetch each place that it reads in src.
+// addPlanesAVX512 is addPlanesGo for one or more groups. Widths and strides are in bytes.
 //
 //go:noescape
-func streamPlanesAVX512(sum *uint64, depth int, src *uint64, last int, width int, list []uint32, flip uint64, ahead *uint64)
+func addPlanesAVX512(sum *uint64, depth int, sumStride int, src *uint64, last int, srcStride int, width int, list []uint32, flip uint64)
 
-// exceedingAVX512 is exceedingGo for 1 to 64 planes of width bytes.
+// exceedingAVX512 is exceedingGo for 1 to 64 planes. The stride and the width are in bytes.
 //
 //go:noescape
-func exceedingAVX512(dst *uint64, among *uint64, numbers *uint64, depth int, width int, limit uint64, flip uint64) bool
+func exceedingAVX512(dst *uint64, among *uint64, numbers *uint64, depth int, stride int, width int, limit uint64, flip uint64) bool
+
+// loadTileAVX512 is loadTileGo for one or more planes of a tile's whole width.
+//
+//go:noescape
+func loadTileAVX512(dst *uint64, src *uint64, planes int, stride int)
+
+// screenAVX512 is screenGo. Tally i also prefetches the i-th share of the planes ahead.
+//
+//go:noescape
+func screenAVX512(tile *uint64, depth int, tallies *byte, first int, end int, ahead *uint64, planes int, stride int, share int) int

@@ -7,20 +7,34 @@ import (
 	"testing"
 )
 
-// randomPlanes returns planes that lie between two more, which guard them.
+// randomPlanes returns planes that lie within a margin of others, which guard them.
 func randomPlanes(rng *rand.Rand, count, columns int) (inner, guarded Planes) {
-	guarded = NewPlanes(count+2, columns)
+	guarded = NewPlanes(count+2, columns+2)
 	for i := range guarded.words {
 		guarded.words[i] = rng.Uint64()
 	}
-	return guarded.Slice(1, count+1), guarded
+	return guarded.Slice(1, count+1).Crop(1, columns+1), guarded
+}
+
+// cloned returns the whole of a copy of some guarded planes, and what they guard in it.
+func cloned(guarded Planes) (inner, whole Planes) {
+	whole = guarded
+	whole.words = slices.Clone(guarded.words)
+	return whole.Slice(1, whole.Len()-1).Crop(1, whole.Columns()-1), whole
+}
+
+func setNumber(p Planes, i int, number uint64) {
+	for level := range p.Len() {
+		word := p.Word(level, i/64)
+		*word = *word&^(1<<(i%64)) | number>>level&1<<(i%64)
+	}
 }
 
 func TestAddPlanes(t *testing.T) {
 	atEachLevel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 1))
 		for trial := range 60 {
-			depth, columns, subtract := MinSumDepth+rng.IntN(6), 1+rng.IntN(3), trial%2 == 0
+			depth, columns, subtract := MinSumDepth+rng.IntN(10), 1+rng.IntN(3), trial%2 == 0
 			src, _ := randomPlanes(rng, 1+rng.IntN(40), columns)
 			if trial%5 == 0 {
 				src.Fill(math.MaxUint64) // every carry is taken
@@ -30,24 +44,21 @@ func TestAddPlanes(t *testing.T) {
 				list[i] = rng.Uint32N(uint32(src.Len()) + 1)
 			}
 			sum, got := randomPlanes(rng, depth, columns)
-			before := got
-			before.words = slices.Clone(got.words)
-			AddPlanes(sum, src, list, subtract, []*Planes{nil, nil, &src}[trial%3])
-
+			wantSum, want := cloned(got)
 			for i := range columns * ColumnCodes {
 				var count uint64
 				for _, plane := range list {
 					plane := min(int(plane), src.Len()-1)
-					count += *src.Word(plane, i/64) >> (i % 64) & 1
+					count += src.Number(plane, plane+1, i)
 				}
 				if subtract {
 					count = -count
 				}
-				field := uint64(1<<depth-1) << 1
-				whole := before.Number(0, depth+2, i)
-				if want := whole&^field | (whole+count<<1)&field; got.Number(0, depth+2, i) != want {
-					t.Fatalf("trial %d, code %d: got %b with its guards, want %b", trial, i, got.Number(0, depth+2, i), want)
-				}
+				setNumber(wantSum, i, sum.Number(0, depth, i)+count)
+			}
+			AddPlanes(sum, src, list, subtract)
+			if !slices.Equal(got.words, want.words) {
+				t.Fatalf("trial %d: the sums or their guards are wrong", trial)
 			}
 		}
 	})
@@ -62,15 +73,18 @@ func TestExceeding(t *testing.T) {
 			among, _ := randomPlanes(rng, 1, columns)
 			dst, got := randomPlanes(rng, 1, columns)
 			limit := []uint64{0, 1<<depth - 1, numbers.Number(0, depth, 5)}[rng.IntN(3)]
-			want, wantAny := slices.Clone(got.words), false
+			wantDst, want := cloned(got)
+			wantAny := false
 			for i := range columns * ColumnCodes {
-				word := &want[dst.width+i/64]
-				if *word &^= 1 << (i % 64); among.Number(0, 1, i) == 1 && (numbers.Number(0, depth, i) > limit) != negate {
-					*word, wantAny = *word|1<<(i%64), true
+				setNumber(wantDst, i, 0)
+				if among.Number(0, 1, i) == 1 && (numbers.Number(0, depth, i) > limit) != negate {
+					setNumber(wantDst, i, 1)
+					wantAny = true
 				}
 			}
-			if gotAny := Exceeding(dst.words, among.words, numbers, limit, negate); gotAny != wantAny || !slices.Equal(got.words, want) {
-				t.Fatalf("trial %d: got %v and %x, want %v and %x", trial, gotAny, got.words, wantAny, want)
+			gotAny := Exceeding(dst.plane(0), among.plane(0), numbers, Bound{limit, negate})
+			if gotAny != wantAny || !slices.Equal(got.words, want.words) {
+				t.Fatalf("trial %d: got %v and %x, want %v and %x", trial, gotAny, got.words, wantAny, want.words)
 			}
 		}
 	})

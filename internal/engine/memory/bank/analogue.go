@@ -1,7 +1,9 @@
 package bank
 
 import (
+	"context"
 	"math"
+	"slices"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/simd"
@@ -54,25 +56,35 @@ func (m *analogueMatcher) aim(s *segment) {
 	m.aimedAt = s
 }
 
-// scan takes the next matcher along, since the kernel can serve two at once.
-func (m *analogueMatcher) scan(w *workspace, p *part, block int, next []matcher) (taken int) {
-	if !p.packed || p.sparse {
-		for i := range p.live[block].all() {
-			m.offerCode(p.segment, block*p.blockCodes+i)
+type analogueVisitor = visitor[*analogueMatcher]
+
+const panelProbes = 4
+
+// visitAnalogue takes the probes to each block, as many at once as the kernel serves.
+func (w *workspace) visitAnalogue(ctx context.Context, visitors []analogueVisitor, s span) {
+	for block := s.from; block < s.to && ctx.Err() == nil; block++ {
+		bounded := partition(visitors, func(v analogueVisitor) bool { return v.packed && !v.sparse && !v.live[block].empty() })
+		for group := range slices.Chunk(visitors[:bounded], panelProbes) {
+			w.boundBlock(group, s.segment, block)
 		}
-		return 0
+		for _, v := range visitors[bounded:] {
+			for i := range v.live[block].all() {
+				v.matcher.offerCode(s.segment, block*s.blockCodes+i)
+			}
+		}
 	}
-	across := &p.quantised.blocks[block]
-	if len(next) == 0 {
-		simd.ScorePanels(across, m.bounding(&w.bounds[0], p.segment, across))
-		m.sift(w, &w.bounds[0], p, block)
-		return 0
+}
+
+func (w *workspace) boundBlock(visitors []analogueVisitor, s *segment, block int) {
+	across := &s.quantised.blocks[block]
+	var scorings [panelProbes]simd.Scoring
+	for i, v := range visitors {
+		scorings[i] = v.matcher.bounding(&w.bounds[i], s, across)
 	}
-	other := next[0].(*analogueMatcher)
-	simd.ScorePanels(across, m.bounding(&w.bounds[0], p.segment, across), other.bounding(&w.bounds[1], p.segment, across))
-	m.sift(w, &w.bounds[0], p, block)
-	other.sift(w, &w.bounds[1], p, block)
-	return 1
+	simd.ScorePanels(across, scorings[:len(visitors)]...)
+	for i, v := range visitors {
+		v.matcher.sift(w, &w.bounds[i], v.part, block)
+	}
 }
 
 // scores is where the kernel puts a probe's values for a block.
@@ -125,8 +137,6 @@ func (m *analogueMatcher) sift(w *workspace, bounds *scores, p *part, block int)
 func (m *analogueMatcher) offerCode(s *segment, position int) {
 	m.offer(Hit{Correlation: m.score(s.values.at(position, &m.widened)), segment: s, position: position})
 }
-
-func (*analogueMatcher) lookUp(*workspace, *part, *index) bool { return false }
 
 func (m *analogueMatcher) finish() {
 	m.ranking.finish()

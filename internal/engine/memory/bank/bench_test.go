@@ -24,6 +24,8 @@ func BenchmarkSearch(b *testing.B) {
 	}{
 		{"small", binaryShape(256), 1000, 0.25, plain, top3},
 		{"256", binaryShape(256), 1_000_000, 0.25, plain, top3},
+		{"256big", binaryShape(256), 10_000_000, 0.25, plain, top3},
+		{"best", binaryShape(256), 1_000_000, 0.08, plain, Query{TopK: 2, BestOnly: true}},
 		{"64", binaryShape(64), 2_000_000, 0.1, plain, top3},
 		{"1024", binaryShape(1024), 200_000, 0.25, plain, top3},
 		{"8192", binaryShape(8192), 20_000, 0.25, plain, top3},
@@ -43,10 +45,10 @@ func BenchmarkSearch(b *testing.B) {
 			for i := range probes {
 				probes[i] = tc.probe(exactProbe(nearTo(rng, tc.shape, codes[rng.IntN(tc.count)], tc.noise)))
 			}
-			if tc.query.MaxDistance != nil {
-				benchSearch(b, bank.Snapshot(), probes, tc.query) // waits for the index
+			if tc.query.MaxDistance != nil || tc.query.BestOnly {
+				benchSearch(b, bank.Snapshot(), probes, Query{TopK: 1, MaxDistance: new(31)}) // waits for the index
 			}
-			for _, size := range []int{1, 128} {
+			for _, size := range []int{1, 2, 4, 16, 128} {
 				b.Run(strconv.Itoa(size), func(b *testing.B) {
 					b.ReportAllocs()
 					for i := 0; b.Loop(); i += size {

@@ -5,7 +5,6 @@ import (
 	"runtime"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
-	"github.com/engram/engram/internal/engine/simd"
 )
 
 // binaryMatcher seeks one probe among binary codes.
@@ -72,34 +71,36 @@ func (m *binaryMatcher) round(w *workspace) {
 	}
 }
 
-func (m *binaryMatcher) scan(w *workspace, p *part, block int, _ []matcher) (taken int) {
+// plain reports whether the probe is complete, and its positions weigh the same.
+func (m *binaryMatcher) plain() bool { return m.known == nil && len(m.weights) == 0 }
+
+// scan considers the live codes of a strip.
+func (m *binaryMatcher) scan(w *workspace, p *part, at strip) {
 	switch {
 	case !p.packed || p.sparse && p.rowsWithin(w.budget) != nil:
-		m.offerRows(w, p, block, p.live[block])
-	case len(m.weights) == 0:
-		m.scanPlain(w, p, block)
-	default:
-		m.scanWeighted(w, p, block)
+		m.offerRows(w, p, at, at.live(p))
+	case len(m.weights) > 0:
+		m.scanWeighted(w, p, at)
+	case m.limitFrom(p.segment, at.first(p.segment)) >= 0:
+		w.costs.compute(&m.distance, p.planesOf(at))
+		m.offerNearest(w, p, at)
 	}
-	return 0
 }
 
-// scanPlain has the planes give each code's distance, which is its cost too.
-func (m *binaryMatcher) scanPlain(w *workspace, p *part, block int) {
-	first := block * p.blockCodes
+// limitFrom returns the greatest distance that is of use to a probe without
+// weights, at a position or after it.
+func (m *binaryMatcher) limitFrom(s *segment, first int) int64 {
 	limit := min(m.costLimit(m.floor), int64(m.maxDistance))
-	if m.full() && m.hits[0].precedes(p.segment, first) {
+	if m.full() && first < s.count && m.hits[0].precedes(s, first) {
 		limit-- // every code here would lose a tie
 	}
-	if limit < 0 {
-		return
-	}
-	var next *simd.Planes
-	if w.streaming {
-		next = &p.planes[block+1].bits
-	}
-	w.costs.compute(&m.distance, &p.planes[block], next)
-	if !w.costs.chooseBest(p.live[block], limit, m.size, 0) {
+	return limit
+}
+
+// offerNearest takes a strip's distances from the workspace's costs.
+func (m *binaryMatcher) offerNearest(w *workspace, p *part, at strip) {
+	first := at.first(p.segment)
+	if !w.costs.chooseBest(at.live(p), m.limitFrom(p.segment, first), m.size, 0) {
 		return
 	}
 	for i := range w.costs.chosen.all() {
@@ -109,27 +110,27 @@ func (m *binaryMatcher) scanPlain(w *workspace, p *part, block int) {
 }
 
 // scanWeighted scores exactly whatever the rounded costs cannot exclude.
-func (m *binaryMatcher) scanWeighted(w *workspace, p *part, block int) {
-	among := p.live[block]
+func (m *binaryMatcher) scanWeighted(w *workspace, p *part, at strip) {
+	among := at.live(p)
 	if m.maxDistance < m.length {
-		w.costs.compute(&m.distance, &p.planes[block], nil)
+		w.costs.compute(&m.distance, p.planesOf(at))
 		if !w.costs.choose(among, int64(m.maxDistance)) {
 			return
 		}
 		w.near = append(w.near[:0], w.costs.chosen...)
 		among = w.near
 	}
-	w.costs.compute(&m.rounded, &p.planes[block], nil)
+	w.costs.compute(&m.rounded, p.planesOf(at))
 	limit, slack := (m.costLimit(m.floor)+m.under)>>m.shift, (m.under+m.over)>>m.shift+1
 	if w.costs.chooseBest(among, limit, m.size, slack) {
-		m.offerRows(w, p, block, w.costs.chosen)
+		m.offerRows(w, p, at, w.costs.chosen)
 	}
 }
 
-// offerRows scores some codes of a block one by one.
-func (m *binaryMatcher) offerRows(w *workspace, p *part, block int, codes mask) {
+// offerRows scores some codes of a strip one by one.
+func (m *binaryMatcher) offerRows(w *workspace, p *part, at strip, codes mask) {
 	const worthTransposing = 4 // of the 64 codes in a word
-	words, first := pattern.Words(m.length), block*p.blockCodes
+	words, first := pattern.Words(m.length), at.first(p.segment)
 	if rows := p.readyRows(); rows != nil {
 		if p.sparse {
 			fetchRows(rows[first*words:], words, codes)
@@ -140,15 +141,16 @@ func (m *binaryMatcher) offerRows(w *workspace, p *part, block int, codes mask) 
 		return
 	}
 	w.rows = resize(w.rows, 64*words)
+	sliced := p.planesOf(at)
 	for group, word := range codes {
 		many := bits.OnesCount64(word) >= worthTransposing
 		if many {
-			p.planes[block].rows(w.rows, group)
+			sliced.rows(w.rows, group)
 		}
 		for lane := range codes[group : group+1].all() {
 			row := record(w.rows, words, lane)
 			if !many {
-				p.planes[block].row(row, 64*group+lane)
+				sliced.row(row, 64*group+lane)
 			}
 			m.offerRow(row, p.segment, first+64*group+lane)
 		}
@@ -169,15 +171,20 @@ func (m *binaryMatcher) offerRow(row pattern.Bits, s *segment, position int) {
 	m.offer(Hit{correlation, distance, s, position})
 }
 
-func (m *binaryMatcher) lookUp(w *workspace, p *part, x *index) bool {
+// lookUp considers all the live codes of a part through its index. It considers
+// none, and reports false, if a scan with so many probes would be quicker.
+func (m *binaryMatcher) lookUp(p *part, x *index, probes int) bool {
 	if m.known != nil {
 		return false
 	}
-	radius := m.maxDistance
+	radius, positions := m.maxDistance, m.length
 	if len(m.weights) == 0 {
 		radius = min(radius, int(m.costLimit(m.floor)))
+		positions = 2 * len(m.distance.lists) // a skewed probe reads few planes
 	}
-	near, ok := w.lookup.within(x, m.signs, radius)
+	l := lookups.Get().(*lookup)
+	defer lookups.Put(l)
+	near, ok := l.within(x, m.signs, radius, x.scanCost(positions, probes))
 	for _, position := range near {
 		if p.has(int(position)) {
 			m.offerRow(x.row(int(position)), p.segment, int(position))
@@ -185,3 +192,6 @@ func (m *binaryMatcher) lookUp(w *workspace, p *part, x *index) bool {
 	}
 	return ok
 }
+
+// isPlain reports whether a probe is a complete pattern of bits.
+func isPlain(probe pattern.Probe) bool { return probe.Known == nil && probe.Values == nil }

@@ -115,6 +115,41 @@ func TestSearchThroughTheIndex(t *testing.T) {
 	}
 }
 
+func TestNearProbesEarnAnIndexThatFindsTheBest(t *testing.T) {
+	rng, shape := seeded(2), binaryShape(256)
+	codes := draw(uniformSource(rng, shape), 100_000)
+	codes[1].Bits = codes[0].Bits
+	m, q := newModel(t, shape, codes), Query{TopK: 2, BestOnly: true}
+	for range 200 {
+		search1(t, m.Snapshot(), exactProbe(uniformSource(rng, shape)()), q)
+	}
+	if m.Snapshot().parts[0].index.build != nil {
+		t.Fatal("strangers have earned an index")
+	}
+	for _, c := range codes[:200] {
+		search1(t, m.Snapshot(), exactProbe(nearTo(rng, shape, c, 0.05)), q)
+	}
+	<-m.Snapshot().parts[0].index.build.done
+
+	// One code is deleted, and a nearer copy of another lies outside the index.
+	nearer := nearTo(rng, shape, codes[3], 0.04)
+	m.delete(t, []string{codes[2].ID})
+	m.upsert(t, []Code{{ID: "nearer", Bits: nearer.Bits}})
+	s, live := m.Snapshot(), m.sorted()
+	probes := []pattern.Probe{exactProbe(nearer), exactProbe(codes[2]), erased(rng, exactProbe(codes[4]), 256)}
+	for _, noise := range []float64{0, 0.03, 0.08, 0.12, 0.3} {
+		probes = append(probes, exactProbe(nearTo(rng, shape, codes[0], noise)))
+	}
+	for _, probe := range probes {
+		wantHits(t, search1(t, s, probe, q), q.applyTo(bruteForce(t, shape, live, probe)), q)
+	}
+	near := &task{codes: s, probe: exactProbe(nearer), query: q}
+	s.boundByNearCode(new(lookup), near, 1)
+	if near.radius() != nearer.Bits.Distance(codes[3].Bits) {
+		t.Errorf("the index bounds a near probe's search to %d", near.radius())
+	}
+}
+
 func TestLookupGivesWayToAScan(t *testing.T) {
 	rng, shape := seeded(1), binaryShape(256)
 	codes := draw(uniformSource(rng, shape), 1<<17)
@@ -124,7 +159,7 @@ func TestLookupGivesWayToAScan(t *testing.T) {
 	x := newIndex(newModel(t, shape, codes).Snapshot().parts[0].segment)
 	var l lookup
 	for i, want := range map[int]bool{0: false, 2500: false, 3000: true} {
-		if near, ok := l.within(x, codes[i].Bits, 15); ok != want || ok && len(near) != 1 {
+		if near, ok := l.within(x, codes[i].Bits, 15, 16_000); ok != want || ok && len(near) != 1 {
 			t.Errorf("code %d: found %d, with ok %v", i, len(near), ok)
 		}
 	}

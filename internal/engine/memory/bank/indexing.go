@@ -25,7 +25,8 @@ func (unlimited) Give(int64)      {}
 
 // Rough costs in nanoseconds. Only their ratios matter.
 const (
-	scannedBitCost = 0.0005
+	scannedBitCost = 0.0003 // for each probe of a scan
+	fetchedBitCost = 0.0014 // for all of them together
 	bucketCost     = 15
 	entryCost      = 0.4
 	candidateCost  = 10
@@ -40,13 +41,18 @@ const (
 	buildEagerness = 1.0 / 8
 )
 
-func (g *geometry) scanCost() float64  { return scannedBitCost * float64(g.codes) * float64(g.length) }
+// scanCost estimates what a scan of so many positions costs each of so many probes.
+func (g *geometry) scanCost(positions, probes int) float64 {
+	return (scannedBitCost + fetchedBitCost/float64(probes)) * float64(g.codes) * float64(positions)
+}
+
 func (g *geometry) buildCost() float64 { return buildCost * float64(g.codes) * float64(g.chunks) }
 
-// saving estimates how much less than a scan a lookup among random codes costs.
-func (g *geometry) saving(radius int) float64 {
+// lookupCost estimates what a lookup among random codes costs. It is infinite
+// for a radius that the index cannot serve.
+func (g *geometry) lookupCost(radius int) float64 {
 	if g.chunks < 2 || radius < 0 || radius >= maxQuota*g.chunks {
-		return 0
+		return math.Inf(1)
 	}
 	// The chunks that have more than so many errors in their quota each open
 	// the buckets at that distance.
@@ -56,46 +62,67 @@ func (g *geometry) saving(radius int) float64 {
 		buckets += keys * float64(min(g.chunks, radius+1-errors*g.chunks))
 		keys *= float64(g.keyBits-errors) / float64(errors+1)
 	}
-	return g.scanCost() - buckets*(bucketCost+entryCost*float64(g.codes>>g.keyBits))
+	return buckets * (bucketCost + entryCost*float64(g.codes>>g.keyBits))
 }
 
-// indexesFor returns each part's index, where there is one that serves q.
-func (s *Snapshot) indexesFor(ctx context.Context, probes []pattern.Probe, q Query) []*index {
-	if s.shape.Kind == pattern.Analogue || q.MaxDistance == nil && q.MinCorrelation == nil {
-		return nil
+// saving estimates how much less than a scan the tasks would cost with the
+// segment's index.
+func (s *segment) saving(tasks []*task) float64 {
+	if s.shape.Kind == pattern.Analogue || s.count < minIndexedCodes {
+		return 0
 	}
-	radius, served := radiusOf(probes, q, s.shape.Length)
-	var indexes []*index
-	for i, p := range s.parts {
-		if p.count < minIndexedCodes {
+	g := geometryOf(s)
+	scan, total := g.scanCost(g.length, len(tasks)), 0.0
+	for _, t := range tasks {
+		total += max(0, scan-g.lookupCost(t.radius()))
+	}
+	return total
+}
+
+// radius returns the distance that the bounds allow, over every position.
+func (t *task) radius() int {
+	q, length := t.query, t.codes.shape.Length
+	switch {
+	case t.probe.Known == nil && q.MaxDistance != nil:
+		return *q.MaxDistance
+	case isPlain(t.probe) && q.MinCorrelation != nil:
+		return int(math.Ceil(float64(length) * (1 - clampCosine(*q.MinCorrelation)) / 2))
+	}
+	return length
+}
+
+// indexesFor returns the indexes that serve the tasks. Tasks that are reason
+// enough for an index by themselves wait for it.
+func (s *Snapshot) indexesFor(ctx context.Context, tasks []*task) map[*segment]*index {
+	var indexes map[*segment]*index
+	for _, p := range s.parts {
+		saving := p.saving(tasks)
+		if saving == 0 {
 			continue
 		}
-		g := geometryOf(p.segment)
-		if saving := g.saving(radius) * float64(served); saving > 0 {
-			if indexes == nil {
-				indexes = make([]*index, len(s.parts))
+		if built := p.index.note(p.segment, saving, s.shared.budget); built != nil {
+			select {
+			case <-built:
+			case <-ctx.Done():
 			}
-			indexes[i] = p.index.get(ctx, p.segment, saving, s.shared.budget)
+		}
+		if x := p.index.ready.Load(); x != nil {
+			if indexes == nil {
+				indexes = map[*segment]*index{}
+			}
+			indexes[p.segment] = x
 		}
 	}
 	return indexes
 }
 
-// radiusOf returns the distance that a query's bounds allow, and how many of
-// the probes are held to it at every position.
-func radiusOf(probes []pattern.Probe, q Query, length int) (radius, served int) {
-	radius = length
-	if q.MaxDistance != nil {
-		radius = *q.MaxDistance
-	} else if q.MinCorrelation != nil {
-		radius = int(math.Ceil(float64(length) * (1 - clampCosine(*q.MinCorrelation)) / 2))
-	}
-	for _, probe := range probes {
-		if probe.Known == nil && (probe.Values == nil || q.MaxDistance != nil) {
-			served++
+// noteSavings counts tasks that have been scanned towards building the indexes.
+func (s *Snapshot) noteSavings(tasks []*task) {
+	for _, p := range s.parts {
+		if saving := p.saving(tasks); saving > 0 {
+			p.index.note(p.segment, saving, s.shared.budget)
 		}
 	}
-	return radius, served
 }
 
 // lazyIndex builds a segment's index in the background, once searches have
@@ -116,29 +143,25 @@ type build struct {
 // oneBuild keeps the builds of many segments from crowding out the searches.
 var oneBuild sync.Mutex
 
-// get returns the index if it is ready, and otherwise notes what it would
-// save. A batch that is reason enough by itself waits for the build.
-func (l *lazyIndex) get(ctx context.Context, s *segment, saving float64, budget Budget) *index {
-	if x := l.ready.Load(); x != nil {
-		return x
+// note records what the index would save, if it is not ready. If that alone is
+// reason enough for it, note returns a channel that is closed when the build ends.
+func (l *lazyIndex) note(s *segment, saving float64, budget Budget) <-chan struct{} {
+	if l.ready.Load() != nil {
+		return nil
 	}
 	g := geometryOf(s)
 	enough := buildEagerness * g.buildCost()
 	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.missed += saving
 	if l.build == nil && l.missed >= enough {
 		l.missed = 0
 		l.start(s, g.bytes(), budget)
 	}
-	b := l.build
-	l.mu.Unlock()
-	if b != nil && saving >= enough {
-		select {
-		case <-b.done:
-		case <-ctx.Done():
-		}
+	if l.build == nil || saving < enough {
+		return nil
 	}
-	return l.ready.Load()
+	return l.build.done
 }
 
 func (l *lazyIndex) start(s *segment, bytes int64, budget Budget) {

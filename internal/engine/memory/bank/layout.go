@@ -12,11 +12,12 @@ const (
 	maxSegmentCodes  = 1 << 20
 	maxSegmentWeight = 48 << 20
 
-	// A block stays in the second-level cache while a batch of probes visits it.
-	blockBytes    = 512 << 10
-	maxBlockCodes = 8 << 10
-	// Memory delivers lone cache lines slowly, so long codes get larger blocks.
-	maxWidenedBlockBytes = 2 << 20
+	// So many bytes of codes stay in the second-level cache while probes visit them.
+	cachedBytes = 512 << 10
+	cachedCodes = 8 << 10
+	// Memory delivers a plane at full speed once it is two pages long.
+	streamedCodes    = 64 << 10
+	maxStreamedBytes = 8 << 20
 
 	// Where a filter passes under one code in so many, each is scored by itself.
 	sparseRatio = 64
@@ -28,29 +29,40 @@ const (
 
 // layout says in which forms a segment holds its patterns.
 type layout struct {
-	blockCodes int
-	packed     bool // it has blocks of planes or panels, for the kernels
-	keepsRows  bool // it has the patterns as they were given
+	blockCodes   int
+	stripColumns int  // of a block of planes, which fit the cache
+	packed       bool // it has blocks of planes or panels, for the kernels
+	keepsRows    bool // it has the patterns as they were given
 }
 
+// layoutFor packs only enough codes to be worth padding to a column or a panel.
 func layoutFor(shape pattern.Shape, codes int) layout {
-	// Blocks are padded to a whole unit, which a few codes would not be worth.
-	l := layout{keepsRows: true}
-	unit, codeBytes := simd.PanelCodes, shape.Length
+	codeBytes := scannedBytes(shape)
+	cached := min(cachedCodes, cachedBytes/codeBytes)
 	if shape.Kind == pattern.Analogue {
-		l.packed = codes >= unit/2
-	} else {
-		unit = simd.ColumnCodes
-		codeBytes = patternBytes(shape)
-		l.packed = codes >= unit/2 || codes >= unit/16 && shape.Length <= 1024
-		l.keepsRows = !l.packed || codes*codeBytes <= maxKeptRowBytes
+		return layout{
+			blockCodes: max(1, cached/simd.PanelCodes) * simd.PanelCodes,
+			packed:     codes >= simd.PanelCodes/2,
+			keepsRows:  true,
+		}
 	}
-	// An odd width spreads a column of the planes over all the cache's sets.
-	l.blockCodes = (min(maxBlockCodes, blockBytes/codeBytes)/unit | 1) * unit
-	if wider := 3 * unit; l.blockCodes < wider && wider*codeBytes <= maxWidenedBlockBytes {
-		l.blockCodes = wider
+	const unit, leastStrip = simd.ScreenColumns * simd.ColumnCodes, 4
+	packed := codes >= simd.ColumnCodes/2 || codes >= simd.ColumnCodes/16 && shape.Length <= 1024
+	return layout{
+		// An odd width spreads a column of the planes over all the cache's sets.
+		blockCodes:   (min(streamedCodes, maxStreamedBytes/codeBytes)/unit | 1) * unit,
+		stripColumns: max(leastStrip, cached/simd.ColumnCodes),
+		packed:       packed,
+		keepsRows:    !packed || codes*codeBytes <= maxKeptRowBytes,
 	}
-	return l
+}
+
+// scannedBytes is the size of a code in the form that a scan reads.
+func scannedBytes(shape pattern.Shape) int {
+	if shape.Kind == pattern.Analogue {
+		return shape.Length
+	}
+	return patternBytes(shape)
 }
 
 // locate splits a position in a segment into a block and a position in that.

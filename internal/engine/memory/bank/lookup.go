@@ -3,6 +3,7 @@ package bank
 import (
 	"math/bits"
 	"runtime"
+	"sync"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/simd"
@@ -17,17 +18,19 @@ type lookup struct {
 	listed    mask // empty between lookups
 }
 
-// within returns the positions of the codes within radius of probe. It gives
-// up if a scan would be quicker, as it is where many codes are alike.
-func (l *lookup) within(x *index, probe pattern.Bits, radius int) (positions []uint32, ok bool) {
-	if x.saving(radius) <= 0 {
+var lookups = sync.Pool{New: func() any { return new(lookup) }}
+
+// within returns the positions of the codes within radius of probe. It gives up
+// rather than cost more than the allowance, as it may where many codes are alike.
+func (l *lookup) within(x *index, probe pattern.Bits, radius int, allowance float64) (positions []uint32, ok bool) {
+	if x.lookupCost(radius) >= allowance {
 		return nil, false
 	}
 	l.chooseBuckets(x, probe, radius)
-	if float64(l.open(x))*entryCost > x.scanCost()/4 {
+	if float64(l.open(x))*entryCost > allowance/2 {
 		return nil, false
 	}
-	if float64(l.sift(x))*candidateCost > x.scanCost() {
+	if float64(l.sift(x))*candidateCost > allowance {
 		return nil, false
 	}
 	l.list(x)

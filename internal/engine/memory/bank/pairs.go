@@ -272,7 +272,10 @@ func (p *pairing) scanGroup(ctx context.Context, which, from, to int, found *lin
 		probes = append(probes, code.Probe())
 		numbers = append(numbers, p.firsts[which]+c.position)
 	}
-	w := s.newWorker(probes, p.query)
+	if len(probes) == 0 {
+		return
+	}
+	w := newWorker(s.newTasks(probes, p.query))
 	defer w.release()
 	first := 0 // of the part being visited
 	for i, m := range w.matchers {
@@ -283,7 +286,7 @@ func (p *pairing) scanGroup(ctx context.Context, which, from, to int, found *lin
 		}
 	}
 	for i := which; i < len(s.parts); i++ {
-		rest := span{part: &s.parts[i], to: s.parts[i].blocks()}
+		rest := span{segment: s.parts[i].segment, to: s.parts[i].blocks()}
 		if i == which {
 			rest.from, _ = s.parts[i].locate(from)
 		}

@@ -1,5 +1,7 @@
 package bank
 
+import "slices"
+
 // Hit is a code that a search found.
 type Hit struct {
 	// Correlation is the cosine between the probe and the code over the probe's
@@ -60,6 +62,7 @@ func (h *Hit) precedes(s *segment, position int) bool {
 type ranking struct {
 	size        int
 	maxDistance int
+	bestOnly    bool    // only hits that tie for best are kept
 	floor       float64 // a hit that correlates less is of no use
 	hits        []Hit   // once there are size of them, a heap with the worst on top
 	// sink, if set, takes every hit within the bounds, and none is kept.
@@ -67,7 +70,7 @@ type ranking struct {
 }
 
 func (r *ranking) reset(q Query, length int) {
-	*r = ranking{size: q.TopK, maxDistance: length, floor: -1, hits: r.hits[:0]}
+	*r = ranking{size: q.TopK, maxDistance: length, bestOnly: q.BestOnly, floor: -1, hits: r.hits[:0]}
 	if q.MaxDistance != nil {
 		r.maxDistance = min(length, *q.MaxDistance)
 	}
@@ -80,9 +83,14 @@ func (r *ranking) full() bool { return len(r.hits) == r.size }
 
 // offer keeps a hit if it is among the best so far.
 func (r *ranking) offer(h Hit) {
-	switch {
-	case h.Correlation < r.floor || h.Distance > r.maxDistance:
+	if h.Correlation < r.floor || h.Distance > r.maxDistance {
 		return
+	}
+	if r.bestOnly && h.Correlation > r.floor {
+		r.hits = slices.Delete(r.hits, 0, len(r.hits))
+		r.floor = h.Correlation
+	}
+	switch {
 	case r.sink != nil:
 		r.sink(h)
 		return

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -204,13 +205,66 @@ func TestBatchesOfEverySize(t *testing.T) {
 	}
 	want := make([][]Hit, len(probes))
 	for i := range probes {
-		search{Snapshot: s, query: q}.alone(t.Context(), probes[i:i+1], want[i:i+1])
+		tasks := s.newTasks(probes[i:i+1], q)
+		newPass(tasks, nil).alone(t.Context(), tasks)
+		want[i] = tasks[0].hits
 	}
 	wantHits(t, want[1], q.applyTo(bruteForce(t, shape, codes, probes[1])), q)
 	for _, size := range []int{0, 1, 2, 31, 257, 600} {
 		got, err := s.Search(t.Context(), probes[:size], q)
 		if err != nil || !slices.EqualFunc(got, want[:size], slices.Equal) {
 			t.Errorf("a batch of %d differs from single searches (error %v)", size, err)
+		}
+	}
+}
+
+func TestScreenedBatchesAgreeWithBruteForce(t *testing.T) {
+	for _, length := range []int{20, 256, 300, 777} {
+		rng, shape := seeded(length), binaryShape(length)
+		for name, next := range map[string]source{"skewed": skewedSource(rng, shape), "clustered": clusteredSource(rng, shape, 40)} {
+			t.Run(fmt.Sprint(length, name), func(t *testing.T) {
+				codes := draw(next, 2*minScreenedCodes+700)
+				rng.Shuffle(len(codes), func(i, j int) { codes[i], codes[j] = codes[j], codes[i] })
+				m := newModel(t, shape, codes)
+				m.delete(t, []string{codes[0].ID, codes[1].ID})
+				probes := probesLike(rng, shape, codes[0])
+				for _, c := range codes[:minScreenedProbes] {
+					probes = append(probes, exactProbe(nearTo(rng, shape, c, rng.Float64())))
+				}
+				ranked := make([][]scored, len(probes))
+				for i, probe := range probes {
+					ranked[i] = bruteForce(t, shape, codes[2:], probe)
+				}
+				for _, q := range []Query{{TopK: 3}, {TopK: 1001}, {TopK: 3, BestOnly: true}, {TopK: 1001, MaxDistance: new(length / 4)}} {
+					found, err := m.Snapshot().Search(t.Context(), probes, q)
+					if err != nil {
+						t.Fatal(err)
+					}
+					for i, hits := range found {
+						wantHits(t, hits, q.applyTo(ranked[i]), q)
+					}
+				}
+			})
+		}
+	}
+}
+
+// A sample misleads where it holds all the codes that are near the probe.
+func TestGuessedFloorsLoseNoHit(t *testing.T) {
+	rng, shape := seeded(13), analogueShape(1024)
+	block := layoutFor(shape, 1).blockCodes
+	codes := draw(uniformSource(rng, shape), 10*block)
+	slices.SortFunc(codes, func(a, b Code) int { return strings.Compare(a.ID, b.ID) })
+	for i := range minSampledTopK / 2 {
+		codes[i].Values = nearTo(rng, shape, codes[0], 0.5).Values
+	}
+	s, q := newModel(t, shape, codes).Snapshot(), Query{TopK: minSampledTopK}
+	for probe, floorHolds := range map[int]bool{0: false, len(codes) - 1: true} {
+		tasks := s.newTasks([]pattern.Probe{exactProbe(codes[probe])}, q)
+		s.runAboveFloors(t.Context(), tasks)
+		wantHits(t, tasks[0].hits, q.applyTo(bruteForce(t, shape, codes, tasks[0].probe)), q)
+		if tasks[0].query.bounded() != floorHolds {
+			t.Errorf("probe %d: the floor held is %v", probe, !floorHolds)
 		}
 	}
 }
@@ -235,7 +289,7 @@ func TestSearchStopsWhenCancelled(t *testing.T) {
 	codes := draw(uniformSource(rng, shape), 40_000)
 	s := newModel(t, shape, codes).Snapshot()
 	for _, size := range []int{1, 1000} {
-		ctx := countdown{t.Context(), make(chan struct{}, 5)}
+		ctx := countdown{t.Context(), make(chan struct{}, 1)}
 		results, err := s.Search(ctx, slices.Repeat([]pattern.Probe{exactProbe(codes[0])}, size), Query{TopK: 3})
 		if results != nil || !errors.Is(err, context.Canceled) {
 			t.Errorf("%d probes: got %d results and error %v", size, len(results), err)

@@ -149,6 +149,18 @@ func (s *segment) seal() {
 
 func (s *segment) blocks() int { return ceilDiv(s.count, s.blockCodes) }
 
+// columns returns the width of a block of binary codes.
+func (s *segment) columns(block int) int {
+	return ceilDiv(min(s.blockCodes, s.count-block*s.blockCodes), simd.ColumnCodes)
+}
+
+func (s *segment) planesOf(at strip) planes {
+	p := s.planes[at.block]
+	p.bits = p.bits.Crop(at.from, at.to)
+	p.zeros = p.zeros.Crop(at.from, at.to)
+	return p
+}
+
 // after returns the first position whose id is greater than id.
 func (s *segment) after(id string) int {
 	return sort.Search(s.count, func(i int) bool { return s.ids.text(i) > id })

@@ -30,6 +30,7 @@ type Snapshot struct {
 // shared is what all the snapshots of one bank have in common.
 type shared struct {
 	budget     Budget
+	scans      scanQueue
 	population atomic.Pointer[fittedPopulation] // the last that a snapshot asked for
 }
 

@@ -1,6 +1,7 @@
 package bank
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -87,7 +88,18 @@ func (s *sum) addTerm(level int, subtract bool, length int, word func(int) uint6
 	return count
 }
 
-// costs is a sum worked out for a block, and a choice among the block's codes.
+// bound selects the totals of the codes that cost at most limit.
+func (s *sum) bound(limit int64) simd.Bound {
+	switch {
+	case limit < 0 || limit >= s.maxCost:
+		return simd.Bound{Limit: math.MaxUint64, Negate: limit >= 0} // no total is greater
+	case s.sign < 0:
+		return simd.Bound{Limit: uint64(s.offset - limit - 1)}
+	}
+	return simd.Bound{Limit: uint64(limit - s.offset), Negate: true}
+}
+
+// costs is a sum worked out for some codes, and a choice among them.
 type costs struct {
 	sum     *sum
 	storage simd.Planes
@@ -95,8 +107,8 @@ type costs struct {
 	chosen  mask
 }
 
-// compute passes next on to [simd.AddPlanes].
-func (c *costs) compute(s *sum, block *planes, next *simd.Planes) {
+// compute works out a sum for some codes.
+func (c *costs) compute(s *sum, block planes) {
 	depth := s.depth
 	if len(s.terms) > 0 {
 		depth = max(depth, s.terms[len(s.terms)-1].level+simd.MinSumDepth)
@@ -112,9 +124,15 @@ func (c *costs) compute(s *sum, block *planes, next *simd.Planes) {
 	start := 0
 	for _, t := range s.terms {
 		upper := c.storage.Slice(t.level, max(s.depth, t.level+simd.MinSumDepth))
-		simd.AddPlanes(upper, block.bits, s.lists[start:t.end], t.subtract, next)
+		simd.AddPlanes(upper, block.bits, s.lists[start:t.end], t.subtract)
 		start = t.end
 	}
+}
+
+// adopt takes the totals of a sum from a screen.
+func (c *costs) adopt(s *sum, totals simd.Planes) {
+	c.sum = s
+	c.totals = totals
 }
 
 // of returns what code i costs.
@@ -126,18 +144,7 @@ func (c *costs) of(i int) int64 {
 // whether there are any.
 func (c *costs) choose(among mask, limit int64) bool {
 	c.chosen = resize(c.chosen, len(among))
-	s := c.sum
-	switch {
-	case limit < 0:
-		clear(c.chosen)
-		return false
-	case limit >= s.maxCost:
-		copy(c.chosen, among)
-		return !among.empty()
-	case s.sign < 0:
-		return simd.Exceeding(c.chosen, among, c.totals, uint64(s.offset-limit-1), false)
-	}
-	return simd.Exceeding(c.chosen, among, c.totals, uint64(limit-s.offset), true)
+	return simd.Exceeding(c.chosen, among, c.totals, c.sum.bound(limit))
 }
 
 // chooseBest is choose, but may leave out a code if at least n others are

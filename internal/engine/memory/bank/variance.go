@@ -17,7 +17,7 @@ import (
 // Each slice lasts until the next.
 func (s *Snapshot) Variances(probe pattern.Probe) iter.Seq[[]float32] {
 	return func(yield func([]float32) bool) {
-		w := s.newWorker([]pattern.Probe{probe}, Query{})
+		w := newWorker([]*task{{codes: s, probe: probe}})
 		defer w.release()
 		v := newVariances(w.matchers[0].(*analogueMatcher))
 		for i := range s.parts {

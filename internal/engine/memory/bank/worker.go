@@ -5,31 +5,35 @@ import (
 	"sync"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/simd"
 )
 
 // matcher gathers the best hits of one probe.
 type matcher interface {
 	start(w *workspace, probe pattern.Probe, q Query, length int)
-	// scan considers the live codes of a block. It may do so for the first of
-	// the next matchers too, and returns for how many.
-	scan(w *workspace, p *part, block int, next []matcher) (taken int)
-	// lookUp considers all the live codes of a part through its index, or none
-	// if it reports that scanning is the better way.
-	lookUp(w *workspace, p *part, x *index) bool
 	results() *ranking
 	finish()
 }
 
+// visitor is a matcher at a segment.
+type visitor[M matcher] struct {
+	matcher M
+	*part   // the segment, as the probe's snapshot sees it
+}
+
 // workspace is the scratch memory that the matchers of one goroutine share.
 type workspace struct {
-	budget    Budget
-	streaming bool // one probe is scanning, and will go on to the next block
-	costs     costs
-	near      mask
-	rows      []uint64
-	bounds    [2]scores
-	squares   scores
-	lookup    lookup
+	budget Budget
+
+	// These are for binary codes.
+	costs  costs
+	near   mask
+	rows   []uint64
+	screen simd.Screen
+
+	// These are for analogue codes.
+	bounds  [panelProbes]scores
+	squares scores
 }
 
 // worker takes a group of probes to each block in turn, so that a block is
@@ -37,16 +41,20 @@ type workspace struct {
 type worker struct {
 	workspace
 	pool     *sync.Pool
+	tasks    []*task
 	made     []matcher
-	matchers []matcher // those of made that are in use
-	scanning []matcher
+	matchers []matcher // one of made for each task
+	binary   []visitor[*binaryMatcher]
+	analogue []visitor[*analogueMatcher]
 }
 
 var binaryWorkers, analogueWorkers sync.Pool
 
-func (s *Snapshot) newWorker(probes []pattern.Probe, q Query) *worker {
+// newWorker starts on some tasks, which are all in one bank.
+func newWorker(tasks []*task) *worker {
+	codes := tasks[0].codes
 	pool, newMatcher := &binaryWorkers, func() matcher { return new(binaryMatcher) }
-	if s.shape.Kind == pattern.Analogue {
+	if codes.shape.Kind == pattern.Analogue {
 		pool = &analogueWorkers
 		newMatcher = func() matcher { return new(analogueMatcher) }
 	}
@@ -54,47 +62,45 @@ func (s *Snapshot) newWorker(probes []pattern.Probe, q Query) *worker {
 	if !ok {
 		w = &worker{pool: pool}
 	}
-	for len(w.made) < len(probes) {
+	for len(w.made) < len(tasks) {
 		w.made = append(w.made, newMatcher())
 	}
-	w.budget = s.shared.budget
-	w.matchers = w.made[:len(probes)]
+	w.budget = codes.shared.budget
+	w.tasks = tasks
+	w.matchers = w.made[:len(tasks)]
 	for i, m := range w.matchers {
-		m.start(&w.workspace, probes[i], q, s.shape.Length)
+		m.start(&w.workspace, tasks[i].probe, tasks[i].query, codes.shape.Length)
 	}
 	return w
 }
 
-// span is the blocks [from, to) of a part. With an index it is the whole part.
-type span struct {
-	part     *part
-	from, to int
-	index    *index
-}
-
+// visit considers the live codes of a span for every task that has its segment.
 func (w *worker) visit(ctx context.Context, s span) {
-	scanning := w.matchers
-	if s.index != nil {
-		w.scanning = w.scanning[:0]
-		for _, m := range w.matchers {
-			if !m.lookUp(&w.workspace, s.part, s.index) {
-				w.scanning = append(w.scanning, m)
-			}
-		}
-		scanning = w.scanning
+	if s.shape.Kind == pattern.Analogue {
+		w.analogue = visitorsAt(w.analogue[:0], w, s.segment)
+		w.visitAnalogue(ctx, w.analogue, s)
+		clear(w.analogue)
+		return
 	}
-	for block := s.from; block < s.to && len(scanning) > 0 && ctx.Err() == nil; block++ {
-		if s.part.live[block].empty() {
-			continue
-		}
-		w.streaming = len(scanning) == 1 && block+1 < s.to && !s.part.live[block+1].empty()
-		for i := 0; i < len(scanning); i++ {
-			i += scanning[i].scan(&w.workspace, s.part, block, scanning[i+1:])
-		}
-	}
+	w.binary = visitorsAt(w.binary[:0], w, s.segment)
+	w.visitBinary(ctx, w.binary, s)
+	clear(w.binary)
 }
 
-// absorb takes over what another worker found for the same probes.
+func visitorsAt[M matcher](dst []visitor[M], w *worker, s *segment) []visitor[M] {
+	var p *part
+	for i, t := range w.tasks {
+		if i == 0 || t.codes != w.tasks[i-1].codes {
+			p = t.codes.partOf(s)
+		}
+		if p != nil {
+			dst = append(dst, visitor[M]{matcher: w.matchers[i].(M), part: p})
+		}
+	}
+	return dst
+}
+
+// absorb takes over what another worker found for the same tasks.
 func (w *worker) absorb(other *worker) {
 	for i, m := range w.matchers {
 		for _, hit := range other.matchers[i].results().hits {
@@ -104,10 +110,10 @@ func (w *worker) absorb(other *worker) {
 	other.release()
 }
 
-// deliver sets dst to each probe's hits.
-func (w *worker) deliver(dst [][]Hit) {
+// deliver gives each task its hits.
+func (w *worker) deliver() {
 	for i, m := range w.matchers {
-		dst[i] = m.results().sorted()
+		w.tasks[i].hits = m.results().sorted()
 	}
 	w.release()
 }
@@ -117,5 +123,6 @@ func (w *worker) release() {
 		m.finish()
 	}
 	w.budget = nil
+	w.tasks = nil
 	w.pool.Put(w)
 }

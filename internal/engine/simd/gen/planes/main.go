@@ -10,162 +10,152 @@ import (
 //go:generate go run . -out ../../planes_amd64.s -stubs ../../planes_stubs_amd64.go -pkg simd
 
 const (
-	groupDepth  = 4 // a group is 1<<groupDepth planes
-	heldDepth   = 8 // planes of the sum that stay in registers
-	maxList     = 1 << heldDepth
-	maxDepth    = 64
-	columnBytes = 64
+	groupDepth = 4 // a group is 1<<groupDepth planes
+	maxDepth   = 64
+	lookAhead  = 192 // bytes along a plane
 )
 
 func main() {
 	ConstraintExpr("!purego")
 	for _, u := range []unit{avx2, avx512} {
-		u.addPlanes("addPlanes"+u.name, false)
-		u.addPlanes("streamPlanes"+u.name, true)
+		u.addPlanes()
 		u.exceeding()
+		u.loadTile()
+		u.screen()
 	}
 	Generate()
 }
 
-// addPlanes writes a kernel for planes that are in the cache or, if streaming,
-// for those that are not.
-func (u unit) addPlanes(name string, streaming bool) {
-	TEXT(name, 0, "func(sum *uint64, depth int, src *uint64, last, width int, list []uint32, flip uint64, ahead *uint64)")
+func (u unit) addPlanes() {
+	TEXT("addPlanes"+u.name, NOSPLIT,
+		"func(sum *uint64, depth, sumStride int, src *uint64, last, srcStride, width int, list []uint32, flip uint64)")
 	Pragma("noescape")
-	Doc(name+" is addPlanesGo for 16 to 256 planes of width bytes.",
-		"Only a streaming kernel uses ahead, to prefetch each place that it reads in src.")
-	width := Load(Param("width"), GP64())
-	offsets, offsetsEnd := listOffsets(width)
-	sum, src := Load(Param("sum"), GP64()), Load(Param("src"), GP64())
-	ahead, left := Load(Param("ahead"), GP64()), Load(Param("width"), GP64())
-	flip := u.broadcast(Load(Param("flip"), GP64()))
-
-	Label("column")
-	held, level := make([]VecVirtual, heldDepth), copyOf(sum)
-	for i := range held {
-		held[i] = u.vector()
-		u.xor(Mem{Base: level}, flip, held[i])
-		ADDQ(width, level)
-	}
-	overflow, offset := u.zero(), GP64()
-	LEAQ(offsets, offset)
-
-	Label("group")
-	next := 0
-	plane := func() Mem {
-		at := GP64()
-		MOVL(Mem{Base: offset, Disp: 4 * next}, at.As32())
-		// The hardware does not follow so many planes, so prefetch the next column.
-		PREFETCHT0(Mem{Base: src, Index: at, Scale: 1, Disp: columnBytes})
-		if streaming {
-			PREFETCHT1(Mem{Base: ahead, Index: at, Scale: 1}) // a block is more than the first level holds
-		}
-		next++
-		return Mem{Base: src, Index: at, Scale: 1}
-	}
-	carry := u.adderTree(held[:groupDepth], plane)
-	for _, bit := range held[groupDepth:] {
-		carry = u.halfAdd(bit, carry)
-	}
-	u.or(carry, overflow, overflow)
-	ADDQ(U8(4<<groupDepth), offset)
-	CMPQ(offset, offsetsEnd)
-	JB(LabelRef("group"))
-
-	MOVQ(sum, level)
-	for _, bit := range held {
-		u.xor(flip, bit, bit)
-		u.move(bit, Mem{Base: level})
-		ADDQ(width, level)
-	}
-	u.ripple(overflow, flip, level, width)
-	if streaming {
-		prefetchBeyond(ahead, width)
-	}
-
-	for _, pointer := range []Register{sum, src, ahead} {
-		ADDQ(U8(u.bytes), pointer)
-	}
-	SUBQ(U8(u.bytes), left)
-	JNZ(LabelRef("column"))
+	Doc("addPlanes" + u.name + " is addPlanesGo for one or more groups. Widths and strides are in bytes.")
+	a := adding{unit: u, offsets: AllocLocal(8 << groupDepth)}
+	a.flip, a.stride = u.broadcast(Load(Param("flip"), GP64())), Load(Param("sumStride"), GP64())
+	a.list, a.listed = Load(Param("list").Base(), GP64()), Load(Param("list").Len(), GP64())
+	// Two groups at a time halve the work on the sum, which keeps more loads in flight.
+	a.steps("pairs", groupDepth+1)
+	a.steps("single", groupDepth)
 	VZEROUPPER()
 	RET()
 }
 
-// prefetchBeyond prefetches a place in each of the depth planes after the last.
-func prefetchBeyond(ahead, width Register) {
-	at, depth := Load(Param("last"), GP64()), Load(Param("depth"), GP64())
-	IMULQ(width, at)
-	Label("beyond")
-	ADDQ(width, at)
-	PREFETCHT1(Mem{Base: ahead, Index: at, Scale: 1})
-	DECQ(depth)
-	JNZ(LabelRef("beyond"))
+// adding is what addPlanes keeps from one step to the next.
+type adding struct {
+	unit
+	offsets              Mem
+	flip                 VecVirtual
+	stride, list, listed Register
 }
 
-// listOffsets turns the list of planes into offsets in bytes, on the stack.
-func listOffsets(width Register) (offsets Mem, end Register) {
-	offsets = AllocLocal(4 * maxList)
-	lanes := func(r Register) VecVirtual {
+// steps adds 2^depth planes at a time, for as long as the list has so many.
+func (a adding) steps(name string, depth int) {
+	Label(name)
+	CMPQ(a.listed, U8(1<<depth))
+	JB(LabelRef(name + "Done"))
+	a.listOffsets(1 << depth)
+	sum, src, left := Load(Param("sum"), GP64()), Load(Param("src"), GP64()), Load(Param("width"), GP64())
+
+	Label(name + "Column")
+	held, level := make([]VecVirtual, depth), copyOf(sum)
+	for i := range held {
+		held[i] = a.vector()
+		a.xor(Mem{Base: level}, a.flip, held[i])
+		ADDQ(a.stride, level)
+	}
+	next := 0
+	carries := a.adderTree([][]VecVirtual{held}, func() Mem {
+		at := GP64()
+		MOVL(a.offsets.Offset(4*next), at.As32())
+		next++
+		plane := Mem{Base: src, Index: at, Scale: 1}
+		PREFETCHT0(plane.Offset(lookAhead))
+		return plane
+	})
+	MOVQ(sum, level)
+	for _, bit := range held {
+		a.xor(a.flip, bit, bit)
+		a.move(bit, Mem{Base: level})
+		ADDQ(a.stride, level)
+	}
+	a.ripple(name, carries[0], level, depth)
+	ADDQ(U8(a.bytes), sum)
+	ADDQ(U8(a.bytes), src)
+	SUBQ(U8(a.bytes), left)
+	JNZ(LabelRef(name + "Column"))
+
+	ADDQ(U32(4<<depth), a.list)
+	SUBQ(U8(1<<depth), a.listed)
+	JMP(LabelRef(name))
+	Label(name + "Done")
+}
+
+// listOffsets turns the list's next planes into offsets in bytes.
+func (a adding) listOffsets(planes int) {
+	lanes := func(name string) VecVirtual {
 		v := YMM()
-		VMOVQ(r, v.AsX())
+		VMOVQ(Load(Param(name), GP64()), v.AsX())
 		VPBROADCASTD(v.AsX(), v)
 		return v
 	}
-	last, widths := lanes(Load(Param("last"), GP64())), lanes(width)
-	list, left := Load(Param("list").Base(), GP64()), Load(Param("list").Len(), GP64())
-	end = GP64()
-	LEAQ(offsets, end)
-
-	Label("offsets")
-	v := YMM()
-	VPMINUD(Mem{Base: list}, last, v)
-	VPMULLD(widths, v, v)
-	VMOVDQU(v, Mem{Base: end})
-	ADDQ(U8(32), list)
-	ADDQ(U8(32), end)
-	SUBQ(U8(8), left)
-	JNZ(LabelRef("offsets"))
-	return offsets, end
+	last, stride := lanes("last"), lanes("srcStride")
+	for at := 0; at < 4*planes; at += 32 {
+		v := YMM()
+		VPMINUD(Mem{Base: a.list, Disp: at}, last, v)
+		VPMULLD(stride, v, v)
+		VMOVDQU(v, a.offsets.Offset(at))
+	}
 }
 
-// adderTree adds 2^len(sum) planes to sum and returns the carry out of it.
-func (u unit) adderTree(sum []VecVirtual, plane func() Mem) VecVirtual {
-	if len(sum) == 0 {
-		v := u.vector()
-		u.move(plane(), v)
-		return v
+// adderTree adds 2^depth planes to sums of that depth, and returns the carries
+// out of them. There is a sum for each of some adjacent vectors of a plane.
+func (u unit) adderTree(sums [][]VecVirtual, plane func() Mem) []VecVirtual {
+	depth := len(sums[0])
+	carries := make([]VecVirtual, len(sums))
+	if depth == 1 {
+		first, second := plane(), plane()
+		for i, sum := range sums {
+			a, b := u.load(first.Offset(i*u.bytes)), u.load(second.Offset(i*u.bytes))
+			carries[i] = u.fullAdd(sum[0], a, b)
+		}
+		return carries
 	}
-	lower := sum[:len(sum)-1]
+	lower := make([][]VecVirtual, len(sums))
+	for i, sum := range sums {
+		lower[i] = sum[:depth-1]
+	}
 	a, b := u.adderTree(lower, plane), u.adderTree(lower, plane)
-	return u.fullAdd(sum[len(lower)], a, b)
+	for i, sum := range sums {
+		carries[i] = u.fullAdd(sum[depth-1], a[i], b[i])
+	}
+	return carries
 }
 
 // ripple carries into the planes of the sum that are not held, from level on.
-func (u unit) ripple(carry, flip VecVirtual, level, width Register) {
+func (a adding) ripple(name string, carry VecVirtual, level Register, held int) {
 	depth := Load(Param("depth"), GP64())
-	SUBQ(U8(heldDepth), depth)
-	JZ(LabelRef("carried"))
-	Label("ripple")
-	before, after := u.vector(), u.vector()
-	u.move(Mem{Base: level}, before)
-	u.xor(carry, before, after)
-	u.move(after, Mem{Base: level})
-	u.xor(flip, before, before)
-	u.and(before, carry, carry)
-	ADDQ(width, level)
+	SUBQ(U8(held), depth)
+	JZ(LabelRef(name + "Carried"))
+	Label(name + "Ripple")
+	before, after := a.load(Mem{Base: level}), a.vector()
+	a.xor(carry, before, after)
+	a.move(after, Mem{Base: level})
+	a.xor(a.flip, before, before)
+	a.and(before, carry, carry)
+	ADDQ(a.stride, level)
 	DECQ(depth)
-	JNZ(LabelRef("ripple"))
-	Label("carried")
+	JNZ(LabelRef(name + "Ripple"))
+	Label(name + "Carried")
 }
 
 func (u unit) exceeding() {
-	TEXT("exceeding"+u.name, 0, "func(dst, among, numbers *uint64, depth, width int, limit, flip uint64) bool")
+	TEXT("exceeding"+u.name, 0, "func(dst, among, numbers *uint64, depth, stride, width int, limit, flip uint64) bool")
 	Pragma("noescape")
-	Doc("exceeding" + u.name + " is exceedingGo for 1 to 64 planes of width bytes.")
+	Doc("exceeding" + u.name + " is exceedingGo for 1 to 64 planes. The stride and the width are in bytes.")
 	addends, addendsEnd := spreadComplement()
 	dst, among, numbers := Load(Param("dst"), GP64()), Load(Param("among"), GP64()), Load(Param("numbers"), GP64())
-	width := Load(Param("width"), GP64())
+	stride, width := Load(Param("stride"), GP64()), Load(Param("width"), GP64())
 	flip, found, at := u.broadcast(Load(Param("flip"), GP64())), u.zero(), GP64()
 	XORQ(at, at)
 
@@ -176,8 +166,8 @@ func (u unit) exceeding() {
 	Label("level")
 	bit := u.vector()
 	VPBROADCASTQ(Mem{Base: addend}, bit)
-	u.majority(Mem{Base: level}, bit, carry)
-	ADDQ(width, level)
+	u.majority(u.load(Mem{Base: level}), bit, carry)
+	ADDQ(stride, level)
 	ADDQ(U8(8), addend)
 	CMPQ(addend, addendsEnd)
 	JB(LabelRef("level"))

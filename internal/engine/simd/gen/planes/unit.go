@@ -47,6 +47,12 @@ func (u unit) zero() VecVirtual {
 	return v
 }
 
+func (u unit) load(src Mem) VecVirtual {
+	v := u.vector()
+	u.move(src, v)
+	return v
+}
+
 func (u unit) broadcast(r Register) VecVirtual {
 	v := u.vector()
 	VMOVQ(r, v.AsX())
@@ -61,13 +67,12 @@ func (u unit) fullAdd(sum, a, b VecVirtual) VecVirtual {
 		VPTERNLOGQ(carryTable, sum, b, a)
 		return a
 	}
-	carry := u.vector()
-	u.and(a, b, carry)
-	u.xor(a, b, a)
-	u.and(a, sum, b)
-	u.xor(a, sum, sum)
-	u.or(b, carry, carry)
-	return carry
+	u.xor(a, b, b)
+	u.xor(sum, a, a)
+	u.xor(b, sum, sum)
+	u.or(b, a, a)
+	u.xor(sum, a, a)
+	return a
 }
 
 // halfAdd adds a to sum and returns the carry.
@@ -78,18 +83,17 @@ func (u unit) halfAdd(sum, a VecVirtual) VecVirtual {
 	return carry
 }
 
-// majority sets c to the bits that at least two of a, b and c have. It
-// overwrites b.
-func (u unit) majority(a Mem, b, c VecVirtual) {
+// majority sets c to the bits that at least two of a, b and c have.
+func (u unit) majority(a, b, c VecVirtual) {
 	if u.ternary() {
 		VPTERNLOGQ(majorityTable, a, b, c)
 		return
 	}
-	either := u.vector()
-	u.or(a, b, either)
-	u.and(a, b, b)
-	u.and(either, c, c)
-	u.or(b, c, c)
+	both := u.vector()
+	u.and(a, c, both)
+	u.or(a, c, c)
+	u.and(b, c, c)
+	u.or(both, c, c)
 }
 
 // test sets the zero flag if v is empty.

@@ -1,0 +1,144 @@
+package bank
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/engram/engram/internal/engine/parallel"
+)
+
+const (
+	// MaxSharers is the most searches that share one scan.
+	MaxSharers = 64
+	// A search of more probes gains little from company, and would delay it.
+	maxSharingProbes = 8
+	// A scan of fewer bytes takes less time than handing it to another goroutine.
+	minSharedBytes = 1 << 20
+)
+
+// SharesScans reports whether searches of so many probes take turns to scan the
+// codes, and share a scan when several are waiting.
+func (s *Snapshot) SharesScans(probes int) bool {
+	return probes <= maxSharingProbes && s.count*scannedBytes(s.shape) >= minSharedBytes
+}
+
+// scanQueue runs one scan of a bank for each core. The searches that find them
+// all busy share the next, which costs far less than one each because a lone
+// probe waits for memory. No search ever waits for company.
+type scanQueue struct {
+	mu      sync.Mutex
+	running int
+	waiting []*waiter
+}
+
+// waiter is a search in the queue.
+type waiter struct {
+	tasks []*task
+	turn  chan turn
+}
+
+// turn is how a wait ends.
+type turn int
+
+const (
+	leading   turn = iota // the search is to run the next scan
+	served                // another's scan has found its hits
+	abandoned             // another's scan has panicked
+)
+
+// run finds the tasks' hits, unless ctx ends.
+func (q *scanQueue) run(ctx context.Context, tasks []*task) {
+	if w := q.enter(tasks); w != nil {
+		switch t, ok := q.await(ctx, w); {
+		case !ok || t == served:
+			return
+		case t == abandoned:
+			newPass(tasks, nil).run(ctx)
+			return
+		}
+	}
+	defer q.leave()
+	// Requests that have arrived but not yet run can get as far as the queue.
+	runtime.Gosched()
+	company, tasks := q.takeCompany(tasks)
+	if len(company) > 0 {
+		ctx = context.WithoutCancel(ctx) // the others still want their hits
+	}
+	end := abandoned
+	defer func() {
+		for _, w := range company {
+			w.turn <- end
+		}
+	}()
+	newPass(tasks, nil).run(ctx)
+	end = served
+}
+
+// enter returns nil if the tasks may be scanned at once.
+func (q *scanQueue) enter(tasks []*task) *waiter {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.running < parallel.Cores() {
+		q.running++
+		return nil
+	}
+	w := &waiter{tasks: tasks, turn: make(chan turn, 1)}
+	q.waiting = append(q.waiting, w)
+	return w
+}
+
+// await reports false if ctx ended while the search was still in the queue.
+func (q *scanQueue) await(ctx context.Context, w *waiter) (turn, bool) {
+	select {
+	case t := <-w.turn:
+		return t, true
+	case <-ctx.Done():
+	}
+	if q.withdraw(w) {
+		return 0, false
+	}
+	return <-w.turn, true
+}
+
+func (q *scanQueue) withdraw(w *waiter) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	i := slices.Index(q.waiting, w)
+	if i >= 0 {
+		q.waiting = slices.Delete(q.waiting, i, i+1)
+	}
+	return i >= 0
+}
+
+// takeCompany returns the searches that have waited longest, as many as fit in
+// one group, and their tasks after the leader's.
+func (q *scanQueue) takeCompany(tasks []*task) ([]*waiter, []*task) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	tasks = slices.Clip(tasks)
+	room, n := groupProbes(tasks[0].codes.shape.Length), 0
+	for _, w := range q.waiting[:min(len(q.waiting), MaxSharers-1)] {
+		if len(tasks)+len(w.tasks) > room {
+			break
+		}
+		tasks = append(tasks, w.tasks...)
+		n++
+	}
+	company := slices.Clone(q.waiting[:n])
+	q.waiting = slices.Delete(q.waiting, 0, n)
+	return company, tasks
+}
+
+// leave hands the core to the search that has waited longest.
+func (q *scanQueue) leave() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.waiting) == 0 {
+		q.running--
+		return
+	}
+	q.waiting[0].turn <- leading
+	q.waiting = slices.Delete(q.waiting, 0, 1)
+}
