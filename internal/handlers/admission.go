@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/parallel"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
@@ -20,20 +21,27 @@ const (
 // A client that keeps up takes far less, and so keeps its place.
 const writeAllowance = 50 * time.Millisecond
 
-type lanes struct{ medium, long *lane }
+// lanes has one for each size of work, and a wide one for scans. A network runs
+// only one of those a core, and the more that wait at it the more share each.
+type lanes struct{ medium, long, scans *lane }
 
-func newLanes() lanes { return lanes{medium: newLane(), long: newLane()} }
+func newLanes() lanes {
+	return lanes{medium: newLane(1), long: newLane(1), scans: newLane(bank.MaxSharers)}
+}
 
 // admit waits for the request's turn to do work that should take about cost on
 // one core. Call it once. The turn ends when a whole answer is ready to send.
 // An answer that is written as it is worked out gives way while its client is slow.
 func (r *request) admit(cost time.Duration) error {
+	if cost > longWork {
+		return r.admitTo(r.server.lanes.long, cost)
+	}
+	return r.admitTo(r.server.lanes.medium, cost)
+}
+
+func (r *request) admitTo(l *lane, cost time.Duration) error {
 	if cost <= smallWork {
 		return nil
-	}
-	l := r.server.lanes.medium
-	if cost > longWork {
-		l = r.server.lanes.long
 	}
 	if err := l.enter(r.Context()); err != nil {
 		return err
@@ -42,17 +50,20 @@ func (r *request) admit(cost time.Duration) error {
 	return nil
 }
 
-// lane runs one job a core, with a bounded queue.
+// lane runs so many jobs a core, with a bounded queue.
 type lane struct {
 	running chan struct{}
 	waiting atomic.Int64
 }
 
-func newLane() *lane { return &lane{running: make(chan struct{}, max(2, parallel.Cores()))} }
+func newLane(perCore int) *lane { return &lane{running: make(chan struct{}, perCore*laneCores())} }
+
+// laneCores is at least two, so that one job never holds up all of its size.
+func laneCores() int { return max(2, parallel.Cores()) }
 
 func (l *lane) enter(ctx context.Context) error {
 	defer l.waiting.Add(-1)
-	if l.waiting.Add(1) <= int64(limits.QueuedPerCore*cap(l.running)) {
+	if l.waiting.Add(1) <= int64(limits.QueuedPerCore*laneCores()) {
 		select {
 		case l.running <- struct{}{}:
 			return nil

@@ -82,7 +82,16 @@ func (s *Server) admitSingle(r *request, body *recallRequest) (c recall, probe p
 	if err != nil {
 		return c, probe, fault.At(err, "probe")
 	}
-	return c, probe, r.admit(c.Cost(1, probe.Values != nil))
+	return c, probe, c.admit(1, probe.Values != nil)
+}
+
+// admit waits for the turn of so many probes, which have values or are plain bits.
+func (c recall) admit(probes int, haveValues bool) error {
+	cost := c.Cost(probes, haveValues)
+	if c.SharesScans(probes) {
+		return c.request.admitTo(c.request.server.lanes.scans, cost)
+	}
+	return c.request.admit(cost)
 }
 
 func (s *Server) recallOne(r *request) (response, error) {
@@ -142,7 +151,7 @@ func (c recall) admitAll(list *probeList) error {
 	if err := c.CheckCount(len(list.probes)); err != nil {
 		return fault.At(err, "probes")
 	}
-	return c.request.admit(c.Cost(len(list.probes), list.values > 0))
+	return c.admit(len(list.probes), list.values > 0)
 }
 
 func (s *Server) recallBatch(r *request) (response, error) {

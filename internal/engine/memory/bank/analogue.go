@@ -1,7 +1,7 @@
 package bank
 
 import (
-	"context"
+	"cmp"
 	"math"
 	"slices"
 
@@ -23,11 +23,25 @@ type analogueMatcher struct {
 	aimedAt *segment
 	bound   simd.PanelProbe // at least the dot product of the unit probe and a unit code
 	norms   simd.PanelProbe // at most a unit code's squared norm over the known positions
+
+	// A code waits among the doubts if only the slack in its bound lifts it to the
+	// floor. The floor rises meanwhile, so that most are never scored.
+	doubts []doubt
+	slack  float64 // of the last bound that was tested
 }
+
+// doubt is a code of the segment being visited, and the most that it can correlate.
+type doubt struct {
+	position int
+	bound    float64
+}
+
+const maxDoubts = 512
 
 func (m *analogueMatcher) start(_ *workspace, probe pattern.Probe, q Query, length int) {
 	m.ranking.reset(q, length)
 	m.cosineScorer.reset(probe)
+	m.slack = 0
 	m.bound.Weights = resize(m.bound.Weights, padToQuads(length))
 	clear(m.bound.Weights[length:])
 	if m.partial {
@@ -47,44 +61,13 @@ func (m *analogueMatcher) start(_ *workspace, probe pattern.Probe, q Query, leng
 func (m *analogueMatcher) aim(s *segment) {
 	m.spare = resize(m.spare, len(m.probe))
 	normalise(m.spare, m.probe)
-	r := roundAcross(m.bound.Weights, m.spare, s.quantised.axis, simd.MaxPanelWeight, 0)
+	r := roundAcross(m.bound.Weights, m.spare, s.quantised.axis, simd.PanelWeightLimit(), 0)
 	m.bound.Factors = [...]float32{float32(r.step), float32(r.along), float32(r.norm), float32(r.lost)}
 	m.bound.Start = 0
 	for _, weight := range m.bound.Weights {
 		m.bound.Start -= levelBias * int32(weight)
 	}
 	m.aimedAt = s
-}
-
-type analogueVisitor = visitor[*analogueMatcher]
-
-const panelProbes = 4
-
-// visitAnalogue takes the probes to each block, as many at once as the kernel serves.
-func (w *workspace) visitAnalogue(ctx context.Context, visitors []analogueVisitor, s span) {
-	for block := s.from; block < s.to && ctx.Err() == nil; block++ {
-		bounded := partition(visitors, func(v analogueVisitor) bool { return v.packed && !v.sparse && !v.live[block].empty() })
-		for group := range slices.Chunk(visitors[:bounded], panelProbes) {
-			w.boundBlock(group, s.segment, block)
-		}
-		for _, v := range visitors[bounded:] {
-			for i := range v.live[block].all() {
-				v.matcher.offerCode(s.segment, block*s.blockCodes+i)
-			}
-		}
-	}
-}
-
-func (w *workspace) boundBlock(visitors []analogueVisitor, s *segment, block int) {
-	across := &s.quantised.blocks[block]
-	var scorings [panelProbes]simd.Scoring
-	for i, v := range visitors {
-		scorings[i] = v.matcher.bounding(&w.bounds[i], s, across)
-	}
-	simd.ScorePanels(across, scorings[:len(visitors)]...)
-	for i, v := range visitors {
-		v.matcher.sift(w, &w.bounds[i], v.part, block)
-	}
 }
 
 // scores is where the kernel puts a probe's values for a block.
@@ -121,21 +104,48 @@ func (m *analogueMatcher) sift(w *workspace, bounds *scores, p *part, block int)
 	}
 	bounds.reached.intersect(p.live[block])
 	for i := range bounds.reached.all() {
-		floor := m.floor
-		if m.partial && floor > 0 {
-			floor = 0
+		bound := float64(bounds.values[i]) + float32Slack
+		if m.partial && bound > 0 {
+			norm := 0.0
 			if squares != nil {
-				floor = m.floor * math.Sqrt(float64(w.squares.values[i]))
+				norm = math.Sqrt(float64(w.squares.values[i]))
 			}
+			bound = min(1, bound/norm)
 		}
-		if float64(bounds.values[i])+float32Slack >= floor {
-			m.offerCode(p.segment, block*p.blockCodes+i)
+		m.consider(p.segment, doubt{position: block*p.blockCodes + i, bound: bound})
+	}
+}
+
+func (m *analogueMatcher) consider(s *segment, d doubt) {
+	switch {
+	case d.bound < m.floor:
+	case d.bound-m.slack >= m.floor:
+		m.slack = d.bound - m.offerCode(s, d.position)
+	default:
+		m.doubts = append(m.doubts, d)
+		if len(m.doubts) == maxDoubts {
+			m.settleDoubts(s)
 		}
 	}
 }
 
-func (m *analogueMatcher) offerCode(s *segment, position int) {
-	m.offer(Hit{Correlation: m.score(s.values.at(position, &m.widened)), segment: s, position: position})
+// settleDoubts scores the doubts that still reach the floor, the likeliest first.
+func (m *analogueMatcher) settleDoubts(s *segment) {
+	m.doubts = slices.DeleteFunc(m.doubts, func(d doubt) bool { return d.bound < m.floor })
+	slices.SortFunc(m.doubts, func(a, b doubt) int { return cmp.Compare(b.bound, a.bound) })
+	for _, d := range m.doubts {
+		if d.bound >= m.floor {
+			m.offerCode(s, d.position)
+		}
+	}
+	m.doubts = m.doubts[:0]
+}
+
+// offerCode returns the code's correlation.
+func (m *analogueMatcher) offerCode(s *segment, position int) float64 {
+	correlation := m.score(s.values.at(position, &m.widened))
+	m.offer(Hit{Correlation: correlation, segment: s, position: position})
+	return correlation
 }
 
 func (m *analogueMatcher) finish() {

@@ -24,7 +24,6 @@ func BenchmarkSearch(b *testing.B) {
 	}{
 		{"small", binaryShape(256), 1000, 0.25, plain, top3},
 		{"256", binaryShape(256), 1_000_000, 0.25, plain, top3},
-		{"256big", binaryShape(256), 10_000_000, 0.25, plain, top3},
 		{"best", binaryShape(256), 1_000_000, 0.08, plain, Query{TopK: 2, BestOnly: true}},
 		{"64", binaryShape(64), 2_000_000, 0.1, plain, top3},
 		{"1024", binaryShape(1024), 200_000, 0.25, plain, top3},
@@ -33,7 +32,8 @@ func BenchmarkSearch(b *testing.B) {
 		{"radius", binaryShape(256), 1_000_000, 0.1, plain, Query{TopK: 1001, MaxDistance: new(31)}},
 		{"partial", binaryShape(256), 1_000_000, 0.1, partial, top3},
 		{"soft", binaryShape(256), 100_000, 0.25, soft, top3},
-		{"analogue", analogueShape(256), 50_000, 1, plain, top3},
+		{"analogue384", analogueShape(384), 100_000, 1, plain, top3},
+		{"analogue1536", analogueShape(1536), 25_000, 1, plain, top3},
 		{"analogueTop1000", analogueShape(256), 50_000, 1, plain, Query{TopK: 1000}},
 		{"analoguePartial", analogueShape(256), 50_000, 1, partial, top3},
 	} {
@@ -48,7 +48,7 @@ func BenchmarkSearch(b *testing.B) {
 			if tc.query.MaxDistance != nil || tc.query.BestOnly {
 				benchSearch(b, bank.Snapshot(), probes, Query{TopK: 1, MaxDistance: new(31)}) // waits for the index
 			}
-			for _, size := range []int{1, 2, 4, 16, 128} {
+			for _, size := range []int{1, 16, 128} {
 				b.Run(strconv.Itoa(size), func(b *testing.B) {
 					b.ReportAllocs()
 					for i := 0; b.Loop(); i += size {

@@ -41,8 +41,9 @@ func newVariances(m *analogueMatcher) *variances {
 	v := &variances{analogueMatcher: m, unit: make([]float64, len(m.probe))}
 	normalise(v.unit, m.probe)
 	peak := pattern.Peak(v.unit)
-	step := peak * peak / simd.MaxPanelWeight * (1 + float32Slack)
-	v.most = float32(step * simd.MaxPanelWeight)
+	limit := float64(simd.PanelWeightLimit())
+	step := peak * peak / limit * (1 + float32Slack)
+	v.most = float32(step * limit)
 	v.overlap.Weights = make([]int8, padToQuads(len(v.unit)))
 	v.overlap.Factors[0] = float32(step * (1 + float32Slack))
 	for t, p := range v.unit {

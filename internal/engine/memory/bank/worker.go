@@ -32,7 +32,7 @@ type workspace struct {
 	screen simd.Screen
 
 	// These are for analogue codes.
-	bounds  [panelProbes]scores
+	bounds  [boundedProbes]scores
 	squares scores
 }
 
