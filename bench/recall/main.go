@@ -16,7 +16,6 @@ import (
 var (
 	only   = flag.String("only", "", "run the workloads whose names match this regular expression")
 	scale  = flag.Float64("scale", 1, "multiply the number of codes by this")
-	jobs   = flag.Bool("jobs", false, "time pairs, filters, shifts and an upload instead")
 	rounds = flag.Int("rounds", 7, "turns that each side takes")
 )
 
@@ -57,9 +56,6 @@ var workloads = []workload{
 func main() { harness.Main(run) }
 
 func run(ctx context.Context) error {
-	if *jobs {
-		return timeJobs(ctx)
-	}
 	wanted, err := regexp.Compile(*only)
 	if err != nil {
 		return err

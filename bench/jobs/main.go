@@ -1,3 +1,4 @@
+// Command jobs times whole jobs through HTTP, each beside a peer or a floor.
 package main
 
 import (
@@ -6,14 +7,20 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/engram/engram/bench/internal/codes"
 	"github.com/engram/engram/bench/internal/harness"
 )
+
+const network = "/v1/networks/bench"
+
+func main() { harness.Main(timeJobs) }
 
 // timeJobs times whole jobs on one core, each beside what it should be held against.
 func timeJobs(ctx context.Context) error {
@@ -46,43 +53,32 @@ func medianTimes(ctx context.Context, server *harness.Server, turns int, request
 	}
 	medians := make([]time.Duration, len(times))
 	for i := range times {
-		medians[i] = median(times[i])
+		medians[i] = harness.Quantile(times[i], 0.5)
 	}
 	return medians, nil
 }
 
 // timePairs has FAISS search for a sample of the codes, since all would take it minutes.
 func timePairs(ctx context.Context, report reporter) error {
-	const sampled = 2_048
-	for _, w := range []workload{
-		{count: 200_000},
-		{count: 1_000_000},
-		{name: ", in clusters of 100", count: 200_000, codes: clustered},
-	} {
-		w.length = 256
-		w.radius = 31
-		d := generate(w)
-		d.probeBits = d.codeBits[:sampled*w.length/8]
-		theirs, err := startPeer(ctx, d, 1)
+	for _, count := range []int{200_000, 1_000_000} {
+		hashes := codes.Random(rand.New(rand.NewPCG(1, 2)), count, 256)
+		peer := harness.Python(ctx, 1, "jobs/range_search.py", "31")
+		peer.Stdin = strings.NewReader(strings.Join(hashes, "\n"))
+		seconds, err := harness.Decode[float64](peer.Output())
 		if err != nil {
 			return err
 		}
-		found, err := theirs.play(turn{To: sampled, Size: sampled})
-		theirs.stop()
+		file := []byte("hex\n" + strings.Join(hashes, "\n"))
+		err = withNetwork(ctx, `{"length":256}`, "text/csv", file, func(server *harness.Server) error {
+			times, err := medianTimes(ctx, server, 3, func(int) (string, string) { return "/pairs", `{"max_distance":31,"clusters":true}` })
+			if err == nil {
+				report(fmt.Sprintf("Clusters within 31 of 256 × %d", count), times[0], "FAISS's range search of each", time.Duration(seconds*float64(time.Second)))
+			}
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		ours, err := startEngram(ctx, d, 1)
-		if err != nil {
-			return err
-		}
-		times, err := medianTimes(ctx, ours.Server, 3, func(int) (string, string) { return "/pairs", `{"max_distance":31,"clusters":true}` })
-		ours.Stop()
-		if err != nil {
-			return err
-		}
-		all := time.Duration(found.Seconds[0] * float64(w.count) / sampled * float64(time.Second))
-		report(fmt.Sprintf("Clusters within 31 of 256 × %s%s", abbreviate(w.count), w.name), times[0], "FAISS's range search of each", all)
 	}
 	return nil
 }
@@ -105,11 +101,13 @@ func withNetwork(ctx context.Context, settings, contentType string, file []byte,
 
 // timeFilters never repeats a filter, so that the server remembers none.
 func timeFilters(ctx context.Context, report reporter) error {
-	const count, width = 1_000_000, 32
-	d := generate(workload{length: 8 * width, count: count, noise: 0.1})
+	const count = 1_000_000
+	rng := rand.New(rand.NewPCG(1, 2))
+	hashes := codes.Random(rng, count, 256)
+	probes := codes.Damaged(rng, hashes, 300, 0.1)
 	file := []byte("id,hex,n\n")
 	for i := range count {
-		file = fmt.Appendf(file, "%d,%x,%d\n", i, row(d.codeBits, width, i), i*7919%count)
+		file = fmt.Appendf(file, "%d,%s,%d\n", i, hashes[i], i*7919%count)
 	}
 	return withNetwork(ctx, `{"length":256}`, "text/csv", file, func(server *harness.Server) error {
 		recall := func(passing int) func(int) (string, string) {
@@ -118,7 +116,7 @@ func timeFilters(ctx context.Context, report reporter) error {
 				if passing == count {
 					filter = "{}"
 				}
-				return "/recall", fmt.Sprintf(`{"probe":{"hex":"%x"},"filter":%s}`, row(d.probeBits, width, turn), filter)
+				return "/recall", fmt.Sprintf(`{"probe":{"hex":"%s"},"filter":%s}`, probes[turn], filter)
 			}
 		}
 		for _, passing := range []int{count * 9 / 10, count / 10, count / 100, count / 1_000} {
@@ -134,15 +132,9 @@ func timeFilters(ctx context.Context, report reporter) error {
 
 func timeShifts(ctx context.Context, report reporter) error {
 	const length, count = 1023, 32
-	d := generate(workload{length: length + 1, count: count + length})
-	spell := func(i int) string {
-		code := row(d.codeBits, d.length/8, i)
-		code[0] &= 0x7f
-		return fmt.Sprintf(`{"hex":"%x"}`, code)
-	}
 	var patterns []string
-	for i := range d.count {
-		patterns = append(patterns, spell(i))
+	for _, code := range codes.Random(rand.New(rand.NewPCG(1, 2)), count+length, length+1) {
+		patterns = append(patterns, `{"hex":"0`+code[1:]+`"}`)
 	}
 	file := []byte(strings.Join(patterns[:count], "\n"))
 	return withNetwork(ctx, `{"length":1023}`, "application/x-ndjson", file, func(server *harness.Server) error {
@@ -161,9 +153,13 @@ func timeShifts(ctx context.Context, report reporter) error {
 }
 
 func timeArray(ctx context.Context, report reporter) error {
-	d := generate(workload{length: 384, count: 100_000, codes: gaussian})
+	rng := rand.New(rand.NewPCG(1, 2))
+	values := make([]float32, 100_000*384)
+	for i := range values {
+		values[i] = float32(rng.NormFloat64())
+	}
 	const header = "{'descr': '<f4', 'fortran_order': False, 'shape': (100000, 384)}\n"
-	file, err := binary.Append(append([]byte{0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, byte(len(header)), 0}, header...), binary.LittleEndian, d.codeValues)
+	file, err := binary.Append(append([]byte{0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, byte(len(header)), 0}, header...), binary.LittleEndian, values)
 	if err != nil {
 		return err
 	}
