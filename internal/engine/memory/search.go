@@ -1,10 +1,8 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -90,17 +88,9 @@ func (r *Recaller) searchShifts(ctx context.Context, findings []finding, probes 
 	return nil
 }
 
-// compareHits orders hits as a search does: by correlation, and then by id.
-func compareHits(a, b bank.Hit) int {
-	if a.Correlation != b.Correlation {
-		return cmp.Compare(b.Correlation, a.Correlation)
-	}
-	return strings.Compare(a.ID(), b.ID())
-}
-
 // offer keeps a hit if it is among the best, and its code has fitted no better.
 func (f *finding) offer(hit bank.Hit, shift, wanted int) {
-	if len(f.hits) == wanted && compareHits(hit, f.hits[wanted-1]) >= 0 {
+	if len(f.hits) == wanted && bank.CompareHits(hit, f.hits[wanted-1]) >= 0 {
 		return
 	}
 	if earlier := slices.IndexFunc(f.hits, hit.SameCode); earlier >= 0 {
@@ -110,7 +100,7 @@ func (f *finding) offer(hit bank.Hit, shift, wanted int) {
 		f.hits = slices.Delete(f.hits, earlier, earlier+1)
 		f.shifts = slices.Delete(f.shifts, earlier, earlier+1)
 	}
-	rank, _ := slices.BinarySearchFunc(f.hits, hit, compareHits)
+	rank, _ := slices.BinarySearchFunc(f.hits, hit, bank.CompareHits)
 	size := min(len(f.hits)+1, wanted)
 	f.hits = slices.Insert(f.hits, rank, hit)[:size]
 	f.shifts = slices.Insert(f.shifts, rank, shift)[:size]

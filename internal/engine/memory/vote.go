@@ -52,7 +52,7 @@ func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, key *string
 		}
 	}
 	groups := slices.SortedFunc(maps.Values(b.groups), func(x, y *Group) int {
-		return cmp.Or(y.Probes-x.Probes, compareHits(x.Best, y.Best), cmp.Compare(x.identity, y.identity))
+		return cmp.Or(y.Probes-x.Probes, bank.CompareHits(x.Best, y.Best), cmp.Compare(x.identity, y.identity))
 	})
 	groups = groups[:min(len(groups), given(r.options.TopK, len(groups)))]
 	for _, g := range groups {
@@ -136,7 +136,7 @@ func (b *ballot) count(ctx context.Context, voter int, found finding, accepted i
 			if g.Probes > 0 && g.lastVoter == voter {
 				continue
 			}
-			if g.Probes == 0 || cmp.Or(compareHits(hit, g.Best), voter-g.Probe) < 0 {
+			if g.Probes == 0 || cmp.Or(bank.CompareHits(hit, g.Best), voter-g.Probe) < 0 {
 				g.Best = hit
 				g.Probe = voter
 				if found.shifts != nil {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/simd"
 )
@@ -19,6 +21,7 @@ type analogueMatcher struct {
 	ranking
 	cosineScorer
 
+	unit    []float64 // the probe, at unit length
 	widened []float64
 	aimedAt *segment
 	bound   simd.PanelProbe // at least the dot product of the unit probe and a unit code
@@ -30,8 +33,9 @@ type analogueMatcher struct {
 	slack  float64 // of the last bound that was tested
 }
 
-// doubt is a code of the segment being visited, and the most that it can correlate.
+// doubt is a code, and the most that it can correlate.
 type doubt struct {
+	segment  *segment
 	position int
 	bound    float64
 }
@@ -41,6 +45,8 @@ const maxDoubts = 512
 func (m *analogueMatcher) start(_ *workspace, probe pattern.Probe, q Query, length int) {
 	m.ranking.reset(q, length)
 	m.cosineScorer.reset(probe)
+	m.unit = append(m.unit[:0], m.probe...)
+	floats.Scale(1/math.Sqrt(m.squares), m.unit)
 	m.slack = 0
 	m.bound.Weights = resize(m.bound.Weights, padToQuads(length))
 	clear(m.bound.Weights[length:])
@@ -59,8 +65,7 @@ func (m *analogueMatcher) start(_ *workspace, probe pattern.Probe, q Query, leng
 //
 //	c·p ≤ ĉ·p̂ + ‖c − ĉ‖·‖p‖ + ‖ĉ‖·‖p − p̂‖.
 func (m *analogueMatcher) aim(s *segment) {
-	m.spare = resize(m.spare, len(m.probe))
-	normalise(m.spare, m.probe)
+	m.spare = append(m.spare[:0], m.unit...)
 	r := roundAcross(m.bound.Weights, m.spare, s.quantised.axis, simd.PanelWeightLimit(), 0)
 	m.bound.Factors = [...]float32{float32(r.step), float32(r.along), float32(r.norm), float32(r.lost)}
 	m.bound.Start = 0
@@ -112,33 +117,39 @@ func (m *analogueMatcher) sift(w *workspace, bounds *scores, p *part, block int)
 			}
 			bound = min(1, bound/norm)
 		}
-		m.consider(p.segment, doubt{position: block*p.blockCodes + i, bound: bound})
+		m.consider(doubt{segment: p.segment, position: block*p.blockCodes + i, bound: bound})
 	}
 }
 
-func (m *analogueMatcher) consider(s *segment, d doubt) {
+func (m *analogueMatcher) consider(d doubt) {
 	switch {
 	case d.bound < m.floor:
-	case d.bound-m.slack >= m.floor:
-		m.slack = d.bound - m.offerCode(s, d.position)
+	case d.bound-m.slack >= m.floor || m.sink != nil: // a sink's floor never rises
+		m.slack = d.bound - m.offerCode(d.segment, d.position)
 	default:
 		m.doubts = append(m.doubts, d)
 		if len(m.doubts) == maxDoubts {
-			m.settleDoubts(s)
+			m.settleDoubts()
 		}
 	}
 }
 
 // settleDoubts scores the doubts that still reach the floor, the likeliest first.
-func (m *analogueMatcher) settleDoubts(s *segment) {
+func (m *analogueMatcher) settleDoubts() {
 	m.doubts = slices.DeleteFunc(m.doubts, func(d doubt) bool { return d.bound < m.floor })
 	slices.SortFunc(m.doubts, func(a, b doubt) int { return cmp.Compare(b.bound, a.bound) })
 	for _, d := range m.doubts {
 		if d.bound >= m.floor {
-			m.offerCode(s, d.position)
+			m.offerCode(d.segment, d.position)
 		}
 	}
+	clear(m.doubts)
 	m.doubts = m.doubts[:0]
+}
+
+func (m *analogueMatcher) results() *ranking {
+	m.settleDoubts()
+	return &m.ranking
 }
 
 // offerCode returns the code's correlation.

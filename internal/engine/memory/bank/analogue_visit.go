@@ -25,9 +25,6 @@ func (w *workspace) visitAnalogue(ctx context.Context, visitors []analogueVisito
 			}
 		}
 	}
-	for _, v := range visitors {
-		v.matcher.settleDoubts(s.segment)
-	}
 }
 
 func (w *workspace) boundBlock(visitors []analogueVisitor, s *segment, block int) {

@@ -39,6 +39,11 @@ func BenchmarkSearch(b *testing.B) {
 	} {
 		b.Run(tc.name, func(b *testing.B) {
 			codes := draw(uniformSource(rng, tc.shape), tc.count)
+			for _, c := range codes {
+				for t, v := range c.Values {
+					c.Values[t] = float64(float32(v)) // as embeddings are
+				}
+			}
 			bank := New(tc.shape, nil)
 			bank.Upsert(batchOf(b, tc.shape, codes))
 			probes := make([]pattern.Probe, 2048)

@@ -91,8 +91,8 @@ func (m *binaryMatcher) scan(w *workspace, p *part, at strip) {
 // weights, at a position or after it.
 func (m *binaryMatcher) limitFrom(s *segment, first int) int64 {
 	limit := min(m.costLimit(m.floor), int64(m.maxDistance))
-	if m.full() && first < s.count && m.hits[0].precedes(s, first) {
-		limit-- // every code here would lose a tie
+	if m.losesTies(s, first) {
+		limit--
 	}
 	return limit
 }

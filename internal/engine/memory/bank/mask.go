@@ -93,3 +93,11 @@ func (m mask) flipEach(positions []uint32) {
 		m[position>>6] ^= 1 << (position & 63)
 	}
 }
+
+// bit returns 1 for true, without a branch.
+func bit(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
+}

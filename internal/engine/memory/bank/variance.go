@@ -32,14 +32,12 @@ func (s *Snapshot) Variances(probe pattern.Probe) iter.Seq[[]float32] {
 
 type variances struct {
 	*analogueMatcher
-	unit    []float64       // the probe
-	most    float32         // its greatest square, which no variance exceeds
+	most    float32         // the unit probe's greatest square, which no variance exceeds
 	overlap simd.PanelProbe // at least Σ (pₜ·cₜ)², with c at unit length over all positions
 }
 
 func newVariances(m *analogueMatcher) *variances {
-	v := &variances{analogueMatcher: m, unit: make([]float64, len(m.probe))}
-	normalise(v.unit, m.probe)
+	v := &variances{analogueMatcher: m}
 	peak := pattern.Peak(v.unit)
 	limit := float64(simd.PanelWeightLimit())
 	step := peak * peak / limit * (1 + float32Slack)

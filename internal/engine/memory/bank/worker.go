@@ -113,7 +113,7 @@ func (w *worker) absorb(other *worker) {
 // deliver gives each task its hits.
 func (w *worker) deliver() {
 	for i, m := range w.matchers {
-		w.tasks[i].hits = m.results().sorted()
+		w.tasks[i].hits = m.results().best()
 	}
 	w.release()
 }
