@@ -94,6 +94,26 @@ func scorePanelDotProdx3(levels *uint8, terms *float32, quads, panel int, tile *
 //go:noescape
 func scorePanelDotProdx4(levels *uint8, terms *float32, quads, panel int, tile *byte, ahead, pace int)
 
+// addPlanesNEON is addPlanesGo for one or more groups. Widths and strides are in bytes.
+//
+//go:noescape
+func addPlanesNEON(sum *uint64, depth, sumStride int, src *uint64, last, srcStride, width int, list *uint32, listed int, flip uint64)
+
+// exceedingNEON is exceedingGo, with a result that is zero for none. The stride and the width are in bytes.
+//
+//go:noescape
+func exceedingNEON(dst, among, numbers *uint64, depth, stride, width int, limit, flip uint64) (found uint64)
+
+// loadTileNEON is loadTileGo for one or more planes of a tile's whole width.
+//
+//go:noescape
+func loadTileNEON(dst, src *uint64, planes, stride int)
+
+// screenNEON is screenGo. Tally i also prefetches the i-th share of the planes ahead.
+//
+//go:noescape
+func screenNEON(tile *uint64, depth int, tallies *byte, first, end int, ahead *uint64, planes, stride, share int) (probe int)
+
 // siftNEON is siftGo for one or more runs.
 //
 //go:noescape

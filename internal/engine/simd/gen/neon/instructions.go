@@ -14,6 +14,7 @@ var (
 	fcmge = binary(0x6e20e400, "fcmge v%d.4s, v%d.4s, v%d.4s")
 	fcmgt = binary(0x6ea0e400, "fcmgt v%d.4s, v%d.4s, v%d.4s")
 	cmhs  = binary(0x6e203c00, "cmhs v%d.16b, v%d.16b, v%d.16b")
+	bic   = binary(0x4e601c00, "bic v%d.16b, v%d.16b, v%d.16b")
 
 	smull  = binary(0x0e20c000, "smull v%d.8h, v%d.8b, v%d.8b")
 	smull2 = binary(0x4e20c000, "smull2 v%d.8h, v%d.16b, v%d.16b")
@@ -39,6 +40,7 @@ var (
 var (
 	and        = native("VAND", "B16")
 	eor        = native("VEOR", "B16")
+	orr        = native("VORR", "B16")
 	bit        = native("VBIT", "B16") // d takes n's bits where m's are set
 	fmla       = native("VFMLA", "S4")
 	fmls       = native("VFMLS", "S4")

@@ -15,6 +15,7 @@ func main() {
 	writeFile("dot", dot)
 	writeFile("mix", mix, maxPlus)
 	writeFile("panel", scorePanels)
+	writeFile("planes", addPlanes, exceeding, loadTile, screen)
 	writeFile("sift", sift)
 	writeFile("trellis", advance)
 	writeStubs()
