@@ -11,6 +11,10 @@ const (
 	TileOutputs = PanelCodes
 )
 
+// MaxDenseWeight bounds the magnitude of a weight that every kernel can take:
+// the sum of two products fits the 16 bits that AVX2 gives it.
+const MaxDenseWeight = 63
+
 // Quantised is a vector of one byte a position. Position i stands for Low + Step·Levels[i].
 type Quantised struct {
 	Levels    []uint8
@@ -88,7 +92,7 @@ func NewDense(outputs, inputs int) Dense {
 func (d *Dense) Outputs() int { return len(d.terms) * TileOutputs }
 
 // Set makes an output bias + scale·Σ weights[i]·input[i]. The weights are
-// within ±MaxPanelWeight, and any that are missing at the end are zeros.
+// within ±MaxDenseWeight, and any that are missing at the end are zeros.
 func (d *Dense) Set(output int, weights []int8, scale, bias float32) {
 	block, lane := output/TileOutputs, output%TileOutputs
 	panel := d.panel(block)

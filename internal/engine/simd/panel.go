@@ -14,14 +14,10 @@ const PanelTerms = 4
 // PanelProbes is the most probes that a kernel serves from one reading of a panel.
 const PanelProbes = 6
 
-// MaxPanelWeight bounds the magnitude of a weight that every kernel can take:
-// the sum of two products fits the 16 bits that AVX2 gives it.
-const MaxPanelWeight = 63
-
 // PanelWeightLimit bounds the magnitude of a PanelProbe's weights on this processor.
 func PanelWeightLimit() int {
 	if activeMultiplier == pairs256 {
-		return MaxPanelWeight
+		return MaxDenseWeight
 	}
 	return math.MaxInt8
 }

@@ -72,7 +72,7 @@ func (t *template) setVector(state int, v []float32, weight float32) {
 	for _, x := range v {
 		greatest = max(greatest, x, -x)
 	}
-	step := greatest / simd.MaxPanelWeight
+	step := greatest / simd.MaxDenseWeight
 	var weights [vectorLength]int8
 	for i, x := range v {
 		weights[i] = int8(math.RoundToEven(float64(x / step)))
