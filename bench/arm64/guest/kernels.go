@@ -2,12 +2,28 @@ package main
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/engram/engram/internal/engine/simd"
 )
 
 // kernels are single calls. Most take the same path whatever the data, and are given zeros.
 var kernels = []work{
+	{"AddPlanes, 128 planes of 4,096 codes", func() func() {
+		sum, src := simd.NewPlanes(9, 8), simd.NewPlanes(256, 8)
+		list := everyOtherPlane()
+		return func() { simd.AddPlanes(sum, src, list, false) }
+	}},
+	{"Exceeding, 9 planes of 4,096 codes", func() func() {
+		numbers, among := simd.NewPlanes(9, 8), make([]uint64, 8*simd.ColumnWords)
+		return func() { simd.Exceeding(among, among, numbers, simd.Bound{Limit: 100}) }
+	}},
+	{"Screen, 4,096 × 256, 12 probes", func() func() {
+		var s simd.Screen
+		s.Reset(256, 10, slices.Repeat([][]uint32{everyOtherPlane()}, 12))
+		src, start := simd.NewPlanes(256, 8), simd.NewPlanes(9, 8)
+		return func() { s.Run(src, start, func(int, int, simd.Planes) {}) }
+	}},
 	{"ScorePanels, 256 × 384, 1 probe", func() func() { return scorePanels(1) }},
 	{"ScorePanels, 256 × 384, 12 probes", func() func() { return scorePanels(12) }},
 	{"Dense, 256 × 256, 4 inputs", dense},
@@ -53,6 +69,13 @@ func floats(n int) []float32 {
 }
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 1)) }
+
+func everyOtherPlane() (list []uint32) {
+	for i := range uint32(128) {
+		list = append(list, 2*i)
+	}
+	return list
+}
 
 func scorePanels(probes int) func() {
 	panels := simd.NewPanels(256, 384)
