@@ -10,6 +10,7 @@ require (
 	github.com/go-json-experiment/json v1.27.2
 	github.com/jackc/pgx/v5 v5.13.0
 	golang.org/x/sync v0.25.0
+	golang.org/x/sys v0.51.0
 	gonum.org/v1/gonum v0.17.0
 )
 
@@ -29,6 +30,5 @@ require (
 	github.com/pion/opus v0.2.0 // indirect
 	github.com/tphakala/go-aac v0.4.0 // indirect
 	github.com/tphakala/simd v1.5.0 // indirect
-	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
 )

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -27,6 +29,7 @@ type turn struct {
 type outcome struct {
 	Seconds    []float64     `json:"seconds"`
 	Candidates [][]candidate `json:"candidates"`
+	whole      time.Duration
 }
 
 func (o outcome) perProbe(t turn) (times []time.Duration) {
@@ -36,57 +39,77 @@ func (o outcome) perProbe(t turn) (times []time.Duration) {
 	return times
 }
 
-// peerSpin outlasts the time for which FAISS's idle threads hold on to their cores.
+// peerSpin outlasts the time for which the peers' idle threads hold on to their cores.
 const peerSpin = 300 * time.Millisecond
 
 // compare gives both sides fresh probes in every round, so that neither finds
 // its answers in the cache.
-func compare(ctx context.Context, d *dataset, cores int) (single, batch timings, err error) {
-	ours, err := startEngram(ctx, d, cores)
+func compare(ctx context.Context, d *dataset) (c comparison, err error) {
+	ours, err := startEngram(ctx, d)
 	if err != nil {
-		return single, batch, err
+		return c, err
 	}
 	defer ours.Stop()
-	theirs, err := startPeer(ctx, d, cores)
+	theirs, err := startPeer(ctx, d)
 	if err != nil {
-		return single, batch, err
+		return c, err
 	}
 	defer theirs.stop()
-
-	next := 0
-	play := func(into *timings, probes, size int) error {
-		t := turn{From: next, To: next + probes, Size: size}
-		next += probes
-		if cores > 1 {
-			time.Sleep(peerSpin)
-		}
-		got, err := ours.play(ctx, t)
-		if err != nil {
-			return err
-		}
-		want, err := theirs.play(t)
-		if err != nil {
-			return err
-		}
-		into.engram, into.faiss = append(into.engram, got.perProbe(t)...), append(into.faiss, want.perProbe(t)...)
-		return d.check(got, want)
-	}
 	if err := ours.warm(ctx); err != nil {
-		return single, batch, err
+		return c, err
 	}
-	for range *rounds {
-		if err := play(&single, singleProbes, 1); err != nil {
-			return single, batch, err
+	c.single.peers = map[string][]time.Duration{}
+	c.batch.peers = map[string][]time.Duration{}
+	for round := range *rounds {
+		single := turn{From: round * roundProbes, To: round*roundProbes + singleProbes, Size: 1}
+		batch := turn{From: single.To, To: single.To + batchProbes, Size: batchProbes}
+		crowd := turn{From: batch.To, To: batch.To + clients*clientProbes, Size: 1}
+		if err := playBoth(ctx, &c.single, single, ours, theirs); err != nil {
+			return c, err
 		}
-		if err := play(&batch, batchProbes, batchProbes); err != nil {
-			return single, batch, err
+		if err := playBoth(ctx, &c.batch, batch, ours, theirs); err != nil {
+			return c, err
 		}
+		each, err := playCrowd(ctx, crowd, ours)
+		if err != nil {
+			return c, err
+		}
+		c.crowd = append(c.crowd, each)
 	}
-	return single, batch, nil
+	return c, nil
+}
+
+func playBoth(ctx context.Context, into *timings, t turn, ours engram, theirs *peer) error {
+	got, err := ours.play(ctx, t, 1)
+	if err != nil {
+		return err
+	}
+	into.engram = append(into.engram, got.perProbe(t)...)
+	outcomes, err := theirs.play(t)
+	for name, want := range outcomes {
+		into.peers[name] = append(into.peers[name], want.perProbe(t)...)
+		err = errors.Join(err, ours.check(got, want))
+	}
+	if *cores > 1 {
+		time.Sleep(peerSpin)
+	}
+	return err
+}
+
+// playCrowd has many clients send single probes, and returns the whole time
+// divided among them. Their answers must be those of a batch.
+func playCrowd(ctx context.Context, t turn, ours engram) (time.Duration, error) {
+	got, err := ours.play(ctx, t, clients)
+	if err != nil {
+		return 0, err
+	}
+	t.Size = t.To - t.From
+	want, err := ours.play(ctx, t, 1)
+	return got.whole / time.Duration(t.Size), cmp.Or(err, ours.check(got, want))
 }
 
 // check wants the same scores rank by rank, and the same codes but for those that
-// tie for last place: FAISS breaks ties in its own way.
+// tie for last place: a peer breaks ties in its own way.
 func (d *dataset) check(got, want outcome) error {
 	const float32Error = 1e-5
 	same := func(a, b candidate) bool {
@@ -96,7 +119,7 @@ func (d *dataset) check(got, want outcome) error {
 		return a.Distance == b.Distance
 	}
 	if len(got.Candidates) != len(want.Candidates) {
-		return fmt.Errorf("%d results from Engram and %d from FAISS", len(got.Candidates), len(want.Candidates))
+		return fmt.Errorf("%d results from Engram and %d from a peer", len(got.Candidates), len(want.Candidates))
 	}
 	for i, ours := range got.Candidates {
 		theirs := want.Candidates[i]
@@ -107,7 +130,7 @@ func (d *dataset) check(got, want outcome) error {
 			agree = agree && (at >= 0 && same(c, theirs[at]) || tiesWithLast)
 		}
 		if !agree {
-			return fmt.Errorf("the answers differ: Engram gives %.300s and FAISS %.300s", fmt.Sprint(ours), fmt.Sprint(theirs))
+			return fmt.Errorf("the answers differ: Engram gives %.300s and a peer %.300s", fmt.Sprint(ours), fmt.Sprint(theirs))
 		}
 	}
 	return nil

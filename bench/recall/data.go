@@ -8,11 +8,11 @@ import (
 type distribution int
 
 const (
-	uniform   distribution = iota // bits
-	skewed                        // bits, a quarter of them set
-	clustered                     // bits, a few flips from one of a hundredth as many centres
-	gaussian                      // values
-	positive                      // values that crowd round their mean, as spectra do
+	uniform     distribution = iota // bits
+	skewed                          // bits, a quarter of them set
+	photographs                     // bits, of the hashes of real pictures
+	gaussian                        // values
+	positive                        // values that crowd round their mean, as spectra do
 )
 
 // dataset holds patterns end to end, as FAISS takes them: packed bits, or values.
@@ -27,46 +27,38 @@ func (w workload) hasValues() bool { return w.analogue() || w.softProbes }
 
 func row[T any](all []T, width, i int) []T { return all[i*width:][:width] }
 
-func generate(w workload) *dataset {
+func generate(w workload) (*dataset, error) {
 	random := rand.NewChaCha8([32]byte{})
 	d, rng := &dataset{workload: w}, rand.New(random)
 	if w.analogue() {
 		d.codeValues = make([]float32, w.count*w.length)
 		for i := range d.codeValues {
-			if d.codeValues[i] = float32(rng.NormFloat64()); w.codes == positive {
+			d.codeValues[i] = float32(rng.NormFloat64())
+			if w.codes == positive {
 				d.codeValues[i] += 10
 			}
 		}
-	} else {
-		d.drawBits(random, rng)
+	} else if err := d.drawBits(random, rng); err != nil {
+		return nil, err
 	}
-	for range *rounds * (singleProbes + batchProbes) {
+	for range *rounds * roundProbes {
 		d.addProbe(rng, rng.IntN(w.count))
 	}
-	return d
+	return d, nil
 }
 
-func (d *dataset) drawBits(random *rand.ChaCha8, rng *rand.Rand) {
-	const maxClusterFlips = 16
-	width := d.length / 8
-	d.codeBits = make([]byte, d.count*width)
+func (d *dataset) drawBits(random *rand.ChaCha8, rng *rand.Rand) error {
+	d.codeBits = make([]byte, d.count*d.length/8)
+	if d.codes == photographs {
+		return d.hashPhotographs(rng)
+	}
 	_, _ = random.Read(d.codeBits) // it never fails
-	switch d.codes {
-	case skewed:
+	if d.codes == skewed {
 		for i := range d.codeBits {
 			d.codeBits[i] &= byte(rng.Uint32())
 		}
-	case clustered:
-		centres := max(1, d.count/100)
-		for i := centres; i < d.count; i++ {
-			code := row(d.codeBits, width, i)
-			copy(code, row(d.codeBits, width, rng.IntN(centres)))
-			for range rng.IntN(maxClusterFlips + 1) {
-				flip(code, rng.IntN(d.length))
-			}
-		}
-	default:
 	}
+	return nil
 }
 
 func flip(code []byte, t int) { code[t/8] ^= 0x80 >> (t % 8) }

@@ -4,11 +4,14 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/base64"
+	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
+	"sync"
 	"time"
 
 	"github.com/engram/engram/bench/internal/harness"
@@ -22,8 +25,8 @@ type engram struct {
 	*dataset
 }
 
-func startEngram(ctx context.Context, d *dataset, cores int) (engram, error) {
-	server, err := harness.Start(ctx, cores)
+func startEngram(ctx context.Context, d *dataset) (engram, error) {
+	server, err := harness.Start(ctx, *cores)
 	if err != nil {
 		return engram{}, err
 	}
@@ -55,7 +58,7 @@ func (e engram) writeCodes(w io.Writer) error {
 	for i := range e.count {
 		if e.analogue() {
 			line = append(appendID(append(line[:0], `{"id":"`...), i), `",`...)
-			line = append(appendValues(line, row(e.codeValues, e.length, i), 32), '}')
+			line = append(appendValues(line, row(e.codeValues, e.length, i)), '}')
 		} else {
 			line = hex.AppendEncode(append(appendID(line[:0], i), ','), row(e.codeBits, e.length/8, i))
 		}
@@ -66,25 +69,22 @@ func (e engram) writeCodes(w io.Writer) error {
 	return out.Flush()
 }
 
-func appendValues(dst []byte, values []float32, precision int) []byte {
-	dst = append(dst, `"values":[`...)
-	for _, v := range values {
-		dst = append(strconv.AppendFloat(dst, float64(v), 'g', -1, precision), ',')
-	}
-	return append(dst[:len(dst)-1], ']')
+func appendValues(dst []byte, values []float32) []byte {
+	packed, _ := binary.Append(nil, binary.LittleEndian, values) // they have a fixed size
+	return append(base64.StdEncoding.AppendEncode(append(dst, `"float32":"`...), packed), '"')
 }
 
-// appendProbe writes values with all of a float64's digits, as Python would.
 func (e engram) appendProbe(dst []byte, i int) []byte {
 	if e.hasValues() {
-		return append(appendValues(append(dst, '{'), row(e.probeValues, e.length, i), 64), '}')
+		return append(appendValues(append(dst, '{'), row(e.probeValues, e.length, i)), '}')
 	}
 	return fmt.Appendf(dst, `{"hex":"%x"}`, row(e.probeBits, e.length/8, i))
 }
 
 // request returns the path and the body that ask for the probes [from, to).
 func (e engram) request(from, to int) (path string, body []byte) {
-	if body = fmt.Appendf(nil, `{"top_k":%d`, e.topK); e.radius > 0 {
+	body = fmt.Appendf(nil, `{"top_k":%d`, e.topK)
+	if e.radius > 0 {
 		body = fmt.Appendf(nil, `{"max_distance":%d`, e.radius)
 	}
 	if to-from == 1 {
@@ -101,35 +101,61 @@ func (e engram) request(from, to int) (path string, body []byte) {
 func (e engram) warm(ctx context.Context) error {
 	const timePerCode = 300 * time.Nanosecond
 	for start := time.Now(); time.Since(start) < time.Duration(e.count)*timePerCode; {
-		if _, err := e.play(ctx, turn{To: batchProbes, Size: batchProbes}); err != nil {
+		if _, err := e.play(ctx, turn{To: batchProbes, Size: batchProbes}, 1); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// play times each request from its first byte sent to the last received.
-func (e engram) play(ctx context.Context, t turn) (outcome, error) {
+// exchange is a request, and then its answer.
+type exchange struct {
+	path         string
+	body, answer []byte
+	took         time.Duration
+	err          error
+}
+
+// play has so many clients send a turn's requests. It times each from its first
+// byte sent to the last received, and leaves writing and reading JSON out.
+func (e engram) play(ctx context.Context, t turn, clients int) (outcome, error) {
+	var exchanges []exchange
+	for from := t.From; from < t.To; from += t.Size {
+		path, body := e.request(from, from+t.Size)
+		exchanges = append(exchanges, exchange{path: path, body: body})
+	}
+	var sending sync.WaitGroup
+	began := time.Now()
+	for client := range clients {
+		sending.Go(func() {
+			for i := client; i < len(exchanges); i += clients {
+				x, start := &exchanges[i], time.Now()
+				x.answer, x.err = e.Do(ctx, http.MethodPost, x.path, "application/json", bytes.NewReader(x.body))
+				x.took = time.Since(start)
+			}
+		})
+	}
+	sending.Wait()
+	o := outcome{whole: time.Since(began)}
+	var failed error
+	for _, x := range exchanges {
+		failed = errors.Join(failed, o.add(x))
+	}
+	return o, failed
+}
+
+func (o *outcome) add(x exchange) error {
 	type result struct {
 		Candidates []candidate `json:"candidates"`
 		Results    []result    `json:"results"`
 	}
-	var o outcome
-	for from := t.From; from < t.To; from += t.Size {
-		path, body := e.request(from, from+t.Size)
-		start := time.Now()
-		answer, err := e.Do(ctx, http.MethodPost, path, "application/json", bytes.NewReader(body))
-		o.Seconds = append(o.Seconds, time.Since(start).Seconds())
-		whole, err := harness.Decode[result](answer, err)
-		if err != nil {
-			return o, err
-		}
-		if t.Size == 1 {
-			whole.Results = []result{whole}
-		}
-		for _, r := range whole.Results {
-			o.Candidates = append(o.Candidates, r.Candidates)
-		}
+	whole, err := harness.Decode[result](x.answer, x.err)
+	if whole.Results == nil {
+		whole.Results = []result{whole}
 	}
-	return o, nil
+	o.Seconds = append(o.Seconds, x.took.Seconds())
+	for _, r := range whole.Results {
+		o.Candidates = append(o.Candidates, r.Candidates)
+	}
+	return err
 }

@@ -1,5 +1,5 @@
-// Command recall times exact recall through HTTP beside FAISS in its own
-// process, turn and turn about, and checks that the two give the same answers.
+// Command recall times exact recall through HTTP beside its peers in their own
+// process, turn and turn about, and checks that all give the same answers.
 package main
 
 import (
@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
-	"time"
 
 	"github.com/engram/engram/bench/internal/harness"
 )
@@ -16,12 +15,18 @@ import (
 var (
 	only   = flag.String("only", "", "run the workloads whose names match this regular expression")
 	scale  = flag.Float64("scale", 1, "multiply the number of codes by this")
+	cores  = flag.Int("cores", 1, "cores that each side may use")
 	rounds = flag.Int("rounds", 7, "turns that each side takes")
+	each   = flag.Bool("each", false, "also print the time of each peer")
 )
 
+// In a round, so many probes are sent in each way.
 const (
+	singleProbes = 64 // the first few find that the other side has emptied the cache
 	batchProbes  = 128
-	singleProbes = 64 // in a round; the first few find that the other side has emptied the cache
+	clients      = 32
+	clientProbes = 32 // by each client
+	roundProbes  = singleProbes + batchProbes + clients*clientProbes
 )
 
 // workload is a network and what is asked of it.
@@ -33,24 +38,27 @@ type workload struct {
 	softProbes    bool    // the probes to binary codes are values
 	topK          int
 	radius        int // if not 0, all the codes within it are wanted
-	cores         []int
 }
 
 var workloads = []workload{
-	{name: "top 3", length: 256, count: 1_000_000, noise: 0.25, topK: 3, cores: []int{1, 2}},
-	{name: "top 3", length: 64, count: 2_000_000, noise: 0.1, topK: 3, cores: []int{1}},
-	{name: "top 3", length: 1024, count: 200_000, noise: 0.25, topK: 3, cores: []int{1}},
-	{name: "top 3", length: 8192, count: 20_000, noise: 0.25, topK: 3, cores: []int{1}},
-	{name: "top 3, skewed", length: 256, count: 1_000_000, codes: skewed, noise: 0.1, topK: 3, cores: []int{1}},
-	{name: "top 3, clustered", length: 256, count: 1_000_000, codes: clustered, noise: 0.1, topK: 3, cores: []int{1}},
-	{name: "top 1,000", length: 256, count: 1_000_000, noise: 0.25, topK: 1000, cores: []int{1}},
-	{name: "within 31", length: 256, count: 1_000_000, noise: 0.1, radius: 31, cores: []int{1}},
-	{name: "within 31, skewed", length: 256, count: 1_000_000, codes: skewed, noise: 0.1, radius: 31, cores: []int{1}},
-	{name: "within 31, clustered", length: 256, count: 1_000_000, codes: clustered, noise: 0.05, radius: 31, cores: []int{1}},
-	{name: "within 31", length: 256, count: 10_000_000, noise: 0.1, radius: 31, cores: []int{2}},
-	{name: "analogue probes", length: 256, count: 100_000, noise: 1, softProbes: true, topK: 3, cores: []int{1}},
-	{name: "analogue codes", length: 256, count: 50_000, codes: gaussian, noise: 1, topK: 3, cores: []int{1}},
-	{name: "analogue codes, positive", length: 256, count: 50_000, codes: positive, noise: 1, topK: 3, cores: []int{1}},
+	{name: "top 3", length: 256, count: 1_000_000, noise: 0.25, topK: 3},
+	{name: "top 3", length: 256, count: 10_000_000, noise: 0.25, topK: 3},
+	{name: "top 3", length: 64, count: 2_000_000, noise: 0.1, topK: 3},
+	{name: "top 3", length: 64, count: 20_000_000, noise: 0.1, topK: 3},
+	{name: "top 3", length: 1024, count: 100_000, noise: 0.25, topK: 3},
+	{name: "top 3", length: 1024, count: 2_000_000, noise: 0.25, topK: 3},
+	{name: "top 3", length: 8192, count: 15_000, noise: 0.25, topK: 3},
+	{name: "top 3", length: 8192, count: 250_000, noise: 0.25, topK: 3},
+	{name: "top 3, photographs", length: 256, count: 1_000_000, codes: photographs, noise: 0.1, topK: 3},
+	{name: "top 1, 8% flipped", length: 256, count: 1_000_000, noise: 0.08, topK: 1},
+	{name: "top 1,000", length: 256, count: 1_000_000, noise: 0.25, topK: 1000},
+	{name: "within 31", length: 256, count: 1_000_000, noise: 0.1, radius: 31},
+	{name: "within 31, skewed", length: 256, count: 1_000_000, codes: skewed, noise: 0.1, radius: 31},
+	{name: "within 31, photographs", length: 256, count: 1_000_000, codes: photographs, noise: 0.1, radius: 31},
+	{name: "analogue probes", length: 256, count: 100_000, noise: 1, softProbes: true, topK: 3},
+	{name: "analogue codes", length: 384, count: 100_000, codes: gaussian, noise: 1, topK: 3},
+	{name: "analogue codes, positive", length: 384, count: 100_000, codes: positive, noise: 1, topK: 3},
+	{name: "analogue codes", length: 1536, count: 100_000, codes: gaussian, noise: 1, topK: 3},
 }
 
 func main() { harness.Main(run) }
@@ -60,23 +68,26 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	table := harness.NewTable(fmt.Sprintf("Recall: median time a probe, alone and in a batch of %d", batchProbes),
-		"Work", "Cores", "Single", "FAISS", "Ratio", "Batch", "FAISS", "Ratio", "Batch probes/s")
+	table := harness.NewTable("Recall: the median time for a probe, and the quickest peer's as a multiple of it",
+		"Work", "One client", "Ratio", strconv.Itoa(clients)+" clients", "Ratio",
+		"Batch of "+strconv.Itoa(batchProbes), "Ratio", "Peer, single; batch")
 	for _, w := range workloads {
 		w.count = int(float64(w.count) * *scale)
 		name := fmt.Sprintf("%d × %s, %s", w.length, abbreviate(w.count), w.name)
 		if !wanted.MatchString(name) {
 			continue
 		}
-		data := generate(w)
-		for _, cores := range w.cores {
-			single, batch, err := compare(ctx, data, cores)
-			if err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
-			row := append([]string{name, strconv.Itoa(cores)}, single.cells()...)
-			row = append(row, batch.cells()...)
-			table.Row(append(row, fmt.Sprintf("%.0f", 1/median(batch.engram).Seconds()))...)
+		data, err := generate(w)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		c, err := compare(ctx, data)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		table.Row(append([]string{name}, c.cells()...)...)
+		if *each {
+			c.printPeers()
 		}
 	}
 	return nil
@@ -87,16 +98,4 @@ func abbreviate(count int) string {
 		return fmt.Sprintf("%gM", float64(count)/1e6)
 	}
 	return fmt.Sprintf("%gk", float64(count)/1e3)
-}
-
-// timings holds the time a probe took in each of some requests.
-type timings struct {
-	engram, faiss []time.Duration
-}
-
-func median(times []time.Duration) time.Duration { return harness.Quantile(times, 0.5) }
-
-func (t timings) cells() []string {
-	ours, theirs := median(t.engram), median(t.faiss)
-	return []string{harness.Duration(ours), harness.Duration(theirs), fmt.Sprintf("%.1fx", float64(theirs)/float64(ours))}
 }

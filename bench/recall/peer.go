@@ -10,11 +10,12 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sys/cpu"
 
 	"github.com/engram/engram/bench/internal/harness"
 )
 
-// peer is FAISS, in peer.py, holding a dataset's codes.
+// peer is the libraries in peers.py, holding a dataset's codes.
 type peer struct {
 	process *exec.Cmd
 	in      io.WriteCloser
@@ -26,11 +27,17 @@ type setup struct {
 	Length  int    `json:"length"`
 	TopK    int    `json:"top_k"`
 	Radius  int    `json:"radius"`
+	Cores   int    `json:"cores"`
+	Batch   int    `json:"batch"`
 	Lengths [4]int `json:"lengths"`
 }
 
-func startPeer(ctx context.Context, d *dataset, cores int) (*peer, error) {
-	process := harness.Python(ctx, cores, "recall/peer.py")
+func startPeer(ctx context.Context, d *dataset) (*peer, error) {
+	process := harness.Python(ctx, *cores, "recall/peers.py")
+	if cpu.X86.HasAVX512F {
+		// The OpenBLAS in FAISS's wheel takes a processor that it does not know for a very old one.
+		process.Env = append(process.Env, "OPENBLAS_CORETYPE=SkylakeX")
+	}
 	in, inErr := process.StdinPipe()
 	out, outErr := process.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
@@ -40,16 +47,17 @@ func startPeer(ctx context.Context, d *dataset, cores int) (*peer, error) {
 		return nil, err
 	}
 	p := &peer{process, in, jsontext.NewDecoder(out)}
+	lengths := [4]int{len(d.codeBits), len(d.probeBits), len(d.codeValues), len(d.probeValues)}
 	err := errors.Join(
-		send(in, setup{d.length, d.topK, d.radius, [4]int{len(d.codeBits), len(d.probeBits), len(d.codeValues), len(d.probeValues)}}),
+		send(in, setup{d.length, d.topK, d.radius, *cores, batchProbes, lengths}),
 		binary.Write(in, binary.NativeEndian, d.codeBits), binary.Write(in, binary.NativeEndian, d.probeBits),
 		binary.Write(in, binary.NativeEndian, d.codeValues), binary.Write(in, binary.NativeEndian, d.probeValues))
 	if err == nil {
-		_, err = p.play(turn{To: 1, Size: 1}) // returns once the index is built
+		_, err = p.play(turn{To: 1, Size: 1}) // returns once the indexes are built
 	}
 	if err != nil {
 		p.stop()
-		return nil, fmt.Errorf("starting FAISS: %w", err)
+		return nil, fmt.Errorf("starting the peers: %w", err)
 	}
 	return p, nil
 }
@@ -58,7 +66,8 @@ func send[T setup | turn](w io.Writer, message T) error {
 	return json.MarshalEncode(jsontext.NewEncoder(w), message) // an encoder ends the line
 }
 
-func (p *peer) play(t turn) (o outcome, err error) {
+// play returns each peer's outcome, by its name.
+func (p *peer) play(t turn) (o map[string]outcome, err error) {
 	if err := send(p.in, t); err != nil {
 		return o, err
 	}

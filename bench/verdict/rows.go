@@ -37,7 +37,7 @@ func allRows(rng *rand.Rand) ([]row, error) {
 	// The model was designed without these subjects.
 	otherStamps, otherStampsErr := byEachHash("stamps", "food", "vehicles", "household")
 	otherClipart, otherClipartErr := byEachHash("clipart", "buildings", "plants", "education", "decorations")
-	fashion, fashionErr := strangers.ReadFashion()
+	fashion, fashionErr := strangers.ReadFashion(strangers.FashionPath)
 	if err := errors.Join(stampsErr, clipartErr, otherStampsErr, otherClipartErr, fashionErr); err != nil {
 		return nil, err
 	}

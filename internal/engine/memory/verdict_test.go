@@ -52,7 +52,7 @@ func hashed(t *testing.T, table, subject, hash string) strangers.Set {
 
 func fashion(t *testing.T) strangers.Fashion {
 	t.Helper()
-	pictures, err := strangers.ReadFashion()
+	pictures, err := strangers.ReadFashion(strangers.FashionPath)
 	if errors.Is(err, fs.ErrNotExist) {
 		t.Skip("needs Debian's dataset-fashion-mnist")
 	}

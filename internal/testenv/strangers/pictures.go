@@ -62,20 +62,23 @@ func fromHex(text string) ([]float64, error) {
 	return pattern.Probe{Signs: signs}.Numbers(length), err
 }
 
-// FashionPath is where Debian's dataset-fashion-mnist keeps its test pictures
+// Debian's dataset-fashion-mnist keeps its test and its training pictures here
 // (Xiao, Rasul and Vollgraf, Zalando Research).
-const FashionPath = "/usr/share/datasets/fashion-mnist/t10k-images-idx3-ubyte.gz"
+const (
+	FashionPath         = "/usr/share/datasets/fashion-mnist/t10k-images-idx3-ubyte.gz"
+	FashionTrainingPath = "/usr/share/datasets/fashion-mnist/train-images-idx3-ubyte.gz"
+)
 
 // Fashion is grey pictures of clothes, of 28 × 28 levels from 0 to 255.
 type Fashion [][]float64
 
-// ReadFashion reads the pictures at FashionPath.
-func ReadFashion() (Fashion, error) {
+// ReadFashion reads the pictures in one of those files.
+func ReadFashion(path string) (Fashion, error) {
 	const (
 		headerBytes = 16
 		pixels      = 28 * 28
 	)
-	file, err := os.Open(FashionPath)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +89,7 @@ func ReadFashion() (Fashion, error) {
 	}
 	data, err := io.ReadAll(expanded)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", FashionPath, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	var pictures Fashion
 	for levels := range slices.Chunk(data[headerBytes:], pixels) {

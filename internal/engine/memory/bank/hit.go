@@ -2,6 +2,7 @@ package bank
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -32,6 +33,19 @@ func (h Hit) Metadata() []byte { return h.segment.metadata.at(h.position) }
 // Code returns the whole code. Unlike the other methods it may cost a cache
 // miss for every position.
 func (h Hit) Code() Code { return h.segment.code(h.position) }
+
+// Fetch brings the hits' ids and metadata into the cache. They lie far apart, and
+// in so short a loop the misses overlap, which they would not as each was used.
+func Fetch(hits []Hit) {
+	var sum byte
+	for i := range hits {
+		sum += hits[i].ID()[0]
+		if metadata := hits[i].Metadata(); len(metadata) > 0 {
+			sum += metadata[0]
+		}
+	}
+	runtime.KeepAlive(sum)
+}
 
 // SameCode reports whether two hits in one snapshot are on the same code.
 func (h Hit) SameCode(other Hit) bool {
