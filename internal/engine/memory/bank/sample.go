@@ -2,6 +2,7 @@ package bank
 
 import (
 	"cmp"
+	"hash/maphash"
 	"math"
 	"slices"
 	"strings"
@@ -40,8 +41,8 @@ func compareTickets(a, b ticket) int {
 // lottery keeps the lowest of the tickets that it is offered.
 type lottery struct {
 	size    int
-	highest uint64 // of the numbers that could still be drawn
-	tickets []ticket
+	highest uint64   // of the numbers that could still be drawn
+	tickets []ticket // in order
 }
 
 func newLottery(size int) *lottery { return &lottery{size: size, highest: math.MaxUint64} }
@@ -50,20 +51,15 @@ func (l *lottery) offer(t ticket) {
 	if t.number > l.highest {
 		return
 	}
-	l.tickets = append(l.tickets, t)
-	if len(l.tickets) == 2*l.size {
-		l.lowest()
+	rank := len(l.tickets)
+	if rank > 0 && compareTickets(t, l.tickets[rank-1]) < 0 { // a shortlist comes in order
+		rank, _ = slices.BinarySearchFunc(l.tickets, t, compareTickets)
 	}
-}
-
-// lowest returns the tickets drawn so far, in order.
-func (l *lottery) lowest() []ticket {
-	slices.SortFunc(l.tickets, compareTickets)
+	l.tickets = slices.Insert(l.tickets, rank, t)
 	if len(l.tickets) >= l.size {
 		l.tickets = l.tickets[:l.size]
 		l.highest = l.tickets[l.size-1].number
 	}
-	return l.tickets
 }
 
 // newShortlist returns the positions with a segment's lowest tickets, in order.
@@ -72,7 +68,7 @@ func newShortlist(s *segment) []uint32 {
 	for position := range s.count {
 		l.offer(s.ticket(position))
 	}
-	shortlist := make([]uint32, len(l.lowest()))
+	shortlist := make([]uint32, len(l.tickets))
 	for i, t := range l.tickets {
 		shortlist[i] = uint32(t.position)
 	}
@@ -109,14 +105,38 @@ type place struct {
 	position int
 }
 
+func (t ticket) place() place { return place{t.segment.serial, t.position} }
+
+func (t ticket) code() Code { return t.segment.code(t.position) }
+
 // segmentSerials numbers the segments.
 var segmentSerials atomic.Uint64
 
 // fittedPopulation is the model of one sample, which is fitted when first needed.
 type fittedPopulation struct {
-	sample []place
-	once   sync.Once
-	model  *population.Model
+	sample []member
+	fit    func() fit
+}
+
+// member is what is remembered of a ticket.
+type member struct {
+	number uint64
+	place  place
+}
+
+// fit is a model, and a digest of each pattern that it was fitted to.
+type fit struct {
+	model   *population.Model
+	digests []uint64
+}
+
+var digestSeed = maphash.MakeSeed()
+
+func digestOf(c Code) uint64 {
+	if c.Values != nil {
+		return maphash.Bytes(digestSeed, bytesOf(c.Values))
+	}
+	return maphash.Bytes(digestSeed, bytesOf(c.Bits))
 }
 
 // Population returns the model of strangers to the codes, or nil if they look
@@ -133,27 +153,46 @@ func (s *Snapshot) sample() []ticket {
 	l := newLottery(population.SampleSize(s.shape))
 	for i := range s.parts {
 		s.parts[i].enter(l)
-		l.lowest()
 	}
 	return l.tickets
 }
 
 func (s *Snapshot) fitPopulation() {
 	sample := s.sample()
-	fitted := &fittedPopulation{sample: make([]place, len(sample))}
+	fitted := &fittedPopulation{sample: make([]member, len(sample))}
 	for i, t := range sample {
-		fitted.sample[i] = place{t.segment.serial, t.position}
+		fitted.sample[i] = member{t.number, t.place()}
 	}
-	if last := s.shared.population.Load(); last != nil && slices.Equal(last.sample, fitted.sample) {
-		fitted = last
+	if last := s.shared.population.Load(); last != nil && last.hasPatternsOf(sample) {
+		fitted.fit = last.fit
+	} else {
+		fitted.fit = sync.OnceValue(func() fit { return fitTo(s.shape, sample) })
 	}
 	s.shared.population.Store(fitted)
-	fitted.once.Do(func() {
-		codes := make([]pattern.Probe, len(sample))
-		for i, t := range sample {
-			codes[i] = t.segment.code(t.position).Probe()
+	s.population = fitted.fit().model
+}
+
+// hasPatternsOf reports whether a sample has the same patterns. Merges and
+// changes of metadata move codes, so one in a new place is read and compared.
+func (f *fittedPopulation) hasPatternsOf(sample []ticket) bool {
+	if !slices.EqualFunc(f.sample, sample, func(m member, t ticket) bool { return m.number == t.number }) {
+		return false
+	}
+	for i, t := range sample {
+		if f.sample[i].place != t.place() && f.fit().digests[i] != digestOf(t.code()) {
+			return false
 		}
-		fitted.model = population.Fit(s.shape, codes)
-	})
-	s.population = fitted.model
+	}
+	return true
+}
+
+func fitTo(shape pattern.Shape, sample []ticket) fit {
+	codes := make([]pattern.Probe, len(sample))
+	digests := make([]uint64, len(sample))
+	for i, t := range sample {
+		code := t.code()
+		codes[i] = code.Probe()
+		digests[i] = digestOf(code)
+	}
+	return fit{model: population.Fit(shape, codes), digests: digests}
 }

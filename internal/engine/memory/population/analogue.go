@@ -66,12 +66,18 @@ func (s *analogueSample) size() int { return len(s.rows) / s.stride }
 
 func (s *analogueSample) row(i int) []float32 { return s.rows[i*s.stride:][:s.stride] }
 
-func (s *analogueSample) distances(dst []float32, code pattern.Probe) {
-	unit := make([]float32, s.stride)
-	setUnit(unit, code.Values, nil)
-	for i := range dst {
-		dst[i] = 1 - simd.Dot(unit, s.row(i))
+func (s *analogueSample) distances(dst []float32, i int) {
+	code := s.row(i)
+	for j := range dst {
+		dst[j] = 1 - simd.Dot(code, s.row(j))
 	}
+}
+
+func (s *analogueSample) keep(codes []int) {
+	for to, from := range codes {
+		copy(s.row(to), s.row(from))
+	}
+	s.rows = s.rows[:len(codes)*s.stride]
 }
 
 func (s *analogueSample) compare(dst *comparison, probe, best pattern.Probe) {

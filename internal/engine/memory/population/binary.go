@@ -39,25 +39,50 @@ func newBinarySample(shape pattern.Shape, codes []pattern.Probe) *binarySample {
 
 func (s *binarySample) size() int { return s.count }
 
+// strip returns word w of every code.
+func (s *binarySample) strip(w int) []uint64 { return s.strips[w*s.padded:][:s.count] }
+
 // differing counts, for each code, the positions of a mask in which it differs from one.
 func (s *binarySample) differing(code, mask pattern.Bits) (counts [maxSample]int32) {
 	simd.Distances(counts[:s.padded], s.strips, code, mask)
 	return counts
 }
 
-func (s *binarySample) distances(dst []float32, code pattern.Probe) {
-	counts, perBit := s.differing(code.Signs, s.everywhere), 2/float32(s.shape.Length)
-	for i := range dst {
-		dst[i] = perBit * float32(counts[i])
+func (s *binarySample) distances(dst []float32, i int) {
+	code := pattern.NewBits(s.shape.Length)
+	for w := range code {
+		code[w] = s.strip(w)[i]
 	}
+	counts, perBit := s.differing(code, s.everywhere), 2/float32(s.shape.Length)
+	for j := range dst {
+		dst[j] = perBit * float32(counts[j])
+	}
+}
+
+func (s *binarySample) keep(codes []int) {
+	padded := roundUp(len(codes), simd.DistanceCodes)
+	strips := make([]uint64, len(s.everywhere)*padded)
+	for w := range s.everywhere {
+		for to, from := range codes {
+			strips[w*padded+to] = s.strip(w)[from]
+		}
+	}
+	s.count = len(codes)
+	s.padded = padded
+	s.strips = strips
 }
 
 func (s *binarySample) transpose() []uint64 {
 	columns := make([]uint64, pattern.Words(s.count)*s.shape.Length)
-	for i := range s.count {
-		for t := range s.shape.Length {
-			bit := s.strips[t/64*s.padded+i] >> (63 - t%64) & 1
-			columns[i/64*s.shape.Length+t] |= bit << (63 - i%64)
+	for block := range pattern.Words(s.count) {
+		dst := columns[block*s.shape.Length:][:s.shape.Length]
+		for w := range s.everywhere {
+			var square [64]uint64
+			copy(square[:], s.strip(w)[64*block:])
+			slices.Reverse(square[:]) // because position 0 is bit 63
+			simd.Transpose(&square)
+			slices.Reverse(square[:])
+			copy(dst[64*w:], square[:])
 		}
 	}
 	return columns

@@ -39,14 +39,16 @@ func looksFair(t distanceTable, codes []pattern.Probe, shape pattern.Shape) bool
 	var sum, squares float64
 	closest := -1.0
 	for i := range codes {
-		for j := range i {
-			correlation := 1 - float64(t.at(i, j))
+		for _, distance := range t.row(i)[:i] {
+			correlation := 1 - float64(distance)
 			if correlation < negative {
 				continue
 			}
 			sum += correlation
 			squares += correlation * correlation
-			closest = max(closest, correlation)
+			if correlation > closest {
+				closest = correlation
+			}
 		}
 	}
 	length, count := float64(shape.Length), float64(len(codes))

@@ -47,7 +47,8 @@ type Model struct {
 // Fit learns from up to [SampleSize] codes, each given as a complete probe. It
 // returns nil if nothing sets them apart from codes whose signs are fair coins.
 func Fit(shape pattern.Shape, codes []pattern.Probe) *Model {
-	table := newDistanceTable(shape, codes).thinned(sameCode)
+	all := newSample(shape, codes)
+	table := newDistanceTable(all).thinned(sameCode)
 	pairs := summarise(table, shape)
 	table = table.thinned(pairs.duplicateDistance)
 	things := make([]pattern.Probe, len(table.members))
@@ -57,7 +58,8 @@ func Fit(shape pattern.Shape, codes []pattern.Probe) *Model {
 	if looksFair(table, things, shape) {
 		return nil
 	}
-	m := &Model{length: shape.Length, sample: newSample(shape, things), pairs: pairs}
+	all.keep(table.members)
+	m := &Model{length: shape.Length, sample: all, pairs: pairs}
 	m.calibrate(table, grainOf(shape, float64(shape.Length)))
 	return m
 }

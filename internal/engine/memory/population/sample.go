@@ -34,8 +34,10 @@ func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
 // sample holds some codes in the form that is quickest to compare.
 type sample interface {
 	size() int
-	// distances sets dst to a complete code's distances from the first codes.
-	distances(dst []float32, code pattern.Probe)
+	// distances sets dst to the distances of code i from the first codes.
+	distances(dst []float32, i int)
+	// keep drops all codes but the listed ones, which are in order. It comes before any comparison.
+	keep(codes []int)
 	compare(dst *comparison, probe, best pattern.Probe)
 }
 
