@@ -18,27 +18,28 @@ type warp struct {
 }
 
 func newWarp(t *template) warp {
-	w := warp{template: t, tile: simd.NewRows(simd.TileInputs, t.fits.Outputs())}
-	return w.fork()
+	return warp{template: t, Trellis: newTrellis(t.cells()), tile: t.newTile()}
 }
 
-// fork returns a warp with no paths. It shares w's tile, and so has the fits of
-// whatever frames w prepares.
-func (w warp) fork() warp {
-	w.Scores = slices.Repeat([]float32{unreached}, w.cells())
-	w.Tags = make([]int32, w.cells())
-	return w
+// newTrellis returns one that has no paths.
+func newTrellis(cells int) simd.Trellis {
+	return simd.Trellis{Scores: slices.Repeat([]float32{unreached}, cells), Tags: make([]int32, cells)}
 }
 
-// prepare fits every state to a few frames, at most simd.TileInputs.
-func (w *warp) prepare(frames []frame) {
+func (t *template) newTile() simd.Rows { return simd.NewRows(simd.TileInputs, t.fits.Outputs()) }
+
+// fit sets a tile to the fits of every state to a few frames, at most simd.TileInputs.
+func (t *template) fit(tile simd.Rows, frames []frame) {
 	var inputs [simd.TileInputs]simd.Quantised
 	for i := range frames {
-		inputs[i] = frames[i][w.view].quantised()
+		inputs[i] = frames[i][t.view].quantised()
 	}
-	clear(w.tile.Data)
-	w.fits.AddTo(w.tile, inputs[:len(frames)])
+	clear(tile.Data)
+	t.fits.AddTo(tile, inputs[:len(frames)])
 }
+
+// prepare fits the template to the next few frames.
+func (w *warp) prepare(frames []frame) { w.fit(w.tile, frames) }
 
 // enter lets a path with a score and a tag start at the next frame, and at later ones.
 func (w *warp) enter(score float32, tag int) {
@@ -56,13 +57,17 @@ var (
 	symmetric = weighting{0.5, 1, 0.75, 2.0 / 3}
 )
 
+// set prices the moves through one description of a frame.
+func (w *weighting) set(moves *simd.Moves, d *description) {
+	moves.Costs = [...]float32{tuning.StayCost, 0, tuning.SkipCost, tuning.DoubleSkipCost}
+	moves.Weights = *w
+	moves.Wait = -tuning.PauseCost - d.activity
+}
+
 // advance extends the paths by the ith of the prepared frames.
 func (w *warp) advance(i int, f *frame, weights *weighting) {
-	moves := simd.Moves{
-		Costs:   [...]float32{tuning.StayCost, 0, tuning.SkipCost, tuning.DoubleSkipCost},
-		Weights: *weights,
-		Wait:    -tuning.PauseCost - f[w.view].activity,
-	}
+	var moves simd.Moves
+	weights.set(&moves, &f[w.view])
 	w.Advance(w.tile.Row(i), &moves)
 }
 

@@ -7,67 +7,6 @@ import (
 	"github.com/engram/engram/internal/engine/simd"
 )
 
-// graph is the decoding graph of some patterns: junctions, joined by templates. It never changes.
-type graph struct {
-	templates []*template // each once
-	junctions []junction  // Every way into a junction is from the one before it.
-	views     [views]bool // that its words are heard in
-}
-
-// junction is the place before a pattern's first slot, or after a slot.
-type junction struct {
-	pattern *phrase.Pattern
-	slot    int   // that it follows, or −1
-	ways    []int // the templates that fill that slot
-}
-
-func (j *junction) optional() bool { return j.slot >= 0 && j.pattern.Slots[j.slot].Optional }
-
-func (j *junction) final() bool { return j.slot == len(j.pattern.Slots)-1 }
-
-// newGraph builds the graph. It adds a nameless pattern that any one template fills, so that a
-// counter-example, or a word that is in no phrase, can claim an utterance.
-func (m *Model) newGraph(patterns []phrase.Pattern) *graph {
-	g := &graph{templates: m.templates()}
-	byWord := map[string][]int{}
-	all := make([]int, len(g.templates))
-	for i, t := range g.templates {
-		byWord[t.word] = append(byWord[t.word], i)
-		all[i] = i
-	}
-	for i := range patterns {
-		p := &patterns[i]
-		g.junctions = append(g.junctions, junction{pattern: p, slot: -1})
-		for s, slot := range p.Slots {
-			j := junction{pattern: p, slot: s}
-			for _, word := range slot.Words {
-				j.ways = append(j.ways, byWord[word]...)
-			}
-			for _, way := range j.ways {
-				g.views[g.templates[way].view] = true
-			}
-			g.junctions = append(g.junctions, j)
-		}
-	}
-	other := &phrase.Pattern{Slots: make([]phrase.Slot, 1)}
-	g.junctions = append(g.junctions, junction{pattern: other, slot: -1}, junction{pattern: other, ways: all})
-	return g
-}
-
-// bytes bounds the memory of decoding a number of frames.
-func (g *graph) bytes(frames int) (bytes int) {
-	for _, j := range g.junctions {
-		bytes += frames * 8
-		for _, way := range j.ways {
-			bytes += 128 + 8*g.templates[way].cells()
-		}
-	}
-	for _, t := range g.templates {
-		bytes += 4 * simd.TileInputs * t.fits.Outputs()
-	}
-	return bytes
-}
-
 // arrival says how the best path came to be at a junction after a frame.
 type arrival struct {
 	way   int32 // the template that has just ended, or one of the two below
@@ -82,9 +21,11 @@ const (
 // decoding is one pass of dynamic time warping over a graph (one-pass Viterbi decoding).
 type decoding struct {
 	*graph
-	warps    [][]warp  // for each way into each junction
-	scores   []float32 // of the best path at each junction
-	arrivals []arrival // for each junction, before the first frame and after each
+	tiles     []simd.Rows      // for each template, its fits to the next few frames
+	fits      [][]float32      // for each bundle, its fits to the present frame
+	trellises [][]simd.Trellis // for each bundle of each junction
+	scores    []float32        // of the best path at each junction
+	arrivals  []arrival        // for each junction, before the first frame and after each
 }
 
 // placedWord is a template on the best path, and the slot that it fills.
@@ -96,50 +37,73 @@ type placedWord struct {
 // decode returns the pattern that explains some frames best, and its words. Each frame has a
 // salience, by which it costs a path that leaves it to no word.
 func (g *graph) decode(frames []frame, saliences []float32) (*phrase.Pattern, []placedWord) {
-	fitters := make([]warp, len(g.templates))
-	for i, t := range g.templates {
-		fitters[i] = newWarp(t)
-	}
-	d := newDecoding(g, fitters, len(frames))
+	d := newDecoding(g, len(frames))
 	d.arrive(0)
 	for at := 0; at < len(frames); at += simd.TileInputs {
-		tile := frames[at:min(at+simd.TileInputs, len(frames))]
-		for i := range fitters {
-			fitters[i].prepare(tile)
+		next := frames[at:min(at+simd.TileInputs, len(frames))]
+		for i, t := range g.templates {
+			t.fit(d.tiles[i], next)
 		}
-		for i := range tile {
-			d.advance(i, at+i, &tile[i])
+		for i := range next {
+			d.gatherFits(i)
+			d.advance(at+i, &next[i])
 			d.arrive(tuning.Unexplained * saliences[at+i])
 		}
 	}
 	return d.backtrack(len(frames))
 }
 
-func newDecoding(g *graph, fitters []warp, frames int) *decoding {
+func newDecoding(g *graph, frames int) *decoding {
 	d := &decoding{
-		graph:    g,
-		warps:    make([][]warp, len(g.junctions)),
-		scores:   slices.Repeat([]float32{unreached}, len(g.junctions)),
-		arrivals: make([]arrival, 0, (frames+1)*len(g.junctions)),
+		graph:     g,
+		trellises: make([][]simd.Trellis, len(g.junctions)),
+		scores:    slices.Repeat([]float32{unreached}, len(g.junctions)),
+		arrivals:  make([]arrival, 0, (frames+1)*len(g.junctions)),
+	}
+	d.scores[0] = 0
+	for _, t := range g.templates {
+		d.tiles = append(d.tiles, t.newTile())
+	}
+	for _, b := range g.bundles {
+		d.fits = append(d.fits, make([]float32, b.cells))
 	}
 	for k, j := range g.junctions {
-		if j.slot < 0 {
-			d.scores[k] = 0
-		}
-		d.warps[k] = make([]warp, len(j.ways))
-		for i, way := range j.ways {
-			d.warps[k][i] = fitters[way].fork()
+		for _, number := range j.bundles {
+			d.trellises[k] = append(d.trellises[k], newTrellis(g.bundles[number].cells))
 		}
 	}
 	return d
 }
 
-// advance takes every word through the ith of the prepared frames, which has a place in the utterance.
-func (d *decoding) advance(i, place int, f *frame) {
-	for k, warps := range d.warps {
-		for w := range warps {
-			warps[w].enter(d.scores[k-1]-tuning.WordCost, place)
-			warps[w].advance(i, f, &byFrame)
+// gatherFits lays out row i of the tiles as the bundles have their templates.
+func (d *decoding) gatherFits(i int) {
+	for number, b := range d.bundles {
+		for _, w := range b.ways {
+			copy(d.fits[number][w.offset:w.lastCell+1], d.tiles[w.template].Row(i))
+		}
+	}
+}
+
+// advance takes every word through a frame, which has a place in the utterance.
+func (d *decoding) advance(place int, f *frame) {
+	var moves [views]simd.Moves
+	for v := range moves {
+		byFrame.set(&moves[v], &f[v])
+	}
+	for k := range d.junctions {
+		j := &d.junctions[k]
+		if d.scores[j.from] < unreached/2 {
+			continue // No path has come so far yet.
+		}
+		// These replace whatever has run on from the template before.
+		entrance := [firstCell]float32{unreached, unreached, d.scores[j.from] - tuning.WordCost}
+		for i, number := range j.bundles {
+			b, trellis := &d.bundles[number], &d.trellises[k][i]
+			for _, w := range b.ways {
+				*(*[firstCell]float32)(trellis.Scores[w.offset:]) = entrance
+				trellis.Tags[w.offset+firstCell-1] = int32(place)
+			}
+			trellis.Advance(d.fits[number], &moves[b.view])
 		}
 	}
 }
@@ -150,15 +114,17 @@ func (d *decoding) arrive(waiting float32) {
 		j := &d.junctions[k]
 		best := d.scores[k] - waiting
 		how := arrival{way: waited}
-		for i := range d.warps[k] {
-			w := &d.warps[k][i]
-			if score := w.Scores[w.lastCell()]; score > best {
-				best = score
-				how = arrival{int32(j.ways[i]), w.Tags[w.lastCell()]}
+		for i, number := range j.bundles {
+			trellis := &d.trellises[k][i]
+			for _, w := range d.bundles[number].ways {
+				if score := trellis.Scores[w.lastCell]; score > best {
+					best = score
+					how = arrival{int32(w.template), trellis.Tags[w.lastCell]}
+				}
 			}
 		}
-		if j.optional() && d.scores[k-1] >= best {
-			best = d.scores[k-1]
+		if j.optional && d.scores[j.from] >= best {
+			best = d.scores[j.from]
 			how = arrival{way: skipped}
 		}
 		d.scores[k] = best
@@ -167,30 +133,31 @@ func (d *decoding) arrive(waiting float32) {
 }
 
 func (d *decoding) backtrack(frames int) (*phrase.Pattern, []placedWord) {
-	k := -1
-	for i := range d.junctions {
-		if d.junctions[i].final() && d.scores[i] > unreached/2 && (k < 0 || d.scores[i] > d.scores[k]) {
-			k = i
+	best := d.ends[0]
+	for _, e := range d.ends {
+		if d.scores[e.junction] > d.scores[best.junction] {
+			best = e
 		}
 	}
-	if k < 0 {
+	if d.scores[best.junction] <= unreached/2 {
 		return nil, nil
 	}
 	var words []placedWord
 	at := frames
-	for d.junctions[k].slot >= 0 {
+	for k := best.junction; k > 0; {
+		j := &d.junctions[k]
 		switch how := d.arrivals[at*len(d.junctions)+k]; how.way {
 		case waited:
 			at--
 		case skipped:
-			k--
+			k = j.from
 		default:
-			end := ending{template: d.templates[how.way], first: int(how.first), last: at}
-			words = append(words, placedWord{end, d.junctions[k].slot})
-			at = end.first
-			k--
+			word := ending{template: d.templates[how.way], first: int(how.first), last: at}
+			words = append(words, placedWord{word, j.slot})
+			at = word.first
+			k = j.from
 		}
 	}
 	slices.Reverse(words)
-	return d.junctions[k].pattern, words
+	return best.pattern, words
 }

@@ -58,6 +58,8 @@ func TestDecodingFindsThePhraseThatWasPlanted(t *testing.T) {
 		"number": {{Words: []string{"a", "b"}, Min: 2, Max: 4}},
 		"command": {{Words: []string{"c"}, Min: 1, Max: 1}, {Words: []string{"a", "b"}, Max: 2},
 			{Words: []string{"d"}, Min: 1, Max: 1}},
+		// This one shares its first junction with the last.
+		"twice": {{Words: []string{"c"}, Min: 1, Max: 1}, {Words: []string{"c", "a"}, Min: 1, Max: 1}},
 	}
 	property.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
@@ -81,6 +83,40 @@ func TestDecodingFindsThePhraseThatWasPlanted(t *testing.T) {
 		}
 		if pattern.Name != name || !slices.Equal(heard, planted) {
 			t.Fatalf("got %q %v, want %q %v", pattern.Name, heard, name, planted)
+		}
+	})
+}
+
+func TestTemplatesInABundleAreWarpedAsEachIsAlone(t *testing.T) {
+	property.Check(t, func(t *rapid.T) {
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		model, sounds := toyLanguage(random)
+		frames, _ := utter(rapid.SliceOfN(rapid.SampledFrom(toyWords), 1, 4).Draw(t, "words"), sounds, random)
+		g := model.newGraph(nil) // Its one slot takes any template.
+		d := newDecoding(g, len(frames))
+		var alone []warp
+		for _, template := range g.templates {
+			alone = append(alone, newWarp(template))
+		}
+		for place := range frames {
+			for i := range alone {
+				alone[i].prepare(frames[place:][:1])
+				alone[i].enter(-tuning.WordCost, place)
+				alone[i].advance(0, &frames[place], &byFrame)
+				d.tiles[i] = alone[i].tile
+			}
+			d.gatherFits(0)
+			d.advance(place, &frames[place])
+
+			together := d.trellises[1][0]
+			for _, way := range g.bundles[0].ways {
+				w := alone[way.template]
+				score, tag := w.Scores[w.lastCell()], w.Tags[w.lastCell()]
+				if together.Scores[way.lastCell] != score || score > unreached/2 && together.Tags[way.lastCell] != tag {
+					t.Fatalf("after frame %d, %q ends in %v from %d, want %v from %d",
+						place, w.word, together.Scores[way.lastCell], together.Tags[way.lastCell], score, tag)
+				}
+			}
 		}
 	})
 }

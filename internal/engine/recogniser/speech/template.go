@@ -35,8 +35,10 @@ func newTemplate(word string, v view, states, dimensions int) *template {
 }
 
 // cells returns the length of the template's trellis.
-func (t *template) cells() int {
-	blocks := (len(t.states) + simd.TrellisBlock - 1) / simd.TrellisBlock
+func (t *template) cells() int { return cellsFor(len(t.states)) }
+
+func cellsFor(states int) int {
+	blocks := (states + simd.TrellisBlock - 1) / simd.TrellisBlock
 	return firstCell + blocks*simd.TrellisBlock
 }
 
