@@ -115,7 +115,7 @@ func (s *Server) getCode(r *request) (response, error) {
 	}
 	code, found := network.Codes.Get(r.param("id"))
 	if !found {
-		return nil, errNoCode(network.Name, r.param("id"))
+		return nil, store.CodeNotFound(network.Name, r.param("id"))
 	}
 	if err := r.memory.Grow(8 * int64(len(code.Values))); err != nil {
 		return nil, err
@@ -178,12 +178,10 @@ func (s *Server) deleteCode(r *request) (response, error) {
 	}
 	deleted, err := s.store.DeleteCodes(r.Context(), name, []string{r.param("id")})
 	if err == nil && deleted == 0 {
-		err = errNoCode(name, r.param("id"))
+		err = store.CodeNotFound(name, r.param("id"))
 	}
 	return noContent, err
 }
-
-func errNoCode(network, id string) error { return store.CodeNotFound(network, id) }
 
 type codeSelection struct {
 	IDs    []string       `json:"ids"`

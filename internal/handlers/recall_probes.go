@@ -30,7 +30,7 @@ func (p *probeSpelling) probe(r *request, network *store.Network) (pattern.Probe
 	}
 	code, found := network.Codes.Get(p.ID)
 	if !found {
-		return pattern.Probe{}, errNoCode(network.Name, p.ID)
+		return pattern.Probe{}, store.CodeNotFound(network.Name, p.ID)
 	}
 	probe := code.Probe()
 	probe.ID = code.ID
