@@ -3,9 +3,6 @@ package browser
 import (
 	"fmt"
 	"strings"
-	"testing"
-
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/engram/engram/acceptance/internal/rig"
 )
@@ -13,40 +10,40 @@ import (
 func hash(i int) string { return fmt.Sprintf("%016x", uint64(i+1)*0x9e3779b97f4a7c15) }
 
 // openHashes opens a network of 100 hashes, ten to a video, and a near copy of the first.
-func openHashes(t *testing.T) (rig.Client, tab) {
-	t.Helper()
-	server := rig.Start(t, "")
-	server.Do(t, "PUT", "/v1/networks/hashes", `{"length":64,"defaults":{"max_distance":6}}`)
-	server.Do(t, "PUT", "/v1/networks/other", `{"length":64}`)
+func (p tab) openHashes() rig.Client {
+	p.t.Helper()
+	server := rig.Start(p.t, "")
+	server.Do(p.t, "PUT", "/v1/networks/hashes", `{"length":64,"defaults":{"max_distance":6}}`)
+	server.Do(p.t, "PUT", "/v1/networks/other", `{"length":64}`)
 	codes := []string{`{"id":"twin","hex":"9e3779b97f4a7c14","metadata":{"post":1790123456789012345}}`}
 	for i := range 100 {
 		codes = append(codes, fmt.Sprintf(`{"id":"h%02d","hex":%q,"metadata":{"video":"v%d"}}`, i, hash(i), i/10))
 	}
-	server.Do(t, "POST", "/v1/networks/hashes/codes", `{"codes":[`+strings.Join(codes, ",")+`]}`)
-	p := openTab(t, server.URL+"/#networks=hashes")
+	server.Do(p.t, "POST", "/v1/networks/hashes/codes", `{"codes":[`+strings.Join(codes, ",")+`]}`)
+	p.visit(server.URL + "/#networks=hashes")
 	p.wait("#codes", "h01")
-	return server, p
+	return server
 }
 
-func TestLookingUpWhatIsTyped(t *testing.T) {
-	_, p := openHashes(t)
+func lookingUpWhatIsTyped(p tab) {
+	p.openHashes()
 	p.wait("#network-rule", "within 6 bits")
-	p.press("#lookup", "9e3779b97f4a7c14"+kb.Enter)
+	p.press("#lookup", "9e3779b97f4a7c14"+enter)
 	p.wait("#lookup-answer .verdict", "twinmatch")
 	p.wait("#lookup-answer dl", "1790123456789012345")
 	p.inspect("lookup")
 
 	p.retype("#lookup", "0123456789abcde")
 	p.checkEmpty("#lookup-answer")
-	p.press("#lookup", "f"+kb.Enter)
+	p.press("#lookup", "f"+enter)
 	p.wait("#lookup-answer", "No code lies within 6 bits")
-	p.retype("#lookup", "0123"+kb.Enter)
+	p.retype("#lookup", "0123"+enter)
 	p.wait("#notice", "64")
 
 	p.click("#lookup-form summary")
 	p.press("#lookup-group", "video")
-	call[bool](p, `(text) => { document.getElementById("lookup").value = text; return true; }`, hash(31)+"\n"+hash(32)+"\n"+hash(55))
-	p.press("#lookup", kb.Enter)
+	p.set("#lookup", hash(31)+"\n"+hash(32)+"\n"+hash(55))
+	p.press("#lookup", enter)
 	p.wait("#lookup-answer tbody tr:first-child", "v32h3")
 
 	p.click("#duplicates-form button")
@@ -61,37 +58,35 @@ func TestLookingUpWhatIsTyped(t *testing.T) {
 	p.checkEmpty("#lookup-answer", "#duplicates", "#analysis", "#codes")
 }
 
-func TestLookingAfterCodes(t *testing.T) {
-	server, p := openHashes(t)
+func lookingAfterCodes(p tab) {
+	server := p.openHashes()
 	p.click("#codes-next")
 	p.wait("#codes", "h99")
 	p.click("#codes-previous")
 	p.wait("#codes", "h01")
 
-	p.press("#codes-id", "twin"+kb.Enter)
+	p.press("#codes-id", "twin"+enter)
 	p.wait("#codes [aria-pressed=true]:only-child", "twin")
-	if got := p.value("#code-metadata"); got != `{"post":1790123456789012345}` {
-		t.Errorf("the metadata is shown as %s", got)
-	}
+	p.checkValues("#code-metadata", `{"post":1790123456789012345}`)
 	p.click("#code-near")
 	p.wait("#lookup-answer .verdict", "h00match")
 	p.retype("#code-pattern", "0123456789abcdef")
 	p.click("#code-save")
 	p.wait("#curl", "0123456789abcdef")
-	if got := server.Do(t, "GET", "/v1/networks/hashes/codes/twin", ""); !strings.Contains(got, `"0123456789abcdef"`) || !strings.Contains(got, "1790123456789012345") {
-		t.Errorf("the edit stored %s", got)
+	if got := server.Do(p.t, "GET", "/v1/networks/hashes/codes/twin", ""); !strings.Contains(got, `"0123456789abcdef"`) || !strings.Contains(got, "1790123456789012345") {
+		p.t.Errorf("the edit stored %s", got)
 	}
 	p.confirm("#code-delete")
 	p.wait("#networks-summary", "100 codes")
 
 	p.retype("#codes-id", "")
-	p.press("#codes-filter", `{"video":"v3"}`+kb.Enter)
+	p.press("#codes-filter", `{"video":"v3"}`+enter)
 	p.wait("#codes", "h39")
 	p.confirm("#codes-purge")
 	p.wait("#networks-summary", "90 codes")
 
 	p.click("#codes-add")
-	p.press("#code-id", "h00\tfedcba9876543210")
+	p.press("#code-id", "h00"+tabKey+"fedcba9876543210")
 	p.click("#code-save")
 	p.wait("#notice", "already a code called “h00”")
 	p.retype("#code-id", "new")
@@ -99,6 +94,6 @@ func TestLookingAfterCodes(t *testing.T) {
 	p.wait("#codes [aria-pressed=true]:only-child", "new")
 
 	p.click("#network-settings summary")
-	p.retype("#default-radius", "9"+kb.Enter)
+	p.retype("#default-radius", "9"+enter)
 	p.wait("#network-rule", "within 9 bits")
 }

@@ -8,30 +8,27 @@ import (
 	"net/url"
 	"os/exec"
 	"strings"
-	"testing"
-
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/engram/engram/acceptance/internal/rig"
 	"github.com/engram/engram/internal/testenv/launch"
 )
 
-func TestTheReferenceCallsTheAPIUnderAPathPrefix(t *testing.T) {
-	server := rig.Start(t, "")
-	server.Do(t, "PUT", "/v1/networks/behind-a-prefix", `{"length":8}`)
+func referenceCallsTheAPIUnderAPathPrefix(p tab) {
+	server := rig.Start(p.t, "")
+	server.Do(p.t, "PUT", "/v1/networks/behind-a-prefix", `{"length":8}`)
 	target, err := url.Parse(server.URL)
-	rig.Must(t, err)
+	rig.Must(p.t, err)
 	proxy := httptest.NewServer(http.StripPrefix("/engram", httputil.NewSingleHostReverseProxy(target)))
 	defer proxy.Close()
 
-	page := openTab(t, proxy.URL+"/engram/docs")
-	page.click(`#operations-Networks-listNetworks .opblock-summary-control`)
-	page.click(`.try-out__btn`)
-	page.click(`.execute`)
-	page.wait(`.live-responses-table`, "behind-a-prefix")
+	p.visit(proxy.URL + "/engram/docs")
+	p.click(`#operations-Networks-listNetworks .opblock-summary-control`)
+	p.click(`.try-out__btn`)
+	p.click(`.execute`)
+	p.wait(`.live-responses-table`, "behind-a-prefix")
 }
 
-func TestAListedOriginsPageCanCallTheAPI(t *testing.T) {
+func listedOriginCanCallTheAPI(p tab) {
 	// The page takes the server's address from its own fragment.
 	site := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `<!DOCTYPE html><p></p><script>
@@ -44,20 +41,21 @@ func TestAListedOriginsPageCanCallTheAPI(t *testing.T) {
 	listed := httptest.NewServer(site)
 	defer listed.Close()
 	origins := strings.Join([]string{"https://app.example", listed.URL + "/"}, ",")
-	server := launch.ForTest(t, exec.Command(launch.Binary(t), "--api-key=key", "--cors-origins="+origins))
+	server := launch.ForTest(p.t, exec.Command(launch.Binary(p.t), "--api-key=key", "--cors-origins="+origins))
 
-	openTab(t, listed.URL+"#"+server.URL).wait("p", "201 true")
+	p.visit(listed.URL + "#" + server.URL)
+	p.wait("p", "201 true")
 }
 
-func TestTheReferencesNDJSONExampleIsAccepted(t *testing.T) {
-	server := rig.Start(t, "")
-	server.Do(t, "PUT", "/v1/networks/n", `{"length":64}`)
-	page := openTab(t, server.URL+"/docs")
-	page.click(`#operations-Codes-upsertCodes .opblock-summary-control`)
-	page.click(`.try-out__btn`)
-	page.retype(`[data-param-name="name"] input`, "n")
-	page.press(`.body-param-content-type select`, kb.ArrowDown)
-	page.wait(`.body-param__text`, `{"id":"cat"`)
-	page.click(`.execute`)
-	page.wait(`.live-responses-table`, `"created": 2`)
+func referenceExampleOfNDJSONIsAccepted(p tab) {
+	server := rig.Start(p.t, "")
+	server.Do(p.t, "PUT", "/v1/networks/n", `{"length":64}`)
+	p.visit(server.URL + "/docs")
+	p.click(`#operations-Codes-upsertCodes .opblock-summary-control`)
+	p.click(`.try-out__btn`)
+	p.retype(`[data-param-name="name"] input`, "n")
+	p.press(`.body-param-content-type select`, arrowDown)
+	p.wait(`.body-param__text`, `{"id":"cat"`)
+	p.click(`.execute`)
+	p.wait(`.live-responses-table`, `"created": 2`)
 }

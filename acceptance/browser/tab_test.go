@@ -1,73 +1,63 @@
-// Package browser tests the console in Chromium, against the real server.
 package browser
 
 import (
-	"context"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"strings"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/accessibility"
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
-
 	"github.com/engram/engram/acceptance/internal/rig"
-	"github.com/engram/engram/internal/testenv"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder in which to save screenshots")
 
-func TestMain(m *testing.M) { rig.Main(m) }
-
-// tab is a browser of its own. An uncaught exception, or anything that the
+// tab is one scenario's page. An uncaught exception, or anything that the
 // content policy blocks, fails the test.
 type tab struct {
-	t   *testing.T
-	ctx context.Context
+	browser
+	t  *testing.T
+	id string
 }
 
-func openTab(t *testing.T, url string, extra ...chromedp.ExecAllocatorOption) tab {
+func (b browser) openTab(t *testing.T) tab {
 	t.Helper()
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], extra, []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(testenv.Program(t, "chromium")),
-		chromedp.DisableGPU,
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-	})
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
-	ctx, closeAllocator := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	messages, watched := chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(watched)
-		for message, err := range messages {
-			// The browser logs each refusal by the server, which tests cause on purpose.
-			if err == nil && message.Source != "network" && (message.IsException() || message.Type == "error") {
-				t.Errorf("the page logged: %s", message)
-			}
-		}
-	}()
+	var created struct{ Context string }
+	rig.Must(t, b.send("browsingContext.create", object{"type": "tab"}, &created))
+	p := tab{b, t, created.Context}
 	t.Cleanup(func() {
-		closeTab()
-		closeAllocator()
-		cancel()
-		<-watched
+		p.do("browsingContext.close", object{})
+		for _, text := range b.takeErrors() {
+			t.Errorf("the page logged: %s", text)
+		}
 	})
-	p := tab{t, ctx}
-	p.do(chromedp.EmulateViewport(1280, 1000), chromedp.Navigate(url))
+	p.resize(1280, 1000)
 	return p
 }
 
-func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
+// do runs a command on this tab.
+func (p tab) do(method string, params object) {
 	p.t.Helper()
-	rig.Must(p.t, chromedp.Do(p.ctx, steps...))
+	params["context"] = p.id
+	rig.Must(p.t, p.send(method, params, nil))
+}
+
+func (p tab) visit(url string) {
+	p.t.Helper()
+	p.do("browsingContext.navigate", object{"url": url, "wait": "complete"})
+}
+
+func (p tab) reload() {
+	p.t.Helper()
+	p.do("browsingContext.reload", object{"wait": "complete"})
+}
+
+func (p tab) resize(width, height int) {
+	p.t.Helper()
+	p.do("browsingContext.setViewport", object{"viewport": object{"width": width, "height": height}})
 }
 
 // call runs a JavaScript function in the page.
@@ -75,20 +65,48 @@ func call[T any](p tab, function string, args ...string) T {
 	p.t.Helper()
 	list, err := json.Marshal(append([]string{}, args...))
 	rig.Must(p.t, err)
-	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf("(%s)(...%s)", function, list)))
-	rig.Must(p.t, err)
+	expression := fmt.Sprintf("JSON.stringify((%s)(...%s) ?? null)", function, list)
+	var answer struct {
+		Result           struct{ Value string }
+		ExceptionDetails *struct{ Text string }
+	}
+	params := object{"expression": expression, "target": object{"context": p.id}, "awaitPromise": false}
+	rig.Must(p.t, p.send("script.evaluate", params, &answer))
+	if answer.ExceptionDetails != nil {
+		p.t.Fatalf("%s: %s", expression, answer.ExceptionDetails.Text)
+	}
+	var value T
+	rig.Must(p.t, json.Unmarshal([]byte(answer.Result.Value), &value))
 	return value
 }
 
-// wait waits until a visible element that matches the selector holds the text.
-func (p tab) wait(selector, text string) {
+// run runs a JavaScript function in the page for its effect.
+func (p tab) run(function string, args ...string) {
 	p.t.Helper()
-	const shown = `(selector, text) => [...document.querySelectorAll(selector)].some((e) => e.checkVisibility({visibilityProperty: true}) && e.textContent.includes(text))`
-	for deadline := time.Now().Add(20 * time.Second); !call[bool](p, shown, selector, text); time.Sleep(30 * time.Millisecond) {
+	call[struct{}](p, function, args...)
+}
+
+// until waits for something to be so.
+func (p tab) until(what string, holds func() bool) {
+	p.t.Helper()
+	for deadline := time.Now().Add(patience / 2); !holds(); time.Sleep(30 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			p.t.Fatalf("%s never showed %q. The page says: %.2000q", selector, text, call[string](p, `() => document.body.innerText`))
+			p.t.Fatalf("gave up waiting for %s. The page says: %.3000q", what, call[string](p, `() => document.body.innerText`))
 		}
 	}
+}
+
+// shows tells whether a visible element that matches the selector holds the text.
+func (p tab) shows(selector, text string) bool {
+	p.t.Helper()
+	return call[bool](p, `(selector, text) => [...document.querySelectorAll(selector)]
+		.some((e) => e.checkVisibility({visibilityProperty: true}) && e.textContent.includes(text))`, selector, text)
+}
+
+// wait waits until the page shows the text.
+func (p tab) wait(selector, text string) {
+	p.t.Helper()
+	p.until(fmt.Sprintf("%s to show %q", selector, text), func() bool { return p.shows(selector, text) })
 }
 
 func (p tab) text(selector string) string {
@@ -106,17 +124,13 @@ func (p tab) checkEmpty(selectors ...string) {
 	}
 }
 
-func (p tab) value(selector string) string {
+// checkValues checks what the fields that match a selector hold.
+func (p tab) checkValues(selector string, want ...string) {
 	p.t.Helper()
-	return call[string](p, `(selector) => document.querySelector(selector).value`, selector)
-}
-
-// retype replaces what a field holds.
-func (p tab) retype(selector, keys string) {
-	p.t.Helper()
-	p.wait(selector, "")
-	call[bool](p, `(selector) => { document.querySelector(selector).select(); return true; }`, selector)
-	p.press(selector, kb.Backspace+keys)
+	got := call[[]string](p, `(selector) => [...document.querySelectorAll(selector)].map((e) => e.value)`, selector)
+	if fmt.Sprintf("%q", got) != fmt.Sprintf("%q", want) {
+		p.t.Errorf("%s holds %q, want %q", selector, got, want)
+	}
 }
 
 func (p tab) count(selector string) int {
@@ -124,85 +138,64 @@ func (p tab) count(selector string) int {
 	return call[int](p, `(selector) => document.querySelectorAll(selector).length`, selector)
 }
 
-// centre scrolls an element into the middle of the window, and returns where it is.
-func (p tab) centre(selector string) (x, y float64) {
+// download clicks, and returns the file that the browser then saves under a name.
+func (p tab) download(selector, name string) string {
 	p.t.Helper()
-	p.wait(selector, "")
-	at := call[[2]float64](p, `(selector) => {
-		const element = document.querySelector(selector);
-		element.scrollIntoView({block: "center"});
-		const box = element.getBoundingClientRect();
-		return [box.x + box.width / 2, box.y + box.height / 2];
-	}`, selector)
-	return at[0], at[1]
-}
-
-func (p tab) click(selector string) {
-	p.t.Helper()
-	p.do(chromedp.MouseClickXY(p.centre(selector)))
-}
-
-// press sends keys to an element.
-func (p tab) press(selector, keys string) {
-	p.t.Helper()
-	p.wait(selector, "")
-	p.do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(keys))
-}
-
-// confirm clicks, and agrees to the question that follows.
-func (p tab) confirm(selector string) {
-	p.t.Helper()
-	p.agreeNext()
+	folder := p.t.TempDir()
+	behaviour := object{"type": "allowed", "destinationFolder": folder}
+	rig.Must(p.t, p.send("browser.setDownloadBehavior", object{"downloadBehavior": behaviour}, nil))
 	p.click(selector)
-}
-
-// agreeNext agrees to the page's next question.
-func (p tab) agreeNext() {
-	questions := chromedp.Events(p.ctx, page.JavascriptDialogOpening)
-	go func() {
-		for range questions {
-			// Should this fail, the step that caused the question never returns.
-			_, _ = chromedp.Call(p.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
-			return
-		}
-	}()
-}
-
-func (p tab) choose(selector string, files ...string) {
-	p.t.Helper()
-	p.do(chromedp.SetUploadFiles(chromedp.CSS(selector), files))
-}
-
-func (p tab) drop(selector string, files ...string) {
-	p.t.Helper()
-	x, y := p.centre(selector)
-	data := &input.DragData{Files: files, DragOperationsMask: 1}
-	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
-		_, err := chromedp.Call(p.ctx, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: x, Y: y, Data: data})
-		rig.Must(p.t, err)
-	}
+	var content []byte
+	p.until(name+" to be saved", func() bool {
+		// A browser gives the file its name, or its content, only when it is whole.
+		content, _ = os.ReadFile(filepath.Join(folder, name))
+		return len(content) > 0
+	})
+	return string(content)
 }
 
 // inspect checks that nothing overflows the window's width and that every
-// control has a name for a screen reader. It saves a screenshot if asked to.
+// control has a name for a screen reader. It saves screenshots if asked to.
 func (p tab) inspect(name string) {
 	p.t.Helper()
 	if *screenshots != "" {
-		for suffix, capture := range map[string]chromedp.Action[[]byte]{"": chromedp.CaptureScreenshot(), "-whole": chromedp.FullScreenshot(100)} {
-			image, err := chromedp.Run(p.ctx, capture)
-			rig.Must(p.t, err)
-			rig.Must(p.t, os.WriteFile(filepath.Join(*screenshots, name+suffix+".png"), image, 0o644))
-		}
+		p.screenshot(name, "viewport")
+		p.screenshot(name+"-whole", "document")
 	}
 	if excess := call[int](p, `() => document.documentElement.scrollWidth - document.documentElement.clientWidth`); excess > 0 {
 		p.t.Errorf("%s is %d pixels too wide", name, excess)
 	}
-	tree, err := chromedp.Call(p.ctx, accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{})
-	rig.Must(p.t, err)
-	controls := []string{`"button"`, `"link"`, `"slider"`, `"textbox"`, `"combobox"`, `"radio"`, `"checkbox"`, `"progressbar"`}
-	for _, node := range tree.Nodes {
-		if !node.Ignored && slices.Contains(controls, string(node.Role.Value)) && string(node.Name.Value) == `""` {
-			p.t.Errorf("%s has a %s with no name", name, node.Role.Value)
+	unnamed := call[[]string](p, `() => [...document.querySelectorAll("a, button, input, select, textarea, progress")]
+		.filter((e) => e.checkVisibility() && !e.ariaHidden && !e.ariaLabel && !e.labels?.length)
+		.filter((e) => !(e.matches("a, button") && e.textContent.trim()))
+		.map((e) => e.outerHTML)`)
+	if len(unnamed) > 0 {
+		p.t.Errorf("%s has controls with no name: %s", name, unnamed)
+	}
+}
+
+func (p tab) screenshot(name, origin string) {
+	p.t.Helper()
+	var image struct{ Data []byte }
+	rig.Must(p.t, p.send("browsingContext.captureScreenshot", object{"context": p.id, "origin": origin}, &image))
+	test, _, _ := strings.Cut(p.t.Name(), "/")
+	file := fmt.Sprintf("%s-%s.png", strings.ToLower(strings.TrimPrefix(test, "Test")), name)
+	rig.Must(p.t, os.WriteFile(filepath.Join(*screenshots, file), image.Data, 0o644))
+}
+
+func writeFile(t *testing.T, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	rig.Must(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+// checkHolds checks that a text, such as an answer of the server, holds each part.
+func checkHolds(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%s is not in %s", part, text)
 		}
 	}
 }
