@@ -20,24 +20,37 @@ func TestMain(m *testing.M) { rig.Main(m) }
 // scenarios are run in each browser, as subtests of the same names.
 var scenarios = []func(tab){
 	keyIsAskedForAndNeverShown,
+	readKeyCanTryWordsButNotTeach,
 	namesAndMetadataStayText,
 	onAPhone,
 	missingNameOpensNothingAndTakenNameIsRefused,
 	absentServerAndRefusedMicrophoneAreExplained,
 
 	lookingUpWhatIsTyped,
+	lookingUpWithOptions,
+	aModelsLuckyMatchIsDoubtful,
+	lookingUpMany,
 	lookingAfterCodes,
+	editingMetadataAndOutput,
+	searchingExportingAndDeletingMany,
+	findingDuplicates,
+	settingDefaults,
 	makingUploadingAndDeleting,
 	analogueNetwork,
 	noisyShapeConverges,
 	drawingByPointerAndByKeyboard,
 	comparingAndSimulating,
+	studyingWithOwnParameters,
 
 	sweepsFallIntoStep,
 	teachingAndTryingFiles,
 	recordingAndListening,
 	speakingAWord,
 	lookingAfterWords,
+	settingThresholds,
+	makingPhrasesAndAWakeWord,
+	teachingRawSamples,
+	teachingEventsMadeFromAudio,
 
 	referenceCallsTheAPIUnderAPathPrefix,
 	referenceExampleOfNDJSONIsAccepted,
@@ -108,11 +121,17 @@ func start(t *testing.T, capabilities object, program, portFlag string, args ...
 	return s
 }
 
+// preparePage logs what the content policy blocks, and seeds the noise that the page adds to its probes.
+const preparePage = `() => {
+	addEventListener("securitypolicyviolation", (e) => console.error(e.violatedDirective, e.blockedURI));
+	let seed = 1;
+	Math.random = () => (seed = seed * 48271 % 2147483647) / 2147483647;
+}`
+
 func (b browser) run(t *testing.T) {
 	events := []string{"log.entryAdded", "browsingContext.userPromptClosed"}
 	rig.Must(t, b.send("session.subscribe", object{"events": events}, nil))
-	const logViolations = `() => addEventListener("securitypolicyviolation", (e) => console.error(e.violatedDirective, e.blockedURI))`
-	rig.Must(t, b.send("script.addPreloadScript", object{"functionDeclaration": logViolations}, nil))
+	rig.Must(t, b.send("script.addPreloadScript", object{"functionDeclaration": preparePage}, nil))
 	for _, scenario := range scenarios {
 		name := runtime.FuncForPC(reflect.ValueOf(scenario).Pointer()).Name()
 		t.Run(name[strings.LastIndex(name, ".")+1:], func(t *testing.T) { scenario(b.openTab(t)) })

@@ -44,7 +44,7 @@ func recordingAndListening(p tab) {
 	p.waitForSound("#try-record")
 	p.click("#try-record")
 	p.wait("#word-answer .verdict", "match")
-	p.wait("#recognisers-summary", "1 word")
+	p.wait("#recognisers-summary", "1 spoken word")
 
 	p.click("#live")
 	p.wait("#live-status", "Listening")
@@ -63,7 +63,7 @@ func speakingAWord(p tab) {
 	p.click("#teach-record")
 	p.retype("#word", "typed too late")
 	p.wait("#teach-status", " s as lights.")
-	p.wait("#recognisers-summary", "2 words")
+	p.wait("#recognisers-summary", "2 spoken words")
 
 	p.click("#try-record")
 	p.wait("#word-answer .verdict", "lightsmatch")
@@ -74,5 +74,6 @@ func speakingAWord(p tab) {
 	p.wait("#detections", "lights")
 	p.inspect("speech")
 	p.confirm(`[aria-label="Delete the word lights"]`)
-	p.wait("#recognisers-summary", "1 word")
+	p.wait("#recognisers-summary", "1 spoken word")
+	p.checkEmpty("#detections", "#word-answer")
 }

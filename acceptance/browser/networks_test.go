@@ -47,7 +47,7 @@ func noisyShapeConverges(p tab) {
 	}
 	p.wait("#recall-answer tbody tr:first-child", "heart0.500144") // a quarter of 576 bits
 	p.wait("#energy-plot .series", "")
-	p.wait("#overlaps-plot .legend", "heart")
+	p.wait("#overlaps-plot .legend", "heart, as sent")
 	p.inspect("shapes")
 
 	p.press("#iteration", home)
@@ -108,6 +108,36 @@ func comparingAndSimulating(p tab) {
 	p.inspect("codebook")
 }
 
+func studyingWithOwnParameters(p tab) {
+	p.openShapes(rig.Start(p.t, ""))
+	p.set("#model", "your own")
+	p.set(option("#own-model", "model"), "projection")
+	p.set(option("#own-model", "threshold"), "soft")
+	p.set(option("#own-model", "max_iterations"), "1")
+	p.wait("#recall-answer .verdict", "never settled")
+	p.set(option("#own-model", "max_iterations"), "")
+	p.waitForRecall("boat")
+	p.set("#measure", "Positions flipped")
+	p.wait("#energy-plot", "Positions flipped")
+	p.click("#trace-inside")
+	p.checkStrokes("#sum-plot", 576)
+	p.checkStrokes("#spectrum-plot", 12)
+
+	p.click("#simulation-form summary")
+	p.press(option("#simulation-form", "levels"), "0, 0.5"+tabKey+"7"+enter)
+	p.wait("#simulation-status", "7 trials")
+	p.click("#simulation summary")
+	p.wait("#simulation-figures tr:first-child", "three_layer0100%")
+	p.wait("#simulation-figures tr:nth-child(2)", "three_layer0.50%7") // Pure noise is refused, as Recall refuses it.
+	p.wait("#simulation-figures tr:last-child", "your own0.5")
+	p.inspect("own-model")
+
+	p.retype(option("#simulation-form", "levels"), "0.4, 0.45, 0.5"+tabKey+"100000"+enter)
+	p.click("#busy-stop")
+	p.until("the work to stop", func() bool { return !p.shows("#busy", "") })
+	p.checkEmpty("#notice-text")
+}
+
 func makingUploadingAndDeleting(p tab) {
 	server := rig.Start(p.t, "")
 	p.visit(server.URL)
@@ -121,16 +151,20 @@ func makingUploadingAndDeleting(p tab) {
 	for i := range 20_000 {
 		fmt.Fprintf(&rows, "h%d,%016x\r\n", i, uint64(i+1)*0x9e3779b97f4a7c15)
 	}
-	p.drop("#networks .drop", writeFile(p.t, "bad.csv", "a,0123456789abcdef\nb,oops\n"))
+	p.drop("label:has(#upload)", writeFile(p.t, "bad.csv", "a,0123456789abcdef\nb,oops\n"))
 	p.wait("#upload-status .warning", "bad.csv: Line 2")
 	p.choose("#upload", writeFile(p.t, "good.csv", rows.String()))
 	p.wait("#networks-summary", "20,000 codes")
 	p.choose("#upload", writeFile(p.t, "again.csv", "h1,0123456789abcdef\n"), writeFile(p.t, "more.csv", "new,0123456789abcdef\n"))
 	p.wait("#upload-status", "again.csv: 0 codes added, 1 replaced.more.csv: 1 code added, 0 replaced.")
-	// A click could miss, as the list of codes is still loading and may move the box.
-	p.press("#upload-replace", " ")
+	p.click("#upload-options summary")
+	p.click("#upload-replace")
 	p.agree(func() { p.choose("#upload", writeFile(p.t, "all.csv", "only,0123456789abcdef\n")) })
-	p.wait("#networks-summary", "1 code of")
+	p.wait("#upload-status", "20,001 others deleted")
+	p.press("#upload-first", "7")
+	const header = "{'descr': '|u1', 'fortran_order': False, 'shape': (1, 8), }\n"
+	p.choose("#upload", writeFile(p.t, "one.npy", fmt.Sprintf("\x93NUMPY\x01\x00%c\x00%sabcdefgh", len(header), header)))
+	p.wait("#codes [title='7']", "")
 
 	p.confirm("#networks-delete")
 	p.wait("#networks-start", "")

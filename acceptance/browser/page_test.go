@@ -54,12 +54,28 @@ func keyIsAskedForAndNeverShown(p tab) {
 	p.wait("#codes-hint", "read key")
 	p.press("#lookup", heart.Hex+enter)
 	p.wait("#lookup-answer .verdict", "heartmatch")
-	for _, control := range []string{"#example-shapes", "#networks-delete", "#codes-add", "#upload", "#duplicates-form"} {
-		if call[bool](p, `(selector) => document.querySelector(selector).checkVisibility()`, control) {
+	for _, control := range []string{"#example-shapes", "#networks-delete", "#codes-add", "#upload", "#bulk", "#network-duplicates", "#network-settings"} {
+		if p.shows(control, "") {
 			p.t.Errorf("the read key is offered %s", control)
 		}
 	}
 	p.inspect("read-key")
+}
+
+func readKeyCanTryWordsButNotTeach(p tab) {
+	server := rig.Start(p.t, rig.APIKey)
+	p.openHome(server, "lights")
+	p.click("#key-change")
+	p.enterKey(rig.ReadKey)
+	p.wait(".read-only #words", "lights")
+	p.choose("#try-file", sample("question"))
+	p.wait("#word-answer .verdict", "lightsmatch")
+	for _, control := range []string{"#words button", "#teach-form", "#recognisers-delete", "#recogniser-settings"} {
+		if p.shows(control, "") {
+			p.t.Errorf("the read key is offered %s", control)
+		}
+	}
+	p.inspect("read-key-words")
 }
 
 func namesAndMetadataStayText(p tab) {
@@ -89,8 +105,21 @@ func namesAndMetadataStayText(p tab) {
 	p.wait("#networks-name", name)
 }
 
+// checkInView checks that an element is on the screen, and not covered.
+func (p tab) checkInView(selector string) {
+	p.t.Helper()
+	const inView = `(selector) => {
+		const box = document.querySelector(selector).getBoundingClientRect();
+		return document.elementFromPoint(box.x + 5, box.y + box.height / 2)?.closest(selector) != null;
+	}`
+	if !call[bool](p, inView, selector) {
+		p.t.Errorf("%s is off the screen, or covered", selector)
+	}
+}
+
 func onAPhone(p tab) {
-	p.visit(rig.Start(p.t, "").URL)
+	server := rig.Start(p.t, "")
+	p.visit(server.URL)
 	p.resize(360, 740)
 	p.tap("#networks-start")
 	p.waitForRecall("boat")
@@ -101,18 +130,23 @@ func onAPhone(p tab) {
 	p.inspect("phone-networks")
 	p.press("#lookup", strings.Repeat("0f", 72)+enter)
 	p.wait("#lookup-answer .verdict", "no match")
-	const onScreen = `(selector) => {
-		const box = document.querySelector(selector).getBoundingClientRect();
-		return document.elementFromPoint(box.x + 5, box.y + box.height / 2)?.closest(selector) != null;
-	}`
-	if !call[bool](p, onScreen, "#lookup-answer .verdict") {
-		p.t.Error("the answer is off the screen, or covered")
-	}
+	p.checkInView("#lookup-answer .verdict")
+	p.inspect("phone-lookup")
+	p.tap("#lookup-form summary")
+	p.addCondition("#lookup-form", "source", "is not", "spam")
+	p.inspect("phone-options")
 
 	p.tap("#recognisers-tab")
 	p.tap("#recognisers-start")
 	p.wait("#currents-plot .series", "")
+	p.checkInView("#word-answer .verdict")
 	p.inspect("phone-recognisers")
+
+	p.visit(server.URL + "/docs")
+	p.wait(".opblock-summary-control", "")
+	if p.count(`meta[name="viewport"]`) != 1 {
+		p.t.Error("the reference has no viewport")
+	}
 }
 
 func missingNameOpensNothingAndTakenNameIsRefused(p tab) {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -51,7 +52,7 @@ func sweepsFallIntoStep(p tab) {
 
 	p.click("#recognisers aside summary")
 	p.press("#recognisers-form [name=name]", "knocks"+tabKey+"2"+enter)
-	p.wait("#recognisers-summary", "0 words in events")
+	p.wait("#recognisers-summary", "0 words in 2 channels of events")
 }
 
 func teachingAndTryingFiles(p tab) {
@@ -70,7 +71,7 @@ func teachingAndTryingFiles(p tab) {
 	p.wait("#teach-status", "already taught")
 	p.retype("#word", "lights")
 	p.choose("#teach-files", sample("lights-1"), sample("lights-2"))
-	p.wait("#recognisers-summary", "2 words")
+	p.wait("#recognisers-summary", "2 spoken words")
 
 	p.click(`[aria-label^="Try example 1 of <i>music"]`)
 	p.wait("#word-answer .verdict", "<i>musicmatch")
@@ -93,7 +94,7 @@ func lookingAfterWords(p tab) {
 	p.visit(server.URL + "/#recognisers")
 	p.press("#word", "lights")
 	p.choose("#teach-files", sample("lights-1"), sample("lights-2"))
-	p.wait("#recognisers-summary", "1 word")
+	p.wait("#recognisers-summary", "1 spoken word")
 	p.click("#teach-counter")
 	p.choose("#teach-files", sample("music-1"))
 	p.wait("#counter-examples", "Not a word")
@@ -110,23 +111,142 @@ func lookingAfterWords(p tab) {
 	p.choose("#try-file", long)
 	p.wait("#word-answer .detections", "lights")
 
-	p.click(`[aria-label="Settings of lights"]`)
-	p.press("#word-metadata", `{"room":"hall"}`+enter)
-	p.wait("#curl", "hall")
-	p.click(`[aria-label="Try example 1 of lights"]`)
-	p.wait("#word-answer dl", "hall")
-
-	p.click("#recogniser-settings summary")
-	p.press("#wake-words", "lights")
-	p.retype("#threshold", "0.75"+enter)
-	p.wait("#recogniser-rule", "0.75 to match. Live, it waits for lights.")
-	p.inspect("words")
-	p.retype("#wake-words", "")
-	p.retype("#threshold", "0.7"+enter)
-	p.wait("#recogniser-rule", "0.7 to match.")
-	if got := server.Do(p.t, "GET", "/v1/recognisers/home", ""); strings.Contains(got, `"seconds"`) {
-		p.t.Errorf("the wake word was not removed: %s", got)
-	}
 	p.confirm(`[aria-label="Delete all the counter-examples"]`)
 	p.wait("#recognisers-open:not(:has(#counter-examples li))", "")
+
+	original, err := os.ReadFile(sample("lights-1"))
+	rig.Must(p.t, err)
+	second, err := os.ReadFile(sample("lights-2"))
+	rig.Must(p.t, err)
+	saved := p.download(`[aria-label="Save example 1 of lights as a file"]`, "example 1 of lights.wav")
+	if saved != string(original) && saved != string(second) {
+		p.t.Errorf("the %d bytes that were saved are neither of the recordings", len(saved))
+	}
+}
+
+// pickWord ticks or clears a word in the picker that an element holds.
+func (p tab) pickWord(within, word string) {
+	p.t.Helper()
+	p.click(within + " .picker summary")
+	p.click(within + ` .picker [value="` + word + `"]`)
+	p.click(within + " .picker summary")
+}
+
+func settingThresholds(p tab) {
+	server := rig.Start(p.t, "")
+	p.openHome(server, "lights", "music")
+	p.click(`[aria-label="Settings of lights"]`)
+	p.addField("#word-metadata", "room", "hall")
+	p.inspect("word-settings")
+	p.press("#word-threshold", "1"+enter)
+	p.wait("#words li:first-child", "needs 1; room: hall")
+	p.choose("#try-file", sample("question"))
+	p.wait("#word-answer .verdict", "no match")
+	p.wait("#word-answer", "but lights needs 1")
+
+	p.click("#try-form summary")
+	p.press(option("#try-options", "threshold"), "0.6"+tabKey)
+	p.wait("#word-answer dl", "room: hall")
+	p.pickWord("#try-options", "music")
+	p.wait("#word-answer .verdict", "no match")
+	p.inspect("try-options")
+
+	p.click(`[aria-label="Settings of lights"]`)
+	p.retype("#word-threshold", enter)
+	p.wait("#done", "Saved lights")
+	p.click("#recogniser-settings summary")
+	p.retype("#threshold", "0.75"+enter)
+	p.wait("#recogniser-rule", "score of 0.75")
+	got := server.Do(p.t, "GET", "/v1/recognisers/home", "")
+	if strings.Count(got, `"threshold"`) != 1 || !strings.Contains(got, `"room":"hall"`) {
+		p.t.Errorf("clearing the word's threshold left %s", got)
+	}
+}
+
+func makingPhrasesAndAWakeWord(p tab) {
+	server := rig.Start(p.t, "")
+	p.openHome(server, "lights")
+	p.click("#recogniser-settings summary")
+	p.click("#phrases > .titled > .list > .add")
+	p.press(option("#phrases", "name"), "both"+enter)
+	p.wait("#notice", "Choose words for every step of “both”")
+	p.pickWord("#phrases", "lights")
+
+	// A word that is taught meanwhile can be chosen, and what was typed stays.
+	p.press("#word", "music")
+	p.choose("#teach-files", sample("music-1"), sample("music-2"))
+	p.wait("#recognisers-summary", "2 spoken words")
+	p.click("#phrases .phrase .add")
+	const lastStep = "#phrases .phrase li:last-child"
+	p.pickWord(lastStep, "music")
+	p.press(option(lastStep, "max"), "2"+enter)
+	p.wait("#recogniser-rule", "Only phrases match: both")
+	stored := func() string { return server.Do(p.t, "GET", "/v1/recognisers/home", "") }
+	const phrase = `"phrases":{"both":[{"words":["lights"],"min":1,"max":1},{"words":["music"],"min":1,"max":2}]}`
+	checkHolds(p.t, stored(), phrase)
+
+	said := filepath.Join(p.t.TempDir(), "said.wav")
+	rig.Run(p.t, nil, "sox", sample("lights-1"), sample("music-1"), said)
+	p.choose("#try-file", said)
+	p.wait("#word-answer .verdict", "lights musicmatchthe phrase both")
+	p.inspect("phrases")
+	p.choose("#try-file", sample("lights-1"))
+	p.wait("#word-answer", "A word alone does not match")
+	p.confirm(`[aria-label="Delete the word music"]`)
+	p.wait("#notice", `The phrase "both" uses the word "music"`)
+
+	p.reload()
+	p.click("#recogniser-settings summary")
+	p.pickWord("#wake-words", "lights")
+	p.press("#wake-seconds", "8"+enter)
+	p.wait("#recogniser-rule", "Live, it waits for lights.")
+	checkHolds(p.t, stored(), phrase, `"wake":{"words":["lights"],"seconds":8}`)
+	p.resize(360, 740)
+	p.inspect("phone-phrases")
+	p.pickWord("#wake-words", "lights")
+	p.click(`[aria-label="Remove this phrase"]`)
+	p.click("#settings-form [type=submit]")
+	p.wait("#done", "saved")
+	if got := stored(); strings.Contains(got, `"wake"`) || strings.Contains(got, `"phrases"`) {
+		p.t.Errorf("the wake word and the phrase were not removed: %s", got)
+	}
+}
+
+func teachingRawSamples(p tab) {
+	p.openHome(rig.Start(p.t, ""))
+	raw := filepath.Join(p.t.TempDir(), "lights.raw")
+	rig.Run(p.t, nil, "sox", sample("lights-1"), "-r", "8000", "-e", "signed", "-b", "16", "-L", raw)
+	p.press("#word", "lights")
+	p.choose("#teach-files", raw)
+	p.wait("#teach-status", "give their encoding under Options")
+	p.click("#teach-options summary")
+	p.set(option("#teach-format", "encoding"), "s16le")
+	p.press(option("#teach-format", "rate"), "8000")
+	p.choose("#teach-files", raw)
+	p.click(`[aria-label="Try example 1 of lights"]`)
+	p.wait("#word-answer .verdict", "lightsmatch")
+	p.click(`[aria-label="Check example 1 of lights"]`)
+	p.wait("#teach-status", "Nothing is wrong")
+}
+
+func teachingEventsMadeFromAudio(p tab) {
+	server := rig.Start(p.t, "")
+	server.Do(p.t, "PUT", "/v1/recognisers/peaks", `{"channels":256}`)
+	p.visit(server.URL + "/#recognisers")
+	p.click("#recogniser-settings summary")
+	p.retype("#resolution", "0.02"+enter)
+	p.wait("#done", "saved")
+	checkHolds(p.t, server.Do(p.t, "GET", "/v1/recognisers/peaks", ""), `"resolution":0.02`)
+
+	p.press("#word", "lights")
+	p.click("#teach-options summary")
+	p.set(option("#teach-format", "front_end"), "audio (256 channels)")
+	p.choose("#teach-files", sample("lights-1"))
+	p.wait("#recognisers-summary", "1 word")
+	p.choose("#try-file", sample("lights-1"))
+	p.wait("#notice", "This is audio, but the recogniser takes events")
+	p.click("#try-form summary")
+	p.set(option("#try-format", "front_end"), "audio (256 channels)")
+	p.wait("#word-answer .verdict", "lightsmatch")
+	p.inspect("events")
 }

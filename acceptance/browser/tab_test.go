@@ -161,6 +161,8 @@ func (p tab) inspect(name string) {
 	if *screenshots != "" {
 		p.screenshot(name, "viewport")
 		p.screenshot(name+"-whole", "document")
+		// Chromium puts its scroll bar back a moment later, which moves what a click is aimed at.
+		time.Sleep(200 * time.Millisecond)
 	}
 	if excess := call[int](p, `() => document.documentElement.scrollWidth - document.documentElement.clientWidth`); excess > 0 {
 		p.t.Errorf("%s is %d pixels too wide", name, excess)

@@ -8,56 +8,112 @@ declare global {
   }
 }
 
+export type Value = string | number | boolean | null | Value[] | { [name: string]: Value | undefined };
+export type Metadata = Record<string, Value>;
+export type Filter = Record<string, Value>;
+
 export type Pattern = { hex?: string; bits?: string; values?: (number | null)[] };
-export type Probe = Pattern | Record<string, string>;
-export type Code = Pattern & { id: string; output?: object; metadata?: object };
+export type Probe = Pattern & { id?: string };
+export type Code = Pattern & { id: string; output?: Pattern; metadata?: Metadata };
 export type CodePage = { codes: Code[]; next_cursor?: string };
-export type Options = { max_distance?: number; min_correlation?: number; max_false_match?: number; filter?: object };
+export type Stored = { created: number; replaced: number; deleted: number };
+
+export type Dynamics = {
+  model?: string;
+  threshold?: string;
+  gain?: number;
+  start_gain?: number;
+  anneal_rate?: number;
+  beta?: number;
+  gate?: number;
+  self_connections?: boolean;
+  update?: string;
+  seed?: number;
+  max_iterations?: number;
+};
+
+export type Options = {
+  max_distance?: number;
+  min_correlation?: number;
+  max_false_match?: number;
+  max_shift?: number;
+  top_k?: number;
+  filter?: Filter;
+  dynamics?: Dynamics;
+};
+
 export type Network = { name: string; length: number; kind: "binary" | "analogue"; count: number; defaults: Options };
-export type Stored = { created: number; replaced: number };
-export type Dynamics = { model: string; threshold?: string };
-export type Candidate = { id: string; correlation: number; distance?: number; shift?: number };
+export type Candidate = { id: string; correlation: number; distance?: number; shift?: number; metadata?: Metadata };
 export type Match = Candidate & { false_match_probability: number };
 
 export type Recall = {
   outcome: string;
   reason?: string;
   iterations: number;
-  match?: Match & { metadata: object; output?: Pattern };
+  match?: Match & { code: Pattern; output?: Pattern };
   candidates: Candidate[];
   truncated?: boolean;
+  settled_on?: string;
+  period?: number;
   state?: Pattern;
 };
 
-export type Group = { value: unknown; probes: number; best: Match };
-export type ClusterLine =
-  { type: "cluster"; ids: string[] } | { type: "progress"; done: number } | { type: "end"; clusters: number };
+export type Group = { value: Value; probes: number; codes: number; best: Match };
+export type PairsLine =
+  | { type: "pair"; a: string; b: string; correlation: number; distance?: number }
+  | { type: "cluster"; ids: string[] }
+  | { type: "progress"; done: number }
+  | { type: "end" };
 
 export type Analysis = {
+  load: number;
+  processing_gain_db: number | null;
+  orthogonal: boolean;
   exact: boolean;
+  sampled: number;
   closest_pair: string[] | null;
   min_distance: number | null;
   correctable_bits: number | null;
+  cross_correlation: { max: number; mean: number; rms: number } | null;
+  skew: { ones: number; mean_bias: number; max_bias: number } | null;
 };
+
+export type Overlap = { id: string; overlap: number };
 
 export type Iteration = {
   iteration: number;
   state: Pattern;
   centre?: Pattern;
   energy: number;
-  overlaps: { id: string; overlap: number }[];
+  io_correlation: number;
+  flips: number;
+  gain: number | null;
+  overlaps: Overlap[];
+  sum?: number[];
+  spectrum?: Overlap[];
 };
 
 export type RecallLine = ({ type: "iteration" } & Iteration) | ({ type: "result" } & Recall);
-export type SimulationLine = { type: "level"; level: number; recalled: number } | { type: "end" };
+export type Level = {
+  level: number;
+  trials: number;
+  recalled: number;
+  outcomes: Record<string, number | undefined>;
+  iterations: { median: number } | null;
+};
+export type SimulationLine = ({ type: "level" } & Level) | { type: "end" };
 
 export type Example = { id: string; start: number; end: number };
-export type Word = { word: string; examples: Example[]; threshold?: number; metadata?: object };
+export type Word = { word: string; examples: Example[]; threshold?: number; metadata?: Metadata };
+export type Step = { words?: string[]; min?: number; max?: number };
+export type Phrases = Record<string, Step[]>;
 export type Recogniser = {
   name: string;
   input: "audio" | "events";
   threshold: number;
-  phrases?: object;
+  channels?: number;
+  resolution?: number;
+  phrases?: Phrases;
   wake?: { words: string[]; seconds: number };
   words: Word[];
   counter_examples: Example[];
@@ -69,9 +125,10 @@ export type FeatureEvent = { channel: number; time: number; strength?: number };
 export type Detection = {
   word?: string;
   tempo?: number;
-  metadata?: object;
+  metadata?: Metadata;
   phrase?: string;
   text?: string;
+  words?: Detection[];
   score: number;
   start: number;
   end: number;

@@ -3,7 +3,8 @@
 import { byId } from "./lib/dom.js";
 import { askForKey } from "./lib/key.js";
 import { route } from "./lib/shelf.js";
-import "./networks/codes.js";
+import "./networks/analysis.js";
+import "./networks/editor.js";
 import "./networks/compare.js";
 import "./networks/duplicates.js";
 import "./networks/lookup.js";

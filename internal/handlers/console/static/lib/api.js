@@ -3,6 +3,7 @@
 /** @import { Problem } from "../../api" */
 import { showCommand } from "./curl.js";
 import { askForKey, currentKey } from "./key.js";
+import { Refusal } from "./refusal.js";
 
 /**
  * @typedef {object} Call
@@ -25,6 +26,15 @@ export function path(...segments) {
 }
 
 /**
+ * Builds a query, leaving out the parameters that are undefined.
+ * @param {Record<string, string | number | boolean | undefined>} parameters
+ */
+export function query(parameters) {
+  const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
+  return given.length > 0 ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : "";
+}
+
+/**
  * Makes a call, asking for the key if need be. It throws a Refusal, or says that the server is away.
  * @param {Call} call
  */
@@ -40,31 +50,6 @@ export async function send(call) {
   /** @type {Problem} */
   const problem = await response.json().catch(() => ({}));
   throw new Refusal(response.status, problem.detail);
-}
-
-/** @type {Record<number, string>} */
-const meanings = {
-  401: "This server needs a key. Press Key to enter one.",
-  403: "The read key may look things up, but not see or change what is stored.",
-  429: "The server is busy. Try again in a moment.",
-  502: "The server cannot be reached through its proxy.",
-  503: "The server cannot reach its store just now. Try again in a moment.",
-};
-
-/** The server's refusal of a call, in the user's terms where its own are those of the API. */
-export class Refusal extends Error {
-  /**
-   * @param {number} status
-   * @param {string} [detail]
-   */
-  constructor(status, detail = `the server answered ${status}`) {
-    // The user typed a pattern, and never saw the fields that it was sent in.
-    const plain = detail.replace(/^(probes?|codes)(\[\d+\])?[:.] ?((hex|bits|base64|integer|values|float32): )?/, "");
-    const sentence = /^(has|holds|is|must|needs) /.test(plain) ? `The pattern ${plain}` : plain;
-    const known = status === 403 && !currentKey() ? undefined : meanings[status];
-    super(known ?? `${sentence[0].toUpperCase()}${sentence.slice(1)}.`);
-    this.status = status;
-  }
 }
 
 /**
@@ -111,13 +96,19 @@ export async function json(call) {
 export async function* lines(call) {
   const reader = (await send(call)).body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
-    const texts = (rest + chunk.value).split("\n");
-    rest = texts.pop() ?? "";
-    for (const text of texts) {
-      call.signal?.throwIfAborted();
-      yield parseLine(text);
+  const next = () => reader?.read().catch(explainLoss);
+  try {
+    for (let chunk = await next(); chunk?.value; chunk = await next()) {
+      const texts = (rest + chunk.value).split("\n");
+      rest = texts.pop() ?? "";
+      for (const text of texts) {
+        call.signal?.throwIfAborted();
+        yield parseLine(text);
+      }
     }
+  } finally {
+    // A caller that leaves early must not keep the server at work. A stream that failed is closed already.
+    reader?.cancel().catch(() => {});
   }
 }
 
@@ -136,6 +127,15 @@ export function parseLine(text) {
 
 const unreachable = "The server cannot be reached. Is it running?";
 
+/**
+ * Browsers report a lost connection as a TypeError, each in words of its own.
+ * @param {unknown} error
+ * @returns {never}
+ */
+function explainLoss(error) {
+  throw error instanceof TypeError ? new Error(unreachable) : error;
+}
+
 /** @param {Call} call */
 function transmit(call) {
   const headers = new Headers({ "Content-Type": call.file?.type ?? "application/json" });
@@ -143,9 +143,7 @@ function transmit(call) {
   if (call.accept) headers.set("Accept", call.accept);
   if (call.onProgress) return upload(call, headers);
   const body = call.file ?? JSON.stringify(call.json);
-  return fetch(call.path, { method: call.method, headers, body, signal: call.signal }).catch((error) => {
-    throw error instanceof TypeError ? new Error(unreachable) : error;
-  });
+  return fetch(call.path, { method: call.method, headers, body, signal: call.signal }).catch(explainLoss);
 }
 
 /**

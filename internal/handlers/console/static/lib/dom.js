@@ -17,8 +17,9 @@ export function byId(id, type) {
  * Makes an HTML element.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {NoInfer<Partial<HTMLElementTagNameMap[Tag]>>} properties
  * @param {...(Node | string)} children
+ * @returns {NoInfer<HTMLElementTagNameMap[Tag]>}
  */
 export function html(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -39,23 +40,27 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
+/** @typedef {string | number | undefined} Cell */
+
 /**
- * Makes a table. Cells that are undefined are left out.
- * @param {string[]} heads
- * @param {(string | number | undefined)[][]} rows
+ * Makes a table of rows that all have the same keys, which are its heads. An empty column is left out.
+ * @param {Record<string, Cell>[]} rows
  */
-export function table(heads, rows) {
+export function table(rows) {
+  const heads = headsOf(rows);
   const head = html("tr", {}, ...heads.map((text) => html("th", {}, text)));
-  const body = rows.map((cells) => {
-    const given = cells.filter((cell) => cell !== undefined);
-    return html("tr", {}, ...given.map((cell) => html("td", {}, String(cell))));
-  });
+  const body = rows.map((row) => html("tr", {}, ...heads.map((key) => html("td", {}, String(row[key] ?? "")))));
   return html("table", {}, html("thead", {}, head), html("tbody", {}, ...body));
+}
+
+/** @param {Record<string, Cell>[]} rows */
+export function headsOf(rows) {
+  return Object.keys(rows.at(0) ?? {}).filter((head) => rows.some((row) => row[head] !== undefined));
 }
 
 /**
  * Makes a list of the terms that have a text.
- * @param {Record<string, string | false | undefined>} texts
+ * @param {Record<string, string | false | null | undefined>} texts
  */
 export function terms(texts) {
   const given = Object.entries(texts).flatMap(([term, text]) =>
@@ -77,7 +82,9 @@ export function hint(text) {
   return html("p", { className: "hint" }, text);
 }
 
-/** @param {{text: string, warning?: boolean}} line */
+/** @typedef {{text: string, warning?: boolean}} Note */
+
+/** @param {Note} line */
 export function note({ text, warning }) {
   return html("li", { className: warning ? "warning" : "" }, text);
 }
@@ -97,6 +104,11 @@ export function reveal(element) {
  */
 export function counted(count, noun) {
   return `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {number} share */
+export function percent(share) {
+  return `${Math.round(100 * share)}%`;
 }
 
 /**

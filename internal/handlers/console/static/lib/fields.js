@@ -1,9 +1,9 @@
 // Reading and filling the page's fields.
 
-import { parseJSON } from "./api.js";
+import { render } from "./state.js";
 
 /** @param {string} id */
-export function field(id) {
+function field(id) {
   const found = document.getElementById(id);
   if (found instanceof HTMLInputElement || found instanceof HTMLTextAreaElement || found instanceof HTMLSelectElement) {
     return found;
@@ -25,28 +25,23 @@ export function numberIn(id) {
 }
 
 /**
- * Returns a field's JSON object, or undefined if it is empty.
- * @param {string} id
- * @param {string} what Names the field in an error.
- * @returns {object | undefined}
+ * Returns all that a form holds as one text, to be a cause of what comes from it.
+ * @param {HTMLFormElement} form
  */
-export function objectIn(id, what) {
-  if (textIn(id) === "") return undefined;
-  try {
-    const value = parseJSON(textIn(id));
-    if (value instanceof Object && !Array.isArray(value)) return value;
-  } catch {
-    // The example says more than the parser's complaint would.
-  }
-  throw new Error(`${what} must be written as JSON, such as ${field(id).getAttribute("placeholder")}`);
+export function contentsOf(form) {
+  const fields = [...form.querySelectorAll("select, textarea, input:not([type=file])")];
+  const contents = fields.map((element) => {
+    if (element.matches("[type=checkbox]:not(:checked)")) return null;
+    return "value" in element && String(element.value).trim();
+  });
+  return JSON.stringify(contents);
 }
 
 /**
- * Fills fields. Objects are written as JSON, and what is undefined as nothing.
- * @param {Record<string, string | number | object | undefined | null>} values By id.
+ * Fills fields, and empties those whose value is undefined.
+ * @param {Record<string, string | number | undefined>} values By id.
  */
 export function fill(values) {
-  for (const [id, value] of Object.entries(values)) {
-    field(id).value = value instanceof Object ? JSON.stringify(value) : String(value ?? "");
-  }
+  for (const [id, value] of Object.entries(values)) field(id).value = String(value ?? "");
+  render();
 }

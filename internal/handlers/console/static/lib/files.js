@@ -3,9 +3,6 @@
 import { byId, html } from "./dom.js";
 import { act } from "./jobs.js";
 
-/** The server tells a recording's format from its bytes. */
-export const anyAudio = "application/octet-stream";
-
 /**
  * Hands on the files that are chosen with an input or dropped on its label.
  * @param {string} id
@@ -15,7 +12,9 @@ export function onFiles(id, take) {
   const input = byId(id, HTMLInputElement);
   const zone = input.labels?.[0] ?? input;
   const takeAll = (/** @type {File[]} */ files) => files.length > 0 && act(() => take(files));
-  input.onchange = () => {
+  input.onchange = (event) => {
+    // A file is not a setting of the form round it.
+    event.stopPropagation();
     takeAll([...(input.files ?? [])]);
     input.value = ""; // so that the same file can be chosen again
   };
@@ -31,12 +30,11 @@ export function onFiles(id, take) {
   };
 }
 
-/**
- * Returns a fetched example as a file that can be sent again.
- * @param {Response} response
- */
-export async function fileOf(response) {
-  return new File([await response.blob()], "example", { type: response.headers.get("Content-Type") ?? anyAudio });
+// A file that misses its place would be opened in place of the page.
+for (const type of ["dragover", "drop"]) {
+  document.addEventListener(type, (event) => {
+    if (event instanceof DragEvent && event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
 }
 
 /**

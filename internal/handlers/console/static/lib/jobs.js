@@ -3,7 +3,7 @@
 /** @import { Causes } from "./state.js" */
 import { startCommands } from "./curl.js";
 import { byId, messageOf } from "./dom.js";
-import { derive, noteCauses, render } from "./state.js";
+import { always, Choice, noteCauses, render, state } from "./state.js";
 
 /**
  * @typedef {object} Run
@@ -77,14 +77,22 @@ function dismissFailures() {
   render();
 }
 
+/** Says for a moment what a change has done. */
+export const done = new Choice("", () => [state.revision]);
+/** It has no label, so only its failures show. */
+const action = new Job("");
+
 /**
  * Starts something that the user asked for, with a fresh curl panel and no old notice.
  * @param {() => unknown} start
  */
 export function act(start) {
   dismissFailures();
+  done.value = "";
   startCommands();
-  start();
+  action.start(async () => {
+    start();
+  });
 }
 
 /**
@@ -101,23 +109,32 @@ export function onControls(controls) {
   }
 }
 
-/** Lets go of the runs whose causes have lapsed, and returns what the bar and the notice say of the rest. */
+/** Lets go of the runs that have nothing more to show. */
 function sweep() {
   for (const run of runs) {
     const lapsed = !run.holds();
     if (lapsed && !run.writes) run.controller.abort();
     if (lapsed || (!run.busy && !run.failure)) runs.delete(run);
   }
-  const working = [...runs].findLast((run) => run.busy && run.label !== "");
-  return [working?.label ?? "", [...runs].findLast((run) => run.failure)?.failure ?? ""];
 }
 
-derive(sweep, () => {
-  const [label, failure] = sweep();
-  for (const [id, text] of Object.entries({ busy: label, notice: failure })) {
-    byId(id, HTMLElement).hidden = text === "";
-    byId(`${id}-text`, HTMLElement).textContent = text;
-  }
+/**
+ * @param {string} id
+ * @param {string} [text] Without one, the bar is hidden.
+ */
+function showBar(id, text = "") {
+  const words = byId(`${id}-text`, HTMLElement);
+  // A screen reader would say the same words again if they were set again.
+  if (words.textContent !== text) words.textContent = text;
+  byId(id, HTMLElement).hidden = text === "";
+}
+
+always(() => {
+  sweep();
+  const label = [...runs].findLast((run) => run.busy && run.label !== "")?.label;
+  showBar("busy", label);
+  showBar("notice", [...runs].findLast((run) => run.failure)?.failure);
+  showBar("done", done.value);
 });
 
 byId("notice-close", HTMLButtonElement).onclick = dismissFailures;

@@ -3,7 +3,7 @@
 /** @import { Network, Recogniser } from "../../api" */
 import { isReadKey, json, path, send } from "./api.js";
 import { byId, counted, html } from "./dom.js";
-import { Job, onControls } from "./jobs.js";
+import { done, Job, onControls } from "./jobs.js";
 import { derive, render, state } from "./state.js";
 
 const halves = /** @type {const} */ (["networks", "recognisers"]);
@@ -63,12 +63,27 @@ export function open(name) {
 
 /**
  * Makes a change to what is stored, and then shows it.
- * @param {(signal: AbortSignal) => Promise<unknown>} work
+ * @param {(signal: AbortSignal) => Promise<string>} work Returns a sentence that says what was done.
  */
 export function change(work) {
+  const { visit } = state;
   return changes.start(async (signal) => {
-    await work(signal);
+    const sentence = await work(signal);
     await refresh();
+    if (state.visit === visit) done.value = sentence;
+  });
+}
+
+/**
+ * Deletes something, if the user agrees.
+ * @param {string} name What the question calls it.
+ * @param {string} route
+ */
+export function confirmAndDelete(name, route) {
+  if (!confirm(`Delete ${name}?`)) return;
+  change(async () => {
+    await send({ method: "DELETE", path: route });
+    return `Deleted ${name}.`;
   });
 }
 
@@ -89,7 +104,10 @@ export function storeAndOpen(store, then) {
 
 /** @param {Network | Recogniser} item */
 function summary(item) {
-  if ("words" in item) return `${counted(item.words.length, "word")} in ${item.input}`;
+  if ("words" in item) {
+    if (!item.channels) return counted(item.words.length, "spoken word");
+    return `${counted(item.words.length, "word")} in ${counted(item.channels, "channel")} of events`;
+  }
   return `${counted(item.count, "code")} of ${counted(item.length, item.kind === "binary" ? "bit" : "value")}`;
 }
 

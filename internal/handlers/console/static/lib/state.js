@@ -58,18 +58,26 @@ export function render() {
 }
 
 /**
+ * Draws a part of the page whenever anything may have changed.
+ * @param {() => void} draw
+ */
+export function always(draw) {
+  views.push(draw);
+  render();
+}
+
+/**
  * Draws a part of the page, and again whenever one of its causes changes.
  * @param {Causes} causes
  * @param {() => void} draw
  */
 export function derive(causes, draw) {
   let current = () => false;
-  views.push(() => {
+  always(() => {
     if (current()) return;
     current = noteCauses(causes);
     draw();
   });
-  render();
 }
 
 /**

@@ -1,25 +1,30 @@
-// The stored codes: paging and searching them, and showing, editing and deleting one.
+// The stored codes: paging, searching, exporting and choosing one.
 
-/** @import { Code, CodePage, Network } from "../../api" */
-import { json, parseJSON, path, Refusal, send } from "../lib/api.js";
+/** @import { Code, CodePage, Filter, Network } from "../../api" */
+import { json, path, query, send } from "../lib/api.js";
+import { mount } from "../lib/controls.js";
 import { byId, counted, html } from "../lib/dom.js";
-import { field, fill, objectIn, textIn } from "../lib/fields.js";
+import { fill } from "../lib/fields.js";
 import { save } from "../lib/files.js";
 import { act, Job, onControls } from "../lib/jobs.js";
-import { change } from "../lib/shelf.js";
+import { Refusal } from "../lib/refusal.js";
 import { Choice, derive, network, state } from "../lib/state.js";
-import { lookUpStored } from "./lookup.js";
-import { decode, readPatterns } from "./pattern.js";
+import { deleteMany } from "./bulk.js";
+import { describeFilter, filterControl } from "./filter.js";
+import { decode } from "./pattern.js";
 import { picture } from "./picture.js";
+
+/** @typedef {{id?: string, filter?: Filter, cursors: string[]}} Search The cursors lead to the page that is shown. */
 
 const mostCodes = 64;
 const mostCells = 1 << 19;
 
-/** The search that was submitted, and the cursor of each page up to the one shown. */
-const search = new Choice({ id: "", filter: "", cursors: [""] });
+const conditions = mount("codes-filter", filterControl());
+const search = new Choice(/** @type {Search} */ ({ cursors: [] }));
 /** The id of the code that was chosen. With none, the page's first is shown. */
 const chosen = new Choice(/** @type {string | undefined} */ (undefined), () => [search.value]);
-const adding = new Choice(false, () => [search.value, chosen.value]);
+/** Whether a new code is being typed, in place of the chosen one. */
+export const adding = new Choice(false, () => [search.value, chosen.value]);
 /** @type {Job<CodePage>} */
 const page = new Job("Loading codes…", () => [state.revision, search.value]);
 const download = new Job("Exporting…");
@@ -30,11 +35,19 @@ export function chosenCode() {
   return codes?.find(({ id }) => id === chosen.value) ?? codes?.at(0);
 }
 
-/** @param {Record<string, string | number>} parameters Those that are empty are left out. */
-function codesPath(parameters = {}) {
-  const given = Object.entries(parameters).filter(([, value]) => value !== "");
-  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
-  return path("networks", state.name, "codes") + (given.length > 0 ? `?${query}` : "");
+/**
+ * Shows one code alone.
+ * @param {string} id
+ */
+export function findCode(id) {
+  fill({ "codes-id": id });
+  conditions.write(undefined);
+  search.value = { id, cursors: [] };
+}
+
+/** @param {{limit?: number, cursor?: string}} [paging] */
+function searchPath(paging) {
+  return path("networks", state.name, "codes") + query({ filter: JSON.stringify(search.value.filter), ...paging });
 }
 
 /**
@@ -43,11 +56,10 @@ function codesPath(parameters = {}) {
  * @returns {Promise<CodePage>}
  */
 async function fetchPage(target, signal) {
-  const { id, filter, cursors } = search.value;
-  if (id === "") {
+  const { id, cursors } = search.value;
+  if (!id) {
     const limit = Math.min(mostCodes, Math.floor(mostCells / target.length));
-    const route = codesPath({ limit, filter, cursor: cursors[cursors.length - 1] });
-    return json({ method: "GET", path: route, quiet: true, signal });
+    return json({ method: "GET", path: searchPath({ limit, cursor: cursors.at(-1) }), quiet: true, signal });
   }
   const code = await fetchCode(target, id, signal);
   return { codes: code ? [code] : [] };
@@ -59,7 +71,7 @@ async function fetchPage(target, signal) {
  * @param {AbortSignal} signal
  * @returns {Promise<Code | undefined>}
  */
-async function fetchCode(target, id, signal) {
+export async function fetchCode(target, id, signal) {
   try {
     return await json({ method: "GET", path: path("networks", target.name, "codes", id), quiet: true, signal });
   } catch (error) {
@@ -80,8 +92,10 @@ function describePage() {
   const { id, filter, cursors } = search.value;
   if (state.readOnly) return "The read key may look things up, but not list the codes.";
   if (!page.value) return "";
-  if (page.value.codes.length > 0) return `Page ${cursors.length}.`;
-  return id || filter ? "No code fits that search." : "None here. Add one, or upload a file.";
+  const { codes, next_cursor: next } = page.value;
+  if (codes.length === 0) return id || filter ? "No code fits that search." : "None here. Add one, or upload a file.";
+  const which = next || cursors.length > 0 ? `Page ${cursors.length + 1} of the codes` : counted(codes.length, "code");
+  return `${which}${filter ? ` where ${describeFilter(filter)}` : ""}.`;
 }
 
 /**
@@ -103,9 +117,12 @@ derive(
     const codes = page.value?.codes ?? [];
     byId("codes", HTMLElement).replaceChildren(...codes.map((code) => tile(code, network()?.length ?? 1)));
     byId("codes-hint", HTMLElement).textContent = describePage();
-    byId("codes-previous", HTMLButtonElement).disabled = search.value.cursors.length === 1;
+    byId("codes-previous", HTMLButtonElement).disabled = search.value.cursors.length === 0;
     byId("codes-next", HTMLButtonElement).disabled = !page.value?.next_cursor;
-    byId("codes-purge", HTMLElement).hidden = codes.length === 0 || !search.value.filter || search.value.id !== "";
+    byId("codes-purge", HTMLElement).hidden = codes.length === 0 || !search.value.filter;
+    byId("codes-export", HTMLElement).textContent = search.value.filter ? "Export all found" : "Export all";
+    const names = new Set(codes.flatMap(({ metadata = {} }) => Object.keys(metadata)));
+    byId("metadata-names", HTMLElement).replaceChildren(...[...names].map((name) => new Option(name)));
   },
 );
 
@@ -116,76 +133,42 @@ derive(
     for (const button of byId("codes", HTMLElement).querySelectorAll("button")) {
       button.ariaPressed = String(button.title === code?.id);
     }
-    byId("code-form", HTMLElement).hidden = !code && !adding.value;
-    for (const id of ["code-near", "code-delete"]) byId(id, HTMLElement).hidden = !code;
-    byId("code-id", HTMLInputElement).readOnly = code !== undefined;
-    fill({ "code-id": code?.id, "code-pattern": code?.hex ?? code?.values, "code-metadata": code?.metadata });
   },
 );
-
-/** @param {AbortSignal} signal */
-async function saveCode(signal) {
-  const target = network();
-  if (!target) return;
-  const old = adding.value ? undefined : chosenCode();
-  const patterns = readPatterns(textIn("code-pattern"), "", target);
-  if (patterns.length > 1) throw new Error("A code has one pattern. To add many codes, upload a file.");
-  const metadata = objectIn("code-metadata", "The metadata");
-  const code = { id: old?.id ?? (textIn("code-id") || undefined), ...patterns[0], output: old?.output, metadata };
-  if (!old && code.id && (await fetchCode(target, code.id, signal))) {
-    throw new Error(`There is already a code called “${code.id}”. Find it to edit it, or choose another id.`);
-  }
-  /** @type {{ids: string[]}} */
-  const { ids } = await json({
-    method: "POST",
-    path: path("networks", target.name, "codes"),
-    json: { codes: [code] },
-    signal,
-  });
-  if (old || network()?.name !== target.name) return;
-  fill({ "codes-id": ids[0], "codes-filter": "" });
-  search.value = { id: ids[0], filter: "", cursors: [""] };
-}
 
 /** @param {(cursors: string[]) => string[]} turn */
 function turnPage(turn) {
   search.value = { ...search.value, cursors: turn(search.value.cursors) };
 }
 
-function deleteChosen() {
-  const code = chosenCode();
-  const route = path("networks", state.name, "codes", code?.id ?? "");
-  if (code && confirm(`Delete the code ${code.id}?`)) change(() => send({ method: "DELETE", path: route }));
-}
-
 function deleteFound() {
-  const { filter } = search.value;
+  const { filter = {} } = search.value;
   const shown = counted(page.value?.codes.length ?? 0, "code");
-  if (!confirm(`Delete every code that passes ${filter}? That is the ${shown} shown, and any on other pages.`)) return;
-  change(() => send({ method: "POST", path: `${codesPath()}/delete`, json: { filter: parseJSON(filter) } }));
+  const question = `Delete every code where ${describeFilter(filter)}? That is the ${shown} shown, and any on other pages.`;
+  if (confirm(question)) deleteMany({ filter });
 }
 
 function exportCodes() {
   const { name } = state;
-  const route = codesPath({ filter: search.value.filter });
+  const route = searchPath();
   download.start(async (signal) => {
     const response = await send({ method: "GET", path: route, accept: "application/x-ndjson", signal });
     save(await response.blob(), `${name}.ndjson`);
   });
 }
 
+// A search is by id or by metadata, so starting on one clears the other.
+byId("codes-id", HTMLElement).oninput = () => conditions.write(undefined);
+byId("codes-filter", HTMLElement).addEventListener("focusin", () => fill({ "codes-id": "" }));
+
 onControls({
   "codes-search": () => {
-    search.value = { id: field("codes-id").value, filter: textIn("codes-filter"), cursors: [""] };
+    const id = byId("codes-id", HTMLInputElement).value;
+    if (id) findCode(id);
+    else search.value = { filter: conditions.read(), cursors: [] };
   },
   "codes-previous": () => turnPage((cursors) => cursors.slice(0, -1)),
   "codes-next": () => turnPage((cursors) => [...cursors, page.value?.next_cursor ?? ""]),
-  "codes-add": () => {
-    adding.value = true;
-  },
   "codes-export": exportCodes,
   "codes-purge": deleteFound,
-  "code-form": () => change(saveCode),
-  "code-near": () => lookUpStored(chosenCode()?.id ?? ""),
-  "code-delete": deleteChosen,
 });

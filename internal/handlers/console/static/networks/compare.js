@@ -1,52 +1,57 @@
 // Every model's answer to one probe, side by side.
 
 /** @import { Network, Recall } from "../../api" */
+/** @import { Answer } from "./result.js" */
 import { json, path } from "../lib/api.js";
 import { badge, byId, counted, html, messageOf } from "../lib/dom.js";
 import { Job, onControls } from "../lib/jobs.js";
 import { derive, network, state } from "../lib/state.js";
-import { models } from "./models.js";
+import { models, ownParameters } from "./models.js";
 import { decode, encode } from "./pattern.js";
 import { picture } from "./picture.js";
 import { explain } from "./result.js";
 import { probe } from "./study.js";
 
-/** @typedef {{label: string, result?: Recall, failure?: string}} Answer */
+/** @typedef {{label: string, answer?: Answer, failure?: string}} Entry */
 
-/** @type {Job<Answer[]>} */
-const comparison = new Job("Comparing…", () => [state.revision, probe.version]);
+/** @type {Job<Entry[]>} */
+const comparison = new Job("Comparing…", () => [state.revision, probe.version, ownParameters()]);
 
 function compare() {
   const target = network();
   if (!target) return;
+  if (probe.cells.every((cell) => cell === null)) throw new Error("First draw something on the probe.");
   const route = path("networks", target.name, "recall");
   comparison.start(async (signal, show) => {
-    /** @type {Answer[]} */
-    const answers = [];
-    for (const { label, dynamics } of models[target.kind]) {
+    /** @type {Entry[]} */
+    const entries = [];
+    for (const { label, dynamics } of models()) {
       const body = { probe: encode(probe.cells, target.kind), dynamics };
       try {
-        answers.push({ label, result: await json({ method: "POST", path: route, json: body, signal }) });
+        /** @type {Recall} */
+        const result = await json({ method: "POST", path: route, json: body, signal });
+        entries.push({ label, answer: { result, probe: body.probe, options: target.defaults } });
       } catch (error) {
         // One model may refuse a network, as too large, that the others serve.
         signal.throwIfAborted();
-        answers.push({ label, failure: messageOf(error) });
+        entries.push({ label, failure: messageOf(error) });
       }
-      show([...answers]);
+      show([...entries]);
     }
   });
 }
 
 /**
  * @param {Network} target
- * @param {Answer} answer
+ * @param {Entry} entry
  */
-function tile(target, { label, result, failure = "" }) {
+function tile(target, { label, answer, failure = "" }) {
   const figure = html("figure", {}, html("strong", {}, label));
-  if (result?.state) figure.append(picture(decode(result.state, target.length)));
   let caption = failure;
-  if (result) {
-    const verdict = explain(result, target.defaults);
+  if (answer) {
+    const { result } = answer;
+    const verdict = explain(answer);
+    if (result.state) figure.append(picture(decode(result.state, target.length)));
     figure.append(badge(verdict.label, verdict.good));
     caption = `${result.match ? `${result.match.id}, ` : ""}${counted(result.iterations, "step")}. ${verdict.meaning}`;
   }
@@ -58,7 +63,7 @@ derive(
   () => [comparison.value],
   () => {
     const target = network();
-    const tiles = target && comparison.value?.map((answer) => tile(target, answer));
+    const tiles = target && comparison.value?.map((entry) => tile(target, entry));
     byId("comparison", HTMLElement).replaceChildren(...(tiles ?? []));
   },
 );

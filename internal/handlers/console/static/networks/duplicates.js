@@ -1,52 +1,63 @@
-// The sets of codes that lie near each other.
+// The codes that lie near each other, as sets or as pairs.
 
-/** @import { ClusterLine } from "../../api" */
+/** @import { PairsLine } from "../../api" */
+/** @import { Cell } from "../lib/dom.js" */
 import { lines, path } from "../lib/api.js";
-import { byId, counted, html } from "../lib/dom.js";
-import { textIn } from "../lib/fields.js";
+import { choiceControl, group, mount } from "../lib/controls.js";
+import { byId, counted, hint, percent, reveal } from "../lib/dom.js";
+import { contentsOf } from "../lib/fields.js";
 import { Job, onControls } from "../lib/jobs.js";
+import { listing } from "../lib/listing.js";
 import { derive, network, state } from "../lib/state.js";
-import { boundIn, describeBounds, overDefaults } from "./options.js";
+import { overridingFilterControl } from "./filter.js";
+import { boundControls, describeBounds, describeScope, overDefaults } from "./options.js";
+import { nearness } from "./result.js";
 
-const setsShown = 200;
-const idsShown = 50;
+/** A wide radius makes a pair of every two codes, which no browser could hold. */
+const mostRows = 100_000;
 
-/** @type {Job<{status: string, sets: string[][]}>} */
-const duplicates = new Job("Finding duplicates…", () => [state.revision, textIn("duplicates-radius")]);
+const form = byId("duplicates-form", HTMLFormElement);
+const clusters = choiceControl("List", [
+  ["sets of near codes", true],
+  ["every near pair", false],
+]);
+const options = mount("duplicates-options", group({ ...boundControls(), clusters, filter: overridingFilterControl() }));
+
+/** @type {Job<{status: string, rows?: Record<string, Cell>[]}>} */
+const duplicates = new Job("Finding duplicates…", () => [state.revision, contentsOf(form)]);
 
 function find() {
   const target = network();
   if (!target) return;
   duplicates.start(async (signal, show) => {
-    const bound = boundIn(target, "duplicates-radius");
-    const within = describeBounds(overDefaults(target, bound));
+    const json = options.read();
+    const applied = overDefaults(target, json);
+    const within = describeBounds(applied);
     if (!within) throw new Error("First say how near two codes must be to count as duplicates.");
-    const json = { ...bound, clusters: true };
-    /** @type {AsyncGenerator<ClusterLine>} */
+    /** @type {AsyncGenerator<PairsLine>} */
     const found = lines({ method: "POST", path: path("networks", target.name, "pairs"), json, signal });
-    /** @type {string[][]} */
-    const sets = [];
+    /** @type {Record<string, Cell>[]} */
+    const rows = [];
     for await (const line of found) {
-      if (line.type === "progress") show({ status: `${Math.floor(100 * line.done)}% searched.`, sets: [] });
-      if (line.type === "cluster" && sets.length < setsShown) sets.push(line.ids);
-      if (line.type !== "end") continue;
-      const part = line.clusters > sets.length ? ` These are the first ${sets.length}.` : "";
-      show({ status: `${counted(line.clusters, "set")} of codes ${within}.${part}`, sets });
+      if (line.type === "progress") show({ status: `${percent(line.done)} searched.` });
+      if (line.type === "cluster") rows.push({ Codes: line.ids.join(", "), "How many": line.ids.length });
+      if (line.type === "pair") rows.push({ Code: line.a, "Is near": line.b, ...nearness(line) });
+      if (rows.length === mostRows) break;
     }
+    const count = counted(rows.length, json?.clusters ? "set" : "pair");
+    const cut = rows.length === mostRows ? " The search stopped there: there may be more." : "";
+    show({ status: `${count} of codes ${within}${describeScope(applied)}.${cut}`, rows });
   });
 }
 
-/** @param {string[]} ids */
-function showSet(ids) {
-  const rest = ids.length > idsShown ? `, and ${ids.length - idsShown} more` : "";
-  return html("li", {}, ids.slice(0, idsShown).join(", ") + rest);
-}
-
 derive(
-  () => [duplicates.value],
+  () => [duplicates.value, duplicates.busy],
   () => {
-    byId("duplicates-status", HTMLElement).textContent = duplicates.value?.status ?? "";
-    byId("duplicates", HTMLElement).replaceChildren(...(duplicates.value?.sets ?? []).map(showSet));
+    const { status, rows } = duplicates.value ?? {};
+    const answer = byId("duplicates", HTMLElement);
+    const text = rows || duplicates.busy ? status : "Stopped before the end.";
+    answer.replaceChildren(...(status && text ? [hint(text), ...listing("duplicates", rows ?? [])] : []));
+    if (rows) reveal(answer);
   },
 );
 

@@ -1,7 +1,8 @@
 // The built-in networks.
 
-/** @import { Code, Pattern } from "../../api" */
-import { json, path, send } from "../lib/api.js";
+/** @import { Code } from "../../api" */
+import { path, send } from "../lib/api.js";
+import { orthogonalCodes } from "./bulk.js";
 import { encode } from "./pattern.js";
 
 const side = 24;
@@ -38,8 +39,7 @@ export function loadShapes() {
 /** Stores an orthogonal codebook, on which the paper's thresholds differ most. */
 export async function loadCodebook() {
   const length = 252;
-  /** @type {{codes: Pattern[]}} */
-  const { codes } = await json({ method: "POST", path: path("codebooks"), json: { length, count: 64 } });
+  const codes = await orthogonalCodes(length, 64);
   return store(
     "example-codebook",
     length,

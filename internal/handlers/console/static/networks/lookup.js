@@ -1,48 +1,87 @@
-// Looking up what the user types: one pattern, or several that vote.
+// Looking up what the user types, or a file of it: one pattern, many, or many that vote.
 
 /** @import { Group, Network, Options, Probe, Recall } from "../../api" */
+/** @import { Control } from "../lib/controls.js" */
+/** @import { Line } from "./reading.js" */
 import { json, path } from "../lib/api.js";
-import { byId, counted, hint, reveal, table } from "../lib/dom.js";
-import { field, fill, numberIn, objectIn, textIn } from "../lib/fields.js";
+import { group, mount } from "../lib/controls.js";
+import { byId, counted, hint, reveal } from "../lib/dom.js";
+import { contentsOf, fill, textIn } from "../lib/fields.js";
+import { onFiles } from "../lib/files.js";
 import { Job, onControls } from "../lib/jobs.js";
-import { derive, network, state } from "../lib/state.js";
-import { boundIn, overDefaults } from "./options.js";
-import { readPatterns } from "./pattern.js";
-import { describeChance, showResult } from "./result.js";
+import { Choice, derive, network, state } from "../lib/state.js";
+import { showEach, showOne, showVotes } from "./answers.js";
+import { dynamicsControl } from "./dynamics.js";
+import { overridingFilterControl } from "./filter.js";
+import { countControl, describeRule, overDefaults, ruleControls } from "./options.js";
+import { readLines } from "./reading.js";
 
 const form = byId("lookup-form", HTMLFormElement);
 const answer = byId("lookup-answer", HTMLElement);
-const groupsShown = 100;
+const largestFile = 16 << 20;
 
-/** @type {Job<{result?: Recall, groups?: Group[], probes: Probe[], bounds: Options}>} */
-const lookup = new Job("Looking up…", () => [
-  state.revision,
-  ...[...new FormData(form).values()].map((value) => String(value).trim()),
-]);
+const count = countControl();
+const dynamics = dynamicsControl("the network's own");
+/** @type {Control<Options>} */
+const options = mount(
+  "lookup-options",
+  group({ ...ruleControls(), top_k: count, filter: overridingFilterControl(), dynamics }),
+);
 
-/** @param {Network} target */
-function readOptions(target) {
-  const filter = objectIn("lookup-filter", "The filter");
-  return { ...boundIn(target, "lookup-radius"), filter, max_shift: numberIn("lookup-shift") };
+/** The stored code whose neighbours were asked for, until something else is typed. */
+const stored = new Choice(/** @type {string | undefined} */ (undefined), () => [textIn("lookup")]);
+/** @type {Job<HTMLElement[]>} */
+const lookup = new Job("Looking up…", () => [state.revision, contentsOf(form)]);
+const reading = new Job("Reading…");
+
+const hasSeveralLines = () => textIn("lookup").includes("\n");
+const isVoting = () => hasSeveralLines() && textIn("lookup-mode") === "vote";
+
+/**
+ * @param {Network} target
+ * @param {Line[]} lines
+ * @param {Options | undefined} asked
+ * @param {AbortSignal} signal
+ */
+async function ask(target, lines, asked, signal) {
+  const route = path("networks", target.name, "recall");
+  const probes = lines.map(({ probe }) => probe);
+  const answerTo = (/** @type {Probe} */ probe, /** @type {Recall} */ result) => ({
+    probe,
+    result,
+    options: overDefaults(target, asked),
+  });
+  if (probes.length === 1) {
+    const [probe] = probes;
+    return showOne(answerTo(probe, await json({ method: "POST", path: route, json: { probe, ...asked }, signal })));
+  }
+  if (isVoting()) {
+    const body = { probes, ...asked, group_by: textIn("lookup-group") || undefined };
+    /** @type {{groups: Group[]}} */
+    const { groups } = await json({ method: "POST", path: `${route}/vote`, json: body, signal });
+    return showVotes(groups, probes.length);
+  }
+  // The table has room for one code a line.
+  const body = { probes, ...asked, top_k: 1 };
+  /** @type {{results: Recall[]}} */
+  const { results } = await json({ method: "POST", path: `${route}/batch`, json: body, signal });
+  const answers = results.map((result, i) => answerTo(probes[i], result));
+  const names = lines.map(({ name }) => name);
+  return showEach(answers, names);
 }
 
 function lookUp() {
   const target = network();
   if (!target) return;
   lookup.start(async (signal, show) => {
-    const probes = readPatterns(textIn("lookup"), textIn("lookup-spelling"), target);
-    const options = readOptions(target);
-    const asked = { probes, bounds: overDefaults(target, options) };
-    const route = path("networks", target.name, "recall");
-    if (probes.length === 1) {
-      const body = { probe: probes[0], ...options, top_k: numberIn("lookup-count") };
-      show({ ...asked, result: await json({ method: "POST", path: route, json: body, signal }) });
-      return;
-    }
-    const body = { probes, ...options, group_by: textIn("lookup-group") || undefined, top_k: groupsShown };
-    /** @type {{groups: Group[]}} */
-    const { groups } = await json({ method: "POST", path: `${route}/vote`, json: body, signal });
-    show({ ...asked, groups });
+    const id = stored.value;
+    const lines = id ? [{ name: id, probe: { id } }] : readLines(textIn("lookup"), textIn("lookup-spelling"), target);
+    const asked = options.read();
+    const [spelling] = Object.keys(lines[0].probe);
+    const readAs = counted(lines.length, spelling === "id" ? "stored code" : "pattern");
+    const how = spelling === "id" ? "left out of its own answer" : `written as ${spelling}`;
+    const rule = asked ? describeRule(overDefaults(target, asked)) : "";
+    show([...(await ask(target, lines, asked, signal)), hint(`Read as ${readAs}, ${how}. ${rule}`)]);
   });
 }
 
@@ -51,40 +90,44 @@ function lookUp() {
  * @param {string} id
  */
 export function lookUpStored(id) {
-  fill({ lookup: id, "lookup-spelling": "id" });
+  fill({ lookup: id });
+  stored.value = id;
   lookUp();
 }
 
-/**
- * @param {Group[]} groups
- * @param {number} probes
- */
-function showVotes(groups, probes) {
-  if (groups.length === 0) return [hint(`None of the ${probes} lines matches a code.`)];
-  const rows = groups.map(({ value, probes: votes, best }) => [
-    typeof value === "string" ? value : JSON.stringify(value),
-    votes,
-    best.id,
-    describeChance(best.false_match_probability),
-  ]);
-  return [table(["Group", `Votes of ${probes}`, "Best code", "Chance if unrelated"], rows)];
+/** @param {File} file */
+function lookUpFile(file) {
+  if (file.size > largestFile) throw new Error(`${file.name} is too large to look up at once. Split it.`);
+  reading.start(async (signal) => {
+    const text = await file.text();
+    signal.throwIfAborted();
+    fill({ lookup: text });
+    form.requestSubmit();
+  });
 }
+
+derive(
+  () => [hasSeveralLines(), isVoting()],
+  () => {
+    byId("lookup-several", HTMLElement).hidden = !hasSeveralLines();
+    byId("lookup-grouping", HTMLElement).hidden = !isVoting();
+    dynamics.element.hidden = isVoting();
+    count.element.hidden = hasSeveralLines() && !isVoting();
+  },
+);
 
 derive(
   () => [lookup.value],
   () => {
-    answer.replaceChildren();
-    if (!lookup.value) return;
-    const { result, groups = [], probes, bounds } = lookup.value;
-    const reading = hint(`Read as ${counted(probes.length, "pattern")} in ${Object.keys(probes[0])[0]}.`);
-    answer.append(...(result ? showResult(result, bounds) : showVotes(groups, probes.length)), reading);
+    answer.replaceChildren(...(lookup.value ?? []));
     reveal(answer);
   },
 );
 
 onControls({ "lookup-form": lookUp });
-field("lookup").addEventListener("keydown", (event) => {
-  if (!(event instanceof KeyboardEvent) || event.key !== "Enter" || event.shiftKey) return;
+onFiles("lookup-file", ([file]) => lookUpFile(file));
+byId("lookup", HTMLTextAreaElement).onkeydown = (event) => {
+  if (event.key !== "Enter" || event.shiftKey) return;
   event.preventDefault();
   form.requestSubmit();
-});
+};

@@ -1,9 +1,14 @@
-// The models that the console offers.
+// The models that the study offers: some as they come, and one with the user's own parameters.
 
 /** @import { Dynamics, Network } from "../../api" */
+import { mount } from "../lib/controls.js";
+import { byId } from "../lib/dom.js";
+import { contentsOf } from "../lib/fields.js";
+import { derive, network } from "../lib/state.js";
+import { dynamicsControl } from "./dynamics.js";
 
 /** @type {Record<Network["kind"], {label: string, dynamics: Dynamics}[]>} */
-export const models = {
+const presets = {
   binary: [
     { label: "three_layer", dynamics: { model: "three_layer" } },
     { label: "hopfield", dynamics: { model: "hopfield", threshold: "hard" } },
@@ -19,3 +24,37 @@ export const models = {
     { label: "dense", dynamics: { model: "dense" } },
   ],
 };
+
+const ownLabel = "your own";
+const choice = byId("model", HTMLSelectElement);
+const ownForm = byId("own-model", HTMLFormElement);
+const own = mount("own-model", dynamicsControl("the network's own"));
+
+/** Returns the models to compare, which include the user's own while it is chosen. */
+export function models() {
+  const usual = presets[network()?.kind ?? "binary"];
+  return choice.value === ownLabel ? [...usual, { label: ownLabel, dynamics: own.read() ?? {} }] : usual;
+}
+
+export function chosenDynamics() {
+  return models()[choice.selectedIndex].dynamics;
+}
+
+/** Returns a cause that changes when the list of models does. */
+export function ownParameters() {
+  return choice.value === ownLabel && contentsOf(ownForm);
+}
+
+derive(
+  () => [network()?.kind],
+  () => {
+    const labels = presets[network()?.kind ?? "binary"].map(({ label }) => label);
+    choice.replaceChildren(...[...labels, ownLabel].map((label) => new Option(label)));
+  },
+);
+derive(
+  () => [choice.value],
+  () => {
+    ownForm.hidden = choice.value !== ownLabel;
+  },
+);

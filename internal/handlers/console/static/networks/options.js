@@ -1,17 +1,40 @@
-// The radius: how near a code must be to count, as a distance or as a correlation.
+// The options of a recall: their controls, and what they mean in words.
 
 /** @import { Network, Options } from "../../api" */
+import { numberControl } from "../lib/controls.js";
 import { counted } from "../lib/dom.js";
-import { numberIn } from "../lib/fields.js";
+import { describeFilter } from "./filter.js";
+
+/** Makes the controls that say how near a code must be to count. */
+export function boundControls() {
+  const radius = numberControl("Radius, in bits that differ", { min: "0" });
+  radius.element.classList.add("for-binary");
+  const correlation = numberControl("Least correlation (1 is exact)", { min: "-1", max: "1", step: "any" });
+  return { max_distance: radius, min_correlation: correlation };
+}
+
+/** Makes the controls that say what counts as a match. */
+export function ruleControls() {
+  return {
+    ...boundControls(),
+    max_false_match: numberControl("False-match chance, at most", { min: "0", max: "1", step: "any" }),
+    max_shift: numberControl("Try shifts (rotations) up to", { min: "0", placeholder: "positions" }),
+  };
+}
+
+export function countControl() {
+  return numberControl("How many to list", { min: "1", max: "1000" });
+}
 
 /**
- * Returns the bound that a field gives, in the terms of the network's kind.
+ * Lays options over a network's defaults, as the server does.
  * @param {Network} network
- * @param {string} id
+ * @param {Options} [options]
  * @returns {Options}
  */
-export function boundIn(network, id) {
-  return network.kind === "binary" ? { max_distance: numberIn(id) } : { min_correlation: numberIn(id) };
+export function overDefaults({ defaults }, options = {}) {
+  const lifted = options.filter && Object.keys(options.filter).length === 0;
+  return { ...defaults, ...options, filter: lifted ? {} : { ...defaults.filter, ...options.filter } };
 }
 
 /**
@@ -21,19 +44,28 @@ export function boundIn(network, id) {
 export function describeBounds({ max_distance: distance, min_correlation: correlation }) {
   const bounds = [];
   if (distance !== undefined) bounds.push(`within ${counted(distance, "bit")}`);
-  if (correlation !== undefined) bounds.push(`with a correlation of ${correlation} or more`);
+  if (correlation !== undefined) bounds.push(`at a correlation of ${correlation} or more`);
   return bounds.join(" and ");
 }
 
 /**
- * Lays options over a network's defaults, as the server does with its bounds.
- * @param {Network} network
+ * Says which codes take part, as the end of a sentence, or nothing if all do.
  * @param {Options} options
- * @returns {Options}
  */
-export function overDefaults({ defaults }, options) {
-  return {
-    max_distance: options.max_distance ?? defaults.max_distance,
-    min_correlation: options.min_correlation ?? defaults.min_correlation,
-  };
+export function describeScope({ filter = {} }) {
+  return Object.keys(filter).length > 0 ? `, among the codes where ${describeFilter(filter)}` : "";
+}
+
+/**
+ * Says in a sentence what counts as a match.
+ * @param {Options} options
+ */
+export function describeRule(options) {
+  const { max_false_match: chance, max_shift: shift, dynamics } = options;
+  const within = describeBounds(options);
+  const clauses = [within ? `A match lies ${within}` : "A match is nearer than something unrelated is likely to be"];
+  if (chance !== undefined) clauses.push(`with a false-match chance of at most ${chance}`);
+  if (shift) clauses.push(`shifted by up to ${shift}`);
+  if (dynamics) clauses.push(`by the model ${dynamics.model ?? "three_layer"}`);
+  return `${clauses.join(", ")}${describeScope(options)}.`;
 }

@@ -42,48 +42,22 @@ export function peak(cells) {
 }
 
 /**
- * Reads what the user typed: a pattern a line, though one list of numbers may run over several.
- * @param {string} text
- * @param {string} spelling One of the API's, or empty to tell it from the text.
- * @param {Network} network
- * @returns {Probe[]}
+ * Returns a pattern's spelling, and its text as a user would type it.
+ * @param {Pattern} pattern
  */
-export function readPatterns(text, spelling, { length }) {
-  const isOneList = spelling !== "id" && text.includes("\n") && listItems(text).length === length && /[,.[]/.test(text);
-  const texts = isOneList ? [text] : text.split("\n").map((line) => line.trim());
-  const patterns = texts.filter(Boolean).map((typed) => {
-    const unquoted = spelling === "id" ? typed : typed.replace(/^["']|["']$/g, "");
-    const key = spelling || guessSpelling(unquoted, length);
-    return key === "values" ? { values: listItems(unquoted).map(readNumber) } : { [key]: unquoted };
-  });
-  if (patterns.length === 0) throw new Error("First type or paste a hash, or a list of numbers.");
-  return patterns;
-}
-
-/** @param {string} text */
-function listItems(text) {
-  return text.split(/[\s,;[\]]+/).filter(Boolean);
-}
-
-/** @param {string} item */
-function readNumber(item) {
-  if (item === "null" || item === "?") return null;
-  if (!Number.isFinite(Number(item))) throw new Error(`“${item.slice(0, 30)}” is not a number.`);
-  return Number(item);
+export function spell(pattern) {
+  if (pattern.values)
+    return { spelling: "values", text: pattern.values.map((value) => JSON.stringify(value)).join(", ") };
+  const [[spelling, text]] = Object.entries(pattern);
+  return { spelling, text: String(text) };
 }
 
 /**
- * @param {string} text
- * @param {number} length
+ * Tells whether every position of a probe is sure to be known. To a binary network, a value of 0 is not.
+ * @param {Probe} probe
+ * @param {boolean} binary
  */
-function guessSpelling(text, length) {
-  if (/[\s,;[.]/.test(text)) return "values";
-  if (/^[01?]+$/.test(text) && (text.length === length || text.includes("?"))) return "bits";
-  if (/^-?(0|[1-9]\d*)$/.test(text) && length <= 64 && !(text.length === Math.ceil(length / 4) && text[0] !== "-")) {
-    return "integer";
-  }
-  const bytes = Math.floor((text.replace(/=+$/, "").length * 3) / 4);
-  if (/^(0x)?[0-9a-f]+$/i.test(text)) return "hex";
-  if (bytes === 4 * length) return "float32";
-  return bytes === Math.ceil(length / 8) ? "base64" : "hex";
+export function isComplete(probe, binary) {
+  if (Array.isArray(probe.values)) return probe.values.every((value) => value !== null && !(binary && value === 0));
+  return !("float32" in probe) && !probe.bits?.includes("?");
 }

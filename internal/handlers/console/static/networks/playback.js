@@ -1,7 +1,7 @@
 // A traced recall, played an iteration at a time with its energy and overlaps.
 
 /** @import { Iteration } from "../../api" */
-/** @import { Point, Series } from "../lib/plot.js" */
+/** @import { Figure, Point, Series } from "../lib/plot.js" */
 /** @import { Cells } from "./pattern.js" */
 import { byId, slider } from "../lib/dom.js";
 import { Plot } from "../lib/plot.js";
@@ -19,6 +19,9 @@ export class Playback {
   #state = byId("state", HTMLCanvasElement);
   #energy = new Plot("energy-plot");
   #overlaps = new Plot("overlaps-plot");
+  #sum = new Plot("sum-plot");
+  #spectrum = new Plot("spectrum-plot");
+  #measure = byId("measure", HTMLSelectElement);
   #playing = new AbortController();
   /** @type {Series[]} */
   #series = [];
@@ -31,6 +34,7 @@ export class Playback {
       if (event.isTrusted) this.#playing.abort(); // the user has taken over
       this.#show();
     };
+    this.#measure.onchange = () => this.#show();
   }
 
   /**
@@ -66,15 +70,35 @@ export class Playback {
     const now = iterations.at(cursor);
     paint(this.#state, now ? decode(now.state, this.#length) : Array(this.#length).fill(null));
     const x = { label: "Iteration", whole: true };
+    const measure = /** @type {"energy" | "io_correlation" | "flips" | "gain"} */ (this.#measure.value);
+    const y = { label: this.#measure.selectedOptions[0].text };
     /** @type {Point[]} */
-    const energies = iterations.map((line) => [line.iteration, line.energy]);
+    const points = iterations.flatMap((line) => (line[measure] === null ? [] : [[line.iteration, line[measure]]]));
     // It keeps its room, or the page would move under a pointer that is drawing.
     byId("centre-note", HTMLElement).style.visibility = now?.centre ? "visible" : "hidden";
-    this.#energy.show(
-      now && { x, y: { label: "Energy" }, cursor, series: [{ style: "line", colour: 0, runs: [energies] }] },
-    );
+    this.#energy.show(now && { x, y, cursor, series: [{ style: "line", colour: 0, runs: [points] }] });
     this.#overlaps.show(now && { x, y: { label: "Overlap with each code" }, cursor, series: this.#series });
+    byId("inside-plots", HTMLElement).hidden = !now?.sum;
+    this.#sum.show(now?.sum && dots("Position", "What reaches the threshold", now.sum));
+    const overlaps = now?.spectrum?.map(({ overlap }) => overlap);
+    this.#spectrum.show(overlaps && dots("Code, in order of id", "Overlap at this iteration", overlaps));
   }
+}
+
+/**
+ * @param {string} across
+ * @param {string} up
+ * @param {number[]} values
+ * @returns {Figure}
+ */
+function dots(across, up, values) {
+  /** @type {Point[]} */
+  const points = values.map((value, i) => [i, value]);
+  return {
+    x: { label: across, whole: true },
+    y: { label: up },
+    series: [{ style: "dots", colour: 0, runs: [points] }],
+  };
 }
 
 /**

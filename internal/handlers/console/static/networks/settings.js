@@ -1,66 +1,39 @@
-// A network's defaults, and how well its codes are set apart.
+// A network's defaults.
 
-/** @import { Analysis } from "../../api" */
-import { json, path, send } from "../lib/api.js";
-import { byId, counted, terms } from "../lib/dom.js";
-import { fill, numberIn, objectIn } from "../lib/fields.js";
-import { Job, onControls } from "../lib/jobs.js";
+/** @import { Options } from "../../api" */
+/** @import { Control } from "../lib/controls.js" */
+import { path, send } from "../lib/api.js";
+import { group, mount } from "../lib/controls.js";
+import { byId } from "../lib/dom.js";
+import { onControls } from "../lib/jobs.js";
 import { change } from "../lib/shelf.js";
 import { derive, network, state } from "../lib/state.js";
-import { boundIn, describeBounds } from "./options.js";
+import { dynamicsControl } from "./dynamics.js";
+import { filterControl } from "./filter.js";
+import { countControl, describeRule, describeScope, ruleControls } from "./options.js";
 
-/** @type {Job<Analysis>} */
-const analysis = new Job("Analysing…", () => [state.revision]);
+/** @type {Control<Options>} */
+const defaults = mount(
+  "defaults",
+  group({ ...ruleControls(), top_k: countControl(), filter: filterControl(), dynamics: dynamicsControl("the usual") }),
+);
 
+// The defaults are compared as text, so that a change to the codes leaves what is half typed here alone.
 derive(
-  () => [network()],
+  () => [JSON.stringify(network()?.defaults)],
   () => {
-    const { kind, defaults = {} } = network() ?? {};
-    const within = describeBounds(defaults);
-    const filtered = defaults.filter ? `, among the codes that pass ${JSON.stringify(defaults.filter)}` : "";
-    const rule = within ? `A match lies ${within}` : "A match is nearer than something unrelated is likely to be";
-    byId("network-rule", HTMLElement).textContent = `${rule}${filtered}.`;
-    byId("networks-open", HTMLElement).dataset.kind = kind;
-    fill({
-      "default-radius": kind === "binary" ? defaults.max_distance : defaults.min_correlation,
-      "default-chance": defaults.max_false_match,
-      "default-filter": defaults.filter,
-    });
+    const stored = network()?.defaults ?? {};
+    const open = byId("networks-open", HTMLElement);
+    open.dataset.kind = network()?.kind;
+    open.classList.toggle("filtered", describeScope(stored) !== "");
+    byId("network-rule", HTMLElement).textContent = describeRule(stored);
+    defaults.write(stored);
   },
 );
 
 async function saveDefaults() {
-  const target = network();
-  if (!target) return;
-  // The server replaces the defaults as a whole, so those that have no field here are sent back.
-  const defaults = {
-    ...target.defaults,
-    ...boundIn(target, "default-radius"),
-    max_false_match: numberIn("default-chance"),
-    filter: objectIn("default-filter", "The filter"),
-  };
-  await send({ method: "PUT", path: path("networks", target.name), json: { defaults } });
+  await send({ method: "PUT", path: path("networks", state.name), json: { defaults: defaults.read() ?? {} } });
+  return "The defaults are saved.";
 }
 
-/** @param {Analysis} figures */
-function showAnalysis({ closest_pair: pair, min_distance: distance, correctable_bits: bits, exact }) {
-  if (!pair) return terms({ "Closest two codes": "There are not two yet." });
-  const apart = distance === null ? "" : `, ${counted(distance, "bit")} apart`;
-  return terms({
-    [exact ? "Closest two codes" : "Closest two codes in a sample"]: `${pair.join(" and ")}${apart}`,
-    "Wrong bits that every code survives": exact && bits !== null && String(bits),
-  });
-}
-
-derive(
-  () => [analysis.value],
-  () => byId("analysis", HTMLElement).replaceChildren(...(analysis.value ? [showAnalysis(analysis.value)] : [])),
-);
-
-onControls({
-  "defaults-form": () => change(saveDefaults),
-  analyse: () =>
-    analysis.start(async (signal, show) => {
-      show(await json({ method: "GET", path: path("networks", state.name, "analysis"), signal }));
-    }),
-});
+onControls({ "defaults-form": () => change(saveDefaults) });

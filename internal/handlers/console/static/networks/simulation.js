@@ -1,19 +1,25 @@
 // Seeded trials of every model over rising noise, plotted as they arrive.
 
-/** @import { SimulationLine } from "../../api" */
-/** @import { Point, Series } from "../lib/plot.js" */
+/** @import { Level, SimulationLine } from "../../api" */
+/** @import { Series } from "../lib/plot.js" */
 import { lines, path } from "../lib/api.js";
-import { byId, messageOf } from "../lib/dom.js";
-import { textIn } from "../lib/fields.js";
+import { group, mount, numberControl, textControl } from "../lib/controls.js";
+import { byId, counted, messageOf, percent } from "../lib/dom.js";
+import { contentsOf, textIn } from "../lib/fields.js";
 import { Job, onControls } from "../lib/jobs.js";
+import { listing } from "../lib/listing.js";
 import { Plot } from "../lib/plot.js";
 import { derive, network, state } from "../lib/state.js";
-import { models } from "./models.js";
+import { overridingFilterControl } from "./filter.js";
+import { models, ownParameters } from "./models.js";
+import { ruleControls } from "./options.js";
+import { readPattern } from "./reading.js";
 
-const trials = 100;
+/** @typedef {{label: string, levels: Level[], failure?: string}} Curve */
+
 const method =
-  `${trials} trials at each level, judged as Recall judges them: three_layer refuses a doubtful answer, ` +
-  "and the others do not. Curves that agree hide each other.";
+  "at each level, judged as Recall judges them. Unless a radius or a chance is set, " +
+  "only three_layer refuses a doubtful answer. Curves that agree hide each other.";
 /** @type {Record<string, string>} */
 const axisLabels = {
   flip: "Share of positions flipped",
@@ -21,50 +27,99 @@ const axisLabels = {
   gaussian: "Standard deviation of the noise",
 };
 
+const form = byId("simulation-form", HTMLFormElement);
 const plot = new Plot("simulation-plot");
+const settings = mount(
+  "simulation-options",
+  group({
+    levels: textControl("Levels of noise", { placeholder: "such as 0.1, 0.2, 0.3" }),
+    trials: numberControl("Trials at each level", { min: "1", max: "100000", placeholder: "100" }),
+    seed: numberControl("Seed", { placeholder: "0" }),
+    ...ruleControls(),
+    filter: overridingFilterControl(),
+  }),
+);
 
-/** @type {Job<{series: Series[], notes: string[], whole?: boolean}>} */
-const simulation = new Job("Simulating…", () => [state.revision, textIn("simulation-noise")]);
+/** @type {Job<{curves: Curve[], whole?: boolean}>} */
+const simulation = new Job("Simulating…", () => [state.revision, contentsOf(form), ownParameters()]);
 
 function simulate() {
-  const target = network();
-  if (!target) return;
-  const route = path("networks", target.name, "simulations");
+  const route = path("networks", state.name, "simulations");
+  if (network()?.count === 0) throw new Error("There are no codes to send through the noise yet.");
   simulation.start(async (signal, show) => {
-    /** @type {{series: Series[], notes: string[]}} */
-    const soFar = { series: [], notes: [] };
-    for (const [colour, { label, dynamics }] of models[target.kind].entries()) {
-      /** @type {Point[]} */
-      const points = [];
-      soFar.series.push({ name: label, style: "line", colour, runs: [points] });
-      const json = { noise: textIn("simulation-noise"), trials, dynamics };
+    const { levels, ...rest } = settings.read() ?? {};
+    const asked = {
+      noise: textIn("simulation-noise"),
+      levels: levels && readPattern(levels, "values").values,
+      ...rest,
+    };
+    /** @type {Curve[]} */
+    const curves = [];
+    for (const { label, dynamics } of models()) {
+      /** @type {Curve} */
+      const curve = { label, levels: [] };
+      curves.push(curve);
       /** @type {AsyncGenerator<SimulationLine>} */
-      const levels = lines({ method: "POST", path: route, json, signal });
+      const stream = lines({ method: "POST", path: route, json: { ...asked, dynamics }, signal });
       try {
-        for await (const line of levels) {
-          if (line.type === "level") points.push([line.level, 100 * line.recalled]);
-          show({ ...soFar });
+        for await (const line of stream) {
+          if (line.type === "level") curve.levels.push(line);
+          show({ curves });
         }
       } catch (error) {
         // One model may refuse a network, as too large, that the others serve.
         signal.throwIfAborted();
-        soFar.notes.push(`${label}: ${messageOf(error)}`);
+        curve.failure = messageOf(error);
       }
     }
-    show({ ...soFar, whole: true });
+    if (curves.every(({ failure }) => failure)) throw new Error(curves[0].failure);
+    show({ curves, whole: true });
+  });
+}
+
+/**
+ * @param {Curve} curve
+ * @param {number} colour
+ * @returns {Series}
+ */
+function seriesOf({ label, levels }, colour) {
+  const rising = levels.toSorted((a, b) => a.level - b.level);
+  return { name: label, style: "line", colour, runs: [rising.map(({ level, recalled }) => [level, 100 * recalled])] };
+}
+
+/** @param {Curve} curve */
+function rowsOf({ label, levels }) {
+  return levels.map(({ level, trials, recalled, outcomes, iterations }) => {
+    const refused = outcomes.no_match ?? 0;
+    const unstored = (outcomes.spurious ?? 0) + (outcomes.inverted ?? 0);
+    const unsettled = (outcomes.oscillating ?? 0) + (outcomes.max_iterations ?? 0);
+    return {
+      Model: label,
+      Noise: level,
+      Recalled: percent(recalled),
+      Refused: refused,
+      "Wrong code": Math.round(trials * (1 - recalled)) - refused - unstored - unsettled,
+      "Not a stored code": unstored,
+      "Never settled": unsettled,
+      "Median iterations": iterations?.median,
+    };
   });
 }
 
 derive(
   () => [simulation.value, simulation.busy],
   () => {
-    const { series, notes = [], whole } = simulation.value ?? {};
-    byId("simulation", HTMLElement).hidden = !series;
+    const { curves = [], whole } = simulation.value ?? {};
+    const [first] = curves.flatMap(({ levels }) => levels);
+    byId("simulation", HTMLElement).hidden = !first;
     const x = { label: axisLabels[textIn("simulation-noise")] };
-    plot.show(series && { x, y: { label: "Recalled, %", range: [0, 100] }, series });
+    plot.show(first && { x, y: { label: "Recalled, %", range: [0, 100] }, series: curves.map(seriesOf) });
     const unfinished = simulation.busy ? "Running…" : "Stopped before the end.";
-    byId("simulation-status", HTMLElement).textContent = [whole ? method : unfinished, ...notes].join(" ");
+    const status = whole ? `${counted(first.trials, "trial")} ${method}` : unfinished;
+    const failures = curves.flatMap(({ label, failure }) => (failure ? [`${label}: ${failure}`] : []));
+    byId("simulation-status", HTMLElement).textContent = [status, ...failures].join(" ");
+    byId("simulation-figures", HTMLElement).replaceChildren(...listing("simulation", curves.flatMap(rowsOf)));
   },
 );
 
-onControls({ simulate });
+onControls({ "simulation-form": simulate });

@@ -1,48 +1,52 @@
 // The study of the models: damage the chosen code, and watch it come back.
 
-/** @import { Iteration, Recall, RecallLine } from "../../api" */
+/** @import { Iteration, RecallLine } from "../../api" */
+/** @import { Answer } from "./result.js" */
 import { lines, path } from "../lib/api.js";
-import { byId } from "../lib/dom.js";
+import { byId, table } from "../lib/dom.js";
 import { act, Job, onControls } from "../lib/jobs.js";
 import { storeAndOpen } from "../lib/shelf.js";
 import { derive, network, state } from "../lib/state.js";
 import { chosenCode } from "./codes.js";
 import { loadCodebook, loadShapes } from "./examples.js";
-import { models } from "./models.js";
+import { chosenDynamics, ownParameters } from "./models.js";
 import { decode, encode } from "./pattern.js";
 import { Playback } from "./playback.js";
 import { Probe } from "./probe.js";
-import { showResult } from "./result.js";
+import { nearness, showVerdict } from "./result.js";
 
 const study = byId("study", HTMLDetailsElement);
 const model = byId("model", HTMLSelectElement);
+const inside = byId("trace-inside", HTMLInputElement);
+const candidatesShown = 5;
 const playback = new Playback();
 export const probe = new Probe(() => act(recall));
 
-/** @type {Job<{result: Recall, iterations: Iteration[]}>} */
-const trace = new Job("Recalling…", () => [state.revision, probe.version, model.value]);
+/** @type {Job<{answer: Answer, iterations: Iteration[]}>} */
+const trace = new Job("Recalling…", () => [
+  state.revision,
+  probe.version,
+  model.value,
+  ownParameters(),
+  inside.checked,
+]);
 
 function recall() {
   const target = network();
   if (!target || probe.cells.every((cell) => cell === null)) return;
   trace.start(async (signal, show) => {
-    const { dynamics } = models[target.kind][model.selectedIndex];
-    const json = { probe: encode(probe.cells, target.kind), dynamics };
+    const include = inside.checked ? ["sum", "spectrum"] : undefined;
+    const json = { probe: encode(probe.cells, target.kind), dynamics: chosenDynamics(), include };
     /** @type {AsyncGenerator<RecallLine>} */
     const steps = lines({ method: "POST", path: path("networks", target.name, "recall", "trace"), json, signal });
     /** @type {Iteration[]} */
     const iterations = [];
     for await (const line of steps) {
       if (line.type === "iteration") iterations.push(line);
-      else show({ result: line, iterations });
+      else show({ answer: { result: line, probe: json.probe, options: target.defaults }, iterations });
     }
   });
 }
-
-derive(
-  () => [network()?.kind],
-  () => model.replaceChildren(...models[network()?.kind ?? "binary"].map(({ label }) => new Option(label))),
-);
 
 derive(
   () => [network()?.length, chosenCode(), study.open],
@@ -54,12 +58,18 @@ derive(
   },
 );
 
+/** @param {Answer} answer */
+function showAnswer(answer) {
+  const nearest = answer.result.candidates.slice(0, candidatesShown);
+  return [...showVerdict(answer), table(nearest.map((code) => ({ "Nearest codes": code.id, ...nearness(code) })))];
+}
+
 derive(
   () => [trace.value, network()?.length],
   () => {
     const [target, code] = [network(), chosenCode()];
-    const { result, iterations = [] } = trace.value ?? {};
-    byId("recall-answer", HTMLElement).replaceChildren(...(result ? showResult(result, target?.defaults ?? {}) : []));
+    const { answer, iterations = [] } = trace.value ?? {};
+    byId("recall-answer", HTMLElement).replaceChildren(...(answer ? showAnswer(answer) : []));
     const length = target?.length ?? 1;
     playback.play(length, iterations, code && { id: code.id, cells: decode(code, length) });
   },
@@ -79,4 +89,5 @@ onControls({
   "example-codebook": () => tryExample(loadCodebook),
   recall,
 });
-model.onchange = () => act(recall);
+for (const setting of [model, inside, byId("own-model", HTMLFormElement)])
+  setting.addEventListener("change", () => act(recall));

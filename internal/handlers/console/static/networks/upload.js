@@ -1,21 +1,25 @@
 // Uploading files of codes, with a progress bar and a line for each.
 
 /** @import { Stored } from "../../api" */
-import { json, path } from "../lib/api.js";
+/** @import { Note } from "../lib/dom.js" */
+import { json, path, query } from "../lib/api.js";
 import { byId, counted, messageOf, note } from "../lib/dom.js";
+import { numberIn } from "../lib/fields.js";
 import { onFiles, typed } from "../lib/files.js";
 import { Job } from "../lib/jobs.js";
 import { refresh } from "../lib/shelf.js";
-import { derive, state } from "../lib/state.js";
+import { Choice, derive, state } from "../lib/state.js";
 
-/** @typedef {{text: string, warning?: boolean}} Note */
-
-/** @type {Job<{notes: Note[], sent?: number}>} */
+/** @type {Job<{notes: Note[], sent: number} | undefined>} */
 const uploads = new Job("Uploading…", () => [], { writes: true });
+/** What the last upload did, until something else changes the codes. */
+const report = new Choice(/** @type {Note[]} */ ([]), () => [state.revision]);
 
 /** @param {File[]} files */
 function upload(files) {
+  const { visit } = state;
   const route = path("networks", state.name, "codes");
+  const numbered = route + query({ first_id: numberIn("upload-first") });
   const replace = byId("upload-replace", HTMLInputElement);
   const replacing = replace.checked;
   if (replacing && !confirm(`Replace every code in ${state.name} with those in ${files[0].name}?`)) return;
@@ -27,11 +31,13 @@ function upload(files) {
       const onProgress = (/** @type {number} */ sent) => show({ notes: [...notes, { text: `${file.name}…` }], sent });
       onProgress(0);
       const method = replacing && file === files[0] ? "PUT" : "POST";
+      const body = typed(file, "text/csv");
+      const target = body.type === "application/x-npy" ? numbered : route;
       try {
         /** @type {Stored} */
-        const stored = await json({ method, path: route, file: typed(file, "text/csv"), onProgress, signal });
+        const stored = await json({ method, path: target, file: body, onProgress, signal });
         const replaced = stored.replaced.toLocaleString("en-GB");
-        const rest = method === "PUT" ? " All others were deleted." : "";
+        const rest = method === "PUT" ? ` ${counted(stored.deleted, "other")} deleted.` : "";
         notes.push({ text: `${file.name}: ${counted(stored.created, "code")} added, ${replaced} replaced.${rest}` });
       } catch (error) {
         const why = signal.aborted ? "Stopped. It is stored only if all of it had arrived." : messageOf(error);
@@ -39,15 +45,17 @@ function upload(files) {
       }
       if (signal.aborted) break;
     }
-    show({ notes });
-    await refresh();
+    show(undefined);
+    const refreshed = refresh();
+    if (state.visit === visit) report.value = notes;
+    await refreshed;
   });
 }
 
 derive(
-  () => [uploads.value],
+  () => [uploads.value, report.value],
   () => {
-    const { notes = [], sent } = uploads.value ?? {};
+    const { notes = report.value, sent } = uploads.value ?? {};
     byId("upload-status", HTMLElement).replaceChildren(...notes.map(note));
     const bar = byId("upload-progress", HTMLProgressElement);
     bar.hidden = sent === undefined;

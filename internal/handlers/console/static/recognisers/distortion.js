@@ -7,8 +7,6 @@ import { extent } from "../lib/plot.js";
 const tempo = slider("tempo", (times) => `${times.toFixed(2)}×`);
 const jitter = slider("jitter", (ms) => `±${ms} ms`);
 
-export const distortionSliders = [tempo, jitter];
-
 /**
  * @param {FeatureEvent[]} events
  * @returns {FeatureEvent[]}

@@ -2,20 +2,25 @@
 
 /** @import { Detection, StreamLine } from "../../api" */
 /** @import { Microphone } from "./microphone.js" */
-import { parseLine, path } from "../lib/api.js";
+import { parseLine, path, query } from "../lib/api.js";
+import { mount } from "../lib/controls.js";
 import { showCommand } from "../lib/curl.js";
 import { byId } from "../lib/dom.js";
+import { contentsOf } from "../lib/fields.js";
 import { Job } from "../lib/jobs.js";
 import { currentKey } from "../lib/key.js";
 import { derive, state } from "../lib/state.js";
 import { onMicrophone } from "./microphone.js";
+import { listeningControl, listeningParameters } from "./options.js";
 import { showDetection } from "./result.js";
 
 const detectionsShown = 50;
 const backlogBytes = 1 << 20;
 
+const form = byId("live-form", HTMLFormElement);
+const options = mount("live-options", listeningControl());
 /** @type {Job<Detection[]>} */
-const live = new Job("Listening…");
+const live = new Job("Listening…", () => [state.revision, contentsOf(form)]);
 
 /**
  * Streams until the microphone is stopped or the server ends it.
@@ -25,7 +30,8 @@ const live = new Job("Listening…");
  * @returns {Promise<void>}
  */
 function listen(microphone, signal, show) {
-  const route = `${path("recognisers", state.name, "stream")}?encoding=s16le&rate=${microphone.rate}`;
+  const parameters = { encoding: "s16le", rate: microphone.rate, ...listeningParameters(options.read()) };
+  const route = path("recognisers", state.name, "stream") + query(parameters);
   showCommand({ method: "PUT", path: route }, `arecord -q -t raw -f S16_LE -r ${microphone.rate}`);
   const socket = new WebSocket(new URL(route, document.baseURI).href.replace(/^http/, "ws"), subprotocols());
   signal.addEventListener("abort", () => socket.close());
@@ -67,7 +73,7 @@ derive(
   () => [live.value, live.busy],
   () => {
     let status = "Spots taught words in the microphone's sound as you speak.";
-    if (live.value) status = live.busy ? "Listening…" : "Stopped.";
+    if (live.value) status = live.busy ? "Listening…" : `Stopped.${live.value.length > 0 ? "" : " Nothing matched."}`;
     byId("live-status", HTMLElement).textContent = status;
     byId("detections", HTMLElement).replaceChildren(...(live.value ?? []).map(showDetection));
   },

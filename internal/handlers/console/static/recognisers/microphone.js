@@ -14,6 +14,8 @@ import { Choice, derive, state } from "../lib/state.js";
  * @property {() => void} stop
  */
 
+const longestStartMs = 10_000;
+
 /** The button that has the microphone. It lapses with the page, so the microphone never stays on unseen. */
 const inUse = new Choice(/** @type {{id: string, stop: () => void} | undefined} */ (undefined));
 /** @type {typeof inUse.value} */
@@ -113,5 +115,19 @@ async function open(button, use) {
     microphone.onBlock(block);
   };
   context.createMediaStreamSource(stream).connect(capture);
+  await Promise.race([running(context), stopped]);
   return microphone;
+}
+
+/**
+ * Waits for sound to flow. In Firefox it never does on a device that has no sound output.
+ * @param {AudioContext} context
+ * @returns {Promise<void>}
+ */
+function running(context) {
+  const failure = "The browser's sound did not start. It may need a loudspeaker or headphones. Drop a file instead.";
+  return new Promise((resolve, reject) => {
+    context.resume().then(resolve, reject);
+    setTimeout(() => reject(new Error(failure)), longestStartMs);
+  });
 }

@@ -2,50 +2,67 @@
 
 /** @import { Detection, FeatureEvent, Heard, Recognition, RecognitionLine, StreamLine } from "../../api" */
 /** @import { Call } from "../lib/api.js" */
+/** @import { Clip, Format } from "./clips.js" */
 /** @import { ColumnTrace } from "./workings.js" */
-import { json, lines, path, Refusal, send } from "../lib/api.js";
+import { json, lines, path, query } from "../lib/api.js";
+import { mount } from "../lib/controls.js";
 import { byId, reveal } from "../lib/dom.js";
-import { anyAudio, fileOf, onFiles, typed } from "../lib/files.js";
+import { contentsOf, numberIn } from "../lib/fields.js";
+import { onFiles } from "../lib/files.js";
 import { act, Job, onControls } from "../lib/jobs.js";
+import { Refusal } from "../lib/refusal.js";
 import { storeAndOpen } from "../lib/shelf.js";
 import { Choice, derive, recogniser, state } from "../lib/state.js";
-import { distort, distortionSliders } from "./distortion.js";
+import { clipOf, fetchExample, formatControl } from "./clips.js";
+import { distort } from "./distortion.js";
 import { loadSweeps } from "./examples.js";
 import { onMicrophone } from "./microphone.js";
+import { listeningControl, listeningParameters } from "./options.js";
 import { record } from "./recording.js";
 import { showRecognition, showSpotted } from "./result.js";
 import { showWorkings } from "./workings.js";
 
-/**
- * @typedef {Pick<Call, "file" | "json">} Clip
- * @typedef {{result?: Recognition, spotted?: Detection[], heard?: Heard, columns?: ColumnTrace[]}} Outcome
- */
+/** @typedef {{result?: Recognition, spotted?: Detection[], heard?: Heard, columns?: ColumnTrace[]}} Outcome */
 
 const study = byId("word-study", HTMLDetailsElement);
 const model = byId("word-model", HTMLSelectElement);
 const lateral = byId("lateral", HTMLInputElement);
+const forms = ["try-form", "word-study-form"].map((id) => byId(id, HTMLFormElement));
+const options = mount("try-options", listeningControl());
+const fileFormat = mount("try-format", formatControl());
 const answer = byId("word-answer", HTMLElement);
 
 /** Gives the clip that was tried last, for when a setting changes. */
 const source = new Choice(/** @type {((signal: AbortSignal) => Promise<Clip>) | undefined} */ (undefined));
-const settings = () => [study.open, model.value, lateral.checked, ...distortionSliders.map(({ value }) => value)];
 /** @type {Job<Outcome>} */
-const recognition = new Job("Recognising…", () => [state.revision, source.value, ...settings()]);
+const recognition = new Job("Recognising…", () => [state.revision, source.value, study.open, ...forms.map(contentsOf)]);
 const recording = new Job("Recording…");
 
+/** The model can be chosen only while the workings are open, so no hidden setting changes an answer. */
+const isSpiking = () => study.open && model.value === "spiking";
+
 /**
- * The model can be chosen only while the workings are open, so no hidden setting changes an answer.
+ * @param {string} route
+ * @param {Clip} clip
+ * @param {AbortSignal} signal
+ * @returns {Call}
+ */
+function callWith(route, { body, raw }, signal) {
+  const spiking = isSpiking() && { model: "spiking", lateral: lateral.checked, seed: numberIn("spiking-seed") };
+  const parameters = { ...listeningParameters(options.read()), ...raw, ...spiking };
+  return { method: "POST", path: route + query(parameters), ...body, signal };
+}
+
+/**
  * @param {string} route
  * @param {Clip} clip
  * @param {AbortSignal} signal
  * @returns {Promise<Outcome>}
  */
 async function recognise(route, clip, signal) {
-  if (!study.open) return { result: await json({ method: "POST", path: `${route}/recognise`, ...clip, signal }) };
-  const options = new URLSearchParams({ model: model.value });
-  if (model.value === "spiking" && !lateral.checked) options.set("lateral", "false");
+  if (!study.open) return { result: await json(callWith(`${route}/recognise`, clip, signal)) };
   /** @type {AsyncGenerator<RecognitionLine>} */
-  const trace = lines({ method: "POST", path: `${route}/recognise/trace?${options}`, ...clip, signal });
+  const trace = lines(callWith(`${route}/recognise/trace`, clip, signal));
   /** @type {Outcome & {columns: ColumnTrace[]}} */
   const outcome = { columns: [] };
   for await (const line of trace) {
@@ -59,7 +76,7 @@ async function recognise(route, clip, signal) {
 }
 
 /**
- * Listens through a recording that is no one word, since it may hold some.
+ * Listens through a clip that is no one word, since it may hold some. The spiking model cannot.
  * @param {string} route
  * @param {Clip} clip
  * @param {AbortSignal} signal
@@ -67,9 +84,9 @@ async function recognise(route, clip, signal) {
 async function spot(route, clip, signal) {
   /** @type {Detection[]} */
   const detections = [];
-  if (recogniser()?.input !== "audio") return detections;
+  if (isSpiking()) return detections;
   /** @type {AsyncGenerator<StreamLine>} */
-  const stream = lines({ method: "POST", path: `${route}/stream`, ...clip, quiet: true, signal });
+  const stream = lines({ ...callWith(`${route}/stream`, clip, signal), quiet: true });
   for await (const line of stream) if (line.type === "detection") detections.push(line);
   return detections;
 }
@@ -93,20 +110,23 @@ function tryAgain() {
   });
 }
 
-/** @param {File} file */
-function tryFile(file) {
-  source.value = async () => ({ file: typed(file, anyAudio) });
+/**
+ * @param {File} file
+ * @param {() => Format | undefined} [format] Is asked at each try, so that a wrong format can be put right.
+ */
+function tryFile(file, format) {
+  source.value = (signal) => clipOf(file, format?.(), signal);
   tryAgain();
 }
 
 /** @param {string} route The example's. */
 export function tryExample(route) {
   source.value = async (signal) => {
-    const response = await send({ method: "GET", path: route, quiet: true, signal });
-    if (recogniser()?.input === "audio") return { file: await fileOf(response) };
+    const clip = await fetchExample(route, signal);
+    if (recogniser()?.input === "audio") return clip;
     /** @type {{events: FeatureEvent[]}} */
-    const { events } = await response.json();
-    return { json: { events: distort(events) } };
+    const { events } = JSON.parse(await clip.body.file.text());
+    return { body: { json: { events: distort(events) } } };
   };
   tryAgain();
 }
@@ -115,11 +135,11 @@ derive(
   () => [recognition.value],
   () => {
     const { result, spotted = [], heard, columns = [] } = recognition.value ?? {};
-    const threshold = heard?.threshold ?? recogniser()?.threshold ?? 0;
-    answer.replaceChildren(...(result ? showRecognition(result, threshold) : []), ...showSpotted(spotted));
+    const thresholds = { asked: options.read()?.threshold, usual: heard?.threshold ?? recogniser()?.threshold ?? 0 };
+    answer.replaceChildren(...(result ? showRecognition(result, thresholds) : []), ...showSpotted(spotted));
     byId("workings", HTMLElement).hidden = !heard;
     if (heard) showWorkings(heard, columns);
-    if (recognition.value && !study.open) reveal(answer);
+    reveal(answer);
   },
 );
 
@@ -132,9 +152,9 @@ function trySweeps() {
 }
 
 onControls({ "recognisers-start": trySweeps, "example-sweeps": trySweeps });
-for (const setting of [model, lateral, ...distortionSliders]) setting.onchange = () => act(tryAgain);
+for (const form of forms) form.onchange = () => form.reportValidity() && act(tryAgain);
 study.ontoggle = () => recognition.busy || recognition.value || tryAgain();
-onFiles("try-file", ([file]) => tryFile(file));
+onFiles("try-file", ([file]) => tryFile(file, fileFormat.read));
 onMicrophone("try-record", recording, () => {
   source.value = undefined;
   return async (microphone, signal) => tryFile(await record(microphone, signal));

@@ -1,18 +1,21 @@
 // Teaching examples and counter-examples, and what the server made of them.
 
 /** @import { Taught } from "../../api" */
-import { json, path, send } from "../lib/api.js";
-import { byId, messageOf, note } from "../lib/dom.js";
+/** @import { Clip, Format } from "./clips.js" */
+/** @import { Note } from "../lib/dom.js" */
+import { json, path, query } from "../lib/api.js";
+import { mount } from "../lib/controls.js";
+import { byId, messageOf, note, reveal } from "../lib/dom.js";
 import { textIn } from "../lib/fields.js";
-import { anyAudio, fileOf, onFiles, typed } from "../lib/files.js";
+import { onFiles } from "../lib/files.js";
 import { Job } from "../lib/jobs.js";
 import { refresh } from "../lib/shelf.js";
 import { Choice, derive, state } from "../lib/state.js";
+import { clipOf, fetchExample, formatControl } from "./clips.js";
 import { onMicrophone } from "./microphone.js";
 import { record } from "./recording.js";
 
-/** @typedef {{text: string, warning?: boolean}} Note */
-
+const fileFormat = mount("teach-format", formatControl());
 const teaching = new Job("Teaching…", () => [], { writes: true });
 const recording = new Job("Recording…");
 const checking = new Job("Checking…", () => [state.revision]);
@@ -31,10 +34,21 @@ function warningsOf({ examples }) {
 }
 
 /**
+ * @param {string} route
+ * @param {Clip} clip
+ * @param {{signal: AbortSignal, quiet?: boolean}} how
+ * @returns {Promise<Taught>}
+ */
+function post(route, { body, raw }, how) {
+  return json({ method: "POST", path: route + query({ ...raw }), ...body, ...how });
+}
+
+/**
  * @param {string | undefined} word
  * @param {File[]} files
+ * @param {Format} [format]
  */
-function teach(word, files) {
+function teach(word, files, format) {
   const { visit } = state;
   const route = examplesPath(word);
   const as = word ?? "a counter-example";
@@ -44,8 +58,7 @@ function teach(word, files) {
     const said = [];
     for (const file of files) {
       try {
-        /** @type {Taught} */
-        const taught = await json({ method: "POST", path: route, file: typed(file, anyAudio), signal });
+        const taught = await post(route, await clipOf(file, format, signal), { signal });
         const [{ start, end }] = taught.examples;
         const kept = `kept ${start.toFixed(2)} to ${end.toFixed(2)} s as ${as}.`;
         const text = taught.created > 0 ? kept : `already taught as ${as}, so nothing was added.`;
@@ -70,22 +83,26 @@ function teach(word, files) {
 export function review(word, route, name) {
   notes.value = [];
   checking.start(async (signal) => {
-    const file = await fileOf(await send({ method: "GET", path: route, quiet: true, signal }));
-    const warnings = warningsOf(await json({ method: "POST", path: examplesPath(word), file, quiet: true, signal }));
+    const clip = await fetchExample(route, signal);
+    const warnings = warningsOf(await post(examplesPath(word), clip, { signal, quiet: true }));
     signal.throwIfAborted();
     notes.value = [{ text: warnings.length > 0 ? `About ${name}:` : `Nothing is wrong with ${name}.` }, ...warnings];
   });
 }
 
 /** Reads what is to be taught, before any recording starts. It gives nothing if the word is missing. */
-function lesson() {
+function wordToTeach() {
   if (byId("teach-counter", HTMLInputElement).checked) return { word: undefined };
   return byId("word", HTMLInputElement).reportValidity() ? { word: textIn("word") } : undefined;
 }
 
 derive(
   () => [notes.value],
-  () => byId("teach-status", HTMLElement).replaceChildren(...notes.value.map(note)),
+  () => {
+    const status = byId("teach-status", HTMLElement);
+    status.replaceChildren(...notes.value.map(note));
+    reveal(status);
+  },
 );
 derive(
   () => [byId("teach-counter", HTMLInputElement).checked],
@@ -95,11 +112,11 @@ derive(
 );
 
 onFiles("teach-files", (files) => {
-  const wanted = lesson();
-  if (wanted) teach(wanted.word, files);
+  const wanted = wordToTeach();
+  if (wanted) teach(wanted.word, files, fileFormat.read());
   else notes.value = [{ text: "First type the word that these are examples of.", warning: true }];
 });
 onMicrophone("teach-record", recording, () => {
-  const wanted = lesson();
+  const wanted = wordToTeach();
   return wanted && (async (microphone, signal) => teach(wanted.word, [await record(microphone, signal)]));
 });

@@ -1,16 +1,26 @@
 // A recogniser's words and counter-examples: listing, playing and deleting them.
 
-/** @import { Example } from "../../api" */
-import { path, send } from "../lib/api.js";
+/** @import { Example, Word } from "../../api" */
+import { path } from "../lib/api.js";
 import { byId, html } from "../lib/dom.js";
+import { save } from "../lib/files.js";
 import { act, Job } from "../lib/jobs.js";
-import { change } from "../lib/shelf.js";
+import { describeMetadata } from "../lib/metadata.js";
+import { confirmAndDelete } from "../lib/shelf.js";
 import { derive, recogniser, state } from "../lib/state.js";
+import { fetchExample } from "./clips.js";
 import { tryExample } from "./recognise.js";
 import { editWord } from "./settings.js";
 import { examplesPath, review } from "./teaching.js";
 
 const playing = new Job("Playing…");
+const fetching = new Job("Fetching…");
+
+/**
+ * The endings of files, where they are not the subtype of their media type.
+ * @type {Record<string, string>}
+ */
+const endings = { "octet-stream": "raw", mpeg: "mp3", mp4: "m4a" };
 
 /**
  * @param {string} text
@@ -19,15 +29,20 @@ const playing = new Job("Playing…");
  * @param {string} [className]
  */
 function button(text, ariaLabel, start, className = "") {
-  return html("button", { type: "button", ariaLabel, className, onclick: () => act(start) }, text);
+  return html("button", { type: "button", ariaLabel, title: ariaLabel, className, onclick: () => act(start) }, text);
 }
 
 /**
- * @param {string} name
+ * Saves an example as it was sent.
  * @param {string} route
+ * @param {string} name
  */
-function remove(name, route) {
-  if (confirm(`Delete ${name}?`)) change(() => send({ method: "DELETE", path: route }));
+function download(route, name) {
+  fetching.start(async (signal) => {
+    const { file } = (await fetchExample(route, signal, { quiet: false })).body;
+    const subtype = file.type.split("/")[1];
+    save(file, `${name}.${endings[subtype] ?? subtype}`);
+  });
 }
 
 /**
@@ -37,7 +52,8 @@ function remove(name, route) {
  */
 function play(route, { start, end }) {
   playing.start(async (signal) => {
-    const bytes = await (await send({ method: "GET", path: route, signal })).arrayBuffer();
+    const { body } = await fetchExample(route, signal, { quiet: false });
+    const bytes = await body.file.arrayBuffer();
     const context = new AudioContext();
     try {
       const buffer = await context.decodeAudioData(bytes).catch(() => {
@@ -74,22 +90,23 @@ function chip(word, example, number) {
     button("Play", `Play ${name}`, () => play(route, example), "for-audio"),
     button("Try", `Try ${name}`, () => tryExample(route)),
     button("Check", `Check ${name}`, () => review(word, route, name)),
-    button("×", `Delete ${name}`, () => remove(name, route)),
+    button("↓", `Save ${name} as a file`, () => download(route, name)),
+    button("×", `Delete ${name}`, () => confirmAndDelete(name, route)),
   );
 }
 
-/**
- * @param {string | undefined} word
- * @param {Example[]} examples
- */
-function row(word, examples) {
+/** @param {Omit<Word, "word"> & {word?: string}} taught With no word, the counter-examples. */
+function row({ word, examples, threshold, metadata }) {
   const name = word === undefined ? "all the counter-examples" : `the word ${word}`;
   const route = word === undefined ? examplesPath(word) : path("recognisers", state.name, "words", word);
   const item = html("li", {}, html("strong", {}, word ?? "Not a word"));
   item.append(...examples.map((example, i) => chip(word, example, i + 1)));
-  if (word !== undefined)
+  const own = [threshold === undefined ? "" : `needs ${threshold}`, describeMetadata(metadata)];
+  item.append(html("span", { className: "hint" }, own.filter(Boolean).join("; ")));
+  if (word !== undefined) {
     item.append(button("Settings", `Settings of ${word}`, () => editWord(word), "quiet for-owner"));
-  item.append(button("Delete", `Delete ${name}`, () => remove(name, route), "quiet for-owner"));
+  }
+  item.append(button("Delete", `Delete ${name}`, () => confirmAndDelete(name, route), "quiet for-owner"));
   return item;
 }
 
@@ -98,7 +115,8 @@ derive(
   () => {
     const { input, words = [], counter_examples: counter = [] } = recogniser() ?? {};
     byId("recognisers-open", HTMLElement).dataset.input = input;
-    byId("words", HTMLElement).replaceChildren(...words.map(({ word, examples }) => row(word, examples)));
-    byId("counter-examples", HTMLElement).replaceChildren(...(counter.length > 0 ? [row(undefined, counter)] : []));
+    byId("words", HTMLElement).replaceChildren(...words.map(row));
+    byId("words-none", HTMLElement).hidden = words.length > 0;
+    byId("counter-examples", HTMLElement).replaceChildren(...(counter.length > 0 ? [row({ examples: counter })] : []));
   },
 );

@@ -1,0 +1,100 @@
+package browser
+
+import (
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/engram/engram/acceptance/internal/rig"
+)
+
+func lookingUpWhatIsTyped(p tab) {
+	p.openHashes()
+	p.wait("#network-rule", "within 6 bits")
+	p.press("#lookup", "9e3779b97f4a7c14"+enter)
+	p.wait("#lookup-answer .verdict", "twinmatch")
+	p.wait("#lookup-answer dl", "post: 1790123456789012345")
+	p.inspect("lookup")
+
+	p.retype("#lookup", "0123456789abcde")
+	p.checkEmpty("#lookup-answer")
+	p.press("#lookup", "f"+enter)
+	p.wait("#lookup-answer", "No code lies within 6 bits")
+	p.retype("#lookup", "0123"+enter)
+	p.wait("#notice", "The pattern has 4 hex digits")
+}
+
+func lookingUpWithOptions(p tab) {
+	p.openHashes()
+	// This is the code h05, rotated by one hex digit.
+	p.press("#lookup", hash(5)[15:]+hash(5)[:15]+enter)
+	p.wait("#lookup-answer .verdict", "no match")
+	p.click("#lookup-form summary")
+	p.press(option("#lookup-form", "max_shift"), "4"+enter)
+	p.wait("#lookup-answer tbody tr", "h051.00004")
+
+	p.addCondition("#lookup-form", "video", "is not", "v0")
+	p.checkEmpty("#lookup-answer")
+	p.press("#lookup", enter)
+	p.wait("#lookup-answer .verdict", "no match")
+	p.wait("#lookup-answer", "among the codes where video is not v0")
+
+	p.press(option("#lookup-form", "max_distance"), "40"+enter)
+	p.wait("#lookup-answer .badge:not(.good)", "doubtful")
+	p.inspect("options")
+	p.press(option("#lookup-form", "max_false_match"), "0.01"+enter)
+	p.wait("#lookup-answer", "no better than something unrelated")
+	p.click("#lookup-form summary")
+	p.wait("#lookup-form .in-use", "")
+}
+
+// A model with no rule settles on the one code that there is, however little of the probe is known.
+func aModelsLuckyMatchIsDoubtful(p tab) {
+	server := rig.Start(p.t, "")
+	server.Do(p.t, "PUT", "/v1/networks/one", `{"length":16}`)
+	server.Do(p.t, "POST", "/v1/networks/one/codes", `{"codes":[{"id":"only","hex":"f00f"}]}`)
+	p.visit(server.URL)
+	p.click("#lookup-form summary")
+	p.set(option("#lookup-form", "model"), "hopfield")
+	p.press("#lookup", "11??????????????"+enter)
+	p.wait("#lookup-answer .badge:not(.good)", "doubtful")
+}
+
+func lookingUpMany(p tab) {
+	server := p.openHashes()
+	server.Do(p.t, "POST", "/v1/networks/hashes/codes", `{"codes":[{"id":"=1+1, \"é\"","hex":"00000000ffffffff"}]}`)
+	p.set("#lookup", hash(31)+"\n"+hash(32)+"\n0123\n"+hash(55))
+	p.press("#lookup", enter)
+	p.wait("#notice", "Pattern 3 has 4 hex digits")
+	p.set("#lookup", hash(31)+"\n"+hash(32)+"\n"+hash(55))
+	p.set("#lookup-mode", "let them vote")
+	p.press("#lookup-group", "video"+enter)
+	p.wait("#lookup-answer tbody tr:first-child", "v322h3")
+	p.inspect("votes")
+
+	var file strings.Builder
+	file.WriteString("id,hex\r\nformula,00000000ffffffff\r\n")
+	for i := range 300 {
+		fmt.Fprintf(&file, "upload %d,%s\r\n", i, hash(i))
+	}
+	p.set("#lookup-mode", "answer each")
+	p.choose("#lookup-file", writeFile(p.t, "probes.csv", file.String()))
+	p.wait("#lookup-answer .verdict", "101 of 301 match")
+	p.inspect("batch")
+	saved := strings.TrimPrefix(p.download("#lookup-answer button", "answers.csv"), "\ufeff")
+	rows, err := csv.NewReader(strings.NewReader(saved)).ReadAll()
+	rig.Must(p.t, err)
+	if len(rows) != 302 {
+		p.t.Fatalf("the file has %d rows, want a header and 301", len(rows))
+	}
+	for i, want := range map[int][]string{
+		1:   {"formula", "match", `'=1+1, "é"`},
+		44:  {"upload 42", "match", "h42"},
+		301: {"upload 299", "no match", ""},
+	} {
+		if !slices.Equal(rows[i][:3], want) {
+			p.t.Errorf("row %d is %q, want it to start %q", i, rows[i], want)
+		}
+	}
+}
