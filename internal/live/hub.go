@@ -65,8 +65,14 @@ func (h *Hub) Open(ctx context.Context, options recogniser.Options, recognisers 
 }
 
 // Recognise hears a whole utterance that a live client has sent, by the recogniser's
-// own rules, and counts it in the metrics as a clip.
+// own rules, and counts it in the metrics as a clip. A long one takes turns as a replayed
+// recording does, and a command is heard at once.
 func (h *Hub) Recognise(ctx context.Context, r *store.Recogniser, u *recogniser.Utterance) (recogniser.Result, error) {
+	const workPerSecond = time.Millisecond
+	pacer := newPacer(h.turns, time.Duration(u.Seconds()*float64(workPerSecond)))
+	pacer.beginWork()
+	defer pacer.endWork()
+
 	began := time.Now()
 	vocabulary, err := r.Vocabulary()
 	if err != nil {

@@ -22,6 +22,11 @@ type pacer struct {
 	since   time.Time // the last call of beginWork or endWork
 }
 
+// newPacer returns the pacer of work that comes all at once, and is expected to take so long.
+func newPacer(turns chan struct{}, expected time.Duration) pacer {
+	return pacer{turns: turns, debt: expected, since: time.Now()}
+}
+
 // beginWork ends a wait. A stream that is in debt first waits for a turn.
 func (p *pacer) beginWork() {
 	p.debt = max(0, p.debt-p.lap()/waitPerWork)

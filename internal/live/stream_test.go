@@ -7,11 +7,13 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/engram/engram/internal/engine/recogniser"
+	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/clip"
 	"github.com/engram/engram/internal/metrics"
 	"github.com/engram/engram/internal/store"
@@ -35,11 +37,12 @@ func (replay) Interrupt()                      {}
 func (replay) Begin()                          {}
 func (r replay) Detect(recogniser.Match) error { return r.detect() }
 
-func TestAClientThatStopsReadingStopsOnlyItsOwnInput(t *testing.T) {
-	const times = 40
+// hubWithOneTurn returns a hub, a recogniser of one word, and the file that taught it.
+func hubWithOneTurn(t *testing.T) (*Hub, *store.Recogniser, []byte) {
+	t.Helper()
 	word := must(os.ReadFile(filepath.Join(testenv.Root(), "samples", "lights-1.wav")))
 	things := must(store.Open(t.Context(), store.Config{Location: store.Memory}))
-	defer things.Close()
+	t.Cleanup(func() { _ = things.Close() })
 	home, _, err := things.PutRecogniser(t.Context(), "home", store.RecogniserSettings{})
 	if err != nil {
 		t.Fatal(err)
@@ -51,6 +54,36 @@ func TestAClientThatStopsReadingStopsOnlyItsOwnInput(t *testing.T) {
 	}
 	hub := NewHub(things, metrics.New(prometheus.NewRegistry()), 2)
 	hub.turns = make(chan struct{}, 1)
+	return hub, home, word
+}
+
+func TestALongUtteranceTakesATurnAndACommandDoesNot(t *testing.T) {
+	hub, home, _ := hubWithOneTurn(t)
+	synctest.Test(t, func(t *testing.T) {
+		hub.turns = make(chan struct{}, 1) // Only a channel of the bubble's own counts as blocking.
+		hub.turns <- struct{}{}
+		heard := make(chan int, 2)
+		for _, seconds := range []int{3, 30} {
+			go func() {
+				must(hub.Recognise(t.Context(), home, recogniser.FromSamples(make([]float32, seconds*audio.Rate))))
+				heard <- seconds
+			}()
+		}
+		synctest.Wait()
+		if len(heard) != 1 || <-heard != 3 {
+			t.Error("while the turn was taken, the command alone should have been heard")
+		}
+		<-hub.turns
+		synctest.Wait()
+		if len(heard) != 1 || len(hub.turns) != 0 {
+			t.Error("the long utterance should have been heard, and have given its turn back")
+		}
+	})
+}
+
+func TestAClientThatStopsReadingStopsOnlyItsOwnInput(t *testing.T) {
+	const times = 40
+	hub, home, word := hubWithOneTurn(t)
 	listen := func(input *bytes.Reader, detect func() error) (int, error) {
 		stream := must(hub.Open(t.Context(), recogniser.Options{}, home))
 		defer stream.Close()

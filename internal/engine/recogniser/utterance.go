@@ -58,6 +58,9 @@ func FromEvents(events []features.Event, s Settings) (*Utterance, error) {
 	return &Utterance{pattern: coincidence.NewPattern(events, s.source())}, nil
 }
 
+// Seconds returns the length of the audio, or 0 for events.
+func (u *Utterance) Seconds() float64 { return float64(len(u.samples)) / features.Rate }
+
 // silent reports whether the utterance has no events, or no sound but steady noise.
 func (u *Utterance) silent() bool {
 	if u.pattern != nil {
