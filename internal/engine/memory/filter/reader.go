@@ -1,44 +1,30 @@
 package filter
 
-import (
-	"bytes"
-
-	"github.com/go-json-experiment/json/jsontext"
-)
+import "github.com/go-json-experiment/json/jsontext"
 
 // Reader finds what metadata has under a key. The zero value is ready, for one
 // goroutine. Whatever it passes to a visit lasts until that returns.
 type Reader struct {
-	source  bytes.Buffer
-	decoder jsontext.Decoder
-	name    []byte
-	term    []byte
-	number  []byte
-	failed  bool
+	scanner
+	name   []byte
+	term   []byte
+	number []byte
 }
-
-var unchecked = jsontext.AllowDuplicateNames(true)
 
 // Values visits each scalar under a key, or in an array there, and reports
 // whether the key is present. A dot in the key may be part of a name, or lead
 // into an object or an array of objects.
 func (r *Reader) Values(metadata []byte, key string, visit func(scalar jsontext.Value)) (present bool) {
-	if len(metadata) == 0 {
-		return false
-	}
-	r.source = *bytes.NewBuffer(metadata)
-	r.decoder.Reset(&r.source, unchecked)
-	r.failed = false
+	r.rest = metadata
 	return r.inObject(key, visit)
 }
 
 // inObject reads the next value, and looks for a key in it if it is an object.
 func (r *Reader) inObject(key string, visit func(jsontext.Value)) (present bool) {
-	if r.decoder.PeekKind() != '{' {
+	if !r.enter('{') {
 		r.read()
 		return false
 	}
-	r.skipToken()
 	for r.more() {
 		r.name = spell(r.name[:0], r.read())
 		rest := key[min(len(key), len(r.name)):]
@@ -58,11 +44,10 @@ func (r *Reader) inObject(key string, visit func(jsontext.Value)) (present bool)
 
 // each calls read for the next value, or for each element if it is an array.
 func (r *Reader) each(read func()) {
-	if r.decoder.PeekKind() != '[' {
+	if !r.enter('[') {
 		read()
 		return
 	}
-	r.skipToken()
 	for r.more() {
 		read()
 	}
@@ -70,31 +55,9 @@ func (r *Reader) each(read func()) {
 
 func (r *Reader) scalar(visit func(jsontext.Value)) {
 	value := r.read()
-	if value != nil && value.Kind() != '{' && value.Kind() != '[' {
+	if len(value) > 0 && value.Kind() != '{' && value.Kind() != '[' {
 		visit(value)
 	}
-}
-
-// more reports whether the current object or array goes on, and otherwise leaves it.
-func (r *Reader) more() bool {
-	if kind := r.decoder.PeekKind(); kind != '}' && kind != ']' && kind != 0 && !r.failed {
-		return true
-	}
-	r.skipToken()
-	return false
-}
-
-func (r *Reader) skipToken() {
-	_, err := r.decoder.ReadToken()
-	r.failed = r.failed || err != nil
-}
-
-// read returns the next value, or nil. Stored metadata has been checked, so an
-// error need only end the walk.
-func (r *Reader) read() jsontext.Value {
-	value, err := r.decoder.ReadValue()
-	r.failed = r.failed || err != nil
-	return value
 }
 
 // Terms visits each term under a key, and returns how many scalars they came from.

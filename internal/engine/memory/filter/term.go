@@ -25,6 +25,9 @@ func spell(dst []byte, scalar jsontext.Value) []byte {
 	if scalar.Kind() != '"' {
 		return append(dst, scalar...)
 	}
+	if len(scalar) >= 2 && bytes.IndexByte(scalar, '\\') < 0 {
+		return append(dst, scalar[1:len(scalar)-1]...)
+	}
 	dst, _ = jsontext.AppendUnquote(dst, scalar) // it was checked when it was read
 	return dst
 }
