@@ -12,7 +12,7 @@ import (
 // the caller set no rule at all.
 func (r *Recaller) judge(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, usualLimit float64) error {
 	limit := r.falseMatchLimit(probe, hits[0], usualLimit)
-	chance, err := r.falseMatchProbability(ctx, probe, hits[0], 1, limit)
+	chance, err := r.falseMatchProbability(ctx, r.codesFor(probe), probe, hits[0], 1, limit)
 	result.FalseMatchProbability = chance
 	switch {
 	case chance > limit:
@@ -42,14 +42,21 @@ func (r *Recaller) falseMatchLimit(probe pattern.Probe, best bank.Hit, usualLimi
 	return defaultMaxFalseMatch
 }
 
+// codesFor returns the codes that a probe can hit, which leaves out the code that it is.
+func (r *Recaller) codesFor(probe pattern.Probe) *bank.Snapshot {
+	if probe.ID == "" {
+		return r.codes
+	}
+	return r.codes.Without(probe.ID)
+}
+
 // falseMatchProbability is the greater of two chances that one of so many
 // probes would fit so well, at some shift: that of things of the kind that is
 // stored, and that of random signs. A result above limit may be any number above it.
-func (r *Recaller) falseMatchProbability(ctx context.Context, probe pattern.Probe, best bank.Hit, probes int, limit float64) (float64, error) {
-	codes, tries := r.codes, float64(probes*r.shiftCount())
-	if probe.ID != "" {
-		codes = codes.Without(probe.ID)
-	}
+func (r *Recaller) falseMatchProbability(
+	ctx context.Context, codes *bank.Snapshot, probe pattern.Probe, best bank.Hit, probes int, limit float64,
+) (float64, error) {
+	tries := float64(probes * r.shiftCount())
 	var ofKind float64
 	if strangers := codes.Population(); strangers != nil {
 		ofKind = min(1, tries*strangers.Chance(probe, best.Code().Probe(), codes.Len()))

@@ -45,11 +45,14 @@ func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, key *string
 	for i := range voters {
 		voters[i] = i
 	}
+	passed := 0
 	for size := voteHits; len(voters) > 0; size *= voteHits {
 		var err error
-		if voters, err = b.round(ctx, voters, size); err != nil {
+		voters, err = b.round(ctx, voters, passed, size)
+		if err != nil {
 			return nil, err
 		}
+		passed = size
 	}
 	groups := slices.SortedFunc(maps.Values(b.groups), func(x, y *Group) int {
 		return cmp.Or(y.Probes-x.Probes, bank.CompareHits(x.Best, y.Best), cmp.Compare(x.identity, y.identity))
@@ -59,7 +62,7 @@ func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, key *string
 		probe := probes[g.Probe].Rolled(r.codes.Shape().Length, -g.Shift)
 		limit := r.falseMatchLimit(probe, g.Best, defaultMaxFalseMatch)
 		var err error
-		g.FalseMatchProbability, err = r.falseMatchProbability(ctx, probe, g.Best, len(probes), limit)
+		g.FalseMatchProbability, err = r.falseMatchProbability(ctx, r.codesFor(probe), probe, g.Best, len(probes), limit)
 		if err != nil {
 			return nil, err
 		}
@@ -78,7 +81,8 @@ type ballot struct {
 }
 
 // round counts the voters that accept under size codes, and returns the others.
-func (b *ballot) round(ctx context.Context, voters []int, size int) (undecided []int, err error) {
+// Each voter's first hits, so many as have passed, are not judged again.
+func (b *ballot) round(ctx context.Context, voters []int, passed, size int) (undecided []int, err error) {
 	memory := ram.NewPart(ctx)
 	defer memory.Release()
 	for group := range slices.Chunk(voters, b.groupSize(size)) {
@@ -94,7 +98,7 @@ func (b *ballot) round(ctx context.Context, voters []int, size int) (undecided [
 			return nil, err
 		}
 		for i, found := range findings {
-			accepted, err := b.accepted(ctx, probes[i], found)
+			accepted, err := b.accepted(ctx, probes[i], found, passed)
 			if accepted == size {
 				undecided = append(undecided, group[i])
 			} else if err == nil {
@@ -109,8 +113,10 @@ func (b *ballot) round(ctx context.Context, voters []int, size int) (undecided [
 }
 
 // accepted returns how many hits pass, from the best on.
-func (b *ballot) accepted(ctx context.Context, probe pattern.Probe, found finding) (int, error) {
-	for i, hit := range found.hits {
+func (b *ballot) accepted(ctx context.Context, probe pattern.Probe, found finding, passed int) (int, error) {
+	var codes *bank.Snapshot // found when a hit first needs judging
+	for i := passed; i < len(found.hits); i++ {
+		hit := found.hits[i]
 		if hit.Correlation <= tie {
 			return i, nil
 		}
@@ -118,7 +124,11 @@ func (b *ballot) accepted(ctx context.Context, probe pattern.Probe, found findin
 		if limit == 1 {
 			continue
 		}
-		chance, err := b.falseMatchProbability(ctx, found.aligned(probe, b.codes.Shape().Length, i), hit, len(b.probes), limit)
+		if codes == nil {
+			codes = b.codesFor(probe)
+		}
+		aligned := found.aligned(probe, b.codes.Shape().Length, i)
+		chance, err := b.falseMatchProbability(ctx, codes, aligned, hit, len(b.probes), limit)
 		if err = cmp.Or(err, ctx.Err()); err != nil || chance > limit {
 			return i, err
 		}
