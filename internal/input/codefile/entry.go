@@ -42,8 +42,7 @@ func BufferBytes(shape pattern.Shape) int64 {
 // Fields names the members of an Entry.
 var Fields = []string{"id", "bits", "hex", "base64", "integer", "values", "float32", "output", "metadata"}
 
-// intake normalises each code's metadata, fills in its id and passes it to the sink,
-// whatever the file's format.
+// intake fills in each code's id and passes it to the sink, whatever the file's format.
 type intake struct {
 	shape   pattern.Shape
 	sink    Sink
@@ -51,7 +50,7 @@ type intake struct {
 }
 
 func (in *intake) takeEntry(entry Entry) (err error) {
-	code := bank.Code{ID: entry.ID, Metadata: entry.Metadata}
+	code := bank.Code{ID: entry.ID}
 	code.Bits, code.Values, err = entry.Code(in.shape)
 	if err != nil {
 		return err
@@ -66,14 +65,15 @@ func (in *intake) takeEntry(entry Entry) (err error) {
 			return err
 		}
 	}
-	return in.take(code)
-}
-
-func (in *intake) take(code bank.Code) (err error) {
-	code.Metadata, err = NormalMetadata(code.Metadata)
+	code.Metadata, err = NormalMetadata(entry.Metadata)
 	if err != nil {
 		return err
 	}
+	return in.take(code)
+}
+
+// take needs the code's metadata as NormalMetadata gives it.
+func (in *intake) take(code bank.Code) error {
 	if code.ID == "" {
 		code.ID = in.contentID(code)
 	}

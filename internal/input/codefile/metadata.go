@@ -2,6 +2,8 @@ package codefile
 
 import (
 	"bytes"
+	"slices"
+	"unicode/utf16"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -9,6 +11,8 @@ import (
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 )
+
+var errLargeMetadata = fault.Invalidf("metadata: is larger than the limit of %d bytes", limits.MetadataBytes)
 
 // NormalMetadata sorts an object's keys and drops its spaces. Numbers keep
 // their digits, since they may be ids that a float64 cannot hold.
@@ -28,6 +32,11 @@ func NormalMetadata(metadata jsontext.Value) (jsontext.Value, error) {
 	return metadata, nil
 }
 
+// compareNames orders keys as NormalMetadata does, by their UTF-16 (RFC 8785).
+func compareNames(a, b string) int {
+	return slices.Compare(utf16.Encode([]rune(a)), utf16.Encode([]rune(b)))
+}
+
 // checkMetadata refuses what would cost much to sort or to merge. It may compact the metadata.
 func checkMetadata(metadata *jsontext.Value) error {
 	if metadata.Kind() != '{' {
@@ -39,7 +48,7 @@ func checkMetadata(metadata *jsontext.Value) error {
 		}
 	}
 	if len(*metadata) > limits.MetadataBytes {
-		return fault.Invalidf("metadata: is larger than the limit of %d bytes", limits.MetadataBytes)
+		return errLargeMetadata
 	}
 	if bytes.Count(*metadata, []byte("{"))+bytes.Count(*metadata, []byte("[")) <= limits.MetadataDepth {
 		return nil

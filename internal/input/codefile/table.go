@@ -46,6 +46,7 @@ func ReadTable(r io.Reader, shape pattern.Shape, sink Sink) error {
 	if err != nil {
 		return err
 	}
+	slices.SortFunc(layout.others, func(a, b int) int { return compareNames(layout.header[a], layout.header[b]) })
 	t := table{layout: layout, intake: intake{shape: shape, sink: sink}, bits: pattern.NewBits(shape.Length)}
 	t.speller = speller{length: shape.Length, named: layout.spelling}
 	for row, err := range readAhead(rows(text, layout.dialect, layout.skip)) {
@@ -96,6 +97,9 @@ func (t *table) takeRow(cells []string) error {
 	}
 	t.codes++
 	code.Metadata = t.metadataOf(cells)
+	if len(code.Metadata) > limits.MetadataBytes {
+		return errLargeMetadata
+	}
 	return t.take(code)
 }
 
@@ -156,6 +160,7 @@ func (t *table) checkRow(cells []string) error {
 	return fault.Invalidf("has no code in column %d", t.code+1)
 }
 
+// metadataOf writes normal metadata, since the columns have been put in order.
 func (t *table) metadataOf(cells []string) []byte {
 	object := t.metadata[:0]
 	for _, column := range t.others {
