@@ -49,6 +49,7 @@ var scenarios = []func(tab){
 	lookingAfterWords,
 	settingThresholds,
 	makingPhrasesAndAWakeWord,
+	aWarningCanBeSeenAgain,
 	teachingRawSamples,
 	teachingEventsMadeFromAudio,
 
@@ -93,9 +94,20 @@ user_pref("layout.css.prefers-color-scheme.content-override", 0);
 
 func TestFirefox(t *testing.T) {
 	t.Parallel()
-	profile := filepath.Dir(writeFile(t, "user.js", firefoxPreferences))
+	profile := scratch(t)
+	rig.Must(t, os.WriteFile(filepath.Join(profile, "user.js"), []byte(firefoxPreferences), 0o600))
 	args := []string{"--headless", "--no-remote", "--profile", profile}
 	browser{session: start(t, object{}, "firefox-esr", "--remote-debugging-port", args...)}.run(t)
+}
+
+// scratch returns a folder for a browser's files. Its helpers may write there
+// for a moment after it has gone, which would fail a test that used TempDir.
+func scratch(t *testing.T) string {
+	t.Helper()
+	folder, err := os.MkdirTemp("", "browser") //nolint:usetesting // See above.
+	rig.Must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(folder) })
+	return folder
 }
 
 // start runs a program that serves WebDriver BiDi, until the test ends.
@@ -104,6 +116,7 @@ func start(t *testing.T, capabilities object, program, portFlag string, args ...
 	port, err := testenv.FreePort()
 	rig.Must(t, err)
 	cmd := exec.Command(testenv.Program(t, program), append(args, fmt.Sprintf("%s=%d", portFlag, port))...)
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+scratch(t))
 	rig.Must(t, cmd.Start())
 	t.Cleanup(func() {
 		_ = cmd.Process.Kill()

@@ -46,8 +46,12 @@ func recordingAndListening(p tab) {
 	p.wait("#word-answer .verdict", "match")
 	p.wait("#recognisers-summary", "1 spoken word")
 
+	p.click("#live-form summary")
+	p.press(option("#live-options", "threshold"), "0.9")
+	p.pickWord("#live-options", "lights")
 	p.click("#live")
 	p.wait("#live-status", "Listening")
+	p.wait("#curl", "threshold=0.9&words=lights")
 	p.waitForSound("#live")
 	p.click("#live")
 	p.wait("#live-status", "Stopped")

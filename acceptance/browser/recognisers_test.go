@@ -212,6 +212,20 @@ func makingPhrasesAndAWakeWord(p tab) {
 	}
 }
 
+func aWarningCanBeSeenAgain(p tab) {
+	server := rig.Start(p.t, "")
+	p.openHome(server)
+	loud := filepath.Join(p.t.TempDir(), "loud.wav")
+	rig.Run(p.t, nil, "sox", sample("lights-1"), loud, "gain", "30")
+	p.press("#word", "lights")
+	p.choose("#teach-files", loud)
+	p.wait("#teach-status .warning", "")
+	warning := p.text("#teach-status .warning")
+	p.reload()
+	p.click(`[aria-label="Check example 1 of lights"]`)
+	p.wait("#teach-status .warning", warning)
+}
+
 func teachingRawSamples(p tab) {
 	p.openHome(rig.Start(p.t, ""))
 	raw := filepath.Join(p.t.TempDir(), "lights.raw")
