@@ -19,7 +19,7 @@ func (r *Recaller) checkSize() error {
 	}
 	switch r.Model() {
 	case ThreeLayer:
-		if r.channels() > limits.Gate {
+		if r.channels > limits.Gate {
 			return fault.Invalidf("dynamics.gate: 0 gives every code a label, which serves at most %d codes, and there are %d; set a gate or a filter", limits.Gate, codes)
 		}
 		return nil
@@ -69,7 +69,7 @@ func (r *Recaller) CheckCount(probes int) error {
 // connections returns the size of the banks that the model iterates.
 func (r *Recaller) connections() int {
 	if r.Model() == ThreeLayer {
-		return r.channels() * labelLength(r.channels())
+		return r.channels * labelLength(r.channels)
 	}
 	return r.codes.Len() * r.codes.Shape().Length
 }
@@ -106,7 +106,7 @@ func (r *Recaller) workingBytes(probes []pattern.Probe) int64 {
 	}
 	const perNeuron, perCode = 64, 48 // in a net, and in the one that a trace measures it with
 	length := r.codes.Shape().Length
-	net := perNeuron * (length + labelLength(r.channels()))
+	net := perNeuron * (length + labelLength(r.channels))
 	if r.Model() != ThreeLayer {
 		net += perCode * r.codes.Len()
 	}
@@ -138,7 +138,7 @@ func (r *Recaller) Cost(probes int, haveValues bool) time.Duration {
 		perNeuron    = 15.0
 	)
 	codes, length := float64(r.codes.Len()), float64(r.codes.Shape().Length)
-	each := perProbe + perCandidate*float64(max(min(r.listed(), r.codes.Len()), r.channels())) + perBit*codes*length
+	each := perProbe + perCandidate*float64(max(min(r.listed(), r.codes.Len()), r.channels)) + perBit*codes*length
 	if haveValues {
 		each += perValue * codes * length
 	}
@@ -147,7 +147,7 @@ func (r *Recaller) Cost(probes int, haveValues bool) time.Duration {
 	if d := r.options.Dynamics; d != nil {
 		neurons, perConnection := length, 0.1
 		if d.model() == ThreeLayer {
-			neurons = float64(labelLength(r.channels()))
+			neurons = float64(labelLength(r.channels))
 		}
 		if d.update() == Asynchronous {
 			perConnection = 2

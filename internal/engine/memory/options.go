@@ -129,6 +129,18 @@ func (o Options) Model() Model { return o.dynamics().model() }
 
 func (o Options) dynamics() Dynamics { return given(o.Dynamics, Dynamics{}) }
 
+// channels returns how many of so many codes pass the gate, if there is one.
+func (o Options) channels(codes int) int {
+	d := o.dynamics()
+	switch gate := given(d.Gate, defaultGate); {
+	case d.model() != ThreeLayer:
+		return 0
+	case gate > 0:
+		return min(gate, codes)
+	}
+	return codes
+}
+
 func (o Options) bounded() bool { return o.MaxDistance != nil || o.MinCorrelation != nil }
 
 // query asks for so many hits within the bounds.

@@ -21,6 +21,7 @@ type Recaller struct {
 	codes    *bank.Snapshot
 	options  Options
 	cache    *Cache
+	channels int   // that pass the gate, if there is one
 	model    model // made when first needed, because that may be slow
 	reserved int64 // for the work on a group of probes
 }
@@ -37,7 +38,7 @@ func New(codes *bank.Snapshot, options Options, cache *Cache) (*Recaller, error)
 	if err := options.Validate(codes.Shape()); err != nil {
 		return nil, err
 	}
-	r := &Recaller{codes: codes, options: options, cache: cache}
+	r := &Recaller{codes: codes, options: options, cache: cache, channels: options.channels(codes.Len())}
 	if err := r.checkSize(); err != nil {
 		return nil, err
 	}
@@ -133,21 +134,9 @@ func (r *Recaller) query(probes []pattern.Probe, t *tracer) bank.Query {
 
 // sought returns enough hits to list, to show a tie or a truncation, and to fill the gate.
 func (r *Recaller) sought() int {
-	size := max(r.listed(), 2, r.channels())
+	size := max(r.listed(), 2, r.channels)
 	if r.options.bounded() {
 		size = max(size, r.listed()+1)
 	}
 	return size
-}
-
-// channels returns the number of channels that pass the gate, if there is one.
-func (r *Recaller) channels() int {
-	d := r.options.dynamics()
-	switch gate := given(d.Gate, defaultGate); {
-	case d.model() != ThreeLayer:
-		return 0
-	case gate > 0:
-		return min(gate, r.codes.Len())
-	}
-	return r.codes.Len()
 }

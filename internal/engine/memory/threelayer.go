@@ -20,15 +20,15 @@ type threeLayer struct {
 
 func newThreeLayer(ctx context.Context, r *Recaller) (model, error) {
 	d := r.options.dynamics()
-	labels, usual, err := labelsFor(ctx, r.cache, r.channels())
+	labels, usual, err := labelsFor(ctx, r.cache, r.channels)
 	if err != nil {
 		return nil, err
 	}
-	if r.channels() > fewChannels {
-		usual = usual.forDiagonal(r.channels(), labelLength(r.channels()), d)
+	if r.channels > fewChannels {
+		usual = usual.forDiagonal(r.channels, labelLength(r.channels), d)
 	}
 	m := &threeLayer{Recaller: r, centre: newCircuit(labels, d, func() gains { return usual }), gated: given(d.Gate, defaultGate) > 0}
-	if r.channels() <= fewChannels {
+	if r.channels <= fewChannels {
 		// Channels that nearly tie part so slowly that any change at all must count.
 		m.centre.tolerance = 0
 	}
@@ -45,7 +45,7 @@ func (m *threeLayer) recall(ctx context.Context, result *Result, probe pattern.P
 		return nil
 	}
 
-	channels := hits[:min(len(hits), m.channels())]
+	channels := hits[:min(len(hits), m.channels)]
 	centre := m.drive(channels)
 	var state []float64
 	if t != nil || m.options.Dynamics != nil {

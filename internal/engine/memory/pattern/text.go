@@ -158,8 +158,12 @@ func strayCharacter(text string, at int, want string) error {
 
 // AppendHex appends the ⌈length/4⌉ digits that ParseHex reads back as b.
 func (b Bits) AppendHex(dst []byte, length int) []byte {
-	for t := (length-1)%4 - 3; t < length; t += 4 {
-		dst = append(dst, hexDigits[b.Window(t)>>60])
+	for t := (length-1)%4 - 3; t < length; t += 64 {
+		window := b.Window(t)
+		for range min(64, length-t) / 4 {
+			dst = append(dst, hexDigits[window>>60])
+			window <<= 4
+		}
 	}
 	return dst
 }
