@@ -30,7 +30,7 @@ func main() {
 	harness.Main(func(ctx context.Context) error {
 		if _, err := exec.LookPath("qemu-aarch64"); err != nil {
 			fmt.Println("Skipped: this suite needs qemu-aarch64, from Debian's qemu-user.")
-			return nil //nolint:nilerr // The other suites should still run.
+			return nil
 		}
 		folder, err := os.MkdirTemp("", "engram-arm64-")
 		if err != nil {

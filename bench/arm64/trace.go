@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 )
 
 // count is the instructions that a piece of work took.
@@ -88,7 +87,7 @@ type block struct {
 func readLog(log io.Reader) (counts []count, _ error) {
 	blocks := map[uint64]*block{}
 	var translated *block
-	lines := bufio.NewScanner(bufio.NewReaderSize(patientReader{log}, 1<<20))
+	lines := bufio.NewScanner(bufio.NewReaderSize(log, 1<<20))
 	for lines.Scan() {
 		line := lines.Bytes()
 		switch {
@@ -116,17 +115,6 @@ func readLog(log io.Reader) (counts []count, _ error) {
 		}
 	}
 	return counts, lines.Err()
-}
-
-// patientReader lets a pipe fill between reads. Waking for each line would cost more than the emulation.
-type patientReader struct{ io.Reader }
-
-func (r patientReader) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	if n < 16<<10 {
-		syscall.Nanosleep(&syscall.Timespec{Nsec: 100_000}, nil)
-	}
-	return n, err
 }
 
 func leadingAddress(text []byte, end string) uint64 {
