@@ -7,7 +7,7 @@ tool = $(or $(shell command -v $(1)),go run $(2))
 GOLANGCI_LINT ?= $(call tool,golangci-lint,github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2)
 ACTIONLINT ?= $(call tool,actionlint,github.com/rhysd/actionlint/cmd/actionlint@v1.7.12)
 
-.PHONY: help test test-race test-purego test-acceptance soak cross lint lint-go lint-console lint-python lint-workflows generate check-generated corpora bench
+.PHONY: help test test-race test-purego test-arm64 test-acceptance soak cross lint lint-go lint-console lint-python lint-workflows generate check-generated corpora bench
 
 help: ## List the tasks
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 18
@@ -20,6 +20,17 @@ test-race: ## Run them with the race detector
 
 test-purego: ## Test the plain Go twins of the assembly kernels
 	go test -tags purego ./internal/engine/... ./internal/input/audio/...
+
+# A Raspberry Pi 4 has the Cortex-A72, and Graviton 2 the Neoverse N1, which adds SDOT.
+# Emulated floating point is slow, so there are fewer random cases, and the longest trials are left out.
+test_on_arm64 = CGO_ENABLED=0 GOOS=linux GOARCH=arm64 RAPID_CHECKS=10 go test -exec 'qemu-aarch64 -cpu $(1)'
+LONG_TRIALS := EventWordsAreRecognisedAtAnyTempo|WordsAreHeardAtAnyTempoAndShuffled|ScreenedBatches|TheVerdictOnPictures
+THROUGH_HTTP := ARecallsWholeAnswer|ABatchIsItsRecalls|AssociationOfAnalogue|TheSamplesAreRecognised|WordsAreReportedWhile
+
+test-arm64: ## Test the engine, audio and some requests for arm64, under qemu-user
+	$(call test_on_arm64,cortex-a72) ./internal/engine/simd ./internal/engine/recogniser/encoder
+	$(call test_on_arm64,neoverse-n1) -skip '$(LONG_TRIALS)' ./internal/engine/... ./internal/input/audio/...
+	$(call test_on_arm64,neoverse-n1) -run '$(THROUGH_HTTP)' ./internal/handlers
 
 test-acceptance: ## Test the deployment files, the console in a browser, and the docs' commands
 	cd acceptance && go test -count=1 -timeout 30m ./...
@@ -35,6 +46,7 @@ lint: lint-go lint-console lint-python lint-workflows ## Run every linter
 
 lint-go:
 	set -e; for module in $(MODULES); do (cd $$module && go mod tidy -diff && $(GOLANGCI_LINT) run ./...); done
+	GOARCH=arm64 $(GOLANGCI_LINT) run ./internal/engine/simd
 
 lint-console:
 	cd internal/handlers/console && npm ci --no-audit --no-fund && npm run check
