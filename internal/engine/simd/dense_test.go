@@ -55,7 +55,7 @@ func TestDenseIsTheMatrixProduct(t *testing.T) {
 	atEachLevel(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 3))
 		for range 30 {
-			outputs, inputs, count := 1+random.IntN(140), Lanes*(1+random.IntN(12)), 1+random.IntN(10)
+			outputs, inputs, count := 1+random.IntN(140), 4*(1+random.IntN(48)), 1+random.IntN(10)
 			d, weights := NewDense(outputs, inputs), make([][]int8, outputs)
 			scales, biases := normals(random, outputs), normals(random, outputs)
 			for o := range weights {
@@ -67,8 +67,8 @@ func TestDenseIsTheMatrixProduct(t *testing.T) {
 			}
 			src := make([]Quantised, count)
 			for r := range src {
-				src[r].Levels = make([]uint8, inputs)
-				Quantise(&src[r], normals(random, inputs), -math.MaxFloat32)
+				src[r].Levels = make([]uint8, Padded(inputs))
+				Quantise(&src[r], normals(random, Padded(inputs)), -math.MaxFloat32)
 				copy(src[r].Levels, slices.Repeat([]uint8{math.MaxUint8}, 8))
 			}
 			before := Rows{Data: normals(random, TiledRows(count)*(d.Outputs()+1)), Stride: d.Outputs() + 1}

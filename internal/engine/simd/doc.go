@@ -7,7 +7,8 @@
 // caller keeps each call short.
 //
 // The .s files are written by the programs in gen, a module of its own: run
-// go generate ./... there after changing one.
+// go generate ./... there after changing one. Those for arm64 come from
+// gen/neon, and make test-arm64 runs them under QEMU.
 package simd
 
 // level is a family of kernels. On x86, each implies the ones before it.
