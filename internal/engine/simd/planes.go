@@ -1,5 +1,7 @@
 package simd
 
+import "slices"
+
 // A column is as many codes as one cache line of a plane holds.
 const (
 	ColumnCodes = 512
@@ -120,8 +122,9 @@ func AddPlanes(sum, src Planes, list []uint32, subtract bool) {
 		len(list)%PlaneGroup != 0 || src.count*src.stride >= 1<<29 {
 		panic("simd: AddPlanes of unfit sizes")
 	}
-	if len(list) > 0 {
-		addPlanes(&sum, &src, list, spread(subtract))
+	const planesPerCall = 1024
+	for some := range slices.Chunk(list, planesPerCall) {
+		addPlanes(&sum, &src, some, spread(subtract))
 	}
 }
 

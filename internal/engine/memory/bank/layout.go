@@ -15,9 +15,9 @@ const (
 	// So many bytes of codes stay in the second-level cache while probes visit them.
 	cachedBytes = 512 << 10
 	cachedCodes = 8 << 10
-	// Memory delivers a plane at full speed once it is two pages long.
-	streamedCodes    = 64 << 10
-	maxStreamedBytes = 8 << 20
+	// Memory delivers a plane at full speed once it is two pages long. An odd
+	// number of screens spreads a column of the planes over all the cache's sets.
+	planeCodes = 65 * simd.ScreenColumns * simd.ColumnCodes
 
 	// Where a filter passes under one code in so many, each is scored by itself.
 	sparseRatio = 64
@@ -46,11 +46,10 @@ func layoutFor(shape pattern.Shape, codes int) layout {
 			keepsRows:  true,
 		}
 	}
-	const unit, leastStrip = simd.ScreenColumns * simd.ColumnCodes, 4
+	const leastStrip = 4
 	packed := codes >= simd.ColumnCodes/2 || codes >= simd.ColumnCodes/16 && shape.Length <= 1024
 	return layout{
-		// An odd width spreads a column of the planes over all the cache's sets.
-		blockCodes:   (min(streamedCodes, maxStreamedBytes/codeBytes)/unit | 1) * unit,
+		blockCodes:   planeCodes,
 		stripColumns: max(leastStrip, cached/simd.ColumnCodes),
 		packed:       packed,
 		keepsRows:    !packed || codes*codeBytes <= maxKeptRowBytes,

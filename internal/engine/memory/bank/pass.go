@@ -58,11 +58,19 @@ func (p pass) run(ctx context.Context) {
 	switch {
 	case probes <= group && (cores == 1 || probes*bytes < minParallelBytes):
 		p.alone(ctx, p.tasks)
-	case probes >= cores*least || probes > group || bytes < minParallelBytes:
+	case probes >= cores*least || probes > group || bytes < minParallelBytes || p.blocks() < min(cores, probes):
 		p.divideProbes(ctx, ceilDiv(probes, cores*ceilDiv(probes, cores*group)))
 	default:
 		p.divideBlocks(ctx)
 	}
+}
+
+func (p pass) blocks() int {
+	blocks := 0
+	for _, whole := range p.spans {
+		blocks += whole.to
+	}
+	return blocks
 }
 
 func groupProbes(length int) int { return min(maxGroupProbes, maxGroupPositions/length) }
@@ -105,10 +113,7 @@ func (p pass) divideBlocks(ctx context.Context) {
 // taperedSpans start long, since each has a cost of its own, and end short, so
 // that the cores end together.
 func (p pass) taperedSpans() []span {
-	left := 0
-	for _, whole := range p.spans {
-		left += whole.to
-	}
+	left := p.blocks()
 	var spans []span
 	for _, rest := range p.spans {
 		for rest.from < rest.to {

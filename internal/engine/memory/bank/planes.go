@@ -23,15 +23,24 @@ func planesBytes(length, codes int) int64 {
 	return int64(length+1+zerosDepth(length)) * int64(ceilDiv(codes, simd.ColumnCodes)) * simd.ColumnCodes / 8
 }
 
-func newPlanes(rows []uint64, length int) planes {
-	words := pattern.Words(length)
-	codes := len(rows) / words
+func newPlanes(length, codes int) planes {
 	all := simd.NewPlanes(length+1+zerosDepth(length), ceilDiv(codes, simd.ColumnCodes))
-	p := planes{bits: all.Slice(0, length+1), zeros: all.Slice(length+1, all.Len()), length: length}
-	for group := range ceilDiv(codes, 64) {
-		p.setRows(rows[group*64*words:min(len(rows), (group+1)*64*words)], group)
+	return planes{bits: all.Slice(0, length+1), zeros: all.Slice(length+1, all.Len()), length: length}
+}
+
+// crop returns the columns in [from, to), sharing p's memory.
+func (p planes) crop(from, to int) planes {
+	return planes{bits: p.bits.Crop(from, to), zeros: p.zeros.Crop(from, to), length: p.length}
+}
+
+// trim gives back the room for any codes after so many.
+func (p *planes) trim(codes int) {
+	if columns := ceilDiv(codes, simd.ColumnCodes); columns < p.bits.Columns() {
+		used := p.crop(0, columns)
+		*p = newPlanes(p.length, codes)
+		p.bits.Set(used.bits)
+		p.zeros.Set(used.zeros)
 	}
-	return p
 }
 
 // setRows stores up to 64 codes in one word of each plane.

@@ -50,7 +50,30 @@ func (s *Snapshot) Search(ctx context.Context, probes []pattern.Probe, q Query) 
 	for i, t := range tasks {
 		results[i] = t.hits
 	}
+	s.expectReads(results)
 	return results, nil
+}
+
+// expectReads prepares for the caller to read each best code. From planes that
+// costs a cache miss a position, as much as a batch spends on scanning ten
+// thousand codes. So a network of few, long codes gets its rows once they would have paid.
+func (s *Snapshot) expectReads(results [][]Hit) {
+	const (
+		leastLength   = 512
+		mostCodes     = 1 << 17
+		readsPerBuild = 1.0 / 64 // for each code
+	)
+	if s.shape.Kind == pattern.Analogue || s.shape.Length < leastLength || s.positions() > mostCodes {
+		return
+	}
+	for _, hits := range results {
+		if len(hits) == 0 || hits[0].segment.readyRows() != nil {
+			continue
+		}
+		if in := hits[0].segment; float64(in.rowsMissed.Add(1)) > readsPerBuild*float64(in.count) {
+			in.rowsWithin(s.shared.budget)
+		}
+	}
 }
 
 func (s *Snapshot) newTasks(probes []pattern.Probe, q Query) []*task {

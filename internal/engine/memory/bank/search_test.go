@@ -95,6 +95,30 @@ func TestSearchWithoutRows(t *testing.T) {
 	probes := probesLike(rng, shape, codes[0])
 	checkSearches(t, m.Snapshot(), codes, probes[1], probes[4])
 	m.check(t)
+
+	if _, err := m.Snapshot().Search(t.Context(), slices.Repeat(probes[1:2], 100), Query{TopK: 1}); err != nil {
+		t.Fatal(err)
+	}
+	if m.Snapshot().parts[0].readyRows() == nil {
+		t.Error("many searches have not earned the segment its rows")
+	}
+	m.check(t)
+}
+
+// A segment is cut short if its heavy codes come first.
+func TestSearchOfASegmentThatWasCutShort(t *testing.T) {
+	rng, shape := seeded(14), binaryShape(70)
+	codes := draw(uniformSource(rng, shape), 700)
+	slices.SortFunc(codes, func(a, b Code) int { return strings.Compare(a.ID, b.ID) })
+	short := newSegment(shape, measure{codes: 5000})
+	for i := range codes {
+		short.add(&codes[i], 5000)
+	}
+	short.seal()
+	s := New(shape, nil).Snapshot()
+	s.parts = newParts([]*segment{short})
+	s.count = len(codes)
+	checkSearches(t, s, codes, probesLike(rng, shape, codes[699])...)
 }
 
 func TestSearchAtExtremeMagnitudes(t *testing.T) {

@@ -27,6 +27,8 @@ type segment struct {
 	index    lazyIndex
 	allRows  derived[[]uint64]      // of binary codes, if it keeps none
 	squares  derived[[]simd.Panels] // of analogue codes, for each block
+	// rowsMissed counts the searches that will read a code from the planes for want of the rows.
+	rowsMissed atomic.Int64
 	// squaresMissed counts the codes that were read one by one for want of the squares.
 	squaresMissed atomic.Int64
 }
@@ -36,6 +38,7 @@ func (s *segment) dropDerived() {
 	s.postings.drop()
 	s.index.drop()
 	s.allRows.drop()
+	s.rowsMissed.Store(0)
 	s.squares.drop()
 }
 
@@ -83,7 +86,7 @@ func pack(shape pattern.Shape, codes iter.Seq[*Code], left measure) []*segment {
 			room = left.share(segmentsFor(shape, left))
 			s = newSegment(shape, room)
 		}
-		s.add(c)
+		s.add(c, room.codes)
 		// The second test matters if the heavy codes have ids close together.
 		if s.count == room.codes || s.measure().weight(shape) > 2*maxSegmentWeight {
 			s.seal()
@@ -103,34 +106,43 @@ func newSegment(shape pattern.Shape, room measure) *segment {
 	l := layoutFor(shape, room.codes)
 	patterns := room.codes
 	if !l.keepsRows {
-		patterns = min(patterns, l.blockCodes)
+		patterns = min(patterns, 64)
 	}
 	return &segment{table: newTable(shape, room, patterns), layout: l, bloom: newBloom(room.codes)}
 }
 
-func (s *segment) add(c *Code) {
+// add appends one of at most so many codes.
+func (s *segment) add(c *Code, most int) {
+	if block, i := s.locate(s.count); i == 0 && s.hasPlanes() {
+		s.planes = append(s.planes, newPlanes(s.shape.Length, min(s.blockCodes, most-block*s.blockCodes)))
+	}
 	s.append(c)
 	s.bloom.add(hashID(c.ID))
-	if _, i := s.locate(s.count); i == 0 {
-		s.slice(s.blockCodes)
+	if s.count%64 == 0 {
+		s.slice(64)
 	}
 }
 
-// slice makes a block of planes of the last n codes added, if they need one.
+func (s *segment) hasPlanes() bool { return s.packed && s.shape.Kind == pattern.Binary }
+
+// slice puts the last n codes added, which share a word, into the planes.
 func (s *segment) slice(n int) {
-	if !s.packed || n == 0 || s.shape.Kind == pattern.Analogue {
+	if !s.hasPlanes() || n == 0 {
 		return
 	}
-	rows := s.rows[len(s.rows)-n*pattern.Words(s.shape.Length):]
-	s.planes = append(s.planes, newPlanes(rows, s.shape.Length))
+	block, i := s.locate(s.count - 1)
+	s.planes[block].setRows(s.rows[len(s.rows)-n*pattern.Words(s.shape.Length):], i/64)
 	if !s.keepsRows {
 		s.rows = s.rows[:0]
 	}
 }
 
 func (s *segment) seal() {
-	_, rest := s.locate(s.count)
-	s.slice(rest)
+	s.slice(s.count % 64)
+	if s.hasPlanes() {
+		block, last := s.locate(s.count - 1)
+		s.planes[block].trim(last + 1)
+	}
 	if s.shape.Kind == pattern.Analogue {
 		s.quantised = quantise(&s.values, s.layout)
 	}
@@ -154,12 +166,7 @@ func (s *segment) columns(block int) int {
 	return ceilDiv(min(s.blockCodes, s.count-block*s.blockCodes), simd.ColumnCodes)
 }
 
-func (s *segment) planesOf(at strip) planes {
-	p := s.planes[at.block]
-	p.bits = p.bits.Crop(at.from, at.to)
-	p.zeros = p.zeros.Crop(at.from, at.to)
-	return p
-}
+func (s *segment) planesOf(at strip) planes { return s.planes[at.block].crop(at.from, at.to) }
 
 // after returns the first position whose id is greater than id.
 func (s *segment) after(id string) int {

@@ -31,7 +31,7 @@ func (u unit) addPlanes() {
 		"func(sum *uint64, depth, sumStride int, src *uint64, last, srcStride, width int, list []uint32, flip uint64)")
 	Pragma("noescape")
 	Doc("addPlanes" + u.name + " is addPlanesGo for one or more groups. Widths and strides are in bytes.")
-	a := adding{unit: u, offsets: AllocLocal(8 << groupDepth)}
+	a := adding{unit: u, offsets: AllocLocal(16 << groupDepth)}
 	a.flip, a.stride = u.broadcast(Load(Param("flip"), GP64())), Load(Param("sumStride"), GP64())
 	a.list, a.listed = Load(Param("list").Base(), GP64()), Load(Param("list").Len(), GP64())
 	// Two groups at a time halve the work on the sum, which keeps more loads in flight.
@@ -54,7 +54,8 @@ func (a adding) steps(name string, depth int) {
 	Label(name)
 	CMPQ(a.listed, U8(1<<depth))
 	JB(LabelRef(name + "Done"))
-	a.listOffsets(1 << depth)
+	a.listOffsets(a.offsets, a.list, 1<<depth)
+	a.listOffsets(a.offsets.Offset(4<<depth), a.nextStep(depth), 1<<depth)
 	sum, src, left := Load(Param("sum"), GP64()), Load(Param("src"), GP64()), Load(Param("width"), GP64())
 
 	Label(name + "Column")
@@ -64,14 +65,16 @@ func (a adding) steps(name string, depth int) {
 		a.xor(Mem{Base: level}, a.flip, held[i])
 		ADDQ(a.stride, level)
 	}
+	ahead, aheadOffsets := a.aim(name, depth, src, left)
 	next := 0
 	carries := a.adderTree([][]VecVirtual{held}, func() Mem {
 		at := GP64()
 		MOVL(a.offsets.Offset(4*next), at.As32())
+		later := GP64()
+		MOVL(Mem{Base: aheadOffsets, Disp: 4 * next}, later.As32())
+		PREFETCHT0(Mem{Base: ahead, Index: later, Scale: 1})
 		next++
-		plane := Mem{Base: src, Index: at, Scale: 1}
-		PREFETCHT0(plane.Offset(lookAhead))
-		return plane
+		return Mem{Base: src, Index: at, Scale: 1}
 	})
 	MOVQ(sum, level)
 	for _, bit := range held {
@@ -91,8 +94,31 @@ func (a adding) steps(name string, depth int) {
 	Label(name + "Done")
 }
 
-// listOffsets turns the list's next planes into offsets in bytes.
-func (a adding) listOffsets(planes int) {
+// nextStep returns the list from the next step on, or from this one if it is the last.
+func (a adding) nextStep(depth int) Register {
+	list := GP64()
+	LEAQ(Mem{Base: a.list, Disp: 4 << depth}, list)
+	CMPQ(a.listed, U8(2<<depth))
+	CMOVQCS(a.list, list)
+	return list
+}
+
+// aim returns the base and the offsets of what to prefetch: the planes a little
+// farther on, or near their end the start of the next step's.
+func (a adding) aim(name string, depth int, src, left Register) (base, offsets Register) {
+	base, offsets = GP64(), GP64()
+	LEAQ(Mem{Base: src, Disp: lookAhead}, base)
+	LEAQ(a.offsets, offsets)
+	CMPQ(left, U32(lookAhead))
+	JA(LabelRef(name + "Aimed"))
+	SUBQ(Load(Param("width"), GP64()), base)
+	ADDQ(U32(4<<depth), offsets)
+	Label(name + "Aimed")
+	return base, offsets
+}
+
+// listOffsets turns a list's first planes into offsets in bytes.
+func (a adding) listOffsets(dst Mem, list Register, planes int) {
 	lanes := func(name string) VecVirtual {
 		v := YMM()
 		VMOVQ(Load(Param(name), GP64()), v.AsX())
@@ -102,9 +128,9 @@ func (a adding) listOffsets(planes int) {
 	last, stride := lanes("last"), lanes("srcStride")
 	for at := 0; at < 4*planes; at += 32 {
 		v := YMM()
-		VPMINUD(Mem{Base: a.list, Disp: at}, last, v)
+		VPMINUD(Mem{Base: list, Disp: at}, last, v)
 		VPMULLD(stride, v, v)
-		VMOVDQU(v, a.offsets.Offset(at))
+		VMOVDQU(v, dst.Offset(at))
 	}
 }
 
