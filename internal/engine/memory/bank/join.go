@@ -15,7 +15,7 @@ import (
 	"github.com/engram/engram/internal/ram"
 )
 
-// Rough costs of a join in nanoseconds, on the scale of scannedBitCost.
+// Rough costs of a join in nanoseconds.
 const (
 	joinSortCost   = 15  // for each code in each chunk
 	joinBucketCost = 1   // for each key in each chunk

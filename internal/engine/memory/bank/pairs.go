@@ -79,13 +79,21 @@ func (s *Snapshot) PairsCost() time.Duration {
 	return time.Duration(min(s.pairScanCost(), perJoinedCode*float64(s.count)))
 }
 
+// Rough costs of comparing every two codes, in nanoseconds on the scale of a join's.
+const (
+	pairProbeCost = 1_000  // for each code, to make a probe of it
+	pairBitCost   = 0.0007 // for each position of each pair
+	pairValueCost = 0.004  // the same, for analogue codes
+)
+
 // pairScanCost is about how many nanoseconds it takes to compare every two codes.
 func (s *Snapshot) pairScanCost() float64 {
-	perPair := scannedBitCost * float64(max(s.shape.Length, 128))
+	perPosition := pairBitCost
 	if s.shape.Kind == pattern.Analogue {
-		perPair *= 20
+		perPosition = pairValueCost
 	}
-	return perPair * float64(s.count) * float64(s.count) / 2
+	codes := float64(s.count)
+	return pairProbeCost*codes + perPosition*float64(max(s.shape.Length, 64))*codes*codes/2
 }
 
 // link is a pair by the codes' numbers. A code's number is its position plus
