@@ -25,6 +25,9 @@ func (s *Snapshot) Clusters(ctx context.Context, q Query, progress Progress) ([]
 			sets.join(uint32(code), twin)
 		}
 	}
+	if err := p.setCrowdsAside(ctx); err != nil {
+		return nil, err
+	}
 	err = p.findLinks(ctx, func(l link) error {
 		sets.join(l.a, l.b)
 		return nil

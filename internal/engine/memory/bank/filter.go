@@ -47,8 +47,7 @@ func (s *Snapshot) Where(ctx context.Context, f filter.Filter) (*Snapshot, error
 			return nil, err
 		}
 		if count > 0 {
-			passed.parts = append(passed.parts, part{segment: p.segment, live: live, sparse: count*sparseRatio < p.count})
-			passed.count += count
+			passed.addPart(p.segment, live, count)
 		}
 	}
 	if len(text) <= maxRememberedText {
@@ -90,6 +89,12 @@ func (s *Snapshot) Whole() *Snapshot { return cmp.Or(s.whole, s) }
 // view returns an empty selection of the snapshot's codes.
 func (s *Snapshot) view() *Snapshot {
 	return &Snapshot{shape: s.shape, shared: s.shared, whole: s.Whole()}
+}
+
+// addPart adds so many of a segment's codes to a view.
+func (s *Snapshot) addPart(of *segment, live []mask, count int) {
+	s.parts = append(s.parts, part{segment: of, live: live, sparse: count*sparseRatio < of.count})
+	s.count += count
 }
 
 // passing returns the positions of the live codes that pass a filter, and their number.

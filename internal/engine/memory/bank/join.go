@@ -139,11 +139,16 @@ func (p *pairing) newJoin(ctx context.Context) (*join, error) {
 	return j, nil
 }
 
+// bounds returns the query's bounds as a search applies them.
+func (p *pairing) bounds() ranking {
+	var bounds ranking
+	bounds.reset(p.query, p.distinct.shape.Length)
+	return bounds
+}
+
 // radius returns the greatest distance that both bounds allow, or less than 0.
 func (p *pairing) radius() int {
-	var bounds ranking
-	length := p.distinct.shape.Length
-	bounds.reset(p.query, length)
+	bounds := p.bounds()
 	radius := bounds.maxDistance
 	for radius >= 0 && p.correlationAt(radius) < bounds.floor {
 		radius--

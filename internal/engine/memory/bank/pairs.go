@@ -88,12 +88,16 @@ const (
 
 // pairScanCost is about how many nanoseconds it takes to compare every two codes.
 func (s *Snapshot) pairScanCost() float64 {
+	return float64(s.count) * (pairProbeCost + s.probeScanCost()/2)
+}
+
+// probeScanCost is about how many nanoseconds it takes to compare one of a group of probes with every code.
+func (s *Snapshot) probeScanCost() float64 {
 	perPosition := pairBitCost
 	if s.shape.Kind == pattern.Analogue {
 		perPosition = pairValueCost
 	}
-	codes := float64(s.count)
-	return pairProbeCost*codes + perPosition*float64(max(s.shape.Length, 64))*codes*codes/2
+	return perPosition * float64(max(s.shape.Length, 64)) * float64(s.count)
 }
 
 // link is a pair by the codes' numbers. A code's number is its position plus
@@ -195,10 +199,16 @@ func (p *pairing) setTwinsAside() {
 		first := originals[same].number
 		p.nextTwin[uint32(key)] = p.nextTwin[first]
 		p.nextTwin[first] = uint32(key)
-		block, lane := part.locate(position)
-		part.live[block].remove(lane)
-		p.distinct.count--
+		p.setAside(uint32(key))
 	}
+}
+
+// setAside takes a code out of those that are searched.
+func (p *pairing) setAside(number uint32) {
+	part, position := p.locate(number)
+	block, lane := part.locate(position)
+	part.live[block].remove(lane)
+	p.distinct.count--
 }
 
 func bytesOf[T uint64 | float64](words []T) []byte {
@@ -251,10 +261,15 @@ func (b *linkBuffer) flush(share float64) {
 	}
 }
 
+// groupSize is how many codes are made into probes at a time.
+func (p *pairing) groupSize() int {
+	return max(1, min(maxGroupProbes, maxGroupPositions/8/p.distinct.shape.Length))
+}
+
 // scan sends the codes, a group at a time, as probes to the codes after them.
 func (p *pairing) scan(ctx context.Context) {
 	s := p.distinct
-	size := max(1, min(maxGroupProbes, maxGroupPositions/8/s.shape.Length))
+	size := p.groupSize()
 	total := float64(s.positions())
 	for i := range s.parts {
 		_ = parallel.Do(ctx, ceilDiv(s.parts[i].count, size), func(_, task int) { // findLinks reports ctx's error
