@@ -29,12 +29,23 @@ func NewPlanes(count, columns int) Planes {
 func (p *Planes) Reshape(count, columns int) {
 	p.count = count
 	p.width = columns * ColumnWords
-	p.stride = p.width
-	if cap(p.words) < count*p.width {
-		p.words = make([]uint64, count*p.width)
+	p.stride = strideFor(columns)
+	if cap(p.words) < count*p.stride {
+		p.words = make([]uint64, count*p.stride)
 	}
-	p.words = p.words[:count*p.width]
+	p.words = p.words[:count*p.stride]
 }
+
+// strideFor pads wide planes whose columns would crowd into a few of the cache's sets.
+func strideFor(columns int) int {
+	if columns >= 16 && columns%4 == 0 {
+		columns++
+	}
+	return columns * ColumnWords
+}
+
+// PlanesBytes returns the memory that NewPlanes takes.
+func PlanesBytes(count, columns int) int64 { return 8 * int64(count) * int64(strideFor(columns)) }
 
 // Len returns the number of planes.
 func (p Planes) Len() int { return p.count }

@@ -34,7 +34,7 @@ func TestAddPlanes(t *testing.T) {
 	atEachLevel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 1))
 		for trial := range 60 {
-			depth, columns, subtract := MinSumDepth+rng.IntN(10), 1+rng.IntN(3), trial%2 == 0
+			depth, columns, subtract := MinSumDepth+rng.IntN(10), []int{1, 2, 5, 14}[rng.IntN(4)], trial%2 == 0
 			src, _ := randomPlanes(rng, 1+rng.IntN(40), columns)
 			if trial%5 == 0 {
 				src.Fill(math.MaxUint64) // every carry is taken

@@ -20,7 +20,7 @@ type planes struct {
 func zerosDepth(length int) int { return bits.Len(uint(length)) }
 
 func planesBytes(length, codes int) int64 {
-	return int64(length+1+zerosDepth(length)) * int64(ceilDiv(codes, simd.ColumnCodes)) * simd.ColumnCodes / 8
+	return simd.PlanesBytes(length+1+zerosDepth(length), ceilDiv(codes, simd.ColumnCodes))
 }
 
 func newPlanes(length, codes int) planes {

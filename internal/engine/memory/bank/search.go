@@ -60,7 +60,7 @@ func (s *Snapshot) Search(ctx context.Context, probes []pattern.Probe, q Query) 
 func (s *Snapshot) expectReads(results [][]Hit) {
 	const (
 		leastLength   = 512
-		mostCodes     = 1 << 17
+		mostCodes     = 1 << 18
 		readsPerBuild = 1.0 / 64 // for each code
 	)
 	if s.shape.Kind == pattern.Analogue || s.shape.Length < leastLength || s.positions() > mostCodes {
