@@ -33,14 +33,24 @@ TEXT ·siftAVX2(SB), NOSPLIT, $0-48
 	XORQ           SI, SI
 
 run:
-	LEAQ         192(DX), DI
-	CMPQ         DI, BX
-	CMOVQHI      BX, DI
-	MOVL         (DI), R8
-	PREFETCHT0   (CX)(R8*4)
-	PREFETCHT0   64(CX)(R8*4)
-	MOVL         4(DI), R8
-	PREFETCHT0   (CX)(R8*4)
+	LEAQ       192(DX), DI
+	CMPQ       DI, BX
+	CMOVQHI    BX, DI
+	MOVL       (DI), R8
+	PREFETCHT0 (CX)(R8*4)
+	PREFETCHT0 64(CX)(R8*4)
+	MOVL       4(DI), DI
+	PREFETCHT0 (CX)(DI*4)
+	ADDQ       $0x30, R8
+	JMP        more
+
+line:
+	PREFETCHT0 -64(CX)(R8*4)
+	ADDQ       $0x10, R8
+
+more:
+	CMPQ         R8, DI
+	JB           line
 	MOVL         (DX), DI
 	MOVL         4(DX), R8
 	SUBQ         DI, R8

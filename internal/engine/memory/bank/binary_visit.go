@@ -20,8 +20,8 @@ type binaryVisitor = visitor[*binaryMatcher]
 // through a screen with the other plain probes, or else by sums of its own.
 func (w *workspace) visitBinary(ctx context.Context, visitors []binaryVisitor, s span) {
 	if s.index != nil {
-		probes := len(visitors)
-		visitors = slices.DeleteFunc(visitors, func(v binaryVisitor) bool { return v.matcher.lookUp(v.part, s.index, probes) })
+		sharers := ceilDiv(len(visitors), 32) // a scan is shared only among the few that give up
+		visitors = slices.DeleteFunc(visitors, func(v binaryVisitor) bool { return v.matcher.lookUp(v.part, s.index, sharers) })
 	}
 	screened := 0
 	if len(visitors) >= minScreenedProbes && s.count >= minScreenedCodes {

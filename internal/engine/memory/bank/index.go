@@ -2,7 +2,9 @@ package bank
 
 import (
 	"context"
+	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/parallel"
@@ -23,18 +25,23 @@ const (
 // somewhere on the ring are a chunk with fewer errors than its quota and a next
 // chunk such that the two have fewer than theirs. Each chunk has a table whose
 // buckets apply the first test, and whose entries apply the second.
+//
+// The same holds for the first three chunks from that place. Where codes crowd
+// into few buckets, too many pass the second test, and so it covers three.
 type index struct {
 	geometry
 	rows []uint64
 	// These hold the chunks' tables one after another.
 	starts  []uint32 // of the bucket of each key, and the end of the last
 	entries []uint32 // the bits that follow the key, and then a position
+	tests   []uint32 // the entries, or if the tests are long more bits for each
 }
 
 // geometry is the shape of a segment's index.
 type geometry struct {
 	codes, length, chunks int
 	keyBits, positionBits int
+	longTests             bool
 }
 
 func geometryOf(s *segment) geometry {
@@ -45,30 +52,75 @@ func geometryOf(s *segment) geometry {
 	}
 }
 
+// forCrowds returns the geometry with long tests, and twice the buckets.
+func (g *geometry) forCrowds() geometry {
+	long := *g
+	long.longTests = true
+	long.keyBits = min(chunkBits, g.keyBits+1)
+	return long
+}
+
 func (g *geometry) bytes() int64 {
-	return int64(g.codes)*int64(8*pattern.Words(g.length)) + int64(g.chunks)*4*int64(g.codes+1<<g.keyBits)
+	tables := int64(g.chunks) * 4 * int64(g.codes*(1+bit(g.longTests))+1<<g.keyBits)
+	return int64(g.codes)*int64(8*pattern.Words(g.length)) + tables
 }
 
-// split returns a row's key in a chunk's table, and the top of its entry.
+// split returns a row's key in a chunk's table, and the bits that follow it on the ring.
 func (g *geometry) split(row pattern.Bits, chunk int) (key, rest uint32) {
-	next := chunk + 1
-	if next == g.chunks {
-		next = 0
+	var three uint64
+	for range 3 {
+		three = three<<chunkBits | uint64(uint16(row[chunk>>2]>>(48-chunk&3*chunkBits)))
+		chunk++
+		if chunk == g.chunks {
+			chunk = 0
+		}
 	}
-	pair := uint32(row[chunk>>2]>>(48-chunk&3*16))<<16 | uint32(uint16(row[next>>2]>>(48-next&3*16)))
-	return pair >> ((32 - g.keyBits) & 31), pair << (g.keyBits & 31) &^ g.positionMask()
+	return uint32(three >> ((48 - g.keyBits) & 63)), uint32(three >> ((16 - g.keyBits) & 63))
 }
 
-// quotaOf returns a chunk's share of radius + 1. Chunk may be one past the last.
+// secondTest returns how many chunks it covers, and which bits of an index's tests it takes.
+func (g *geometry) secondTest() (chunks int, tested uint32) {
+	if g.longTests {
+		return 3, math.MaxUint32
+	}
+	return 2, ^g.positionMask()
+}
+
+// crowded reports whether a sample of the codes share keys several times as often as random ones.
+func (g *geometry) crowded(s *segment) bool {
+	const groups, sampled, often = 16, 16 * 64, 3
+	words := pattern.Words(g.length)
+	rows := make([]uint64, sampled*words)
+	for group := range groups {
+		block, i := s.locate(group * s.count / groups)
+		s.planes[block].rows(rows[group*64*words:], i/64)
+	}
+	counts, pairs := make([]uint16, 1<<g.keyBits), 0
+	for chunk := range g.chunks {
+		clear(counts)
+		for row := range slices.Chunk(rows, words) {
+			key, _ := g.split(row, chunk)
+			pairs += int(counts[key])
+			counts[key]++
+		}
+	}
+	return pairs > often*(g.chunks*sampled*sampled/2>>g.keyBits)
+}
+
+// quotaOf returns a chunk's share of radius + 1. Chunk may go on round the ring.
 func quotaOf(chunk, chunks, radius int) int {
 	return (radius+1)*(chunk+1)/chunks - (radius+1)*chunk/chunks
 }
 
-func newIndex(s *segment) *index {
-	x := &index{geometry: geometryOf(s)}
+func newIndex(s *segment, g geometry) *index {
+	x := &index{geometry: g}
 	x.rows = s.unsliced()
 	x.starts = make([]uint32, x.chunks<<x.keyBits+1)
 	x.entries = make([]uint32, x.chunks*x.codes+simd.SiftStep)
+	x.tests = x.entries
+	if x.longTests {
+		x.tests = make([]uint32, len(x.entries))
+	}
 	_ = parallel.Do(context.Background(), x.chunks, func(_, chunk int) { x.fillTable(chunk) })
 	return x
 }
@@ -82,7 +134,8 @@ func (x *index) fillTable(chunk int) {
 	startsFromCounts(next, uint32(chunk*x.codes))
 	for position := range x.codes {
 		key, rest := x.split(x.row(position), chunk)
-		x.entries[next[key]] = rest | uint32(position)
+		x.tests[next[key]] = rest
+		x.entries[next[key]] = rest&^x.positionMask() | uint32(position)
 		next[key]++
 	}
 }

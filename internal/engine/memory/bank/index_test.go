@@ -43,10 +43,12 @@ func TestIndexFindsEveryCodeAtItsRadius(t *testing.T) {
 		rng, shape := seeded(length), binaryShape(length)
 		codes := draw(uniformSource(rng, shape), 1<<15+length)
 		s := newModel(t, shape, codes).Snapshot().parts[0].segment
-		x := newIndex(s)
+		short := geometryOf(s)
+		indexes := []*index{newIndex(s, short), newIndex(s, short.forCrowds())}
 		var l lookup
-		for radius := range maxQuota * x.chunks {
-			for trial := range 12 {
+		for radius := range maxQuota * short.chunks {
+			for trial := range 24 {
+				x := indexes[trial/12]
 				errors := make([]int, x.chunks)
 				for i := range radius {
 					if trial%2 == 0 {
@@ -150,13 +152,28 @@ func TestNearProbesEarnAnIndexThatFindsTheBest(t *testing.T) {
 	}
 }
 
+func TestOnlyCrowdedCodesGetLongTests(t *testing.T) {
+	rng, shape := seeded(3), binaryShape(256)
+	for want, next := range map[bool]source{false: uniformSource(rng, shape), true: skewedSource(rng, shape)} {
+		codes := draw(next, 70_000)
+		s, q := newModel(t, shape, codes).Snapshot(), Query{TopK: 1001, MaxDistance: new(20)}
+		probe := exactProbe(nearTo(rng, shape, codes[0], 0.05))
+		crave(t, s, probe)
+		if got := s.parts[0].index.ready.Load().longTests; got != want {
+			t.Errorf("long tests are %v", got)
+		}
+		wantHits(t, search1(t, s, probe, q), q.applyTo(bruteForce(t, shape, codes, probe)), q)
+	}
+}
+
 func TestLookupGivesWayToAScan(t *testing.T) {
 	rng, shape := seeded(1), binaryShape(256)
 	codes := draw(uniformSource(rng, shape), 1<<17)
 	for i := range 3000 {
 		codes[i].Bits = codes[i/2500*2500].Bits // one crowd fills the buckets, a smaller one passes the sift
 	}
-	x := newIndex(newModel(t, shape, codes).Snapshot().parts[0].segment)
+	s := newModel(t, shape, codes).Snapshot().parts[0].segment
+	x := newIndex(s, geometryOf(s))
 	var l lookup
 	for i, want := range map[int]bool{0: false, 2500: false, 3000: true} {
 		if near, ok := l.within(x, codes[i].Bits, 15, 16_000); ok != want || ok && len(near) != 1 {

@@ -28,7 +28,7 @@ const (
 	scannedBitCost = 0.0003 // for each probe of a scan
 	fetchedBitCost = 0.0014 // for all of them together
 	bucketCost     = 15
-	entryCost      = 0.4
+	entryCost      = 0.3
 	candidateCost  = 10
 	buildCost      = 5 // for each code in each table
 )
@@ -156,7 +156,7 @@ func (l *lazyIndex) note(s *segment, saving float64, budget Budget) <-chan struc
 	l.missed += saving
 	if l.build == nil && l.missed >= enough {
 		l.missed = 0
-		l.start(s, g.bytes(), budget)
+		l.start(s, g, budget)
 	}
 	if l.build == nil || saving < enough {
 		return nil
@@ -164,10 +164,16 @@ func (l *lazyIndex) note(s *segment, saving float64, budget Budget) <-chan struc
 	return l.build.done
 }
 
-func (l *lazyIndex) start(s *segment, bytes int64, budget Budget) {
-	if !budget.Take(bytes) {
+// start builds the index if the budget allows, with long tests if they help and it allows those too.
+func (l *lazyIndex) start(s *segment, g geometry, budget Budget) {
+	if !budget.Take(g.bytes()) {
 		return
 	}
+	long := g.forCrowds()
+	if g.chunks >= 3 && g.crowded(s) && budget.Take(long.bytes()-g.bytes()) {
+		g = long
+	}
+	bytes := g.bytes()
 	b := &build{done: make(chan struct{}), giveBack: sync.OnceFunc(func() { budget.Give(bytes) })}
 	l.build = b
 	// A search of an old snapshot can index a segment that its bank has let go.
@@ -177,7 +183,7 @@ func (l *lazyIndex) start(s *segment, bytes int64, budget Budget) {
 		oneBuild.Lock()
 		defer oneBuild.Unlock()
 		if l.publish(b, nil) {
-			l.publish(b, newIndex(s))
+			l.publish(b, newIndex(s, g))
 		}
 	}()
 }

@@ -27,7 +27,7 @@ func (l *lookup) within(x *index, probe pattern.Bits, radius int, allowance floa
 		return nil, false
 	}
 	l.chooseBuckets(x, probe, radius)
-	if float64(l.open(x))*entryCost > allowance/2 {
+	if float64(l.open(x))*entryCost > allowance {
 		return nil, false
 	}
 	if float64(l.sift(x))*candidateCost > allowance {
@@ -40,10 +40,14 @@ func (l *lookup) within(x *index, probe pattern.Bits, radius int, allowance floa
 // chooseBuckets lists the buckets that pass the first test.
 func (l *lookup) chooseBuckets(x *index, probe pattern.Bits, radius int) {
 	l.buckets = l.buckets[:0]
+	covered, _ := x.secondTest()
 	for chunk := range x.chunks {
 		if quota := quotaOf(chunk, x.chunks, radius); quota > 0 {
 			key, rest := x.split(probe, chunk)
-			errors := quota + quotaOf(chunk+1, x.chunks, radius) - 1
+			errors := quota - 1
+			for later := 1; later < covered; later++ {
+				errors += quotaOf(chunk+later, x.chunks, radius)
+			}
 			l.addBuckets(simd.Run{Start: uint32(chunk)<<x.keyBits | key, Pattern: rest, Errors: uint32(errors)}, x.keyBits, quota-1)
 		}
 	}
@@ -78,7 +82,8 @@ func (l *lookup) open(x *index) (entries int) {
 
 // sift finds the entries that pass the second test, and counts them.
 func (l *lookup) sift(x *index) (passed int) {
-	l.sifted = simd.Sift(l.sifted, x.entries, l.buckets, ^x.positionMask())
+	_, tested := x.secondTest()
+	l.sifted = simd.Sift(l.sifted, x.tests, l.buckets, tested)
 	for _, s := range l.sifted {
 		passed += bits.OnesCount32(s.Passed)
 	}

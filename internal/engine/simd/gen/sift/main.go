@@ -84,7 +84,7 @@ func main() {
 	Generate()
 }
 
-// prefetch asks for the first two cache lines and the last of a later run.
+// prefetch asks for a later run. Most are three cache lines or fewer, and take no loop.
 func prefetch(entries Register, run Mem, last Register) {
 	later, at := GP64(), GP64()
 	LEAQ(run.Offset(runsAhead*runBytes), later)
@@ -94,8 +94,17 @@ func prefetch(entries Register, run Mem, last Register) {
 	MOVL(Mem{Base: later, Disp: startAt}, at.As32())
 	PREFETCHT0(entry)
 	PREFETCHT0(entry.Offset(64))
-	MOVL(Mem{Base: later, Disp: endAt}, at.As32())
-	PREFETCHT0(entry)
+	end := GP64()
+	MOVL(Mem{Base: later, Disp: endAt}, end.As32())
+	PREFETCHT0(Mem{Base: entries, Index: end, Scale: 4})
+	ADDQ(U8(3*step), at)
+	JMP(LabelRef("more"))
+	Label("line")
+	PREFETCHT0(entry.Offset(-64))
+	ADDQ(U8(step), at)
+	Label("more")
+	CMPQ(at, end)
+	JB(LabelRef("line"))
 }
 
 // weigher returns what replaces each lane of a vector by its count of set bits.
