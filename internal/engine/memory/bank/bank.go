@@ -44,9 +44,7 @@ func (b *Bank) Upsert(batch *Batch) (created, replaced int) {
 	}
 	batch.Pack()
 	for _, s := range batch.segments {
-		for position := 0; position < s.count && w.removed < w.before.count; position++ {
-			w.remove(s.ids.text(position))
-		}
+		w.removeAll(s)
 	}
 	w.parts = append(w.parts, newParts(batch.segments)...)
 	b.current.Store(w.finish())
@@ -99,6 +97,29 @@ func (w *write) remove(id string) {
 	if which, position, ok := lookUp(w.parts[:len(w.before.parts)], id); ok {
 		w.parts[which].remove(position, &w.before.parts[which])
 		w.removed++
+	}
+}
+
+// removeAll removes the codes that have the ids of a new segment. It takes the old
+// parts one at a time, so that each one's Bloom filter stays in the cache, and
+// tries only the ids that lie between a part's first and last.
+func (w *write) removeAll(of *segment) {
+	var hashes []uint64
+	for which := range w.before.parts {
+		old := &w.before.parts[which]
+		from, to := max(0, of.after(old.ids.text(0))-1), of.after(old.ids.text(old.count-1))
+		if from < to && hashes == nil {
+			hashes = of.hashes()
+		}
+		for i := from; i < to; i++ {
+			if !old.bloom.mayHave(hashes[i]) {
+				continue
+			}
+			if position, ok := old.find(of.ids.text(i)); ok && w.parts[which].has(position) {
+				w.parts[which].remove(position, old)
+				w.removed++
+			}
+		}
 	}
 }
 

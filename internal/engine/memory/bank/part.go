@@ -65,7 +65,10 @@ func (p *part) remove(position int, before *part) {
 func lookUp(parts []part, id string) (which, position int, ok bool) {
 	hash := hashID(id)
 	for i := range parts {
-		if position, ok := parts[i].find(id, hash); ok && parts[i].has(position) {
+		if !parts[i].bloom.mayHave(hash) {
+			continue
+		}
+		if position, ok := parts[i].find(id); ok && parts[i].has(position) {
 			return i, position, true
 		}
 	}

@@ -173,11 +173,17 @@ func (s *segment) after(id string) int {
 	return sort.Search(s.count, func(i int) bool { return s.ids.text(i) > id })
 }
 
-// find returns the position of an id, given its hashID too.
-func (s *segment) find(id string, hash uint64) (position int, ok bool) {
-	if !s.bloom.mayHave(hash) {
-		return 0, false
+// hashes returns the hashID of each id.
+func (s *segment) hashes() []uint64 {
+	hashes := make([]uint64, s.count)
+	for position := range hashes {
+		hashes[position] = hashID(s.ids.text(position))
 	}
+	return hashes
+}
+
+// find returns the position of an id. The Bloom filter is quicker to say that there is none.
+func (s *segment) find(id string) (position int, ok bool) {
 	position = s.after(id) - 1
 	return position, position >= 0 && s.ids.text(position) == id
 }
