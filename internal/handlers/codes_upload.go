@@ -1,8 +1,13 @@
 package handlers
 
 import (
+	"bufio"
 	"context"
+	"errors"
+	"io"
 	"math"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -94,8 +99,16 @@ func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []strin
 
 // readCodeDocument reads {"codes":[…]}, and returns the ids in the document's order.
 func readCodeDocument(r *request, shape pattern.Shape, sink codefile.Sink) ([]string, error) {
+	const headBytes = 256
+	body := bufio.NewReaderSize(r.heldBody(limits.JSONBodyBytes), headBytes)
+	head, err := body.Peek(headBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	mayBeFile := r.mediaType() != mediaJSON && !opensDocument(head)
+
 	ids := []string{}
-	err := codefile.ReadDocument(r.heldBody(limits.JSONBodyBytes), shape, func(code bank.Code) error {
+	err = codefile.ReadDocument(body, shape, func(code bank.Code) error {
 		const idOverhead = 96 // a generated id, and a place in a list that grows
 		ids = append(ids, code.ID)
 		if err := r.memory.Grow(idOverhead); err != nil {
@@ -103,10 +116,17 @@ func readCodeDocument(r *request, shape pattern.Shape, sink codefile.Sink) ([]st
 		}
 		return sink(code)
 	})
-	if len(ids) == 0 && r.mediaType() != mediaJSON && fault.KindOf(err) == fault.Invalid {
+	if mayBeFile && len(ids) == 0 && fault.KindOf(err) == fault.Invalid {
 		err = fault.Invalidf("%v (read as JSON; %s)", err, fileAdvice)
 	}
 	return ids, err
+}
+
+// opensDocument reports whether a body starts with a JSON object that is not a
+// single code, as a line of NDJSON would be.
+func opensDocument(head []byte) bool {
+	err := json.Unmarshal(head, new(codefile.Entry), json.RejectUnknownMembers(true))
+	return errors.Is(err, json.ErrUnknownName)
 }
 
 const fileAdvice = "a file needs the Content-Type text/csv, application/x-ndjson or application/x-npy"
