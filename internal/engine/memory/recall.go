@@ -108,6 +108,9 @@ func (r *Recaller) prepare(ctx context.Context) (err error) {
 
 func (r *Recaller) answer(ctx context.Context, result *Result, probe pattern.Probe, found finding, t *tracer) error {
 	hits := found.hits
+	if r.bestOnly(t) {
+		hits = tiedForBest(hits)
+	}
 	result.Candidates = hits[:min(len(hits), r.listed())]
 	result.Shifts = found.shifts[:min(len(found.shifts), r.listed())]
 	probe = found.aligned(probe, r.codes.Shape().Length, 0)
@@ -124,12 +127,29 @@ func (r *Recaller) listed() int {
 	return given(r.options.TopK, defaultTopK)
 }
 
-// query asks for the hits that the answers need. If only the best is listed, and
-// nothing shows the centre's other channels, the rest matter only if they tie.
+// query asks for the hits that the answers need. A stored probe is its own best
+// hit, so the search must then go past that.
 func (r *Recaller) query(probes []pattern.Probe, t *tracer) bank.Query {
 	q := r.options.query(r.sought())
-	q.BestOnly = r.listed() == 1 && r.options.Dynamics == nil && t == nil && !r.options.bounded() && !anyStored(probes)
+	q.BestOnly = r.bestOnly(t) && !anyStored(probes)
 	return q
+}
+
+// bestOnly reports whether only the best hit is listed, and nothing shows the
+// centre's other channels. The other hits then matter only if they tie.
+func (r *Recaller) bestOnly(t *tracer) bool {
+	return r.listed() == 1 && r.options.Dynamics == nil && t == nil && !r.options.bounded()
+}
+
+// tiedForBest drops the lesser hits. Which of them a search returns depends on
+// the shifts and on the other probes, and must not reach the result.
+func tiedForBest(hits []bank.Hit) []bank.Hit {
+	for i := range hits {
+		if hits[i].Correlation < hits[0].Correlation {
+			return hits[:i]
+		}
+	}
+	return hits
 }
 
 // sought returns enough hits to list, to show a tie or a truncation, and to fill the gate.
