@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/parallel"
 	"github.com/engram/engram/internal/engine/simd"
 )
 
@@ -41,6 +42,17 @@ type doubt struct {
 }
 
 const maxDoubts = 512
+
+// DoubtBytes returns about the most memory that a search for so many probes
+// holds in analogue codes that it has yet to score.
+func (s *Snapshot) DoubtBytes(probes int) int64 {
+	if s.shape.Kind != pattern.Analogue {
+		return 0
+	}
+	const perDoubt = 48 // in a list that grows
+	atOnce := min(probes, parallel.Cores()*groupProbes(s.shape.Length))
+	return int64(atOnce * min(s.count, maxDoubts) * perDoubt)
+}
 
 func (m *analogueMatcher) start(_ *workspace, probe pattern.Probe, q Query, length int) {
 	m.ranking.reset(q, length)
