@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import BinaryIO
 
 import faiss
@@ -57,7 +58,7 @@ def read_patterns(source: BinaryIO, setup: Setup) -> tuple[Rows, Rows]:
 def within(index: faiss.IndexBinary, radius: int) -> Search:
     def search(probes: Rows) -> Found:
         ends, scores, ids = index.range_search(probes, radius + 1)  # which is exclusive
-        return ((scores[a:b], ids[a:b]) for a, b in zip(ends, ends[1:], strict=False))
+        return ((scores[a:b], ids[a:b]) for a, b in pairwise(ends))
 
     return search
 

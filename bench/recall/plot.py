@@ -8,17 +8,16 @@ from matplotlib.figure import Figure
 matplotlib.rcParams.update({"svg.hashsalt": "engram", "svg.fonttype": "none", "font.size": 9})
 
 rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in sys.stdin if line.startswith("| ") and " × " in line]
-rows = [row for row in rows if row[1].isdigit() and row[4].endswith("x")]
 
-figure = Figure(figsize=(8, 0.36 * len(rows) + 0.8), layout="constrained")
+figure = Figure(figsize=(8, 0.42 * len(rows) + 0.8), layout="constrained")
 axes = figure.subplots()
-for label, column, offset in (("One probe", 4, -0.2), ("Batch", 7, 0.2)):
+for label, column, offset in (("One client", 2, -0.28), ("32 clients", 4, 0), ("Batch", 6, 0.28)):
     ratios = [float(row[column][:-1]) for row in rows]
-    bars = axes.barh([i + offset for i in range(len(rows))], [ratio - 1 for ratio in ratios], 0.38, left=1, label=label)
-    axes.bar_label(bars, [row[column] for row in rows], padding=2, fontsize=8)
-axes.set_yticks(range(len(rows)), [row[0] + ("" if row[1] == "1" else f", {row[1]} cores") for row in rows])
-axes.set(xscale="log", xlabel="Times FAISS's speed", ylim=(len(rows) - 0.5, -0.5))
-ticks = [0.5, 1, 2, 5, 10, 20, 50, 100]
+    bars = axes.barh([i + offset for i in range(len(rows))], [ratio - 1 for ratio in ratios], 0.27, left=1, label=label)
+    axes.bar_label(bars, [row[column] for row in rows], padding=2, fontsize=7)
+axes.set_yticks(range(len(rows)), [row[0] for row in rows])
+axes.set(xscale="log", xlabel="Times the quickest peer's speed", ylim=(len(rows) - 0.5, -0.5))
+ticks = [1, 2, 5, 10, 20, 50]
 axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
 axes.axvline(1, color="black", linewidth=0.8)
 axes.spines[["top", "right"]].set_visible(False)

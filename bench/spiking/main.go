@@ -90,7 +90,7 @@ func speed(ctx context.Context, server *harness.Server) error {
 }
 
 func spoken(ctx context.Context, server *harness.Server) error {
-	protocols, err := corpus.Protocols()
+	protocols, err := corpus.Protocols(corpus.UsualTakes)
 	if err != nil {
 		return err
 	}

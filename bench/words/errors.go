@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/engram/engram/bench/internal/harness"
@@ -11,7 +12,7 @@ import (
 )
 
 func (s *suite) errors(ctx context.Context) error {
-	p, err := corpus.Protocols()
+	p, err := corpus.Protocols(corpus.HeldBackTakes)
 	if err != nil {
 		return err
 	}
@@ -54,11 +55,12 @@ func errorRate(wrong, clips int) string {
 	return fmt.Sprintf("%.2f%% (%d)", 100*float64(wrong)/float64(clips), wrong)
 }
 
-// alterTests returns a protocol whose tests, up to take 14, are altered.
+// alterTests returns a protocol with the first five takes of its tests, altered.
 func (s *suite) alterTests(ctx context.Context, p corpus.Protocol, name, how string) (corpus.Protocol, error) {
 	var tests []corpus.Recording
 	for _, trial := range p.Trials {
-		tests = append(tests, corpus.Where(trial.Test, func(r corpus.Recording) bool { return r.Take <= 14 })...)
+		first := slices.MinFunc(trial.Test, func(a, b corpus.Recording) int { return a.Take - b.Take }).Take
+		tests = append(tests, corpus.Where(trial.Test, func(r corpus.Recording) bool { return r.Take < first+5 })...)
 	}
 	tests, err := s.alter(ctx, how, tests)
 	altered := corpus.Protocol{Name: name}

@@ -37,7 +37,7 @@ func (s *suite) events(ctx context.Context) error {
 
 // spokenEvents runs protocols B and F on events recognisers.
 func (s *suite) spokenEvents(ctx context.Context) error {
-	protocols, err := corpus.Protocols()
+	protocols, err := corpus.Protocols(corpus.UsualTakes)
 	if err != nil {
 		return err
 	}

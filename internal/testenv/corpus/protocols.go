@@ -17,8 +17,18 @@ type Protocol struct {
 	Trials   []Trial
 }
 
+// Takes is the first of the twenty takes of each digit that protocols test.
+type Takes int
+
+// The tests, and so every change to the design, see only the usual takes. The
+// others are held back for the figures that the manual reports.
+const (
+	UsualTakes    Takes = 10
+	HeldBackTakes Takes = 30
+)
+
 // Protocols returns A, B, C, F and G, which use the corpora as they are, and then ShortWords.
-func Protocols() ([]Protocol, error) {
+func Protocols(takes Takes) ([]Protocol, error) {
 	digits, err := Named("digits")
 	if err != nil {
 		return nil, err
@@ -28,12 +38,16 @@ func Protocols() ([]Protocol, error) {
 		return nil, err
 	}
 	short, _, err := ShortWords()
+	first, last := int(takes), int(takes)+19
 	return []Protocol{
-		{Name: "A. Digits, same speaker, one example", Trials: forEachSpeaker(digits, 1, 10, 29, sameSpeaker)},
-		{Name: "B. Digits, same speaker, three examples", Trials: forEachSpeaker(digits, 3, 10, 29, sameSpeaker)},
+		{Name: "A. Digits, same speaker, one example", Trials: forEachSpeaker(digits, 1, first, last, sameSpeaker)},
+		{
+			Name:   "B. Digits, same speaker, three examples",
+			Trials: forEachSpeaker(digits, 3, first, last, sameSpeaker),
+		},
 		{
 			Name:   "C. Digits, three examples by each of five others",
-			Trials: forEachSpeaker(digits, 3, 10, 29, fiveOthers),
+			Trials: forEachSpeaker(digits, 3, first, last, fiveOthers),
 		},
 		{Name: "F. Commands, same speaker, one example", Trials: forEachSpeaker(commands, 1, 1, 4, sameSpeaker)},
 		{

@@ -75,7 +75,7 @@ func ask(ctx context.Context, s Subject, rounds []round, use func(answer) error)
 
 // prepareWords counts the wrong first candidates, and the rejections, of each of the corpora's protocols.
 func prepareWords(context.Context) (Trial, error) {
-	protocols, err := corpus.Protocols()
+	protocols, err := corpus.Protocols(corpus.UsualTakes)
 	var sounds library
 	rounds := make([][]round, len(protocols))
 	for i, p := range protocols {
