@@ -152,7 +152,8 @@ func denseTileGo(dst Rows, src *[TileInputs]Quantised, panel []int8, terms *dens
 			a, b, c, d := int32(levels&0xff), int32(levels>>8&0xff), int32(levels>>16&0xff), int32(levels>>24)
 			weights := (*[4 * TileOutputs]int8)(panel[4*TileOutputs*quad:])
 			for o := range dots {
-				dots[o] += a*int32(weights[4*o]) + b*int32(weights[4*o+1]) + c*int32(weights[4*o+2]) + d*int32(weights[4*o+3])
+				dots[o] += a*int32(weights[4*o]) + b*int32(weights[4*o+1]) +
+					c*int32(weights[4*o+2]) + d*int32(weights[4*o+3])
 			}
 		}
 		row := dst.From(r, 0).Data[:TileOutputs]

@@ -61,7 +61,8 @@ func TestDenseIsTheMatrixProduct(t *testing.T) {
 			for o := range weights {
 				for range inputs - o%3 {
 					// Half are the greatest that is allowed, to show that nothing saturates.
-					weights[o] = append(weights[o], int8(min(random.IntN(4*MaxDenseWeight)-MaxDenseWeight, MaxDenseWeight)))
+					weights[o] = append(weights[o],
+						int8(min(random.IntN(4*MaxDenseWeight)-MaxDenseWeight, MaxDenseWeight)))
 				}
 				d.Set(o, weights[o], scales[o], biases[o])
 			}

@@ -23,7 +23,8 @@ func TestNEONWordsAreWhatTheirCommentsSay(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, match := range regexp.MustCompile(`WORD \$0x(\w+)(?: // )?(.*)`).FindAllStringSubmatch(string(text), -1) {
+		matches := regexp.MustCompile(`WORD \$0x(\w+)(?: // )?(.*)`).FindAllStringSubmatch(string(text), -1)
+		for _, match := range matches {
 			words = append(words, match[1])
 			comments = append(comments, match[2])
 		}

@@ -8,7 +8,8 @@ func (m *Mixer) mix(dst, src Rows, width int) {
 		m.mixGo(dst, src, width)
 		return
 	}
-	inside := mixNEON(&dst.Data[0], dst.Stride, &src.Data[0], src.Stride, limit, &m.taps[0].Row, &m.ends[0], m.Len(), width/Lanes)
+	inside := mixNEON(&dst.Data[0], dst.Stride, &src.Data[0], src.Stride, limit,
+		&m.taps[0].Row, &m.ends[0], m.Len(), width/Lanes)
 	if !inside {
 		panic("simd: a tap lies outside the source")
 	}

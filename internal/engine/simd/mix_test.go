@@ -36,7 +36,8 @@ func TestMixEqualsItsDefinition(t *testing.T) {
 				}
 				m.EndRow()
 			}
-			if m.Mix(dst, src, width); !slices.Equal(dst.Data, want) {
+			m.Mix(dst, src, width)
+			if !slices.Equal(dst.Data, want) {
 				t.Fatalf("width %d: got %v, want %v", width, dst.Data, want)
 			}
 		}

@@ -74,7 +74,8 @@ type Scoring struct {
 // ScorePanels fills in each scoring. Many in one call cost far less than each alone.
 func ScorePanels(p *Panels, scorings ...Scoring) {
 	for _, s := range scorings {
-		if len(s.Scores) != p.Len() || len(s.Reached)*PanelCodes != p.Len() || len(s.Probe.Weights) != 4*p.quads || len(p.levels) == 0 {
+		if len(s.Scores) != p.Len() || len(s.Reached)*PanelCodes != p.Len() || len(s.Probe.Weights) != 4*p.quads ||
+			len(p.levels) == 0 {
 			panic("simd: ScorePanels of unfit sizes")
 		}
 	}

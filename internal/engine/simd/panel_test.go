@@ -109,7 +109,8 @@ func BenchmarkScorePanels(b *testing.B) {
 			}
 			for set := range eachKernelSet {
 				for _, probes := range []int{1, 2, 6, 32, 128} {
-					b.Run(fmt.Sprintf("%s/length=%d/blocks=%d/probes=%d", set, length, count, probes), func(b *testing.B) {
+					name := fmt.Sprintf("%s/length=%d/blocks=%d/probes=%d", set, length, count, probes)
+					b.Run(name, func(b *testing.B) {
 						benchmarkBlocks(b, blocks, length, probes)
 					})
 				}

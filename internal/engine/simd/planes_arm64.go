@@ -9,14 +9,16 @@ func addPlanes(sum, src *Planes, list []uint32, flip uint64) {
 		addPlanesGo(sum, src, list, flip)
 		return
 	}
-	addPlanesNEON(&sum.words[0], sum.count, 8*sum.stride, &src.words[0], src.count-1, 8*src.stride, 8*src.width, &list[0], len(list), flip)
+	addPlanesNEON(&sum.words[0], sum.count, 8*sum.stride, &src.words[0], src.count-1, 8*src.stride, 8*src.width,
+		&list[0], len(list), flip)
 }
 
 func exceeding(dst, among []uint64, numbers *Planes, limit, flip uint64) bool {
 	if active == plainGo {
 		return exceedingGo(dst, among, numbers, limit, flip)
 	}
-	return exceedingNEON(&dst[0], &among[0], &numbers.words[0], numbers.count, 8*numbers.stride, 8*numbers.width, limit, flip) != 0
+	return exceedingNEON(&dst[0], &among[0], &numbers.words[0], numbers.count, 8*numbers.stride, 8*numbers.width,
+		limit, flip) != 0
 }
 
 func loadTile(dst, src *Planes) {

@@ -64,14 +64,21 @@ func (s *Screen) Reset(planes, depth int, lists [][]uint32) {
 	}
 	s.offsets = resized(s.offsets, room)
 	s.passes = resized(s.passes, tiles)
-	rest, free := append([][]uint32(nil), lists...), s.offsets
+	rest := slices.Clone(lists)
+	free := s.offsets
 	for pass := range s.passes {
 		s.passes[pass] = resized(s.passes[pass], len(lists))
 		first := pass * tilePlanes
 		for probe, list := range rest {
 			taken, groups := fillOffsets(free, list, first, min(planes, first+tilePlanes))
 			totals := s.totalsOf(probe)
-			t := tally{offsets: &free[0], groups: groups, from: &totals.words[0], to: &totals.words[0], limit: math.MaxUint64}
+			t := tally{
+				offsets: &free[0],
+				groups:  groups,
+				from:    &totals.words[0],
+				to:      &totals.words[0],
+				limit:   math.MaxUint64,
+			}
 			if pass == 0 {
 				t.from = &s.start.words[0]
 			}

@@ -65,7 +65,8 @@ func checkScreen(t *testing.T, rng *rand.Rand, s *Screen, src Planes) {
 		reported[[2]int{probe, column}] = true
 		for i := range totals.Columns() * ColumnCodes {
 			if got, want := totals.Number(0, totals.Len(), i), want[probe][column*ColumnCodes+i]; got != want {
-				t.Fatalf("%d planes, probe %d, column %d: code %d totals %d, want %d", planes, probe, column, i, got, want)
+				t.Fatalf("%d planes, probe %d, column %d: code %d totals %d, want %d",
+					planes, probe, column, i, got, want)
 			}
 		}
 	})

@@ -19,7 +19,12 @@ func TestSift(t *testing.T) {
 			var got, want []uint32
 			for i := range runs {
 				start := rng.Uint32N(1001)
-				r := Run{Start: start, End: min(1000, start+rng.Uint32N(1<<rng.IntN(10))), Pattern: rng.Uint32(), Errors: rng.Uint32N(20)}
+				r := Run{
+					Start:   start,
+					End:     min(1000, start+rng.Uint32N(1<<rng.IntN(10))),
+					Pattern: rng.Uint32(),
+					Errors:  rng.Uint32N(20),
+				}
 				for at := r.Start; at < r.End; at++ {
 					if bits.OnesCount32((entries[at]^r.Pattern)&tested) <= int(r.Errors) {
 						want = append(want, at)

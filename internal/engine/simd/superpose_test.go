@@ -28,7 +28,8 @@ func TestSuperpose(t *testing.T) {
 					want[1+position] += weights[i] * float64(int(word>>(63-position)&1)*2-1)
 				}
 			}
-			if Superpose((*[64]float64)(got[1:]), words, weights); got != want {
+			Superpose((*[64]float64)(got[1:]), words, weights)
+			if got != want {
 				t.Fatalf("%d words: got %v, want %v", count, got, want)
 			}
 		}

@@ -36,7 +36,11 @@ func TestAdvanceFindsTheBestOfAllPaths(t *testing.T) {
 			for j := range cells {
 				trellis.Tags = append(trellis.Tags, int32(j))
 			}
-			moves := &Moves{Costs: [MaxMove + 1]float32(normals(random, MaxMove+1)), Weights: [...]float32{0.5, 1, 0.75, 0.7}, Wait: -0.3}
+			moves := &Moves{
+				Costs:   [MaxMove + 1]float32(normals(random, MaxMove+1)),
+				Weights: [...]float32{0.5, 1, 0.75, 0.7},
+				Wait:    -0.3,
+			}
 			var fits [][]float32
 			for range 5 {
 				fits = append(fits, normals(random, cells))
@@ -45,7 +49,8 @@ func TestAdvanceFindsTheBestOfAllPaths(t *testing.T) {
 			for j := range cells {
 				score, origin := bestPath(initial, fits, moves, j)
 				if math.Abs(score-float64(trellis.Scores[j])) > 1e-4 || origin != trellis.Tags[j] {
-					t.Fatalf("cell %d has %v from %d, want %v from %d", j, trellis.Scores[j], trellis.Tags[j], score, origin)
+					t.Fatalf("cell %d has %v from %d, want %v from %d",
+						j, trellis.Scores[j], trellis.Tags[j], score, origin)
 				}
 			}
 		}

@@ -16,7 +16,10 @@ func main() {
 	build.TEXT("butterfliesAVX2", build.NOSPLIT, "func(dst, src, twiddles *float32)")
 	build.Pragma("noescape")
 	load := func(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
-	dst, src, twiddles, i := load("dst"), load("src"), load("twiddles"), build.GP64()
+	dst := load("dst")
+	src := load("src")
+	twiddles := load("twiddles")
+	i := build.GP64()
 	at := func(base reg.Register, scale uint8, bytes int) operand.Mem {
 		return operand.Mem{Base: base, Index: i, Scale: scale, Disp: bytes}
 	}
@@ -24,13 +27,16 @@ func main() {
 	build.Label("loop")
 	var sums, differences [2]reg.VecVirtual
 	for part := range sums {
-		a, b := build.YMM(), at(src, 1, part*partBytes+partBytes/2)
+		a := build.YMM()
+		b := at(src, 1, part*partBytes+partBytes/2)
 		sums[part], differences[part] = build.YMM(), build.YMM()
 		build.VMOVUPS(at(src, 1, part*partBytes), a)
 		build.VADDPS(b, a, sums[part])
 		build.VSUBPS(b, a, differences[part])
 	}
-	cos, sin, turned := at(twiddles, 1, 0), at(twiddles, 1, partBytes), [2]reg.VecVirtual{build.YMM(), build.YMM()}
+	cos := at(twiddles, 1, 0)
+	sin := at(twiddles, 1, partBytes)
+	turned := [2]reg.VecVirtual{build.YMM(), build.YMM()}
 	build.VMULPS(cos, differences[0], turned[0])
 	build.VFNMADD231PS(sin, differences[1], turned[0])
 	build.VMULPS(cos, differences[1], turned[1])

@@ -71,7 +71,9 @@ func (f family) accumulate(levels [tileInputs]Register, first int) (sums [tileIn
 	}
 	multiplyAdd := f.Adder()
 
-	panel, quads, quad := load("panel"), load("quads"), GP64()
+	panel := load("panel")
+	quads := load("quads")
+	quad := GP64()
 	XORQ(quad, quad)
 	loop := fmt.Sprint("quad", first)
 	Label(loop)
@@ -96,7 +98,9 @@ func (f family) accumulate(levels [tileInputs]Register, first int) (sums [tileIn
 
 // finish emits the scaling of the sums, and their addition to dst.
 func (f family) finish(sums [tileInputs][]VecVirtual, src Mem, first int) {
-	dst, stride, terms := load("dst"), load("stride"), Mem{Base: load("terms")}
+	dst := load("dst")
+	stride := load("stride")
+	terms := Mem{Base: load("terms")}
 	for r := range sums {
 		low, step := f.Vector(), f.Vector()
 		VBROADCASTSS(src.Offset(r*quantisedBytes+lowOffset), low)
@@ -118,7 +122,8 @@ func (f family) finish(sums [tileInputs][]VecVirtual, src Mem, first int) {
 
 // eachSixteen emits a loop over n floats, sixteen at a time.
 func eachSixteen(body func(i Register)) {
-	n, i := load("n"), GP64()
+	n := load("n")
+	i := GP64()
 	XORQ(i, i)
 	Label("loop")
 	body(i)
@@ -141,7 +146,9 @@ func extremes() {
 	TEXT("extremesAVX2", NOSPLIT, "func(src *float32, n int) (low, high float32)")
 	Pragma("noescape")
 	Doc("extremesAVX2 is extremesGo.")
-	src, low, high := load("src"), YMM(), YMM()
+	src := load("src")
+	low := YMM()
+	high := YMM()
 	VMOVUPS(Mem{Base: src}, low)
 	VMOVUPS(low, high)
 	eachSixteen(func(i Register) {

@@ -48,7 +48,8 @@ func dot(name string, lanes int, vector func() VecVirtual) {
 			VADDPS(sums[i+half], sums[i], sums[i])
 		}
 	}
-	sum, upper := sums[0], vector()
+	sum := sums[0]
+	upper := vector()
 	if lanes == 16 {
 		VEXTRACTF64X4(U8(1), sum, upper.AsY())
 		VADDPS(upper.AsY(), sum.AsY(), sum.AsY())

@@ -37,7 +37,8 @@ func load(name string) reg.Register { return build.Load(build.Param(name), build
 
 func (f family) mix() {
 	build.TEXT("mix"+f.name, build.NOSPLIT,
-		"func(dst *float32, dstStride int, src *float32, srcStride, limit int, taps *int32, ends *int32, rows, groups int) bool")
+		"func(dst *float32, dstStride int, src *float32, srcStride, limit int, "+
+			"taps *int32, ends *int32, rows, groups int) bool")
 	build.Pragma("noescape")
 	dst, dstStride, src, srcStride := load("dst"), load("dstStride"), load("src"), load("srcStride")
 	limit, taps, ends, rows, groups := load("limit"), load("taps"), load("ends"), load("rows"), load("groups")
@@ -102,7 +103,8 @@ func finish(result uint8) {
 
 // each emits a loop over the n floats of some slices.
 func (f family) each(body func(at func(base reg.Register) operand.Mem)) {
-	n, i := load("n"), build.GP64()
+	n := load("n")
+	i := build.GP64()
 	build.XORQ(i, i)
 	build.Label("loop")
 	body(func(base reg.Register) operand.Mem { return operand.Mem{Base: base, Index: i, Scale: 4} })
@@ -122,7 +124,11 @@ func (f family) broadcast(name string) reg.VecVirtual {
 func (f family) maxPlus() {
 	build.TEXT("maxPlus"+f.name, build.NOSPLIT, "func(dst, a, b *float32, c float32, n int)")
 	build.Pragma("noescape")
-	dst, a, b, c, sum := load("dst"), load("a"), load("b"), f.broadcast("c"), f.vector()
+	dst := load("dst")
+	a := load("a")
+	b := load("b")
+	c := f.broadcast("c")
+	sum := f.vector()
 	f.each(func(at func(reg.Register) operand.Mem) {
 		build.VMOVUPS(at(a), sum)
 		build.VADDPS(at(b), sum, sum)

@@ -58,7 +58,9 @@ func spellVEX(f *ir.Function) error {
 			nodes = append(nodes, node)
 			continue
 		}
-		number := func(operand int) uint32 { return uint32(ToPhysical(in.Operands[operand].(Register)).PhysicalIndex()) }
+		number := func(operand int) uint32 {
+			return uint32(ToPhysical(in.Operands[operand].(Register)).PhysicalIndex())
+		}
 		signed, unsigned, sum := number(0), number(1), number(2)
 		if max(signed, unsigned, sum) > 15 {
 			return fmt.Errorf("%s needs more than 16 registers", f.Name)

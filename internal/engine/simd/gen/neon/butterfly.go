@@ -7,7 +7,10 @@ const spectrumSize = 256
 func butterflies() {
 	const half, imaginary = spectrumSize / 2 * 4, spectrumSize * 4 // offsets in a Spectrum
 	function("butterfliesNEON", "(dst, src, twiddles *float32)", "is butterfliesGo.")
-	dstRe, dstIm, src, twiddles := load("dst"), newScalar(), load("src"), load("twiddles")
+	dstRe := load("dst")
+	dstIm := newScalar()
+	src := load("src")
+	twiddles := load("twiddles")
 	emit("ADD $%d, %v, %v", imaginary, dstRe, dstIm)
 	countDown(fetch("MOVD", fmt.Sprint("$", half)), vectorBytes, func() {
 		re, im := newVectors(2), newVectors(2) // the even outputs and the odd

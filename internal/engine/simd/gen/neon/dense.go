@@ -9,7 +9,8 @@ const scaleRow, sumRow, biasRow = 0, 1, 2
 
 func denseTiles() {
 	for _, m := range multipliers {
-		function("dense"+string(m), "(dst *float32, stride int, src *byte, panel *int8, quads int, terms *float32)", "is denseTileGo.")
+		function("dense"+string(m), "(dst *float32, stride int, src *byte, panel *int8, quads int, terms *float32)",
+			"is denseTileGo.")
 		src := load("src")
 		eachStrip(1, func(offset scalar) {
 			p := products{multiplier: m, strip: loadPlus("panel", offset), toSigned: true}
@@ -31,7 +32,9 @@ func quantised(src scalar, r int, field string) string {
 // finishDense scales the sums and adds them to dst. The levels were taken less
 // 128, so the value of level 128 stands in for Low.
 func finishDense(sums [][]vector, src, offset scalar) {
-	dst, stride, terms := loadPlus("dst", offset), load("stride"), loadPlus("terms", offset)
+	dst := loadPlus("dst", offset)
+	stride := load("stride")
+	terms := loadPlus("terms", offset)
 	scales, weightSums := term(terms, scaleRow), term(terms, sumRow)
 	middle, step, levels := newVector(), newVector(), newVector()
 	emit("FMOVS $(128.0), %s", levels.f())
@@ -96,7 +99,9 @@ func mulAdd() {
 	function("mulAddNEON", "(dst, a, b *float32, n int)", "is mulAddGo.")
 	dst, a, b := load("dst"), load("a"), load("b")
 	countDown(load("n"), groupFloats, func() {
-		sums, as, bs := peek(dst), next(a), next(b)
+		sums := peek(dst)
+		as := next(a)
+		bs := next(b)
 		for i, sum := range sums {
 			fmla(sum, as[i], bs[i])
 		}

@@ -9,9 +9,15 @@ func distances() {
 		"is distancesGo. It counts each quarter of a word in 16 bits.")
 	dst, strips, stride := load("dst"), load("strips"), load("codes")
 	countDown(load("codes"), distanceCodes, func() {
-		counts, code, mask, strip := zeros(distanceCodes/2), load("code"), load("mask"), fetch("MOVD", strips.String())
+		counts := zeros(distanceCodes / 2)
+		code := load("code")
+		mask := load("mask")
+		strip := fetch("MOVD", strips.String())
 		countDown(load("words"), 1, func() {
-			word, counted, others, at := newVector(), newVector(), newVectors(group), fetch("MOVD", strip.String())
+			word := newVector()
+			counted := newVector()
+			others := newVectors(group)
+			at := fetch("MOVD", strip.String())
 			emit("VLD1R.P 8(%v), [%v.D2]", code, word)
 			emit("VLD1R.P 8(%v), [%v.D2]", mask, counted)
 			for counts := range slices.Chunk(counts, group) {

@@ -4,7 +4,9 @@ const dotBlock = 64
 
 func dot() {
 	function("dotNEON", "(a, b *float32, blocks int) (sum float32)", "is dotGo for one or more blocks.")
-	a, b, sums := load("a"), load("b"), zeros(2*group)
+	a := load("a")
+	b := load("b")
+	sums := zeros(2 * group)
 	as, bs := newVectors(group), newVectors(group)
 	countDown(load("blocks"), 1, func() {
 		for first := 0; first < dotBlock/4; first += group {

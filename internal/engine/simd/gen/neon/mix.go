@@ -9,7 +9,8 @@ const maxMixGroups = 6
 
 func mix() {
 	function("mixNEON",
-		"(dst *float32, dstStride int, src *float32, srcStride, limit int, taps, ends *int32, rows, groups int) (inside bool)",
+		"(dst *float32, dstStride int, src *float32, srcStride, limit int, "+
+			"taps, ends *int32, rows, groups int) (inside bool)",
 		"is mixGo for one or more rows. It stops at a tap that starts past limit.")
 	groups := load("groups")
 	for g := 2; g <= maxMixGroups; g++ {
@@ -27,15 +28,24 @@ func mix() {
 
 func mixRows(groups int) {
 	dst, dstStride, src, srcStride := load("dst"), load("dstStride"), load("src"), load("srcStride")
-	limit, tap, ends, done := load("limit"), load("taps"), load("ends"), fetch("MOVD", "$0")
+	limit := load("limit")
+	tap := load("taps")
+	ends := load("ends")
+	done := fetch("MOVD", "$0")
 	countDown(load("rows"), 1, func() {
-		sums, end, left, store := zeros(groups*group), newScalar(), newScalar(), newLabel("store")
+		sums := zeros(groups * group)
+		end := newScalar()
+		left := newScalar()
+		store := newLabel("store")
 		emit("MOVW.P 4(%v), %v", ends, end)
 		emit("SUB %v, %v, %v", done, end, left)
 		emit("MOVD %v, %v", end, done)
 		emit("CBZ %v, %s", left, store)
 		countDown(left, 1, func() {
-			at, shift, weight, xs := newScalar(), newScalar(), newVector(), newVectors(group)
+			at := newScalar()
+			shift := newScalar()
+			weight := newVector()
+			xs := newVectors(group)
 			emit("LDPSW.P 8(%v), (%v, %v)", tap, at, shift)
 			emit("FMOVS.P 4(%v), %s", tap, weight.f())
 			emit("MADD %v, %v, %v, %[3]v", srcStride, shift, at)
@@ -62,7 +72,10 @@ func mixRows(groups int) {
 
 func maxPlus() {
 	function("maxPlusNEON", "(dst, a, b *float32, c float32, n int)", "is maxPlusGo.")
-	dst, a, b, c := load("dst"), load("a"), load("b"), broadcast(argument("c"))
+	dst := load("dst")
+	a := load("a")
+	b := load("b")
+	c := broadcast(argument("c"))
 	countDown(load("n"), groupFloats, func() {
 		sums := next(a)
 		each(fadd, sums, next(b))

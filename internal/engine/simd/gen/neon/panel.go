@@ -96,9 +96,11 @@ func signedStarts(tile scalar, probes int) (starts []scalar) {
 
 // finishScores turns a probe's dots for a strip into its scores, and stores the groups in which one reaches the floor.
 func finishScores(dots []vector, tile scalar, probe int, offset scalar, places vector) {
-	factors, floor := newVector(), broadcast(scoring(tile, probe, "Floor"))
+	factors := newVector()
+	floor := broadcast(scoring(tile, probe, "Floor"))
 	emit("FMOVQ %s, %s", fetch("MOVD", scoring(tile, probe, "Probe")).at("PanelProbe_Factors"), factors.f())
-	terms, scoreByte := loadPlus("terms", offset), load("panel")
+	terms := loadPlus("terms", offset)
+	scoreByte := load("panel")
 	scores, reached := fetch("MOVD", scoring(tile, probe, "Scores")), fetch("MOVD", scoring(tile, probe, "Reached"))
 	emit("ADD %v<<8, %v, %[1]v", scoreByte, offset)
 	emit("ADD %v, %v", scoreByte, scores)
@@ -108,7 +110,8 @@ func finishScores(dots []vector, tile scalar, probe int, offset scalar, places v
 			scoped(func() { applyTerm(dots, term(terms, row), factors, row) })
 		}
 		scoped(func() {
-			reaches, skip := newVectors(group), newLabel("skip")
+			reaches := newVectors(group)
+			skip := newLabel("skip")
 			for i, score := range dots {
 				fcmge(reaches[i], score, floor)
 			}

@@ -27,7 +27,8 @@ func halfAdd(sum, carry []vector) {
 	each(bic, carry, sum)
 }
 
-// adderTree adds 2^len(sum) planes, which readPlane loads, to the levels of sum, and sets carry to what goes out of them.
+// adderTree adds 2^len(sum) planes, which readPlane loads, to the levels of sum, and sets carry to what
+// goes out of them.
 func adderTree(sum [][]vector, carry []vector, readPlane func(dst []vector)) {
 	if len(sum) == 0 {
 		readPlane(carry)
@@ -51,11 +52,15 @@ func spread(name string) vector {
 
 func addPlanes() {
 	function("addPlanesNEON",
-		"(sum *uint64, depth, sumStride int, src *uint64, last, srcStride, width int, list *uint32, listed int, flip uint64)",
+		"(sum *uint64, depth, sumStride int, src *uint64, last, srcStride, width int, "+
+			"list *uint32, listed int, flip uint64)",
 		"is addPlanesGo for one or more groups. Widths and strides are in bytes.")
-	entries, stride, flip := load("list"), load("sumStride"), spread("flip")
+	entries := load("list")
+	stride := load("sumStride")
+	flip := spread("flip")
 	countDown(load("listed"), 1<<groupDepth, func() {
-		planes, sum := listedPlanes(entries), load("sum")
+		planes := listedPlanes(entries)
+		sum := load("sum")
 		countDown(load("width"), lineBytes, func() {
 			for _, plane := range planes {
 				emit("PRFM %d(%v), PLDL1KEEP", lookAhead, plane)
@@ -86,7 +91,8 @@ func listedPlanes(entries scalar) (planes []scalar) {
 }
 
 func addGroup(sum, stride scalar, planes []scalar, flip vector) {
-	held, level := make([][]vector, groupDepth), fetch("MOVD", sum.String())
+	held := make([][]vector, groupDepth)
+	level := fetch("MOVD", sum.String())
 	for i := range held {
 		held[i] = newVectors(adderWidth)
 		emit("VLD1.P (%v)(%v), %s", level, stride, list(held[i], "B16"))
@@ -118,7 +124,9 @@ func addGroup(sum, stride scalar, planes []scalar, flip vector) {
 // in which are greater: where the two differ, the number's bit decides.
 func compareLevel(greater, bits []vector, limit scalar) {
 	scoped(func() {
-		lowest, limitBit, differ := newScalar(), newVector(), newVector()
+		lowest := newScalar()
+		limitBit := newVector()
+		differ := newVector()
 		emit("SBFX $0, %v, $1, %v", limit, lowest)
 		emit("LSR $1, %v", limit)
 		emit("VDUP %v, %v.D2", lowest, limitBit)
@@ -137,12 +145,16 @@ func anySet(v vector) scalar {
 }
 
 func exceeding() {
-	function("exceedingNEON", "(dst, among, numbers *uint64, depth, stride, width int, limit, flip uint64) (found uint64)",
+	function("exceedingNEON",
+		"(dst, among, numbers *uint64, depth, stride, width int, limit, flip uint64) (found uint64)",
 		"is exceedingGo, with a result that is zero for none. The stride and the width are in bytes.")
 	dst, among, numbers, stride := load("dst"), load("among"), load("numbers"), load("stride")
-	flip, found := spread("flip"), zeros(group)
+	flip := spread("flip")
+	found := zeros(group)
 	countDown(load("width"), groupBytes, func() {
-		greater, limit, level := zeros(group), load("limit"), fetch("MOVD", numbers.String())
+		greater := zeros(group)
+		limit := load("limit")
+		level := fetch("MOVD", numbers.String())
 		countDown(load("depth"), 1, func() {
 			bits := newVectors(group)
 			emit("VLD1.P (%v)(%v), %s", level, stride, list(bits, "B16"))

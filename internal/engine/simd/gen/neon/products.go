@@ -31,7 +31,8 @@ type products struct {
 // a vector of each, which holds four quads, or at the end one and then zeros.
 func eachLoad(rows []scalar, body func(loaded []vector, quads int)) {
 	scoped(func() {
-		left, loaded := load("quads"), newVectors(len(rows))
+		left := load("quads")
+		loaded := newVectors(len(rows))
 		for _, quads := range []int{4, 1} {
 			loop, done := newLabel("quads"), newLabel("done")
 			emit("SUBS $%d, %v", quads, left)
@@ -131,7 +132,8 @@ func (p products) widenQuad(loaded []vector, quad int, skip scalar) {
 
 // eachStrip emits body for each strip of so many groups, with its offset in a quad.
 func eachStrip(groups int, body func(offset scalar)) {
-	offset, loop := fetch("MOVD", "$0"), newLabel("strip")
+	offset := fetch("MOVD", "$0")
+	loop := newLabel("strip")
 	place(loop)
 	scoped(func() { body(offset) })
 	emit("ADD $%d, %v", groups*groupBytes, offset)

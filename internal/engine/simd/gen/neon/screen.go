@@ -9,7 +9,8 @@ const (
 )
 
 func loadTile() {
-	function("loadTileNEON", "(dst, src *uint64, planes, stride int)", "is loadTileGo for one or more planes of a tile's whole width.")
+	function("loadTileNEON", "(dst, src *uint64, planes, stride int)",
+		"is loadTileGo for one or more planes of a tile's whole width.")
 	dst, src, gap := load("dst"), load("src"), load("stride")
 	emit("SUB $%d, %v", tilePlaneSize, gap)
 	countDown(load("planes"), 1, func() {
@@ -23,9 +24,11 @@ func loadTile() {
 
 func screen() {
 	function("screenNEON",
-		"(tile *uint64, depth int, tallies *byte, first, end int, ahead *uint64, planes, stride, share int) (probe int)",
+		"(tile *uint64, depth int, tallies *byte, first, end int, "+
+			"ahead *uint64, planes, stride, share int) (probe int)",
 		"is screenGo. Tally i also prefetches the i-th share of the planes ahead.")
-	probe, tally := load("first"), fetch("MOVD", "$tally__size")
+	probe := load("first")
+	tally := fetch("MOVD", "$tally__size")
 	emit("MADD %v, %v, %v, %[3]v", probe, load("tallies"), tally)
 
 	place("tally")
@@ -49,7 +52,11 @@ func screen() {
 }
 
 func prefetchShare(probe scalar) {
-	share, left, stride, ahead, first := load("share"), load("planes"), load("stride"), load("ahead"), newScalar()
+	share := load("share")
+	left := load("planes")
+	stride := load("stride")
+	ahead := load("ahead")
+	first := newScalar()
 	emit("MUL %v, %v, %v", share, probe, first)
 	emit("SUBS %v, %v", first, left)
 	emit("BLE prefetched")
@@ -70,9 +77,12 @@ func count(tally, at scalar) (counts [][]vector) {
 	for range countDepth {
 		counts = append(counts, zeros(adderWidth))
 	}
-	tile, offsets := loadPlus("tile", at), fetch("MOVD", tally.at("tally_offsets"))
+	tile := loadPlus("tile", at)
+	offsets := fetch("MOVD", tally.at("tally_offsets"))
 	countDown(fetch("MOVD", tally.at("tally_groups")), 1, func() {
-		carry, plane, done := newVectors(adderWidth), newScalar(), 0
+		carry := newVectors(adderWidth)
+		plane := newScalar()
+		done := 0
 		adderTree(counts[:screenGroupDepth], carry, func(dst []vector) {
 			emit("MOVHU %d(%v), %v", 2*done, offsets, plane)
 			emit("ADD %v, %v", tile, plane)
@@ -93,7 +103,10 @@ func total(counts [][]vector, tally, at scalar) vector {
 	from, to := fetch("MOVD", tally.at("tally_from")), fetch("MOVD", tally.at("tally_to"))
 	emit("ADD %v, %v", at, from)
 	emit("ADD %v, %v", at, to)
-	limit, greater, bits, carry := fetch("MOVD", tally.at("tally_limit")), zeros(adderWidth), newVectors(adderWidth), counts[0]
+	limit := fetch("MOVD", tally.at("tally_limit"))
+	greater := zeros(adderWidth)
+	bits := newVectors(adderWidth)
+	carry := counts[0]
 	// level has add work on the bits of one plane of the totals, and goes on to the next.
 	level := func(add func()) {
 		emit("FLDPQ.P %d(%v), (%s, %s)", tilePlaneSize, from, bits[0].f(), bits[1].f())

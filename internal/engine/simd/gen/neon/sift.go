@@ -8,16 +8,26 @@ const (
 )
 
 func sift() {
-	function("siftNEON", "(dst, entries, runs *uint32, count int, tested uint32) (n int)", "is siftGo for one or more runs.")
-	dst, entries, run, count, n := load("dst"), load("entries"), load("runs"), load("count"), fetch("MOVD", "$0")
-	tested, places := broadcast(argument("tested")), bitPlaces()
+	function("siftNEON", "(dst, entries, runs *uint32, count int, tested uint32) (n int)",
+		"is siftGo for one or more runs.")
+	dst := load("dst")
+	entries := load("entries")
+	run := load("runs")
+	count := load("count")
+	n := fetch("MOVD", "$0")
+	tested := broadcast(argument("tested"))
+	places := bitPlaces()
 	ones, step := fetch("MOVD", "$-1"), fetch("MOVD", fmt.Sprint("$", siftStep))
 	countDown(count, 1, func() {
 		scoped(func() { prefetchRun(entries, run, count) })
-		first, left, at := fetch("MOVWU", run.at("Run_Start")), fetch("MOVWU", run.at("Run_End")), newScalar()
+		first := fetch("MOVWU", run.at("Run_Start"))
+		left := fetch("MOVWU", run.at("Run_End"))
+		at := newScalar()
 		emit("SUB %v, %v", first, left)
 		emit("ADD %v<<2, %v, %v", first, entries, at)
-		pattern, errors, allowed := broadcast(run.at("Run_Pattern")), newVector(), fetch("MOVWU", run.at("Run_Errors"))
+		pattern := broadcast(run.at("Run_Pattern"))
+		errors := newVector()
+		allowed := fetch("MOVWU", run.at("Run_Errors"))
 		emit("CMP $32, %v", allowed)
 		emit("CSEL LO, %v, %v, %[1]v", allowed, ones) // so that it fits a byte
 		emit("VDUP %v, %v.B16", allowed, errors)
@@ -30,7 +40,8 @@ func sift() {
 			}
 			counts := fold(addpBytes, xs)
 			cmhs(counts, errors, counts)
-			passed, beyond := bitmask(counts, places), newScalar()
+			passed := bitmask(counts, places)
+			beyond := newScalar()
 			emit("CMP %v, %v", step, left)
 			emit("CSEL LT, %v, %v, %v", left, step, beyond)
 			emit("LSL %v, %v, %[1]v", beyond, ones)

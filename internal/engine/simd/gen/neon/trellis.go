@@ -9,7 +9,8 @@ func advance() {
 	function("advanceNEON", "(scores *float32, tags *int32, fits *float32, cells int, moves *float32)",
 		"is advanceGo. Its cells do not count the first MaxMove.")
 	scores, tags, fits, cells, moves := load("scores"), load("tags"), load("fits"), load("cells"), load("moves")
-	weights, wait := newVector(), broadcast(moves.at("Moves_Wait"))
+	weights := newVector()
+	wait := broadcast(moves.at("Moves_Wait"))
 	emit("FMOVQ %s, %s", moves.at("Moves_Weights"), weights.f())
 	var costs [maxMove + 1]vector
 	for k := range costs {
@@ -24,7 +25,11 @@ func advance() {
 			emit("SUB $%d, %v", vectorBytes, r)
 		}
 		back := func(r scalar, cells int) vector { return vectorAt(r, 4*(maxMove-cells)) }
-		sum, tag, best, score, better := back(fits, 0), back(tags, 0), newVector(), newVector(), newVector()
+		sum := back(fits, 0)
+		tag := back(tags, 0)
+		best := newVector()
+		score := newVector()
+		better := newVector()
 		fmulLane(best, sum, weights, 0)
 		fsub(best, best, costs[0])
 		fmax(best, best, wait)

@@ -41,7 +41,8 @@ func function(name, parameters, doc string) {
 	var err error
 	signature, err = gotypes.ParseSignature("func" + parameters)
 	check(err)
-	labels, inUse = 0, registers{}
+	labels = 0
+	inUse = registers{}
 	fmt.Fprintf(&stubs, "\n// %s %s\n//\n//go:noescape\nfunc %s%s\n", name, doc, name, parameters)
 	fmt.Fprintf(&assembly, "\n// func %s%s\nTEXT ·%s(SB), NOSPLIT, $0-%d\n", name, parameters, name, signature.Bytes())
 }

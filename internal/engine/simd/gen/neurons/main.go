@@ -43,7 +43,8 @@ func main() {
 	}
 	common, one := broadcast(commonArg.Addr), broadcast(ones)
 	leak, refractory := broadcast(group.Offset(leakAt)), broadcast(group.Offset(refractoryAt))
-	zero, fired := YMM(), GP64()
+	zero := YMM()
+	fired := GP64()
 	VXORPS(zero, zero, zero)
 	XORQ(fired, fired)
 
@@ -61,7 +62,9 @@ func main() {
 		VADDPS(noise.Offset(4*first), change, change)
 		VADDPS(change, v, v)
 
-		resting, held, firing := load(at.Offset(restingAt)), YMM(), YMM()
+		resting := load(at.Offset(restingAt))
+		held := YMM()
+		firing := YMM()
 		VCMPPS(greater, zero, resting, held)
 		VANDNPS(v, held, v)
 		VCMPPS(greaterOrEqual, one, v, firing)

@@ -69,7 +69,9 @@ func (k kernel) scorePanel() {
 	TEXT(name, NOSPLIT, "func(levels *uint8, terms *float32, quads, panel int, tile *byte, ahead, pace int)")
 	Pragma("noescape")
 	Doc(fmt.Sprintf("%s is a panelKernel for a tile of %d.", name, k.probes))
-	tile, strip, ahead := Mem{Base: load("tile")}, GP64(), load("ahead")
+	tile := Mem{Base: load("tile")}
+	strip := GP64()
+	ahead := load("ahead")
 	ADDQ(load("levels"), ahead)
 	XORQ(strip, strip)
 
@@ -86,7 +88,9 @@ func (k kernel) scorePanel() {
 
 // dots sums a strip's levels with each probe's weights.
 func (k kernel) dots(tile Mem, strip, ahead Register) [][]VecVirtual {
-	dots, weights, quad := make([][]VecVirtual, k.probes), make([]Mem, k.probes), GP64()
+	dots := make([][]VecVirtual, k.probes)
+	weights := make([]Mem, k.probes)
+	quad := GP64()
 	for i := range dots {
 		probe := follow(tile.Offset(i * scoringBytes))
 		for range k.columns {
@@ -123,9 +127,11 @@ func (k kernel) dots(tile Mem, strip, ahead Register) [][]VecVirtual {
 func (k kernel) multiply(dots [][]VecVirtual, levels Mem, weights []Mem, multiplyAdd func(_, _, _ VecVirtual)) {
 	signed, unsigned := make([]VecVirtual, k.probes), make([]VecVirtual, k.columns)
 	for i := range k.probes * k.columns {
-		probe, column := i/k.columns, i%k.columns
+		probe := i / k.columns
+		column := i % k.columns
 		if k.probes < k.columns {
-			probe, column = i%k.probes, i/k.probes
+			probe = i % k.probes
+			column = i / k.probes
 		}
 		if signed[probe] == nil {
 			signed[probe] = k.broadcast(weights[probe])
@@ -147,7 +153,8 @@ func (k kernel) prefetch(m Mem) {
 
 // finish turns a probe's dots for a strip into its scores, and stores the vectors in which one reaches the floor.
 func (k kernel) finish(dots []VecVirtual, scoring Mem, strip Register, probe int) {
-	terms, factors := Mem{Base: load("terms")}.Idx(strip, 1), follow(scoring).Offset(factorsOffset)
+	terms := Mem{Base: load("terms")}.Idx(strip, 1)
+	factors := follow(scoring).Offset(factorsOffset)
 	for term := range panelTerms {
 		factor := k.broadcast(factors.Offset(4 * term))
 		for column, dot := range dots {
@@ -188,7 +195,8 @@ func (k kernel) compare(score, floor VecVirtual, dst Mem) {
 		KORTESTW(lanes, lanes)
 		return
 	}
-	reaches, lanes := YMM(), GP32()
+	reaches := YMM()
+	lanes := GP32()
 	VCMPPS(atLeast, floor, score, reaches)
 	VMOVMSKPS(reaches, lanes)
 	MOVB(lanes.As8(), dst)

@@ -32,7 +32,8 @@ func (u unit) addPlanes() {
 	Pragma("noescape")
 	Doc("addPlanes" + u.name + " is addPlanesGo for one or more groups. Widths and strides are in bytes.")
 	a := adding{unit: u, offsets: AllocLocal(16 << groupDepth)}
-	a.flip, a.stride = u.broadcast(Load(Param("flip"), GP64())), Load(Param("sumStride"), GP64())
+	a.flip = u.broadcast(Load(Param("flip"), GP64()))
+	a.stride = Load(Param("sumStride"), GP64())
 	a.list, a.listed = Load(Param("list").Base(), GP64()), Load(Param("list").Len(), GP64())
 	// Two groups at a time halve the work on the sum, which keeps more loads in flight.
 	a.steps("pairs", groupDepth+1)
@@ -59,7 +60,8 @@ func (a adding) steps(name string, depth int) {
 	sum, src, left := Load(Param("sum"), GP64()), Load(Param("src"), GP64()), Load(Param("width"), GP64())
 
 	Label(name + "Column")
-	held, level := make([]VecVirtual, depth), copyOf(sum)
+	held := make([]VecVirtual, depth)
+	level := copyOf(sum)
 	for i := range held {
 		held[i] = a.vector()
 		a.xor(Mem{Base: level}, a.flip, held[i])
@@ -164,7 +166,8 @@ func (a adding) ripple(name string, carry VecVirtual, level Register, held int) 
 	SUBQ(U8(held), depth)
 	JZ(LabelRef(name + "Carried"))
 	Label(name + "Ripple")
-	before, after := a.load(Mem{Base: level}), a.vector()
+	before := a.load(Mem{Base: level})
+	after := a.vector()
 	a.xor(carry, before, after)
 	a.move(after, Mem{Base: level})
 	a.xor(a.flip, before, before)
@@ -182,11 +185,15 @@ func (u unit) exceeding() {
 	addends, addendsEnd := spreadComplement()
 	dst, among, numbers := Load(Param("dst"), GP64()), Load(Param("among"), GP64()), Load(Param("numbers"), GP64())
 	stride, width := Load(Param("stride"), GP64()), Load(Param("width"), GP64())
-	flip, found, at := u.broadcast(Load(Param("flip"), GP64())), u.zero(), GP64()
+	flip := u.broadcast(Load(Param("flip"), GP64()))
+	found := u.zero()
+	at := GP64()
 	XORQ(at, at)
 
 	Label("column")
-	carry, addend, level := u.zero(), GP64(), GP64()
+	carry := u.zero()
+	addend := GP64()
+	level := GP64()
 	LEAQ(addends, addend)
 	LEAQ(Mem{Base: numbers, Index: at, Scale: 1}, level)
 	Label("level")
@@ -217,7 +224,8 @@ func (u unit) exceeding() {
 // spreadComplement puts a word on the stack for each bit of the limit: empty
 // if the bit is set, and full if it is clear.
 func spreadComplement() (words Mem, end Register) {
-	words, end = AllocLocal(8*maxDepth), GP64()
+	words = AllocLocal(8 * maxDepth)
+	end = GP64()
 	limit, depth := Load(Param("limit"), GP64()), Load(Param("depth"), GP64())
 	LEAQ(words, end)
 	Label("spread")

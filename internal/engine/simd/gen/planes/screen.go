@@ -50,7 +50,8 @@ func (u unit) screen() {
 	addends := AllocLocal(16)
 	MOVQ(I32(-1), addends)
 	MOVQ(I32(0), addends.Offset(8))
-	probe, tally := Load(Param("first"), GP64()), GP64()
+	probe := Load(Param("first"), GP64())
+	tally := GP64()
 	IMUL3Q(U32(tallySize), probe, tally)
 	ADDQ(Load(Param("tallies"), GP64()), tally)
 
@@ -58,7 +59,8 @@ func (u unit) screen() {
 	CMPQ(probe, Load(Param("end"), GP64()))
 	JAE(LabelRef("done"))
 	prefetchShare(probe)
-	at, found := GP64(), GP8()
+	at := GP64()
+	found := GP8()
 	XORQ(at, at)
 	XORB(found, found)
 
@@ -120,7 +122,9 @@ func (u unit) count(tally Mem, at Register, vectors int) [][]VecVirtual {
 		}
 		lower[i] = counts[i][:screenGroupDepth]
 	}
-	tile, offsets, groups := Load(Param("tile"), GP64()), GP64(), GP64()
+	tile := Load(Param("tile"), GP64())
+	offsets := GP64()
+	groups := GP64()
 	ADDQ(at, tile)
 	MOVQ(tally.Offset(tallyOffsets), offsets)
 	MOVQ(tally.Offset(tallyGroups), groups)
@@ -148,7 +152,9 @@ func (u unit) count(tally Mem, at Register, vectors int) [][]VecVirtual {
 // total adds twice the counts to a tally's totals, and returns the codes that
 // its bound selects in any of the vectors.
 func (u unit) total(counts [][]VecVirtual, tally Mem, at Register, addends Mem) VecVirtual {
-	from, to, limit := copyOf(at), copyOf(at), GP64()
+	from := copyOf(at)
+	to := copyOf(at)
+	limit := GP64()
 	ADDQ(tally.Offset(tallyFrom), from)
 	ADDQ(tally.Offset(tallyTo), to)
 	MOVQ(tally.Offset(tallyLimit), limit)
@@ -158,7 +164,8 @@ func (u unit) total(counts [][]VecVirtual, tally Mem, at Register, addends Mem) 
 	}
 	// level has add work on each vector of one plane of the totals, and goes on to the next.
 	level := func(add func(i int, bit VecVirtual)) {
-		index, addend := copyOf(limit), u.vector()
+		index := copyOf(limit)
+		addend := u.vector()
 		ANDQ(U8(1), index)
 		SHRQ(U8(1), limit)
 		VPBROADCASTQ(addends.Idx(index, 8), addend)
@@ -185,7 +192,8 @@ func (u unit) total(counts [][]VecVirtual, tally Mem, at Register, addends Mem) 
 	JNZ(LabelRef("carry"))
 	Label("totalled")
 
-	flip, selected := u.vector(), u.zero()
+	flip := u.vector()
+	selected := u.zero()
 	VPBROADCASTQ(tally.Offset(tallyFlip), flip)
 	for _, codes := range exceeding {
 		u.xor(flip, codes, codes)

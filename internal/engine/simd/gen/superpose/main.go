@@ -25,7 +25,8 @@ func superpose(name string, lanes int, vector func() VecVirtual) {
 	TEXT(name, NOSPLIT, "func(dst *[64]float64, words *uint64, weights *float64, count int, signs *[256][8]float64)")
 	Pragma("noescape")
 	Doc(name + " is superposeGo over one or more words.")
-	dst, signs := Mem{Base: Load(Param("dst"), GP64())}, Load(Param("signs"), GP64())
+	dst := Mem{Base: Load(Param("dst"), GP64())}
+	signs := Load(Param("signs"), GP64())
 	for first := 0; first < 64; first += sums * lanes {
 		sum := zeroed(sums, vector)
 		eachWord("from"+string(rune('A'+first/32)), 8, func(word, weight Mem) {
@@ -62,7 +63,8 @@ func voteAVX512() {
 	})
 	countVotes(ZMM, func(level VecVirtual, place func(bits GPVirtual, at int)) {
 		for i := range sum {
-			over, bits := K(), GP64()
+			over := K()
+			bits := GP64()
 			VPCMPGTW(level, sum[i], over)
 			KMOVD(over, bits.As32())
 			place(bits, 32*i)
@@ -79,7 +81,8 @@ func voteAVX2() {
 		DATA(4*bit, U32(0x10001<<bit))
 	}
 	declareVote("voteAVX2")
-	sum, own := zeroed(4, YMM), []VecVirtual{YMM(), YMM()}
+	sum := zeroed(4, YMM)
+	own := []VecVirtual{YMM(), YMM()}
 	for i := range own {
 		VMOVDQU(laneBits.Offset(32*i), own[i])
 	}
@@ -100,7 +103,8 @@ func voteAVX2() {
 	VPSIGNW(own[1], sum[3], sum[3])
 	countVotes(YMM, func(level VecVirtual, place func(bits GPVirtual, at int)) {
 		for i := range sum {
-			over, bytes := YMM(), GP32()
+			over := YMM()
+			bytes := GP32()
 			VPCMPGTW(level, sum[i], over)
 			VPMOVMSKB(over, bytes)
 			for odd := range 2 {
@@ -122,7 +126,8 @@ func declareVote(name string) {
 // countVotes returns, for each level, the bits that compare puts in place.
 func countVotes(vector func() VecVirtual, compare func(level VecVirtual, place func(bits GPVirtual, at int))) {
 	for result, name := range []string{"low", "high"} {
-		level, all := vector(), GP64()
+		level := vector()
+		all := GP64()
 		VMOVD(Load(Param(name), GP32()), level.AsX())
 		VPBROADCASTW(level.AsX(), level)
 		XORQ(all, all)

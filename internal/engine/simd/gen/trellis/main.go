@@ -19,7 +19,8 @@ func load(name string) Register { return Load(Param(name), GP64()) }
 
 func main() {
 	ConstraintExpr("!purego")
-	TEXT("advanceAVX2", NOSPLIT, "func(scores *float32, tags *int32, fits *float32, cells int, costs, weights *float32, wait float32)")
+	TEXT("advanceAVX2", NOSPLIT,
+		"func(scores *float32, tags *int32, fits *float32, cells int, costs, weights *float32, wait float32)")
 	Pragma("noescape")
 	Doc("advanceAVX2 is advanceGo. It goes from the last cells to the first, so that it can work in place.")
 	scores, tags, fits, j := load("scores"), load("tags"), load("fits"), load("cells")
