@@ -30,7 +30,8 @@ var languages = []struct {
 		check: "check.mts", runCheck: "npx tsc --strict --module nodenext check.mts && node check.mjs",
 	},
 	{
-		section: "Python", tag: "python", program: "main.py", needs: "python3", setup: "python3 -m venv env && . env/bin/activate",
+		section: "Python", tag: "python", program: "main.py", needs: "python3",
+		setup: "python3 -m venv env && . env/bin/activate",
 		check: "check.py", runCheck: "env/bin/python check.py",
 	},
 }

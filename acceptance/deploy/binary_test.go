@@ -22,7 +22,8 @@ const (
 
 func TestReleaseArchive(t *testing.T) {
 	dist := t.TempDir()
-	sums := rig.Run(t, []string{"DIST=" + dist}, rig.Path("deploy/release.sh"), version, runtime.GOOS+"/"+runtime.GOARCH)
+	sums := rig.Run(t, []string{"DIST=" + dist}, rig.Path("deploy/release.sh"), version,
+		runtime.GOOS+"/"+runtime.GOARCH)
 	name := fmt.Sprintf("engram_%s_%s_%s", version[1:], runtime.GOOS, runtime.GOARCH)
 	archive := filepath.Join(dist, name+".tar.gz")
 	content, err := os.ReadFile(archive)
@@ -39,7 +40,8 @@ func TestReleaseArchive(t *testing.T) {
 func TestTheNoticesNameEveryLinkedModule(t *testing.T) {
 	notices := rig.Read(t, "NOTICES.md")
 	for _, system := range []string{"linux", "darwin", "windows"} {
-		linked := rig.Run(t, []string{"GOOS=" + system}, "go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "./cmd/server")
+		linked := rig.Run(t, []string{"GOOS=" + system}, "go", "list", "-deps", "-f",
+			"{{with .Module}}{{.Path}}{{end}}", "./cmd/server")
 		for _, path := range slices.Compact(slices.Sorted(strings.FieldsSeq(linked))) {
 			if path != module && !strings.Contains(notices, "`"+path+"`") {
 				t.Errorf("NOTICES.md lacks %s, which is linked on %s", path, system)
@@ -54,13 +56,18 @@ func TestGoInstallFromGit(t *testing.T) {
 	dir := t.TempDir()
 	repository := filepath.Join(dir, "engram.git")
 	rig.Run(t, nil, "git", "init", "--bare", repository)
-	git := []string{"--git-dir", repository, "--work-tree", rig.Path("."), "-c", "user.name=check", "-c", "user.email=check@example.invalid"}
-	for _, command := range [][]string{{"add", "--all"}, {"commit", "--no-gpg-sign", "--message", "check"}, {"tag", version}} {
+	git := []string{
+		"--git-dir", repository, "--work-tree", rig.Path("."),
+		"-c", "user.name=check", "-c", "user.email=check@example.invalid",
+	}
+	commands := [][]string{{"add", "--all"}, {"commit", "--no-gpg-sign", "--message", "check"}, {"tag", version}}
+	for _, command := range commands {
 		rig.Run(t, nil, "git", append(git, command...)...)
 	}
 	rig.Run(t, nil, "go", "mod", "download")
 	rig.Run(t, []string{
-		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repository + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repository + ".insteadOf",
+		"GIT_CONFIG_VALUE_0=https://" + module,
 		"GIT_ALLOW_PROTOCOL=file", "GOPRIVATE=" + module, "GOSUMDB=off",
 		"GOPROXY=file://" + goEnv(t, "GOMODCACHE") + "/cache/download",
 		"GOMODCACHE=" + filepath.Join(dir, "modules"), "GOBIN=" + dir,

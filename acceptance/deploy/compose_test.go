@@ -14,7 +14,9 @@ import (
 
 var (
 	composeSecrets = []string{"ENGRAM_API_KEY=a", "ENGRAM_READ_KEY=b", "GRAFANA_PASSWORD=c"}
-	composeConfig  = []string{"--env-file", os.DevNull, "--file", rig.Path("deploy/compose.yaml"), "config", "--format", "json"}
+	composeConfig  = []string{
+		"--env-file", os.DevNull, "--file", rig.Path("deploy/compose.yaml"), "config", "--format", "json",
+	}
 )
 
 func TestComposePublishesOnlyOnLoopback(t *testing.T) {

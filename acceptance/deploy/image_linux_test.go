@@ -45,7 +45,8 @@ func TestImageKeepsItsDataAcrossARestart(t *testing.T) {
 func TestImageForArm(t *testing.T) {
 	b := newBuildah(t)
 	b.build(t, "arm64")
-	binary, err := elf.Open(b.run(t, "mount", b.run(t, "from", "--arch", "arm64", "--pull-never", "engram")) + "/engram")
+	armContainer := b.run(t, "from", "--arch", "arm64", "--pull-never", "engram")
+	binary, err := elf.Open(b.run(t, "mount", armContainer) + "/engram")
 	rig.Must(t, err)
 	defer binary.Close()
 	if dynamic := binary.Section(".interp") != nil; dynamic || binary.Machine != elf.EM_AARCH64 {
@@ -102,17 +103,21 @@ func (b buildah) build(t *testing.T, arch string) {
 func (b buildah) start(t *testing.T, volume string) rig.Client {
 	t.Helper()
 	config := func(field string) []string {
-		return strings.Fields(b.run(t, "inspect", "--type", "image", "--format", "{{range .Docker.Config."+field+"}}{{.}} {{end}}", "engram"))
+		return strings.Fields(b.run(t, "inspect", "--type", "image", "--format",
+			"{{range .Docker.Config."+field+"}}{{.}} {{end}}", "engram"))
 	}
 	address, container := launch.FreeAddress(t), b.run(t, "from", "engram")
 	b.run(t, "config", "--volume", "/data-", container) // or buildah lays a volume of its own over ours
 	run := []string{
-		"run", "--volume", volume + ":/data", "--env", "ENGRAM_LISTEN=" + address, "--env", "ENGRAM_API_KEY=" + rig.APIKey,
+		"run", "--volume", volume + ":/data", "--env", "ENGRAM_LISTEN=" + address,
+		"--env", "ENGRAM_API_KEY=" + rig.APIKey,
 		container, "--",
 	}
-	launch.Program(t, "http://"+address+"/readyz", exec.Command("buildah", slices.Concat(b.flags, run, config("Entrypoint"))...))
+	launch.Program(t, "http://"+address+"/readyz",
+		exec.Command("buildah", slices.Concat(b.flags, run, config("Entrypoint"))...))
 	b.run(t, slices.Concat(run, config("Healthcheck.Test")[1:])...)
-	if out := b.run(t, slices.Concat(run, config("Entrypoint"), []string{"--version"})...); !strings.Contains(out, version) {
+	out := b.run(t, slices.Concat(run, config("Entrypoint"), []string{"--version"})...)
+	if !strings.Contains(out, version) {
 		t.Errorf("--version says %q, want %s", out, version)
 	}
 	return rig.Client{URL: "http://" + address, Key: rig.APIKey}

@@ -93,8 +93,10 @@ func (c *cluster) checkWiring(t *testing.T) {
 		t.Errorf("%d variables for %d secrets", len(container.Env), len(c.secret.Data))
 	}
 	for _, variable := range container.Env {
-		if ref := variable.ValueFrom.SecretKeyRef; ref.Name != c.secret.Name || ref.Key != variable.Name || c.secret.Data[ref.Key] == nil {
-			t.Errorf("%s comes from %s of %s, which the secret %s does not give", variable.Name, ref.Key, ref.Name, c.secret.Name)
+		ref := variable.ValueFrom.SecretKeyRef
+		if ref.Name != c.secret.Name || ref.Key != variable.Name || c.secret.Data[ref.Key] == nil {
+			t.Errorf("%s comes from %s of %s, which the secret %s does not give",
+				variable.Name, ref.Key, ref.Name, c.secret.Name)
 		}
 	}
 }

@@ -40,7 +40,9 @@ func TestEveryQueryHasData(t *testing.T) {
 	queries := slices.Concat(dashboardQueries(t), captures(`(engram_\w+)`, rig.Read(t, "deploy/prometheus/alerts.yml")))
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(250 * time.Millisecond) {
 		traffic.round(t)
-		empty = slices.DeleteFunc(slices.Clone(queries), func(query string) bool { return hasData(t, prometheus, query) })
+		empty = slices.DeleteFunc(slices.Clone(queries), func(query string) bool {
+			return hasData(t, prometheus, query)
+		})
 		if len(empty) == 0 {
 			t.Logf("%d queries have data", len(queries))
 			return
@@ -114,7 +116,8 @@ func hasData(t *testing.T, prometheus rig.Client, query string) bool {
 			Result []struct{ Value [2]json.RawMessage }
 		}
 	}
-	rig.Must(t, json.Unmarshal([]byte(prometheus.Do(t, "GET", "/api/v1/query?query="+url.QueryEscape(query), "")), &answer))
+	text := prometheus.Do(t, "GET", "/api/v1/query?query="+url.QueryEscape(query), "")
+	rig.Must(t, json.Unmarshal([]byte(text), &answer))
 	for _, series := range answer.Data.Result {
 		value, err := strconv.ParseFloat(strings.Trim(string(series.Value[1]), `"`), 64)
 		if err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) {

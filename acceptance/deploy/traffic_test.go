@@ -33,7 +33,8 @@ func (tr traffic) clip() string {
 func (tr traffic) round(t *testing.T) {
 	t.Helper()
 	const probe = `{"hex":"0123456789abcde0"}`
-	tr.server.Do(t, "POST", "/v1/networks/codes/codes", `{"codes":[{"hex":"0123456789abcdef"},{"hex":"ffff0000ffff0000"},{"id":"spare","hex":"00ff00ff00ff00ff"}]}`)
+	tr.server.Do(t, "POST", "/v1/networks/codes/codes",
+		`{"codes":[{"hex":"0123456789abcdef"},{"hex":"ffff0000ffff0000"},{"id":"spare","hex":"00ff00ff00ff00ff"}]}`)
 	tr.server.Do(t, "DELETE", "/v1/networks/codes/codes/spare", "") // so that the next round writes again
 	tr.server.Do(t, "POST", "/v1/networks/codes/recall", `{"probe":`+probe+`}`)
 	tr.server.Do(t, "POST", "/v1/networks/codes/recall/batch", `{"probes":[`+probe+`],"dynamics":{"model":"hopfield"}}`)

@@ -54,7 +54,8 @@ func run(ctx context.Context) error {
 	defer server.Stop()
 
 	table := harness.NewTable("One iteration of hopfield, 25% of bits flipped, one core each",
-		"N", "M", "Threshold", "Iterations a probe", "Engram, batch through HTTP", "numpy, float32", "Ratio", "numpy, all probes in one product", "Ratio")
+		"N", "M", "Threshold", "Iterations a probe", "Engram, batch through HTTP",
+		"numpy, float32", "Ratio", "numpy, all probes in one product", "Ratio")
 	for _, c := range []struct {
 		length, count, probes int
 		gain                  float64
@@ -74,8 +75,10 @@ func run(ctx context.Context) error {
 		if c.gain > 0 {
 			threshold = "soft"
 		}
-		table.Row(strconv.Itoa(c.length), strconv.Itoa(c.count), threshold, fmt.Sprintf("%.1f", float64(iterations)/float64(c.probes)),
-			seconds(ours), seconds(peer.Single), fmt.Sprintf("%.1fx", peer.Single/ours), seconds(peer.Together), fmt.Sprintf("%.1fx", peer.Together/ours))
+		table.Row(strconv.Itoa(c.length), strconv.Itoa(c.count), threshold,
+			fmt.Sprintf("%.1f", float64(iterations)/float64(c.probes)),
+			seconds(ours), seconds(peer.Single), fmt.Sprintf("%.1fx", peer.Single/ours),
+			seconds(peer.Together), fmt.Sprintf("%.1fx", peer.Together/ours))
 	}
 	return nil
 }
@@ -93,20 +96,24 @@ func runPeer(ctx context.Context, j job) (peerReport, error) {
 }
 
 // runEngram returns the seconds of a whole request over the iterations in it.
-func runEngram(ctx context.Context, server *harness.Server, j job, want []string) (each float64, iterations int, err error) {
+func runEngram(
+	ctx context.Context, server *harness.Server, j job, want []string,
+) (each float64, iterations int, err error) {
 	path, err := codes.Store(ctx, server, strconv.Itoa(len(j.Codes[0])), j.Codes)
 	if err != nil {
 		return 0, 0, err
 	}
 	body := codes.Batch(j.Probes, `,"dynamics":{"model":"hopfield"}`)
 	if j.Gain > 0 {
-		body = codes.Batch(j.Probes, fmt.Sprintf(`,"dynamics":{"model":"hopfield","threshold":"soft","gain":%v}`, j.Gain))
+		body = codes.Batch(j.Probes,
+			fmt.Sprintf(`,"dynamics":{"model":"hopfield","threshold":"soft","gain":%v}`, j.Gain))
 	}
 	var answer []byte
 	times := make([]time.Duration, 4*j.Rounds)
 	for i := range times {
 		began := time.Now()
-		if answer, err = server.JSON(ctx, http.MethodPost, path+"/recall/batch", body); err != nil {
+		answer, err = server.JSON(ctx, http.MethodPost, path+"/recall/batch", body)
+		if err != nil {
 			return 0, 0, err
 		}
 		times[i] = time.Since(began)
@@ -114,7 +121,8 @@ func runEngram(ctx context.Context, server *harness.Server, j job, want []string
 
 	batch, err := harness.Decode[map[string][]result](answer, nil)
 	for i, r := range batch["results"] {
-		if iterations += r.Iterations; j.Gain == 0 && r.State.Hex != want[i] {
+		iterations += r.Iterations
+		if j.Gain == 0 && r.State.Hex != want[i] {
 			return 0, 0, fmt.Errorf("probe %d ends as %s, but in the matrix form as %s", i, r.State.Hex, want[i])
 		}
 	}

@@ -26,9 +26,11 @@ const noisyColumn = "Codes, bits flipped"
 func (l *lab) diagonal() string {
 	t := newTable(noisyColumn, "Diagonal", "Recalled", "Oscillating", "Spurious", "Median iterations")
 	for _, n := range []noisy{{l.codebook(64, 252), 0.25}, {l.codebook(96, 252), 0.2}, {l.random(36, 256), 0.2}} {
-		for _, c := range [][2]string{{"M", hard}, {"0", hollow}, {"0, asynchronous", hollow + `,"update":"asynchronous"`}} {
+		diagonals := [][2]string{{"M", hard}, {"0", hollow}, {"0, asynchronous", hollow + `,"update":"asynchronous"`}}
+		for _, c := range diagonals {
 			level := l.flips(n.network, n.flips, trials, c[1])
-			t.row(n.String(), c[0], percent(level.Recalled), shareOf(level, memory.Oscillating), shareOf(level, memory.Spurious), strconv.Itoa(medianIterations(level)))
+			t.row(n.String(), c[0], percent(level.Recalled), shareOf(level, memory.Oscillating),
+				shareOf(level, memory.Spurious), strconv.Itoa(medianIterations(level)))
 		}
 	}
 	return t.String()
@@ -40,7 +42,8 @@ func (l *lab) energy() string {
 	t := newTable("Iteration", "Flips", "Energy E", "Correlation C", "MN/2 − C·√M·N²/2")
 	for _, step := range l.trace(n, pattern.Spelling{Hex: codes.Damaged(seeded(1), n.codes, 1, 0.33)[0]}, hard) {
 		fromCorrelation := 20*256/2 - step.IOCorrelation*math.Sqrt(20)*256*256/2
-		t.row(strconv.Itoa(step.Iteration), strconv.Itoa(step.Flips), fmt.Sprintf("%.0f", step.Energy), fmt.Sprintf("%.4f", step.IOCorrelation), fmt.Sprintf("%.0f", fromCorrelation))
+		t.row(strconv.Itoa(step.Iteration), strconv.Itoa(step.Flips), fmt.Sprintf("%.0f", step.Energy),
+			fmt.Sprintf("%.4f", step.IOCorrelation), fmt.Sprintf("%.0f", fromCorrelation))
 	}
 	return t.String()
 }
@@ -49,10 +52,12 @@ func (l *lab) energy() string {
 func (l *lab) orthogonal() string {
 	t := newTable(noisyColumn, "Recalled", "Another code", "Spurious or inverted")
 	for _, n := range []noisy{
-		{l.random(32, 256), 0.3}, {l.codebook(32, 256), 0.3}, {l.walsh(32, 256), 0.3}, {l.random(6, 64), 0.35}, {l.codebook(6, 64), 0.35},
+		{l.random(32, 256), 0.3}, {l.codebook(32, 256), 0.3}, {l.walsh(32, 256), 0.3}, {l.random(6, 64), 0.35},
+		{l.codebook(6, 64), 0.35},
 	} {
 		level := l.flips(n.network, n.flips, trials, hard)
-		t.row(n.String(), percent(level.Recalled), shareOf(level, memory.OtherCode), shareOf(level, memory.Spurious, memory.Inverted))
+		t.row(n.String(), percent(level.Recalled), shareOf(level, memory.OtherCode),
+			shareOf(level, memory.Spurious, memory.Inverted))
 	}
 	return t.String()
 }
@@ -62,7 +67,9 @@ func (l *lab) processingGain() string {
 	const length = 256
 	t := newTable("Codebook codes of 256 bits", "10·log10(N/M)", "Measured", "Largest change to a value")
 	for _, count := range []int{4, 16, 64, 128, length} {
-		n, rng, inputs := l.codebook(count, length), seeded(count), make([]pattern.Spelling, trials)
+		n := l.codebook(count, length)
+		rng := seeded(count)
+		inputs := make([]pattern.Spelling, trials)
 		for i := range inputs {
 			for range length {
 				inputs[i].Values = append(inputs[i].Values, rng.NormFloat64())
@@ -70,8 +77,11 @@ func (l *lab) processingGain() string {
 		}
 		var before, after, change float64
 		for i, r := range l.recall(n, inputs, hard+`,"threshold":"linear","max_iterations":1`) {
-			in, out := inputs[i].Values, l.values(n, r.State)
-			before, after, change = before+floats.Dot(in, in), after+floats.Dot(out, out), max(change, floats.Distance(in, out, math.Inf(1)))
+			in := inputs[i].Values
+			out := l.values(n, r.State)
+			before += floats.Dot(in, in)
+			after += floats.Dot(out, out)
+			change = max(change, floats.Distance(in, out, math.Inf(1)))
 		}
 		t.row(strconv.Itoa(count), decibels(length/float64(count)), decibels(before/after), fmt.Sprintf("%.2g", change))
 	}
@@ -83,15 +93,27 @@ func decibels(ratio float64) string { return fmt.Sprintf("%.1f dB", math.Abs(10*
 // gate tests section 5.
 func (l *lab) gate() string {
 	return l.compare(100,
-		[]noisy{{l.random(16, 256), 0.2}, {l.random(256, 256), 0.2}, {l.random(256, 256), 0.3}, {l.random(512, 128), 0.2}},
-		[][2]string{{"Gate of 4 (default)", threeLayer}, {"No gate", `"gate":0`}, {"No gate, hard centre", `"gate":0,"threshold":"hard"`}})
+		[]noisy{
+			{l.random(16, 256), 0.2}, {l.random(256, 256), 0.2}, {l.random(256, 256), 0.3}, {l.random(512, 128), 0.2},
+		},
+		[][2]string{
+			{"Gate of 4 (default)", threeLayer},
+			{"No gate", `"gate":0`},
+			{"No gate, hard centre", `"gate":0,"threshold":"hard"`},
+		})
 }
 
 // thresholds tests section 6 on noisy codes.
 func (l *lab) thresholds() string {
 	return l.compare(trials,
-		[]noisy{{l.codebook(64, 252), 0.25}, {l.codebook(96, 252), 0.2}, {l.walsh(32, 256), 0.3}, {l.random(20, 256), 0.2}},
-		[][2]string{{"`hard`", hard}, {"`soft`", soft}, {"`annealed`", annealed}, {"`start_gain` 30", hardStart}, {"`soft`, `gain` 1.3", soft + `,"gain":1.3`}})
+		[]noisy{
+			{l.codebook(64, 252), 0.25}, {l.codebook(96, 252), 0.2},
+			{l.walsh(32, 256), 0.3}, {l.random(20, 256), 0.2},
+		},
+		[][2]string{
+			{"`hard`", hard}, {"`soft`", soft}, {"`annealed`", annealed},
+			{"`start_gain` 30", hardStart}, {"`soft`, `gain` 1.3", soft + `,"gain":1.3`},
+		})
 }
 
 // compare returns the share recalled, and the median iterations, under each of the named dynamics.
@@ -117,7 +139,8 @@ func (l *lab) mixtures() string {
 	const count = 200
 	t := newTable("Codes", "`hard`", "`soft`", "`annealed`", "`start_gain` 30", "`three_layer`")
 	for _, n := range []network{l.codebook(8, 252), l.codebook(16, 252), l.codebook(64, 252)} {
-		rng, inputs := seeded(1), make([]pattern.Spelling, count)
+		rng := seeded(1)
+		inputs := make([]pattern.Spelling, count)
 		for i := range inputs {
 			inputs[i] = l.mixture(n, rng.Perm(len(n.codes)))
 		}
@@ -139,12 +162,14 @@ func (l *lab) mixtures() string {
 		}
 		panels = append(panels, panel{Title: c[0], XLabel: "iteration", YLabel: "overlap", Curves: curves})
 	}
-	return t.String() + "\n" + l.plot("mixture", "Three overlaps stay level under a hard threshold, and part under an annealed one", panels...)
+	return t.String() + "\n" + l.plot("mixture",
+		"Three overlaps stay level under a hard threshold, and part under an annealed one", panels...)
 }
 
 // mixture returns three codes as 1 : 0.9 : 0.8, at an RMS of 1.
 func (l *lab) mixture(n network, which []int) pattern.Spelling {
-	weights, sum := []float64{1, 0.9, 0.8}, make([]float64, n.length)
+	weights := []float64{1, 0.9, 0.8}
+	sum := make([]float64, n.length)
 	for i, weight := range weights {
 		floats.AddScaled(sum, weight/floats.Norm(weights, 2), l.values(n, pattern.Spelling{Hex: n.codes[which[i]]}))
 	}

@@ -78,7 +78,11 @@ func decodeLines[T any](l *lab, stream []byte) (values []T) {
 
 func (l *lab) store(kind string, hex []string) network {
 	l.networks++
-	n := network{name: fmt.Sprintf("%d %s of %d bits", len(hex), kind, 4*len(hex[0])), codes: hex, length: 4 * len(hex[0])}
+	n := network{
+		name:   fmt.Sprintf("%d %s of %d bits", len(hex), kind, 4*len(hex[0])),
+		codes:  hex,
+		length: 4 * len(hex[0]),
+	}
 	if l.err == nil {
 		n.path, l.err = codes.Store(l.ctx, l.server, strconv.Itoa(l.networks), hex)
 	}
@@ -92,7 +96,8 @@ func (l *lab) random(count, length int) network {
 }
 
 func (l *lab) codebook(count, length int) network {
-	book := decode[map[string][]pattern.Spelling](l, l.post("/v1/codebooks", fmt.Sprintf(`{"length":%d,"count":%d}`, length, count)))
+	book := decode[map[string][]pattern.Spelling](l,
+		l.post("/v1/codebooks", fmt.Sprintf(`{"length":%d,"count":%d}`, length, count)))
 	hex := make([]string, count)
 	for i, code := range book["codes"] {
 		hex[i] = code.Hex
@@ -161,7 +166,8 @@ func (l *lab) values(n network, spelling pattern.Spelling) []float64 {
 		return spelling.Values
 	}
 	_, values, err := spelling.Code(pattern.Shape{Length: n.length, Kind: pattern.Analogue})
-	if l.err = cmp.Or(l.err, err); err != nil {
+	l.err = cmp.Or(l.err, err)
+	if err != nil {
 		return make([]float64, n.length)
 	}
 	return values

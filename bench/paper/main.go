@@ -30,7 +30,8 @@ func run(ctx context.Context) error {
 		return err
 	}
 
-	l, text := &lab{ctx: ctx, server: server}, string(page)
+	l := &lab{ctx: ctx, server: server}
+	text := string(page)
 	for _, experiment := range []struct {
 		name string
 		run  func() string
@@ -44,7 +45,8 @@ func run(ctx context.Context) error {
 			return fmt.Errorf("%s: %w", experiment.name, l.err)
 		}
 		fmt.Printf("\n### %s\n\n%s", experiment.name, result)
-		if text, err = replace(text, experiment.name, result); err != nil {
+		text, err = replace(text, experiment.name, result)
+		if err != nil {
 			return err
 		}
 	}
@@ -56,7 +58,8 @@ func run(ctx context.Context) error {
 
 // replace puts a result between its markers in the page.
 func replace(page, name, result string) (string, error) {
-	opening, closing := "<!-- bench/paper: "+name+" -->\n", "<!-- end -->"
+	opening := "<!-- bench/paper: " + name + " -->\n"
+	closing := "<!-- end -->"
 	before, rest, opened := strings.Cut(page, opening)
 	_, after, closed := strings.Cut(rest, closing)
 	if !opened || !closed {

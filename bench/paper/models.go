@@ -13,7 +13,8 @@ import (
 )
 
 var allModels = [][2]string{
-	{"`three_layer`", threeLayer}, {"`dense`", dense}, {"`projection`", projection}, {"`hopfield`", hard}, {"`hopfield`, annealed", annealed},
+	{"`three_layer`", threeLayer}, {"`dense`", dense}, {"`projection`", projection}, {"`hopfield`", hard},
+	{"`hopfield`, annealed", annealed},
 }
 
 func (l *lab) models() string {
@@ -51,13 +52,15 @@ func (l *lab) glyphs() string {
 	var glyphs []pattern.Spelling
 	for line := range strings.FieldsSeq(string(file)) {
 		_, glyph, _ := strings.Cut(line, ",")
-		hex, glyphs = append(hex, glyph), append(glyphs, pattern.Spelling{Hex: glyph})
+		hex = append(hex, glyph)
+		glyphs = append(glyphs, pattern.Spelling{Hex: glyph})
 	}
 	n := l.store("glyphs", hex)
 
 	t := newTable("Model", "Recall themselves", "Different final states", "Recalled with 3% of bits flipped")
 	for _, model := range allModels {
-		results, ends := l.recall(n, glyphs, model[1]), map[string]bool{}
+		results := l.recall(n, glyphs, model[1])
+		ends := map[string]bool{}
 		for _, r := range results {
 			ends[strings.Join(l.picture(n, r.State), "")] = true
 		}
@@ -73,7 +76,8 @@ func (l *lab) glyphs() string {
 	for _, r := range l.recall(n, word, hard) {
 		ends = append(ends, r.State)
 	}
-	return t.String() + "\nSix glyphs, and below them what `hopfield` makes of each:\n\n```text\n" + l.strip(n, word) + "\n" + l.strip(n, ends) + "```\n"
+	return t.String() + "\nSix glyphs, and below them what `hopfield` makes of each:\n\n```text\n" +
+		l.strip(n, word) + "\n" + l.strip(n, ends) + "```\n"
 }
 
 // picture returns the rows of an 8×8 pattern.

@@ -48,7 +48,8 @@ func run(ctx context.Context) error {
 	}
 
 	table := harness.NewTable(fmt.Sprintf("Recall on %d codes of %d bits, the server on one core", count, length),
-		"Bits flipped", "Recalls a second under wrk", "/healthz a second", "Share", "A probe in a batch of "+strconv.Itoa(batchSize))
+		"Bits flipped", "Recalls a second under wrk", "/healthz a second", "Share",
+		"A probe in a batch of "+strconv.Itoa(batchSize))
 	for _, flips := range []float64{0.1, 0.25} {
 		probes := codes.Damaged(rng, stored, batchSize, flips)
 		recalls, checks, err := compare(ctx, server.URL, path, probes)
@@ -90,12 +91,15 @@ func compare(ctx context.Context, url, path string, probes []string) (recalls, c
 	if err := os.WriteFile(file, fmt.Appendf(nil, script, strings.Join(probes, `","`)), 0o600); err != nil {
 		return 0, 0, err
 	}
-	recallRates, checkRates := make([]float64, *rounds), make([]float64, *rounds)
+	recallRates := make([]float64, *rounds)
+	checkRates := make([]float64, *rounds)
 	for i := range *rounds {
-		if recallRates[i], err = wrk(ctx, "-s", file, url+path+"/recall"); err != nil {
+		recallRates[i], err = wrk(ctx, "-s", file, url+path+"/recall")
+		if err != nil {
 			return 0, 0, err
 		}
-		if checkRates[i], err = wrk(ctx, url+"/healthz"); err != nil {
+		checkRates[i], err = wrk(ctx, url+"/healthz")
+		if err != nil {
 			return 0, 0, err
 		}
 	}
@@ -109,7 +113,10 @@ var (
 
 // wrk runs on the last core, away from the server, and returns requests a second.
 func wrk(ctx context.Context, args ...string) (float64, error) {
-	command := []string{"-c", strconv.Itoa(runtime.NumCPU() - 1), "wrk", "-t1", "-c", strconv.Itoa(*connections), "-d", strconv.Itoa(*seconds)}
+	command := []string{
+		"-c", strconv.Itoa(runtime.NumCPU() - 1),
+		"wrk", "-t1", "-c", strconv.Itoa(*connections), "-d", strconv.Itoa(*seconds),
+	}
 	report, err := exec.CommandContext(ctx, "taskset", append(command, args...)...).CombinedOutput()
 	if err != nil {
 		return 0, fmt.Errorf("wrk: %w: %s", err, report)
@@ -122,7 +129,8 @@ func wrk(ctx context.Context, args ...string) (float64, error) {
 }
 
 func timeBatch(ctx context.Context, server *harness.Server, path string, probes []string) (time.Duration, error) {
-	body, times := codes.Batch(probes, ""), make([]time.Duration, 10**rounds)
+	body := codes.Batch(probes, "")
+	times := make([]time.Duration, 10**rounds)
 	for i := range times {
 		began := time.Now()
 		answer, err := server.JSON(ctx, http.MethodPost, path+"/recall/batch", body)

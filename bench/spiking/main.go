@@ -42,8 +42,11 @@ func patterns(ctx context.Context, server *harness.Server) error {
 				return err
 			}
 		}
-		said, shuffled, cut := counts.said, counts.shuffled, counts.cut
-		table.Row(fmt.Sprint(length, "×"), strconv.Itoa(said.Clips), said.Share(said.Clips-said.Rejected-said.WrongMatches),
+		said := counts.said
+		shuffled := counts.shuffled
+		cut := counts.cut
+		table.Row(fmt.Sprint(length, "×"), strconv.Itoa(said.Clips),
+			said.Share(said.Clips-said.Rejected-said.WrongMatches),
 			shuffled.Share(shuffled.Clips-shuffled.Rejected), cut.Share(cut.Clips-cut.Rejected))
 	}
 	return nil
@@ -81,10 +84,12 @@ func speed(ctx context.Context, server *harness.Server) error {
 		for i := 0; i < 30 && err == nil; i++ {
 			err = ask(ctx, p, &t, model, i%words, p.Say(i%words, 1))
 		}
-		if err = errors.Join(err, p.Delete(ctx)); err != nil {
+		err = errors.Join(err, p.Delete(ctx))
+		if err != nil {
 			return err
 		}
-		table.Row(strconv.Itoa(words), strconv.Itoa(80*words), harness.Duration(harness.Quantile(t.Times, 0.5)), t.Share(t.Clips-t.Rejected-t.WrongMatches))
+		table.Row(strconv.Itoa(words), strconv.Itoa(80*words), harness.Duration(harness.Quantile(t.Times, 0.5)),
+			t.Share(t.Clips-t.Rejected-t.WrongMatches))
 	}
 	return nil
 }
@@ -101,7 +106,8 @@ func spoken(ctx context.Context, server *harness.Server) error {
 		if err != nil {
 			return err
 		}
-		table.Row(protocol.Name, strconv.Itoa(t.Clips), t.Share(t.Wrong), t.Share(t.Rejected), t.Share(t.WrongMatches), harness.Duration(harness.Quantile(t.Times, 0.5)))
+		table.Row(protocol.Name, strconv.Itoa(t.Clips), t.Share(t.Wrong), t.Share(t.Rejected), t.Share(t.WrongMatches),
+			harness.Duration(harness.Quantile(t.Times, 0.5)))
 	}
 	return nil
 }

@@ -17,7 +17,8 @@ func TestOutcomesAreTypedAndTinyChancesSurvive(t *testing.T) {
 	var probe Probe
 	must(0, probe.FromHexProbe(HexProbe{Hex: code}))
 	result := must(api.RecallWithResponse(t.Context(), "long", RecallRequest{Probe: probe})).JSON200
-	if chance := result.Match.FalseMatchProbability; string(result.Outcome) != "matched" || chance <= 0 || chance > 1e-50 {
+	chance := result.Match.FalseMatchProbability
+	if string(result.Outcome) != "matched" || chance <= 0 || chance > 1e-50 {
 		t.Errorf("%s, at a chance of %g", result.Outcome, chance)
 	}
 }
@@ -27,7 +28,8 @@ func TestAStreamedRouteGivesItsLines(t *testing.T) {
 	response := must(api.StreamWithBodyWithResponse(t.Context(), "home", nil, "application/octet-stream", sound))
 	first, rest, _ := bytes.Cut(response.Body, []byte("\n"))
 	var detection DetectionLine
-	if err := json.Unmarshal(first, &detection); err != nil || detection.Word == nil || *detection.Word != "lights" || len(rest) == 0 {
+	err := json.Unmarshal(first, &detection)
+	if err != nil || detection.Word == nil || *detection.Word != "lights" || len(rest) == 0 {
 		t.Errorf("got %s, %v", response.Body, err)
 	}
 }

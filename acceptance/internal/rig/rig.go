@@ -42,7 +42,8 @@ func Run(tb testing.TB, env []string, program string, args ...string) string {
 	}
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(tb.Context(), program, args...)
-	cmd.Dir, cmd.Stderr = testenv.Root(), &stderr
+	cmd.Dir = testenv.Root()
+	cmd.Stderr = &stderr
 	cmd.Env = append(cmd.Environ(), env...)
 	out, err := cmd.Output()
 	if err != nil {

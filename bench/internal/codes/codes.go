@@ -14,7 +14,8 @@ import (
 
 // Random returns codes in hex. The length is a multiple of 8.
 func Random(rng *rand.Rand, count, length int) []string {
-	codes, packed := make([]string, count), make([]byte, length/8)
+	codes := make([]string, count)
+	packed := make([]byte, length/8)
 	for i := range codes {
 		for b := range packed {
 			packed[b] = byte(rng.Uint32())

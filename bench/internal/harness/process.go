@@ -17,7 +17,8 @@ func Pinned(ctx context.Context, cores int, program string, args ...string) *exe
 	if cores == 0 {
 		return exec.CommandContext(ctx, program, args...)
 	}
-	return exec.CommandContext(ctx, "taskset", slices.Concat([]string{"-c", fmt.Sprintf("0-%d", cores-1), program}, args)...)
+	return exec.CommandContext(ctx, "taskset",
+		slices.Concat([]string{"-c", fmt.Sprintf("0-%d", cores-1), program}, args)...)
 }
 
 // Python returns a command that runs a peer's script, named from bench/, on so
@@ -28,9 +29,12 @@ func Python(ctx context.Context, cores int, script string, args ...string) *exec
 	cmd := Pinned(ctx, cores, python, append([]string{"-B", filepath.Join(Root(), "bench", script)}, args...)...)
 	cmd.Stderr = os.Stderr
 	// An inherited choice of BLAS kernel could handicap the peer.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "OPENBLAS_") })
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return strings.HasPrefix(setting, "OPENBLAS_")
+	})
 	if cores > 0 {
-		for _, threads := range []string{"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"} {
+		threadCounts := []string{"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"}
+		for _, threads := range threadCounts {
 			cmd.Env = append(cmd.Env, threads+"="+strconv.Itoa(cores))
 		}
 	}

@@ -119,7 +119,8 @@ func (t *Tally) Count(word string, a Answer) {
 		t.Rejected++
 	}
 	if a.Candidates[0].Word != word {
-		if t.Wrong++; a.Matched() {
+		t.Wrong++
+		if a.Matched() {
 			t.WrongMatches++
 		}
 	}

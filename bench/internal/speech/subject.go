@@ -76,7 +76,9 @@ func (s Subject) Recognise(ctx context.Context, clip corpus.Sound) (word string,
 
 // Listen plays a stream as fast as the server takes it.
 func (s Subject) Listen(ctx context.Context, stream corpus.Sound) (detections []hypothesis.Hypothesis, err error) {
-	err = s.Stream(ctx, bytes.NewReader(stream.Bytes()), func(d hypothesis.Hypothesis) { detections = append(detections, d) })
+	err = s.Stream(ctx, bytes.NewReader(stream.Bytes()), func(d hypothesis.Hypothesis) {
+		detections = append(detections, d)
+	})
 	return detections, err
 }
 
