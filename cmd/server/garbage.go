@@ -13,7 +13,8 @@ func paceCollector() {
 	const leastGarbage, mostPercent = 24 << 20, 400
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/total:bytes"}}
 	metrics.Read(samples)
-	live, scanned := samples[0].Value.Uint64(), samples[1].Value.Uint64()
+	live := samples[0].Value.Uint64()
+	scanned := samples[1].Value.Uint64()
 	garbage := max(leastGarbage, scanned, live/6)
 	debug.SetGCPercent(int(min(mostPercent, 100*garbage/max(1, live))))
 

@@ -45,7 +45,8 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	measures := metrics.New(registry)
 
 	stored, err := store.Open(ctx, store.Config{
@@ -62,7 +63,8 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 		Access: c.access(), Memory: memory.account, Patience: limits.Patience, MaxStreams: c.MaxStreams,
 	})
 	defer api.Streams().Close()
-	stopWyoming, err := c.Wyoming.start(ctx, wyoming.Server{Store: stored, Streams: api.Streams(), Memory: memory.account, Logger: logger})
+	stopWyoming, err := c.Wyoming.start(ctx,
+		wyoming.Server{Store: stored, Streams: api.Streams(), Memory: memory.account, Logger: logger})
 	if err != nil {
 		return err
 	}
@@ -85,7 +87,8 @@ func (c *serveCommand) listen(ctx context.Context, memory *ram.Account) (listene
 		}
 		secure.Certificates = []tls.Certificate{certificate}
 	}
-	if listener, err = new(net.ListenConfig).Listen(ctx, "tcp", c.Address.Listen); err != nil {
+	listener, err = new(net.ListenConfig).Listen(ctx, "tcp", c.Address.Listen)
+	if err != nil {
 		return nil, "", err
 	}
 	if c.TLSKey == "" {

@@ -53,7 +53,9 @@ type recall struct {
 }
 
 // newRecall lays a request's options over some defaults.
-func (s *Server) newRecall(r *request, network *store.Network, given recallOptions, defaults memory.Options) (recall, error) {
+func (s *Server) newRecall(
+	r *request, network *store.Network, given recallOptions, defaults memory.Options,
+) (recall, error) {
 	options, err := given.options(r)
 	if err != nil {
 		return recall{}, err
@@ -73,10 +75,12 @@ func (s *Server) admitSingle(r *request, body *recallRequest) (c recall, probe p
 	if err != nil {
 		return c, probe, err
 	}
-	if c, err = s.newRecall(r, network, body.recallOptions, network.Defaults); err != nil {
+	c, err = s.newRecall(r, network, body.recallOptions, network.Defaults)
+	if err != nil {
 		return c, probe, err
 	}
-	if probe, err = body.Probe.probe(r, network); err == nil {
+	probe, err = body.Probe.probe(r, network)
+	if err == nil {
 		err = c.CheckProbe(probe)
 	}
 	if err != nil {
@@ -166,14 +170,19 @@ func (s *Server) recallBatch(r *request) (response, error) {
 	}
 	probes := body.Probes.probes
 	if len(probes)*c.LeastCandidates() > limits.BatchCandidates {
-		return nil, fault.New(fault.TooLarge, "the answer would list more than the limit of %d candidates: send fewer probes, or lower top_k", limits.BatchCandidates)
+		return nil, fault.New(fault.TooLarge, "the answer would list more than the limit of %d candidates: "+
+			"send fewer probes, or lower top_k", limits.BatchCandidates)
+	}
+	if err := c.admitAll(&body.Probes); err != nil {
+		return nil, err
 	}
 	return answerWith(mediaJSON, network.Shape, func(w *codeWriter) error {
 		w.raw(`{"results":[`)
 		opening := "{"
 		for group := range slices.Chunk(probes, c.GroupSize()) {
 			results, err := c.Recall(r.Context(), group)
-			if err = cmp.Or(err, w.err); err != nil {
+			err = cmp.Or(err, w.err)
+			if err != nil {
 				return err
 			}
 			for i := range results {
@@ -185,7 +194,7 @@ func (s *Server) recallBatch(r *request) (response, error) {
 		w.raw("]}\n")
 		c.record("batch", nil)
 		return nil
-	}), c.admitAll(&body.Probes)
+	}), nil
 }
 
 // record counts a request that is being answered, and its last results.
@@ -195,7 +204,8 @@ func (c recall) record(operation string, results []memory.Result) {
 }
 
 func (c recall) count(results []memory.Result) {
+	model := string(c.Model())
 	for i := range results {
-		c.request.server.metrics.Recall(c.network.Name, string(c.Model()), string(results[i].Outcome), results[i].Iterations)
+		c.request.server.metrics.Recall(c.network.Name, model, string(results[i].Outcome), results[i].Iterations)
 	}
 }

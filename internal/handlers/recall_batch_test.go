@@ -26,10 +26,12 @@ func TestABatchIsItsRecallsInOrder(t *testing.T) {
 	for i := range probes {
 		probes[i] = codes[i%6][:i%16] + probes[i][i%16:]
 	}
-	for _, options := range []string{``, `,'max_distance':24`, `,'dynamics':{'model':'hopfield','self_connections':false}`} {
+	optionSets := []string{``, `,'max_distance':24`, `,'dynamics':{'model':'hopfield','self_connections':false}`}
+	for _, options := range optionSets {
 		results := n.recallAll(probes, options)
 		for i := 0; i < len(probes); i += 37 {
-			if want := n.recall(`{'probe':{'hex':'%s'}`+options+`}`, probes[i]); len(results) != len(probes) || !reflect.DeepEqual(results[i], want) {
+			want := n.recall(`{'probe':{'hex':'%s'}`+options+`}`, probes[i])
+			if len(results) != len(probes) || !reflect.DeepEqual(results[i], want) {
 				t.Fatalf("%s: result %d of %d is %s, want %s", options, i, len(results), results[i], want)
 			}
 		}
@@ -58,14 +60,16 @@ func TestWhatIsTooBigIsRefused(t *testing.T) {
 	n := newTestNetwork(t, `{'length':16}`, func(s *setup) { s.Memory = ram.NewAccount(4 << 20) })
 	n.addHex(randomHexCodes(1, limits.ProjectionCodes+1, 16))
 	batch := func(probes int, options string) reply {
-		return n.post("/recall/batch", `{'probes':[%s{'hex':'beef'}]`+options+`}`, strings.Repeat(`{"hex":"beef"},`, probes-1))
+		return n.post("/recall/batch", `{'probes':[%s{'hex':'beef'}]`+options+`}`,
+			strings.Repeat(`{"hex":"beef"},`, probes-1))
 	}
 	batch(limits.BatchProbes+1, ``).wantProblem(http.StatusRequestEntityTooLarge, "probes", "10000")
 	batch(limits.BatchProbes, `,'top_k':1000`).wantProblem(http.StatusRequestEntityTooLarge, "answer", "top_k")
 	batch(100, `,'max_distance':16`).wantProblem(http.StatusRequestEntityTooLarge, "memory")
 	batch(1, `,'dynamics':{'model':'projection'}`).wantProblem(http.StatusBadRequest, "projection", "4096")
 	batch(1, `,'dynamics':{'gate':0}`).wantProblem(http.StatusBadRequest, "dynamics.gate", "2048")
-	batch(limits.BatchProbes, `,'dynamics':{'gate':2048}`).wantProblem(http.StatusRequestEntityTooLarge, "probes", "at most")
+	batch(limits.BatchProbes, `,'dynamics':{'gate':2048}`).
+		wantProblem(http.StatusRequestEntityTooLarge, "probes", "at most")
 	for range 3 { // so each has given its memory back
 		batch(20, `,'max_distance':16`).want(http.StatusOK)
 	}
@@ -123,7 +127,8 @@ func TestRealCodesGiveTheSameCandidatesAsBruteForce(t *testing.T) {
 				got = append(got, fmt.Sprintf("%s:%d", candidate.ID, *candidate.Distance))
 			}
 			outcome := map[bool]memory.Outcome{false: memory.Matched, true: memory.Ambiguous}[tied]
-			if !slices.Equal(got, want) || c.allPass && (result.Outcome != outcome || result.Match.ID != result.Candidates[0].ID) {
+			if !slices.Equal(got, want) ||
+				c.allPass && (result.Outcome != outcome || result.Match.ID != result.Candidates[0].ID) {
 				t.Fatalf("%s, probe %d: got %s %v, want %s %v", c.probes, i, result.Outcome, got, outcome, want)
 			}
 		}

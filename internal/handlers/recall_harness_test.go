@@ -122,11 +122,13 @@ func (n testNetwork) trace(format string, args ...any) ([]iterationLine, seenRes
 	lines := decodeLines[jsontext.Value](answer)
 	steps, result := make([]iterationLine, len(lines)-1), seenResult{}
 	for i := range steps {
-		if err := json.Unmarshal(lines[i], &steps[i]); err != nil || steps[i].Type != "iteration" || steps[i].Iteration != i {
+		err := json.Unmarshal(lines[i], &steps[i])
+		if err != nil || steps[i].Type != "iteration" || steps[i].Iteration != i {
 			n.t.Fatalf("line %d: %v: %.300s", i, err, lines[i])
 		}
 	}
-	if err := json.Unmarshal(lines[len(steps)], &result); err != nil || result.Type != "result" || result.Iterations != len(steps)-1 {
+	err := json.Unmarshal(lines[len(steps)], &result)
+	if err != nil || result.Type != "result" || result.Iterations != len(steps)-1 {
 		n.t.Fatalf("after %d iteration lines: %v: %.300s", len(steps), err, lines[len(steps)])
 	}
 	return steps, result

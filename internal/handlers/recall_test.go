@@ -67,7 +67,8 @@ func TestRulesBoundsAndFilters(t *testing.T) {
 		`{'hex':'ffff0000'},'filter':{'source':['none']}`:                           "no_match - []",
 	} {
 		got := n.recall(`{'probe':` + request + `}`)
-		if got.String() != want || got.Truncated || got.State != nil || (got.Iterations > 0) != (got.Outcome == memory.Matched) {
+		if got.String() != want || got.Truncated || got.State != nil ||
+			(got.Iterations > 0) != (got.Outcome == memory.Matched) {
 			t.Errorf("%s: got %s after %d iterations, want %s", request, got, got.Iterations, want)
 		}
 	}
@@ -85,7 +86,8 @@ func TestNoMatchSaysWhy(t *testing.T) {
 		`{'hex':'0000ffff'}`:                                                     memory.Chance,
 		`{'hex':'0f7f0380'},'max_false_match':0.01,'dynamics':{'model':'dense'}`: memory.Chance,
 	} {
-		if got := n.recall(`{'probe':` + request + `}`); got.Reason != want || (want != "") != (got.Outcome == memory.NoMatch) {
+		got := n.recall(`{'probe':` + request + `}`)
+		if got.Reason != want || (want != "") != (got.Outcome == memory.NoMatch) {
 			t.Errorf("%s: got %s for the reason %q, want %q", request, got, got.Reason, want)
 		}
 	}
@@ -97,9 +99,11 @@ func TestAnIncompleteProbeMustPassTheRuleAsWellAsTheBound(t *testing.T) {
 	unknown := strings.Repeat("?", 192)
 	stranger := n.recall(`{'probe':{'bits':'%s'}}`, strings.Repeat("11000101", 8)+unknown)
 	if stranger.Reason != memory.Chance || len(stranger.Candidates) < 100 {
-		t.Errorf("a stranger gives %s for the reason %q, with %d candidates", stranger.Outcome, stranger.Reason, len(stranger.Candidates))
+		t.Errorf("a stranger gives %s for the reason %q, with %d candidates",
+			stranger.Outcome, stranger.Reason, len(stranger.Candidates))
 	}
-	if got := n.recall(`{'probe':{'bits':'%s'}}`, strings.Repeat("10110100", 8)+unknown); got.Outcome != memory.Matched {
+	got := n.recall(`{'probe':{'bits':'%s'}}`, strings.Repeat("10110100", 8)+unknown)
+	if got.Outcome != memory.Matched {
 		t.Errorf("a quarter of a code gives %s", got.Outcome)
 	}
 }
@@ -115,7 +119,8 @@ func TestARequestsFilterReplacesTheDefaultKeyByKey(t *testing.T) {
 		`{'enabled':false}`: "matched off [off]",
 		`{}`:                "ambiguous off [off on other]",
 	} {
-		if got := n.recall(`{'probe':{'hex':'b4'},'filter':%s}`, strings.ReplaceAll(filter, "'", `"`)); got.String() != want {
+		got := n.recall(`{'probe':{'hex':'b4'},'filter':%s}`, strings.ReplaceAll(filter, "'", `"`))
+		if got.String() != want {
 			t.Errorf("%s: got %s, want %s", filter, got, want)
 		}
 	}
@@ -140,7 +145,8 @@ func TestTruncatedSaysThatMoreLieWithinTheBound(t *testing.T) {
 func TestUnsignedValuesAreRefusedAsABinaryProbe(t *testing.T) {
 	n := newTestNetwork(t, `{'length':4}`)
 	for _, values := range []string{`0,1,1,0`, `0,255,255,0`, `0,null,0.5,0.5`, `0,12,240,255`} {
-		n.post("/recall", `{'probe':{'values':[%s]}}`, values).wantProblem(http.StatusBadRequest, "0 could mean −1 or unknown")
+		n.post("/recall", `{'probe':{'values':[%s]}}`, values).
+			wantProblem(http.StatusBadRequest, "0 could mean −1 or unknown")
 	}
 	n.recall(`{'probe':{'values':[0,255,-255,0]}}`)
 }
@@ -154,13 +160,15 @@ func TestConfidencesOutweighTheCountOfSigns(t *testing.T) {
 		t.Errorf("got %s: %+v", got, got.Match)
 	}
 	// The net settles on d, the nearest code, which the bound then rules out.
-	if got := n.recall(`{'probe':{'values':[%s]},'max_distance':1,'dynamics':{'model':'dense'}}`, probe); got.String() != "no_match - [a]" {
-		t.Errorf("dense within one bit: got %s", got)
+	dense := n.recall(`{'probe':{'values':[%s]},'max_distance':1,'dynamics':{'model':'dense'}}`, probe)
+	if dense.String() != "no_match - [a]" {
+		t.Errorf("dense within one bit: got %s", dense)
 	}
 }
 
 func TestANetworksDefaults(t *testing.T) {
-	n := fourCodes(t, `,'defaults':{'max_distance':8,'filter':{'source':['x','y']},'dynamics':{'model':'hopfield','threshold':'soft','gain':3}}`)
+	n := fourCodes(t, `,'defaults':{'max_distance':8,'filter':{'source':['x','y']},`+
+		`'dynamics':{'model':'hopfield','threshold':'soft','gain':3}}`)
 	for options, want := range map[string]string{
 		``:                                 "matched a [a]",
 		`,'max_distance':7`:                "no_match - []",
@@ -186,14 +194,16 @@ func TestAnEmptyNetworkMatchesNothingUnderAnyModel(t *testing.T) {
 
 func TestAssociationOfAnaloguePatterns(t *testing.T) {
 	n := newTestNetwork(t, `{'length':4,'kind':'analogue'}`)
-	n.addCodes(`{'id':'ramp','values':[0,1,2,3e0],'output':{'bits':'10110'}},{'id':'flat','values':[1e300,1e300,1e300,1e300]}`)
+	n.addCodes(`{'id':'ramp','values':[0,1,2,3e0],'output':{'bits':'10110'}},` +
+		`{'id':'flat','values':[1e300,1e300,1e300,1e300]}`)
 	got := n.recall(`{'probe':{'values':[0,2,null,6]},'min_correlation':0.9,'max_false_match':1}`)
 	if got.String() != "matched ramp [ramp]" || got.Match.Distance != nil || got.Match.Output.Bits != "10110" ||
 		!slices.Equal(got.Match.Code.Values, []float64{0, 1, 2, 3}) || string(got.Match.Metadata) != "{}" {
 		t.Errorf("got %s: %+v", got, got.Match)
 	}
-	if _, got := n.trace(`{'probe':{'bits':'1111'},'dynamics':{'gate':0}}`); got.String() != "matched flat [flat ramp]" || got.State.Values[0] != 1e300 {
-		t.Errorf("an exact copy: got %s, %v", got, got.State)
+	_, traced := n.trace(`{'probe':{'bits':'1111'},'dynamics':{'gate':0}}`)
+	if traced.String() != "matched flat [flat ramp]" || traced.State.Values[0] != 1e300 {
+		t.Errorf("an exact copy: got %s, %v", traced, traced.State)
 	}
 	for options, phrase := range map[string]string{
 		`'max_distance':1`:                "max_distance",
@@ -207,9 +217,15 @@ func TestAssociationOfAnaloguePatterns(t *testing.T) {
 func TestAllWithinABoundAreListedUpToTheLimit(t *testing.T) {
 	n := newTestNetwork(t, `{'length':8}`)
 	n.addHex(append(slices.Repeat([]string{"b4"}, limits.TopK), "b5"))
-	for options, truncated := range map[string]bool{`'max_distance':0`: false, `'max_distance':1`: true, `'max_distance':1,'top_k':1000`: true} {
+	truncates := map[string]bool{
+		`'max_distance':0`:              false,
+		`'max_distance':1`:              true,
+		`'max_distance':1,'top_k':1000`: true,
+	}
+	for options, truncated := range truncates {
 		got := n.recall(`{'probe':{'hex':'b4'},` + options + `}`)
-		if len(got.Candidates) != limits.TopK || got.Truncated != truncated || got.Outcome != memory.Ambiguous || got.Match.ID != "00000" {
+		if len(got.Candidates) != limits.TopK || got.Truncated != truncated || got.Outcome != memory.Ambiguous ||
+			got.Match.ID != "00000" {
 			t.Errorf("%s: %d candidates, truncated %v, %s", options, len(got.Candidates), got.Truncated, got.Outcome)
 		}
 	}
@@ -246,8 +262,10 @@ func TestABadRecallNamesItsCause(t *testing.T) {
 	}
 	n.post("/recall", `{}`).wantProblem(http.StatusBadRequest, "probe:")
 	n.post("/recall", `{'probe':{'hex':'ff'}}`).wantProblem(http.StatusBadRequest, "probe: hex")
-	n.post("/recall", `{'probe':{'values':[%s1e200]},'dynamics':{'model':'hopfield'}}`, strings.Repeat("1,", 31)).wantProblem(http.StatusBadRequest, "probe:", "magnitude")
-	n.post("/recall/trace", `{'probe':{'hex':'ffff0000'},'include':['all']}`).wantProblem(http.StatusBadRequest, "include")
+	n.post("/recall", `{'probe':{'values':[%s1e200]},'dynamics':{'model':'hopfield'}}`, strings.Repeat("1,", 31)).
+		wantProblem(http.StatusBadRequest, "probe:", "magnitude")
+	n.post("/recall/trace", `{'probe':{'hex':'ffff0000'},'include':['all']}`).
+		wantProblem(http.StatusBadRequest, "include")
 	n.do("POST", "/v1/networks/other/recall", `{"probe":{"hex":"ffff0000"}}`).wantProblem(http.StatusNotFound, "other")
 }
 

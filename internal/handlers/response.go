@@ -53,7 +53,8 @@ func from(h http.Handler) handler {
 }
 
 // encoding never fails over a message that quotes a caller's broken text.
-var encoding = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.Deterministic(true))
+var encoding = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true),
+	json.Deterministic(true))
 
 // writeJSON sends a value that has been worked out, in constant memory.
 func writeJSON[T any](r *request, status int, mediaType string, value *T) error {
@@ -210,5 +211,6 @@ func (c *clientWriter) FlushError() error {
 func (c *clientWriter) Unwrap() http.ResponseWriter { return c.ResponseWriter }
 
 func (c *clientWriter) extendDeadline() {
-	_ = c.control.SetWriteDeadline(time.Now().Add(c.patience)) // fails only on a closed connection, as the write then does
+	// This fails only on a closed connection, as the write then does.
+	_ = c.control.SetWriteDeadline(time.Now().Add(c.patience))
 }

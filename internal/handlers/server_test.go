@@ -163,7 +163,8 @@ func (s *testServer) promise(length int64, hangUp bool) int {
 		s.t.Fatal(err)
 	}
 	defer conn.Close()
-	fmt.Fprintf(conn, "PUT %s HTTP/1.1\r\nHost: localhost\r\n%s\r\nContent-Length: %d\r\n\r\na,b4\n", codesPath, asCSV, length)
+	fmt.Fprintf(conn, "PUT %s HTTP/1.1\r\nHost: localhost\r\n%s\r\nContent-Length: %d\r\n\r\na,b4\n",
+		codesPath, asCSV, length)
 	if hangUp {
 		_ = conn.(*net.TCPConn).CloseWrite()
 	}
@@ -198,14 +199,16 @@ func TestBigBodiesShareBoundedMemory(t *testing.T) {
 	for range 5 {
 		s.do("POST", codesPath+"/delete", big).want(http.StatusOK)
 	}
-	s.do("POST", codesPath+"/delete", big+strings.Repeat(" ", 12<<20)).wantProblem(http.StatusRequestEntityTooLarge, "--memory-limit")
+	s.do("POST", codesPath+"/delete", big+strings.Repeat(" ", 12<<20)).
+		wantProblem(http.StatusRequestEntityTooLarge, "--memory-limit")
 	manyValues := `{"ids":[` + strings.Repeat(`"",`, 1<<20) + `""]}`
 	s.do("POST", codesPath+"/delete", manyValues).wantProblem(http.StatusRequestEntityTooLarge, "--memory-limit")
 
 	if err := s.memory.NewHold().Grow(14 << 20); err != nil {
 		t.Fatal(err)
 	}
-	if refused := s.do("POST", codesPath+"/delete", big).want(http.StatusTooManyRequests); refused.header.Get("Retry-After") == "" {
+	refused := s.do("POST", codesPath+"/delete", big).want(http.StatusTooManyRequests)
+	if refused.header.Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
 	s.do("POST", codesPath+"/delete", `{"ids":[]}`).want(http.StatusOK)
@@ -218,7 +221,8 @@ func TestAClientThatSendsEverythingFirstGetsItsRefusal(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer conn.Close()
-	upload, _ := http.NewRequest(http.MethodPost, s.url+codesPath, strings.NewReader("a,zz\n"+strings.Repeat("a,b4\n", 4<<20)))
+	upload, _ := http.NewRequest(http.MethodPost, s.url+codesPath,
+		strings.NewReader("a,zz\n"+strings.Repeat("a,b4\n", 4<<20)))
 	upload.Header.Set("Content-Type", "text/csv")
 	if err := upload.Write(conn); err != nil {
 		t.Fatal(err)

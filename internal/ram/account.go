@@ -87,7 +87,8 @@ func (a *Account) room(size int64) int64 {
 func (a *Account) check(size int64) error {
 	if room := a.room(size); size > max(room, smallHold) {
 		return fault.New(fault.TooLarge,
-			"the request needs at least %s of memory, and the server's limit leaves it %s; ask for less at a time, or raise --memory-limit",
+			"the request needs at least %s of memory, and the server's limit leaves it %s; "+
+				"ask for less at a time, or raise --memory-limit",
 			humanize.IBytes(uint64(size)), humanize.IBytes(uint64(max(room, 0))))
 	}
 	return nil

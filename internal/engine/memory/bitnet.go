@@ -39,7 +39,8 @@ func newBitNet(f *bitFilters, selfConnections bool, input pattern.Bits) *bitNet 
 func (n *bitNet) step(context.Context, float64) (motion, error) {
 	n.state, n.previous, n.before = n.before, n.state, n.previous
 	n.steps++
-	if total, reach := n.correlate(); reach+n.cut <= math.MaxInt16 {
+	total, reach := n.correlate()
+	if reach+n.cut <= math.MaxInt16 {
 		n.vote(total)
 	} else {
 		n.sum()
@@ -76,7 +77,8 @@ func (n *bitNet) correlate() (total, reach int32) {
 // 2V − total − cut·state. A +1 stays if that is at least 0, and a −1 turns
 // only if it is above 0.
 func (n *bitNet) vote(total int32) {
-	toStay, toTurn := int16((total+n.cut-1)>>1), int16((total-n.cut)>>1)
+	toStay := int16((total + n.cut - 1) >> 1)
+	toTurn := int16((total - n.cut) >> 1)
 	for w, was := range n.previous {
 		stay, turn := simd.Vote(n.filters.strip(w), n.votes, toStay, toTurn)
 		n.state[w] = was&stay | ^was&turn
@@ -86,7 +88,8 @@ func (n *bitNet) vote(total int32) {
 
 // sum makes the new state in float64, which holds any of these sums exactly.
 func (n *bitNet) sum() {
-	weights, inputs := make([]float64, len(n.overlaps)), make([]float64, n.filters.length)
+	weights := make([]float64, len(n.overlaps))
+	inputs := make([]float64, n.filters.length)
 	for i, overlap := range n.overlaps {
 		weights[i] = float64(overlap)
 	}

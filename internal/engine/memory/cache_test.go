@@ -25,7 +25,8 @@ func TestTheCacheBuildsOnceAndKeepsToItsLimit(t *testing.T) {
 	builds := 0
 	for labels := range 20 {
 		for range 2 {
-			_, err := cache.get(t.Context(), cacheKey{labels: labels}, limits.ModelCacheBytes/5, func() (*codeSet, error) {
+			key := cacheKey{labels: labels}
+			_, err := cache.get(t.Context(), key, limits.ModelCacheBytes/5, func() (*codeSet, error) {
 				builds++
 				return &codeSet{}, nil
 			})
@@ -45,7 +46,8 @@ func TestTheCacheCountsInTheAccountAndGivesWay(t *testing.T) {
 	if _, err := cache.get(ctx, cacheKey{labels: 1}, capacity, build); fault.KindOf(err) != fault.TooLarge {
 		t.Errorf("a set as big as the account: %v", err)
 	}
-	if _, err := cache.get(ctx, cacheKey{labels: 2}, capacity/3, build); err != nil || account.Held() != capacity/3+entryOverhead {
+	if _, err := cache.get(ctx, cacheKey{labels: 2}, capacity/3, build); err != nil ||
+		account.Held() != capacity/3+entryOverhead {
 		t.Errorf("%d bytes are held: %v", account.Held(), err)
 	}
 	if err := request.Grow(3 * capacity / 4); err != nil || cache.size() != 0 {
@@ -55,7 +57,8 @@ func TestTheCacheCountsInTheAccountAndGivesWay(t *testing.T) {
 
 func TestTheCacheLetsGoOfCodesThatAreGone(t *testing.T) {
 	f := newFixture(t, pattern.Binary, orthogonalCodes(t, 4, 16))
-	if f.recall(f.recaller(`{'dynamics':{'model':'hopfield'}}`), f.codes[0]); f.cache.size() == 0 {
+	f.recall(f.recaller(`{'dynamics':{'model':'hopfield'}}`), f.codes[0])
+	if f.cache.size() == 0 {
 		t.Fatal("nothing was cached")
 	}
 	for f.bank = nil; f.cache.size() > 0; runtime.GC() {
@@ -73,7 +76,8 @@ func TestACancelledRecallStopsAndSpoilsNothing(t *testing.T) {
 			return nil
 		})
 		f.cache = Cache{}
-		_, atOnce := f.recaller(`{'dynamics':{'model':'%s'}}`, model).Recall(stopped, []pattern.Probe{f.probe(f.codes[0])})
+		exact := []pattern.Probe{f.probe(f.codes[0])}
+		_, atOnce := f.recaller(`{'dynamics':{'model':'%s'}}`, model).Recall(stopped, exact)
 		if !errors.Is(midway, context.Canceled) || !errors.Is(atOnce, context.Canceled) {
 			t.Errorf("%s: got %v and %v", model, midway, atOnce)
 		}

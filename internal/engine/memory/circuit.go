@@ -78,7 +78,8 @@ const cyclePeriod = 2
 // start returns the quickest net that can take a probe as its state.
 func (c *circuit) start(probe pattern.Probe) net {
 	binary, ok := c.filters.(*bitFilters)
-	if ok && probe.Known == nil && probe.Values == nil && c.threshold == Hard && c.update == Synchronous && c.beta == 0 {
+	plain := probe.Known == nil && probe.Values == nil
+	if ok && plain && c.threshold == Hard && c.update == Synchronous && c.beta == 0 {
 		return newBitNet(binary, c.selfConnections, probe.Signs)
 	}
 	n := newRealNet(c)
@@ -100,10 +101,12 @@ func (c *circuit) iterate(ctx context.Context, n net, observe observer) (end mot
 		if err := ctx.Err(); err != nil {
 			return moving, 0, err
 		}
-		if end, err = n.step(ctx, gain); err != nil {
+		end, err = n.step(ctx, gain)
+		if err != nil {
 			return moving, 0, err
 		}
-		if stop, err := observe(iteration, gain); stop || err != nil {
+		stop, err := observe(iteration, gain)
+		if stop || err != nil {
 			return still, iteration, err
 		}
 		if end == lost || end != moving && c.steady(gain) {

@@ -27,7 +27,11 @@ type codeSet struct {
 
 // codeSet returns the codes that take part, from the cache if they are there.
 func (r *Recaller) codeSet(ctx context.Context) (*codeSet, error) {
-	key := cacheKey{codes: weak.Make(r.codes.Whole()), filter: r.options.Filter.String(), withBasis: r.Model() == Projection}
+	key := cacheKey{
+		codes:     weak.Make(r.codes.Whole()),
+		filter:    r.options.Filter.String(),
+		withBasis: r.Model() == Projection,
+	}
 	return r.cache.get(ctx, key, codeSetBytes(r.codes, key.withBasis), func() (*codeSet, error) {
 		set, err := newCodeSet(ctx, r.codes)
 		if err != nil || !key.withBasis {
@@ -56,7 +60,8 @@ func codeSetBytes(codes *bank.Snapshot, withBasis bool) int {
 }
 
 func newCodeSet(ctx context.Context, codes *bank.Snapshot) (*codeSet, error) {
-	count, shape := codes.Len(), codes.Shape()
+	count := codes.Len()
+	shape := codes.Shape()
 	set := &codeSet{ids: make([]string, 0, count)}
 	set.crosstalk = sync.OnceValue(func() float64 { return crosstalkOf(set.filters) })
 
@@ -91,7 +96,8 @@ func newCodeSet(ctx context.Context, codes *bank.Snapshot) (*codeSet, error) {
 func crosstalkOf(f filters) float64 {
 	codes, length := f.size()
 	samples := min(codes, max(2, min(64, 1<<26/(codes*length))))
-	correlations, power := make([]float64, codes), 0.0
+	correlations := make([]float64, codes)
+	power := 0.0
 	for sample := range samples {
 		i := sample * codes / samples
 		code := codeOf(f, i)

@@ -12,7 +12,8 @@ import (
 
 // checkSize refuses a model that cannot serve so many codes.
 func (r *Recaller) checkSize() error {
-	codes, shape := r.codes.Len(), r.codes.Shape()
+	codes := r.codes.Len()
+	shape := r.codes.Shape()
 	most := limits.IteratedBits / shape.Length
 	if shape.Kind == pattern.Analogue {
 		most = limits.IteratedValues / shape.Length
@@ -20,7 +21,8 @@ func (r *Recaller) checkSize() error {
 	switch r.Model() {
 	case ThreeLayer:
 		if r.channels > limits.Gate {
-			return fault.Invalidf("dynamics.gate: 0 gives every code a label, which serves at most %d codes, and there are %d; set a gate or a filter", limits.Gate, codes)
+			return fault.Invalidf("dynamics.gate: 0 gives every code a label, which serves at most %d codes, "+
+				"and there are %d; set a gate or a filter", limits.Gate, codes)
 		}
 		return nil
 	case Projection:
@@ -29,7 +31,8 @@ func (r *Recaller) checkSize() error {
 	}
 	most = min(most, limits.IteratedCodes)
 	if codes > most {
-		return fault.Invalidf("dynamics.model: %s serves at most %d codes of this length, and there are %d; use three_layer or a filter", r.Model(), most, codes)
+		return fault.Invalidf("dynamics.model: %s serves at most %d codes of this length, and there are %d; "+
+			"use three_layer or a filter", r.Model(), most, codes)
 	}
 	return nil
 }
@@ -40,7 +43,8 @@ func (r *Recaller) CheckProbe(probe pattern.Probe) error {
 	case r.Model() == ThreeLayer:
 		return nil
 	case probe.ID != "":
-		return fault.Invalidf("id: only three_layer can leave a code out of its own recall, and the model is %s", r.Model())
+		return fault.Invalidf("id: only three_layer can leave a code out of its own recall, and the model is %s",
+			r.Model())
 	case probe.Values == nil:
 		return nil
 	}
@@ -50,7 +54,8 @@ func (r *Recaller) CheckProbe(probe pattern.Probe) error {
 // checkMagnitude keeps the products that a feedback loop forms within float64.
 func checkMagnitude(values []float64) error {
 	if size := pattern.Peak(values); size > limits.Magnitude || size < 1/limits.Magnitude {
-		return fault.Invalidf("the largest magnitude is %g, and only three_layer takes one outside %g to %g", size, 1/limits.Magnitude, limits.Magnitude)
+		return fault.Invalidf("the largest magnitude is %g, and only three_layer takes one outside %g to %g",
+			size, 1/limits.Magnitude, limits.Magnitude)
 	}
 	return nil
 }
@@ -58,10 +63,12 @@ func checkMagnitude(values []float64) error {
 // CheckCount refuses more probes than the model iterates in reasonable time.
 func (r *Recaller) CheckCount(probes int) error {
 	if most := limits.ShiftedProbes / r.shiftCount(); r.shiftCount() > 1 && probes > most {
-		return fault.New(fault.TooLarge, "at most %d probes can be tried at %d shifts each, not %d", most, r.shiftCount(), probes)
+		return fault.New(fault.TooLarge, "at most %d probes can be tried at %d shifts each, not %d",
+			most, r.shiftCount(), probes)
 	}
 	if most := limits.PassWork / max(1, r.connections()); probes > most {
-		return fault.New(fault.TooLarge, "%s takes at most %d probes at once on so many codes, not %d", r.Model(), most, probes)
+		return fault.New(fault.TooLarge, "%s takes at most %d probes at once on so many codes, not %d",
+			r.Model(), most, probes)
 	}
 	return nil
 }
@@ -137,7 +144,8 @@ func (r *Recaller) Cost(probes int, haveValues bool) time.Duration {
 		perValue     = 0.03
 		perNeuron    = 15.0
 	)
-	codes, length := float64(r.codes.Len()), float64(r.codes.Shape().Length)
+	codes := float64(r.codes.Len())
+	length := float64(r.codes.Shape().Length)
 	each := perProbe + perCandidate*float64(max(min(r.listed(), r.codes.Len()), r.channels)) + perBit*codes*length
 	if haveValues {
 		each += perValue * codes * length
@@ -145,7 +153,8 @@ func (r *Recaller) Cost(probes int, haveValues bool) time.Duration {
 	each *= float64(r.shiftCount())
 	once := 0.0
 	if d := r.options.Dynamics; d != nil {
-		neurons, perConnection := length, 0.1
+		neurons := length
+		perConnection := 0.1
 		if d.model() == ThreeLayer {
 			neurons = float64(labelLength(r.channels))
 		}

@@ -21,7 +21,8 @@ var (
 func hopfieldGains(set *codeSet, d Dynamics) gains {
 	codes, length := set.filters.size()
 	extra := gainPerCrosstalk * set.crosstalk()
-	return gains{start: orthogonalGains.start + extra, final: orthogonalGains.final + extra}.forDiagonal(codes, length, d)
+	raised := gains{start: orthogonalGains.start + extra, final: orthogonalGains.final + extra}
+	return raised.forDiagonal(codes, length, d)
 }
 
 // gainPerCrosstalk keeps random codes about as stable as a hard threshold does.

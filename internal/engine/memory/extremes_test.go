@@ -27,9 +27,12 @@ func TestAnyDynamicsThatAreAcceptedStayFinite(t *testing.T) {
 			f = newFixture(t, pattern.Analogue, drawCodes(count, length, scaled()))
 		}
 		options := fmt.Sprintf(`{'max_false_match':1,'dynamics':{'max_iterations':40,%s%s%s%s%s}}`,
-			pick(`'model':'hopfield'`, `'model':'projection'`, `'model':'dense'`, `'model':'dense','beta':1e15`, `'model':'dense','beta':1e-300`, `'gate':0`),
-			pick(``, `,'threshold':'linear'`, `,'threshold':'linear'`, `,'threshold':'soft'`, `,'threshold':'annealed','start_gain':1e-300`),
-			pick(``, `,'gain':1e6`, `,'gain':1e-300`), pick(``, `,'self_connections':false`), pick(``, `,'update':'asynchronous'`))
+			pick(`'model':'hopfield'`, `'model':'projection'`, `'model':'dense'`, `'model':'dense','beta':1e15`,
+				`'model':'dense','beta':1e-300`, `'gate':0`),
+			pick(``, `,'threshold':'linear'`, `,'threshold':'linear'`, `,'threshold':'soft'`,
+				`,'threshold':'annealed','start_gain':1e-300`),
+			pick(``, `,'gain':1e6`, `,'gain':1e-300`), pick(``, `,'self_connections':false`),
+			pick(``, `,'update':'asynchronous'`))
 		r, err := New(f.bank, parseOptions(t, "%s", options), &f.cache)
 		if err != nil {
 			continue

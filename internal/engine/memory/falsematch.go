@@ -18,9 +18,13 @@ const tightEnough = 1e-9
 // at random, would correlate with some code as well as it does with best. It
 // is the union bound: the sum over the codes of each one's chance, which holds
 // however alike they are. A result above limit may be any number above it.
-func randomSignsChance(ctx context.Context, codes *bank.Snapshot, probe pattern.Probe, best bank.Hit, limit float64) (float64, error) {
-	count, shape := float64(codes.Len()), codes.Shape()
-	known, correlation := probe.KnownCount(shape.Length), best.Correlation-bank.Resolution
+func randomSignsChance(
+	ctx context.Context, codes *bank.Snapshot, probe pattern.Probe, best bank.Hit, limit float64,
+) (float64, error) {
+	count := float64(codes.Len())
+	shape := codes.Shape()
+	known := probe.KnownCount(shape.Length)
+	correlation := best.Correlation - bank.Resolution
 	switch {
 	case correlation <= 0:
 		return 1, nil

@@ -27,10 +27,11 @@ const (
 	nearlyAllSigns = 0.7
 )
 
-// chance tries ever slower bounds. In a big
-// network it stops as soon as the probe has passed.
+// chance tries ever slower bounds. In a big network it stops as soon as the probe
+// has passed.
 func (f analogueFit) chance(ctx context.Context) (float64, error) {
-	small, enough := f.codes.Len()*len(f.magnitudes) <= fewValues, defaultMaxFalseMatch
+	small := f.codes.Len()*len(f.magnitudes) <= fewValues
+	enough := defaultMaxFalseMatch
 	if small {
 		enough = tightEnough
 	}
@@ -88,7 +89,8 @@ func (f analogueFit) nearCopy() float64 {
 func (f analogueFit) byVariances(ctx context.Context) float64 {
 	const shift, octaves = 19, 24 // 16 bins an octave, down from 2
 	var tails [octaves << (23 - shift)]float64
-	first, total := int(math.Float32bits(2)>>shift)-len(tails), 0.0
+	first := int(math.Float32bits(2)>>shift) - len(tails)
+	total := 0.0
 	for variances := range f.codes.Variances(f.probe) {
 		for _, variance := range variances {
 			bin := min(max(0, int(math.Float32bits(variance)>>shift)-first), len(tails)-1)
@@ -106,7 +108,9 @@ func (f analogueFit) byVariances(ctx context.Context) float64 {
 }
 
 func (f analogueFit) codeByCode(ctx context.Context) (float64, error) {
-	total, known, terms := 0.0, make([]float64, len(f.magnitudes)), make([]float64, len(f.magnitudes))
+	total := 0.0
+	known := make([]float64, len(f.magnitudes))
+	terms := make([]float64, len(f.magnitudes))
 	for t := range known {
 		if f.probe.IsKnown(t) {
 			known[t] = 1

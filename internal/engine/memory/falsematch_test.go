@@ -45,7 +45,10 @@ func forEachSortOfProbe(t *testing.T, count, length int, test func(t *testing.T,
 		for name, sort := range probeSorts {
 			t.Run(string(kind)+" "+name, func(t *testing.T) {
 				rng := rand.New(rand.NewPCG(uint64(count), uint64(length)))
-				draw := map[pattern.Kind]func() float64{pattern.Binary: coin(rng), pattern.Analogue: rng.NormFloat64}[kind]
+				draw := coin(rng)
+				if kind == pattern.Analogue {
+					draw = rng.NormFloat64
+				}
 				f := newFixture(t, kind, drawCodes(count, length, draw))
 				magnitudes := slices.Clone(f.codes[0])
 				for position := 1; position < length; position++ {
@@ -75,13 +78,15 @@ func TestFalseMatchProbabilityBoundsTheExactChance(t *testing.T) {
 				fits[i] = result.Candidates[0].Correlation
 			}
 			for i, result := range results {
-				chance := float64(floats.Count(func(fit float64) bool { return fit >= fits[i]-1e-13 }, fits)) / (1 << length)
+				asGood := floats.Count(func(fit float64) bool { return fit >= fits[i]-1e-13 }, fits)
+				chance := float64(asGood) / (1 << length)
 				got := result.FalseMatchProbability
 				if _, ok := result.Match(); ok && !(chance <= got && got <= min(1, 30*float64(count)*chance)) {
 					t.Fatalf("probe %v: the bound is %v, and the chance %v", probes[i], got, chance)
 				}
 				if probe := f.probe(probes[i]); f.bank.Shape().Kind == pattern.Analogue {
-					if got := (analogueFit{f.bank, probe, unitMagnitudes(probe.Values), fits[i] - tie, 1}).nearCopy(); got < chance {
+					got := (analogueFit{f.bank, probe, unitMagnitudes(probe.Values), fits[i] - tie, 1}).nearCopy()
+					if got < chance {
 						t.Fatalf("probe %v: the bound for any codes is %v, and the chance %v", probes[i], got, chance)
 					}
 				}
@@ -124,7 +129,8 @@ func TestTheQuickerAnalogueBoundsAreNeverTheTighter(t *testing.T) {
 			fit := analogueFit{f.bank, probe, unitMagnitudes(probe.Values), 0.8, math.Inf(1)}
 			read, err := fit.codeByCode(t.Context())
 			if err != nil || read > fit.byVariances(t.Context()) || read > fit.allAtOnce() {
-				t.Errorf("code by code %v, by variances %v, all at once %v: %v", read, fit.byVariances(t.Context()), fit.allAtOnce(), err)
+				t.Errorf("code by code %v, by variances %v, all at once %v: %v",
+					read, fit.byVariances(t.Context()), fit.allAtOnce(), err)
 			}
 		}
 	})
@@ -152,12 +158,14 @@ func TestFalseMatchProbabilityAtTheEndsOfFloat64(t *testing.T) {
 		for _, kind := range []pattern.Kind{pattern.Binary, pattern.Analogue} {
 			f := newFixture(t, kind, drawCodes(1, length, coin(rng)))
 			weights := fill(length, func() float64 { return 0.5 + rng.Float64() })
-			usual := f.recall(f.recaller(`{'max_false_match':1}`), floats.MulTo(slices.Clone(weights), weights, f.codes[0]))[0]
+			usual := f.recall(f.recaller(`{'max_false_match':1}`),
+				floats.MulTo(slices.Clone(weights), weights, f.codes[0]))[0]
 			for _, scale := range []float64{1e-300, 1e300} {
 				probe := mix([][]float64{floats.MulTo(slices.Clone(weights), weights, f.codes[0])}, scale)
 				got := f.recall(f.recaller(`{'max_false_match':1}`), probe)[0].FalseMatchProbability
 				if !(got > 0 && math.Abs(got/usual.FalseMatchProbability-1) < 1e-6) {
-					t.Errorf("%s, length %d, scale %v: got %v, want %v", kind, length, scale, got, usual.FalseMatchProbability)
+					t.Errorf("%s, length %d, scale %v: got %v, want %v",
+						kind, length, scale, got, usual.FalseMatchProbability)
 				}
 			}
 		}

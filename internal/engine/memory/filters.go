@@ -214,7 +214,8 @@ func toCosines(overlaps []float64, f filters, state, powers []float64) {
 // codeOf returns code i as numbers.
 func codeOf(f filters, i int) []float64 {
 	codes, length := f.size()
-	weights, code := make([]float64, codes), make([]float64, length)
+	weights := make([]float64, codes)
+	code := make([]float64, length)
 	weights[i] = 1
 	f.superpose(code, weights)
 	return code

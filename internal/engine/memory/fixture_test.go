@@ -53,7 +53,8 @@ func parseOptions(t testing.TB, format string, args ...any) (options Options) {
 			text[i] = '"'
 		}
 	}
-	if err := json.Unmarshal(text, &options, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true)); err != nil {
+	err := json.Unmarshal(text, &options, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true))
+	if err != nil {
 		t.Fatal(err)
 	}
 	return options

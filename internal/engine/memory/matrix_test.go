@@ -134,7 +134,8 @@ func checkMeasures(t *testing.T, f *fixture, step Step, history [][]float64, pro
 	state, before := history[len(history)-1], history[max(0, len(history)-2)]
 	length := float64(len(state))
 	floats.Scale(1/(math.Sqrt(float64(len(f.codes)))*length), product)
-	if !floats.EqualApprox(step.Sum, product, 1e-12) || math.Abs(step.IOCorrelation-floats.Dot(state, product)/length) > 1e-12 {
+	if !floats.EqualApprox(step.Sum, product, 1e-12) ||
+		math.Abs(step.IOCorrelation-floats.Dot(state, product)/length) > 1e-12 {
 		t.Fatalf("sum %v and io_correlation %v do not fit %v", step.Sum, step.IOCorrelation, product)
 	}
 	var spectrum []Overlap
@@ -144,7 +145,9 @@ func checkMeasures(t *testing.T, f *fixture, step Step, history [][]float64, pro
 	if !slices.Equal(step.Spectrum, spectrum) {
 		t.Fatalf("spectrum %v, want %v", step.Spectrum, spectrum)
 	}
-	slices.SortStableFunc(spectrum, func(a, b Overlap) int { return cmp.Compare(math.Abs(b.Overlap), math.Abs(a.Overlap)) })
+	slices.SortStableFunc(spectrum, func(a, b Overlap) int {
+		return cmp.Compare(math.Abs(b.Overlap), math.Abs(a.Overlap))
+	})
 	if want := spectrum[:min(len(spectrum), strongestOverlaps)]; !slices.Equal(step.Overlaps, want) {
 		t.Fatalf("overlaps %v, want %v", step.Overlaps, want)
 	}
@@ -186,7 +189,8 @@ func checkEnd(t *testing.T, f *fixture, result Result, history [][]float64) {
 	case slices.ContainsFunc(f.codes, func(code []float64) bool { return isLast(mix([][]float64{code}, -1)) }):
 		want = Inverted
 	}
-	if result.Outcome != want || result.Period != wantPeriod || result.Iterations != len(history)-1 || !isLast(numbers(t, *result.State, len(last))) {
+	if result.Outcome != want || result.Period != wantPeriod || result.Iterations != len(history)-1 ||
+		!isLast(numbers(t, *result.State, len(last))) {
 		t.Fatalf("got %+v, want %s with period %d after %v", result, want, wantPeriod, history)
 	}
 }
@@ -202,12 +206,14 @@ func TestSmoothThresholdsEqualTheMatrixFormToRounding(t *testing.T) {
 		}
 		matrix, hollow := withDiagonal(matrix, self), withDiagonal(outerProducts(f.codes), false)
 
-		options := fmt.Sprintf(`{'dynamics':{'model':'%s','threshold':'%s','self_connections':%v,'max_iterations':12}}`, model, threshold, self)
+		options := fmt.Sprintf(`{'dynamics':{'model':'%s','threshold':'%s','self_connections':%v,'max_iterations':12}}`,
+			model, threshold, self)
 		steps, _ := f.trace(f.recaller("%s", options), input)
 		for i, step := range steps[1:] {
 			got, want := numbers(t, step.State, length), times(matrix, numbers(t, steps[i].State, length))
 			for position := range want {
-				if want[position] *= *step.Gain; threshold != Linear {
+				want[position] *= *step.Gain
+				if threshold != Linear {
 					want[position] = math.Tanh(want[position])
 				}
 			}
@@ -226,11 +232,13 @@ func TestAsynchronousUpdatesGoDownhillToAFixedPoint(t *testing.T) {
 	for round := range 300 {
 		f, input := randomCase(t, 3*round)
 		self := round%2 == 0
-		r := f.recaller(`{'dynamics':{'model':'hopfield','update':'asynchronous','seed':%d,'self_connections':%v}}`, round, self)
+		r := f.recaller(`{'dynamics':{'model':'hopfield','update':'asynchronous','seed':%d,'self_connections':%v}}`,
+			round, self)
 		steps, result := f.trace(r, input)
 		for i, step := range steps[1:] {
 			if step.Energy > steps[i].Energy || step.Flips > 0 && step.Energy == steps[i].Energy {
-				t.Fatalf("round %d: %d flips took the energy from %v to %v", round, step.Flips, steps[i].Energy, step.Energy)
+				t.Fatalf("round %d: %d flips took the energy from %v to %v",
+					round, step.Flips, steps[i].Energy, step.Energy)
 			}
 		}
 		last := numbers(t, *result.State, len(input))
@@ -239,7 +247,8 @@ func TestAsynchronousUpdatesGoDownhillToAFixedPoint(t *testing.T) {
 				t.Fatalf("round %d: ended as %s, but neuron %d would still flip", round, result.Outcome, position)
 			}
 		}
-		if again := f.recall(r, input, input)[1]; again.State.Hex != result.State.Hex || again.Iterations != result.Iterations {
+		again := f.recall(r, input, input)[1]
+		if again.State.Hex != result.State.Hex || again.Iterations != result.Iterations {
 			t.Fatalf("round %d: the same seed gave %+v, then %+v", round, result, again)
 		}
 	}
@@ -257,7 +266,8 @@ func TestDenseIsASoftmaxOverTheCodes(t *testing.T) {
 				weights[j] = math.Exp(beta * floats.Dot(before, code) / rms)
 			}
 			floats.Scale(1/floats.Sum(weights), weights)
-			if got, want := numbers(t, step.State, len(input)), mix(f.codes, weights...); !floats.EqualApprox(got, want, 1e-9) {
+			got, want := numbers(t, step.State, len(input)), mix(f.codes, weights...)
+			if !floats.EqualApprox(got, want, 1e-9) {
 				t.Fatalf("round %d, iteration %d: state %v, want %v", round, i+1, got, want)
 			}
 		}

@@ -35,7 +35,8 @@ func orthonormalBasis(ctx context.Context, codes *bank.Snapshot) (*realFilters, 
 	}
 
 	// The rows before rank are the basis, and the others what it leaves of the codes.
-	rank, shares := 0, make([]float64, codes.Len())
+	rank := 0
+	shares := make([]float64, codes.Len())
 	pivot, left := 0, 1.0
 	for left > dependent*dependent && rank < length {
 		if err := ctx.Err(); err != nil {

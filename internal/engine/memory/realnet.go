@@ -84,13 +84,16 @@ func (n *realNet) pass(state []float64) {
 func (n *realNet) sweep(ctx context.Context, gain float64) error {
 	n.filters.correlate(n.overlaps, n.state)
 	n.weigh(n.state)
-	column, noise := make([]float64, len(n.overlaps)), n.noise(n.state)
+	column := make([]float64, len(n.overlaps))
+	noise := n.noise(n.state)
 	for _, t := range n.order.Perm(len(n.state)) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		n.filters.column(column, t)
-		was, input, state := n.state[t], n.inputs[t:t+1], n.state[t:t+1]
+		was := n.state[t]
+		input := n.inputs[t : t+1]
+		state := n.state[t : t+1]
 		input[0] = floats.Dot(column, n.weights)
 		n.finish(input, state, t, noise)
 		n.respond(state, input, state, gain)
@@ -143,7 +146,8 @@ func (n *realNet) weigh(state []float64) {
 	}
 	copy(n.weights, n.overlaps)
 	toCosines(n.weights, n.filters, state, n.powers)
-	best, sharpness := floats.Max(n.weights), n.beta*float64(len(state))
+	best := floats.Max(n.weights)
+	sharpness := n.beta * float64(len(state))
 	for i, correlation := range n.weights {
 		n.weights[i] = 0
 		if exponent := sharpness * (correlation - best); exponent > -200 { // less would only breed slow denormals
@@ -154,7 +158,9 @@ func (n *realNet) weigh(state []float64) {
 }
 
 func (n *realNet) motion() motion {
-	size, tolerance, floor := pattern.Peak(n.state), n.tolerance, n.faded
+	size := pattern.Peak(n.state)
+	tolerance := n.tolerance
+	floor := n.faded
 	if n.threshold == Linear {
 		tolerance = defaultTolerance
 		floor = linearFloor

@@ -64,9 +64,13 @@ func nthShift(n int) int {
 
 // searchShifts turns each probe back by each shift, which is the same as
 // turning the codes forward, and searches for them all as a batch.
-func (r *Recaller) searchShifts(ctx context.Context, findings []finding, probes []pattern.Probe, q bank.Query, wanted int) error {
-	shifts, length := r.shiftCount(), r.codes.Shape().Length
-	total, size := len(probes)*shifts, r.groupSize(q.TopK)
+func (r *Recaller) searchShifts(
+	ctx context.Context, findings []finding, probes []pattern.Probe, q bank.Query, wanted int,
+) error {
+	shifts := r.shiftCount()
+	length := r.codes.Shape().Length
+	total := len(probes) * shifts
+	size := r.groupSize(q.TopK)
 	for first := 0; first < total; first += size {
 		turned := make([]pattern.Probe, min(size, total-first))
 		for i := range turned {

@@ -66,7 +66,9 @@ func TestShiftsAgreeWithRollingEveryCode(t *testing.T) {
 					for c, code := range f.codes {
 						want = append(want, bestShift(idOf(c), probes[i], code, most))
 					}
-					slices.SortStableFunc(want, func(a, b shifted) int { return cmp.Compare(b.correlation, a.correlation) })
+					slices.SortStableFunc(want, func(a, b shifted) int {
+						return cmp.Compare(b.correlation, a.correlation)
+					})
 					for rank, hit := range result.Candidates {
 						got = append(got, shifted{hit.ID(), result.Shifts[rank], toNinePlaces(hit.Correlation)})
 					}
@@ -85,7 +87,8 @@ func TestTheChanceCountsTheShifts(t *testing.T) {
 	probe := flipped(rng, f.codes[0], 0.1)
 	unshifted := f.recall(f.recaller(`{}`), probe)[0].FalseMatchProbability
 	for most, shifts := range map[int]float64{0: 1, 4: 9, 49: 99, 50: 100, 1000: 100} {
-		if got := f.recall(f.recaller(`{'max_shift':%d}`, most), probe)[0].FalseMatchProbability; math.Abs(got/unshifted-shifts) > 1e-9 {
+		got := f.recall(f.recaller(`{'max_shift':%d}`, most), probe)[0].FalseMatchProbability
+		if math.Abs(got/unshifted-shifts) > 1e-9 {
 			t.Errorf("up to %d: the chance is %v times that of no shift", most, got/unshifted)
 		}
 	}
@@ -113,11 +116,17 @@ func TestVotesAgreeWithCountingEveryPair(t *testing.T) {
 		return appendSigns(nil, flipped(rng, centres[centre], 0.1*rng.Float64()))
 	}
 	// Groups cut across the centres, and some codes are in two or in none.
-	memberships := map[string][]string{`{"g":1}`: {"1"}, `{"g":"x"}`: {`"x"`}, `{"g":[1,true,1.0]}`: {"1", "true"}, `{}`: {"null"}}
+	memberships := map[string][]string{
+		`{"g":1}`:            {"1"},
+		`{"g":"x"}`:          {`"x"`},
+		`{"g":[1,true,1.0]}`: {"1", "true"},
+		`{}`:                 {"null"},
+	}
 	batch, b := bank.NewBatch(shape), bank.New(shape, nil)
 	for i := range 2000 {
 		metadata := slices.Sorted(maps.Keys(memberships))[rng.IntN(1+i%4)]
-		if err := batch.Add(bank.Code{ID: idOf(i), Bits: near(i % 5 % (1 + i%7)), Metadata: []byte(metadata)}); err != nil {
+		err := batch.Add(bank.Code{ID: idOf(i), Bits: near(i % 5 % (1 + i%7)), Metadata: []byte(metadata)})
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -140,7 +149,8 @@ func TestVotesAgreeWithCountingEveryPair(t *testing.T) {
 						tallies[value] = cmp.Or(tallies[value], &tally{map[string]bool{}, map[string]bool{}, "~"})
 						tallies[value].voters[fmt.Sprint(voter)] = true
 						tallies[value].codes[code.ID] = true
-						tallies[value].best = min(tallies[value].best, fmt.Sprintf("%02d %s %02d", distance, code.ID, voter))
+						tallies[value].best = min(tallies[value].best,
+							fmt.Sprintf("%02d %s %02d", distance, code.ID, voter))
 					}
 				}
 			}
@@ -151,11 +161,13 @@ func TestVotesAgreeWithCountingEveryPair(t *testing.T) {
 		}
 		groups, err := f.recaller(`{'max_distance':%d}`, radius).Vote(t.Context(), probes, new("g"))
 		for _, g := range groups {
-			got = append(got, fmt.Sprintf("%s %d %d %02d %s %02d", g.Value, g.Probes, g.Codes, g.Best.Distance, g.Best.ID(), g.Probe))
+			got = append(got,
+				fmt.Sprintf("%s %d %d %02d %s %02d", g.Value, g.Probes, g.Codes, g.Best.Distance, g.Best.ID(), g.Probe))
 		}
 		slices.Sort(got)
 		slices.Sort(want)
-		if err != nil || !slices.Equal(got, want) || !slices.IsSortedFunc(groups, func(a, b *Group) int { return b.Probes - a.Probes }) {
+		if err != nil || !slices.Equal(got, want) ||
+			!slices.IsSortedFunc(groups, func(a, b *Group) int { return b.Probes - a.Probes }) {
 			t.Errorf("within %d: got\n%s\nwant\n%s\n%v", radius, strings.Join(got, "\n"), strings.Join(want, "\n"), err)
 		}
 	}

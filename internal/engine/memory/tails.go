@@ -52,7 +52,9 @@ func chernoffTail(magnitudes []float64, level float64) float64 {
 	slack := max(0, floats.Sum(magnitudes)-level) / 2
 	theta, logChance := 0.0, 0.0
 	for range 50 {
-		slope, curvature, product := slack, 0.0, 1.0
+		slope := slack
+		curvature := 0.0
+		product := 1.0
 		logChance = theta * slack
 		for _, m := range magnitudes {
 			odds := math.Exp(-theta * m)

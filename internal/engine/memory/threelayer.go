@@ -27,7 +27,8 @@ func newThreeLayer(ctx context.Context, r *Recaller) (model, error) {
 	if r.channels > fewChannels {
 		usual = usual.forDiagonal(r.channels, labelLength(r.channels), d)
 	}
-	m := &threeLayer{Recaller: r, centre: newCircuit(labels, d, func() gains { return usual }), gated: given(d.Gate, defaultGate) > 0}
+	centre := newCircuit(labels, d, func() gains { return usual })
+	m := &threeLayer{Recaller: r, centre: centre, gated: given(d.Gate, defaultGate) > 0}
 	if r.channels <= fewChannels {
 		// Channels that nearly tie part so slowly that any change at all must count.
 		m.centre.tolerance = 0
@@ -35,7 +36,9 @@ func newThreeLayer(ctx context.Context, r *Recaller) (model, error) {
 	return m, nil
 }
 
-func (m *threeLayer) recall(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error {
+func (m *threeLayer) recall(
+	ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer,
+) error {
 	if len(hits) == 0 || hits[0].Correlation <= tie {
 		result.reject(m.reasonForNone(probe, hits))
 	} else if err := m.judge(ctx, result, probe, hits, defaultMaxFalseMatch); err != nil {
@@ -88,7 +91,9 @@ func (m *threeLayer) drive(channels []bank.Hit) *realNet {
 }
 
 // iterate runs the centre until its signs are those of a label.
-func (m *threeLayer) iterate(ctx context.Context, result *Result, centre *realNet, channels []bank.Hit, t *tracer) error {
+func (m *threeLayer) iterate(
+	ctx context.Context, result *Result, centre *realNet, channels []bank.Hit, t *tracer,
+) error {
 	end, iterations, err := m.centre.iterate(ctx, centre, func(iteration int, gain float64) (stop bool, err error) {
 		if t != nil {
 			err = t.reportCentre(iteration, gain, centre, m.lastBank(centre, channels))
@@ -114,7 +119,8 @@ func (m *threeLayer) iterate(ctx context.Context, result *Result, centre *realNe
 // centre's signs hold. Once they are a label, that is exactly its code.
 func (m *threeLayer) lastBank(centre *realNet, channels []bank.Hit) []float64 {
 	shape := m.codes.Shape()
-	signs, shares := make([]float64, len(centre.state)), make([]float64, len(centre.overlaps))
+	signs := make([]float64, len(centre.state))
+	shares := make([]float64, len(centre.overlaps))
 	for t, value := range centre.state {
 		signs[t] = signOr(value, 0)
 	}
@@ -125,7 +131,8 @@ func (m *threeLayer) lastBank(centre *realNet, channels []bank.Hit) []float64 {
 		if shares[i] == 0 {
 			continue
 		}
-		code, share := channel.Code(), shares[i]/float64(len(signs))
+		code := channel.Code()
+		share := shares[i] / float64(len(signs))
 		values := code.Probe()
 		for t := range sum {
 			sum[t] = max(-math.MaxFloat64, min(sum[t]+share*values.At(t), math.MaxFloat64))

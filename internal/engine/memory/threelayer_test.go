@@ -28,7 +28,8 @@ func TestTheDefaultCentreAlwaysPicksTheStrongestChannel(t *testing.T) {
 				hits = append(hits, bank.Hit{Correlation: min(1-tie, hits[len(hits)-1].Correlation-gap)})
 			}
 			var result Result
-			if err := m.iterate(t.Context(), &result, m.drive(hits), hits, nil); err != nil || result.Outcome != Matched {
+			err := m.iterate(t.Context(), &result, m.drive(hits), hits, nil)
+			if err != nil || result.Outcome != Matched {
 				t.Fatalf("channels %v: %s after %d iterations, %v", hits, result.Outcome, result.Iterations, err)
 			}
 			longest = max(longest, result.Iterations)
@@ -47,15 +48,18 @@ func TestThreeLayerTraceRunsFromTheProbeToTheCode(t *testing.T) {
 	if result.Outcome != Matched || result.Iterations != len(steps)-1 || result.Iterations < 3 {
 		t.Fatalf("got %+v in %d steps", result, len(steps))
 	}
-	if !slices.Equal(first.State.Values, input) || !slices.Equal(numbers(t, last.State, 64), f.codes[1]) || result.State.Hex != last.State.Hex {
+	if !slices.Equal(first.State.Values, input) || !slices.Equal(numbers(t, last.State, 64), f.codes[1]) ||
+		result.State.Hex != last.State.Hex {
 		t.Errorf("ran from %v to %v, and ended as %v", first.State, last.State, result.State)
 	}
 	for i, want := range []Overlap{{idOf(1), 1}, {idOf(2), 0.9}, {idOf(3), 0.8}, {idOf(0), 0.7}} {
-		if got := first.Overlaps[i]; len(first.Overlaps) != 4 || got.ID != want.ID || math.Abs(got.Overlap-want.Overlap) > 1e-9 {
+		got := first.Overlaps[i]
+		if len(first.Overlaps) != 4 || got.ID != want.ID || math.Abs(got.Overlap-want.Overlap) > 1e-9 {
 			t.Errorf("the gate passes %v", first.Overlaps)
 		}
 	}
-	if gains := []float64{*steps[1].Gain, *steps[2].Gain, *steps[3].Gain}; !slices.Equal(gains, []float64{4, 2.75, 2.125}) {
+	gains := []float64{*steps[1].Gain, *steps[2].Gain, *steps[3].Gain}
+	if !slices.Equal(gains, []float64{4, 2.75, 2.125}) {
 		t.Errorf("the gains are %v", gains)
 	}
 	if plain := f.recall(f.recaller(`{}`), input)[0]; plain.Iterations != result.Iterations || plain.State != nil {
@@ -82,7 +86,8 @@ func TestTheCentreObeysItsDynamics(t *testing.T) {
 		{`'gate':0`, []float64{0.5, -1}, Inverted},
 		{`'gate':0`, []float64{1, 0.9, 0.8}, Matched},
 	} {
-		result := f.recall(f.recaller(`{'max_false_match':1,'dynamics':{%s}}`, c.dynamics), mix(f.codes, c.weights...))[0]
+		result := f.recall(f.recaller(`{'max_false_match':1,'dynamics':{%s}}`, c.dynamics),
+			mix(f.codes, c.weights...))[0]
 		if result.Outcome != c.want || c.want == Inverted && result.SettledOn != idOf(1) {
 			t.Errorf("%s on %v: got %+v, want %s", c.dynamics, c.weights, result, c.want)
 		}

@@ -93,7 +93,8 @@ func softThreshold(dst, inputs []float64, gain float64) {
 		step := int(x*tanhSteps + 0.5)
 		rest := x - float64(step)/tanhSteps
 		square := rest * rest
-		a, b := tanhTable[step], rest+rest*square*(-1.0/3+square*(2.0/15-square*(17.0/315)))
+		a := tanhTable[step]
+		b := rest + rest*square*(-1.0/3+square*(2.0/15-square*(17.0/315)))
 		dst[t] = math.Copysign((a+b)/(1+a*b), input)
 	}
 }

@@ -11,7 +11,8 @@ import (
 
 func TestTheSoftThresholdIsTanhToRounding(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	inputs := append(fill(200_000, func() float64 { return coin(rng)() * math.Exp(8*rng.Float64()-5) }), 0, 1e-300, 10, 1e300)
+	inputs := fill(200_000, func() float64 { return coin(rng)() * math.Exp(8*rng.Float64()-5) })
+	inputs = append(inputs, 0, 1e-300, 10, 1e300)
 	got := make([]float64, len(inputs))
 	softThreshold(got, inputs, 2)
 	for i, input := range inputs {
@@ -31,7 +32,8 @@ func TestTheGainFollowsItsSchedule(t *testing.T) {
 		`'annealed','start_gain':18,'gain':2,'anneal_rate':0.25`: {18, 14, 11},
 	} {
 		steps, _ := f.trace(f.recaller(`{'dynamics':{'model':'hopfield','threshold':%s}}`, dynamics), f.codes[0])
-		if got := []float64{*steps[1].Gain, *steps[2].Gain, *steps[3].Gain}; !floatsClose(got, want) || *steps[0].Gain != want[0] {
+		got := []float64{*steps[1].Gain, *steps[2].Gain, *steps[3].Gain}
+		if !floatsClose(got, want) || *steps[0].Gain != want[0] {
 			t.Errorf("%s: gains %v, want %v", dynamics, got, want)
 		}
 	}
@@ -42,7 +44,8 @@ func TestAnnealingShakesASpuriousStateLoose(t *testing.T) {
 	input := mix(f.codes, 0.8, 1, 0.9)
 	var got []Outcome
 	for _, threshold := range []Threshold{Hard, Soft, Annealed} {
-		got = append(got, f.recall(f.recaller(`{'dynamics':{'model':'hopfield','threshold':'%s'}}`, threshold), input)[0].Outcome)
+		got = append(got,
+			f.recall(f.recaller(`{'dynamics':{'model':'hopfield','threshold':'%s'}}`, threshold), input)[0].Outcome)
 	}
 	if want := []Outcome{Spurious, Matched, Matched}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

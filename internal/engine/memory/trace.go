@@ -61,7 +61,9 @@ const (
 
 // Trace is Recall for one probe, which calls report with each step as it is
 // computed. It stops at report's first error.
-func (r *Recaller) Trace(ctx context.Context, probe pattern.Probe, include []Extra, report func(Step) error) (Result, error) {
+func (r *Recaller) Trace(
+	ctx context.Context, probe pattern.Probe, include []Extra, report func(Step) error,
+) (Result, error) {
 	for _, extra := range include {
 		if err := among("include", &extra, Sum, Spectrum); err != nil {
 			return Result{}, err
@@ -69,7 +71,8 @@ func (r *Recaller) Trace(ctx context.Context, probe pattern.Probe, include []Ext
 	}
 	t := &tracer{send: report, sum: slices.Contains(include, Sum), spectrum: slices.Contains(include, Spectrum)}
 	if t.spectrum && r.Model() != ThreeLayer && r.codes.Len() > limits.Spectrum {
-		return Result{}, fault.Invalidf("include: a spectrum lists at most %d codes, and there are %d", limits.Spectrum, r.codes.Len())
+		return Result{}, fault.Invalidf("include: a spectrum lists at most %d codes, and there are %d",
+			limits.Spectrum, r.codes.Len())
 	}
 	if t.spectrum {
 		const overlapBytes = 64 // in a list that grows

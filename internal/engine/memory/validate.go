@@ -45,12 +45,17 @@ func (d Dynamics) checkRanges() error {
 // checkUses refuses an option that would seem to work and do nothing. One that
 // only restates its default passes, so that a request can be reused across models.
 func (d Dynamics) checkUses() error {
-	model, threshold := d.model(), d.threshold()
+	model := d.model()
+	threshold := d.threshold()
+	gateFits := model == ThreeLayer || given(d.Gate, defaultGate) == defaultGate
+	diagonalFits := model != Dense || given(d.SelfConnections, true)
 	return cmp.Or(
-		onlyFor("dynamics.gate", d.Gate, model == ThreeLayer || given(d.Gate, defaultGate) == defaultGate, "the three_layer model"),
+		onlyFor("dynamics.gate", d.Gate, gateFits, "the three_layer model"),
 		onlyFor("dynamics.beta", d.Beta, model == Dense, "the dense model"),
-		onlyFor("dynamics.self_connections", d.SelfConnections, model != Dense || given(d.SelfConnections, true), "models with a matrix, which dense has not"),
-		onlyFor("dynamics.gain", d.Gain, threshold != Hard, "a soft, annealed or linear threshold, and this one is hard"),
+		onlyFor("dynamics.self_connections", d.SelfConnections, diagonalFits,
+			"models with a matrix, which dense has not"),
+		onlyFor("dynamics.gain", d.Gain, threshold != Hard,
+			"a soft, annealed or linear threshold, and this one is hard"),
 		onlyFor("dynamics.start_gain", d.StartGain, threshold == Annealed, "the annealed threshold"),
 		onlyFor("dynamics.anneal_rate", d.AnnealRate, threshold == Annealed, "the annealed threshold"),
 	)
@@ -62,8 +67,8 @@ func (d Dynamics) checkKind(kind pattern.Kind) error {
 	if kind == pattern.Binary || d.model() == ThreeLayer || d.threshold() == Linear {
 		return nil
 	}
-	return fault.Invalidf("dynamics.threshold: %s drives the states of %s towards ±1, which an analogue network's codes are not; "+
-		"use linear, or the three_layer model", d.threshold(), d.model())
+	return fault.Invalidf("dynamics.threshold: %s drives the states of %s towards ±1, "+
+		"which an analogue network's codes are not; use linear, or the three_layer model", d.threshold(), d.model())
 }
 
 func within[T int | float64](name string, option *T, low, high T) error {

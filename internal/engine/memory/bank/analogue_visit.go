@@ -15,7 +15,9 @@ type analogueVisitor = visitor[*analogueMatcher]
 // visitAnalogue takes the probes to each block of a span.
 func (w *workspace) visitAnalogue(ctx context.Context, visitors []analogueVisitor, s span) {
 	for block := s.from; block < s.to && ctx.Err() == nil; block++ {
-		bounded := partition(visitors, func(v analogueVisitor) bool { return v.packed && !v.sparse && !v.live[block].empty() })
+		bounded := partition(visitors, func(v analogueVisitor) bool {
+			return v.packed && !v.sparse && !v.live[block].empty()
+		})
 		for group := range slices.Chunk(visitors[:bounded], boundedProbes) {
 			w.boundBlock(group, s.segment, block)
 		}

@@ -107,7 +107,8 @@ func (w *write) removeAll(of *segment) {
 	var hashes []uint64
 	for which := range w.before.parts {
 		old := &w.before.parts[which]
-		from, to := max(0, of.after(old.ids.text(0))-1), of.after(old.ids.text(old.count-1))
+		from := max(0, of.after(old.ids.text(0))-1)
+		to := of.after(old.ids.text(old.count - 1))
 		if from < to && hashes == nil {
 			hashes = of.hashes()
 		}
@@ -128,10 +129,13 @@ func (w *write) removeAll(of *segment) {
 func (w *write) finish() *Snapshot {
 	next := &Snapshot{shape: w.before.shape, shared: w.before.shared}
 	weight := func(t measure) int64 { return t.weight(next.shape) }
-	slices.SortFunc(w.parts, func(a, b part) int { return cmp.Compare(weight(a.liveMeasure()), weight(b.liveMeasure())) })
+	slices.SortFunc(w.parts, func(a, b part) int {
+		return cmp.Compare(weight(a.liveMeasure()), weight(b.liveMeasure()))
+	})
 	var copied int64
 	for rest := w.parts; len(rest) > 0; {
-		n, total := 1, rest[0].liveMeasure()
+		n := 1
+		total := rest[0].liveMeasure()
 		for ; n < len(rest); n++ {
 			more := rest[n].liveMeasure()
 			if weight(more) >= mergeRatio*weight(total) || segmentsFor(next.shape, total.plus(more)) > 1 {

@@ -36,7 +36,8 @@ func (m *model) check(tb testing.TB) {
 		}
 	}
 	if batch := batchOf(tb, m.shape, want); s.TextBytes() != batch.TextBytes() || s.LiveBytes() != batch.Bytes() {
-		tb.Fatalf("%d bytes are live and %d are text, want %d and %d", s.LiveBytes(), s.TextBytes(), batch.Bytes(), batch.TextBytes())
+		tb.Fatalf("%d bytes are live and %d are text, want %d and %d",
+			s.LiveBytes(), s.TextBytes(), batch.Bytes(), batch.TextBytes())
 	}
 	if len(want) > 0 {
 		m.checkHits(tb, search1(tb, s, exactProbe(want[0]), Query{TopK: 20}))
@@ -46,7 +47,8 @@ func (m *model) check(tb testing.TB) {
 func (m *model) checkHits(tb testing.TB, hits []Hit) {
 	tb.Helper()
 	for _, h := range hits {
-		if c := m.codes[h.ID()]; !sameCode(h.Code(), c) || !bytes.Equal(h.Output(), c.Output) || !bytes.Equal(h.Metadata(), c.Metadata) {
+		c := m.codes[h.ID()]
+		if !sameCode(h.Code(), c) || !bytes.Equal(h.Output(), c.Output) || !bytes.Equal(h.Metadata(), c.Metadata) {
 			tb.Fatalf("the hit is %v, want %v", h.Code(), c)
 		}
 	}
@@ -57,7 +59,8 @@ func sameCode(a, b Code) bool { return a.ID == b.ID && a.sameContent(&b) }
 func wantCodes(tb testing.TB, s *Snapshot, want []Code) {
 	tb.Helper()
 	if got := slices.Collect(s.All()); s.Len() != len(want) || !slices.EqualFunc(got, want, sameCode) {
-		tb.Fatalf("the snapshot counts %d codes and lists %d, which are not the %d wanted", s.Len(), len(got), len(want))
+		tb.Fatalf("the snapshot counts %d codes and lists %d, which are not the %d wanted",
+			s.Len(), len(got), len(want))
 	}
 }
 
@@ -73,7 +76,8 @@ func TestAnyMixOfWrites(t *testing.T) {
 				names := make([]string, len(codes))
 				for i := range codes {
 					names[i] = strconv.Itoa(ids[i])
-					if codes[i].ID = names[i]; rng.IntN(3) == 0 {
+					codes[i].ID = names[i]
+					if rng.IntN(3) == 0 {
 						codes[i].Metadata = fmt.Appendf(nil, `{"step":%d}`, step)
 					} else if rng.IntN(9) == 0 {
 						codes[i].Output = []byte(`{"hex":"ff"}`)
@@ -171,7 +175,8 @@ func TestBytesIsTheMemoryTaken(t *testing.T) {
 		taken, told := liveHeap()-before, b.Snapshot().Bytes()
 		taken += population.Bytes(tc.shape, tc.count) // which is counted before it is fitted
 		if told != batch.Bytes() || told > int64(tc.most) || taken > told*11/10 || taken < told*9/10 {
-			t.Errorf("%d of %v: the batch says %d bytes, the snapshot %d and the heap %d", tc.count, tc.shape, batch.Bytes(), told, taken)
+			t.Errorf("%d of %v: the batch says %d bytes, the snapshot %d and the heap %d",
+				tc.count, tc.shape, batch.Bytes(), told, taken)
 		}
 	}
 }
@@ -180,7 +185,8 @@ func TestSearchesSeeWholeWrites(t *testing.T) {
 	const count = 300
 	shape := binaryShape(64)
 	version := func(v uint64) *Batch {
-		return batchOf(t, shape, draw(func() Code { return Code{Bits: pattern.Bits{v}, Metadata: []byte(`{"a":1}`)} }, count))
+		return batchOf(t, shape,
+			draw(func() Code { return Code{Bits: pattern.Bits{v}, Metadata: []byte(`{"a":1}`)} }, count))
 	}
 	b, done := New(shape, nil), make(chan struct{})
 	b.Upsert(version(0))

@@ -144,7 +144,8 @@ func BenchmarkWhere(b *testing.B) {
 		where(b, s, fmt.Sprintf(format, "0"))
 		b.Run(name, func(b *testing.B) {
 			for i := 0; b.Loop(); i++ {
-				benchSearch(b, where(b, s, fmt.Sprintf(format, strconv.Itoa(i%1000))), []pattern.Probe{exactProbe(codes[0])}, Query{TopK: 3})
+				benchSearch(b, where(b, s, fmt.Sprintf(format, strconv.Itoa(i%1000))),
+					[]pattern.Probe{exactProbe(codes[0])}, Query{TopK: 3})
 			}
 		})
 	}

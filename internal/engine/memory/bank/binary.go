@@ -121,7 +121,8 @@ func (m *binaryMatcher) scanWeighted(w *workspace, p *part, at strip) {
 		among = w.near
 	}
 	w.costs.compute(&m.rounded, p.planesOf(at))
-	limit, slack := (m.costLimit(m.floor)+m.under)>>m.shift, (m.under+m.over)>>m.shift+1
+	limit := (m.costLimit(m.floor) + m.under) >> m.shift
+	slack := (m.under+m.over)>>m.shift + 1
 	if w.costs.chooseBest(among, limit, m.size, slack) {
 		m.offerRows(w, p, at, w.costs.chosen)
 	}
@@ -130,7 +131,8 @@ func (m *binaryMatcher) scanWeighted(w *workspace, p *part, at strip) {
 // offerRows scores some codes of a strip one by one.
 func (m *binaryMatcher) offerRows(w *workspace, p *part, at strip, codes mask) {
 	const worthTransposing = 4 // of the 64 codes in a word
-	words, first := pattern.Words(m.length), at.first(p.segment)
+	words := pattern.Words(m.length)
+	first := at.first(p.segment)
 	if rows := p.readyRows(); rows != nil {
 		if p.sparse {
 			fetchRows(rows[first*words:], words, codes)
@@ -177,7 +179,8 @@ func (m *binaryMatcher) lookUp(p *part, x *index, probes int) bool {
 	if m.known != nil {
 		return false
 	}
-	radius, positions := m.maxDistance, m.length
+	radius := m.maxDistance
+	positions := m.length
 	if len(m.weights) == 0 {
 		radius = min(radius, int(m.costLimit(m.floor)))
 		positions = 2 * len(m.distance.lists) // a skewed probe reads few planes

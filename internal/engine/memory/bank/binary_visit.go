@@ -21,7 +21,9 @@ type binaryVisitor = visitor[*binaryMatcher]
 func (w *workspace) visitBinary(ctx context.Context, visitors []binaryVisitor, s span) {
 	if s.index != nil {
 		sharers := ceilDiv(len(visitors), 32) // a scan is shared only among the few that give up
-		visitors = slices.DeleteFunc(visitors, func(v binaryVisitor) bool { return v.matcher.lookUp(v.part, s.index, sharers) })
+		visitors = slices.DeleteFunc(visitors, func(v binaryVisitor) bool {
+			return v.matcher.lookUp(v.part, s.index, sharers)
+		})
 	}
 	screened := 0
 	if len(visitors) >= minScreenedProbes && s.count >= minScreenedCodes {
@@ -100,7 +102,8 @@ func (w *workspace) screenSpan(ctx context.Context, visitors []binaryVisitor, s 
 		}
 		codes := &s.planes[block]
 		w.screen.Run(codes.bits.Slice(0, length), codes.zeros, func(probe, column int, totals simd.Planes) {
-			v, at := visitors[probe], strip{block: block, from: column, to: column + totals.Columns()}
+			v := visitors[probe]
+			at := strip{block: block, from: column, to: column + totals.Columns()}
 			w.costs.adopt(&v.matcher.distance, totals)
 			v.matcher.offerNearest(w, v.part, at)
 			setBound(probe, at.first(s.segment)+totals.Columns()*simd.ColumnCodes)

@@ -44,7 +44,8 @@ func TestSearchOfRealCodes(t *testing.T) {
 			s := newModel(t, shape, codes).Snapshot()
 			var probes []pattern.Probe
 			for i, c := range readCorpus(t, tc.probes, tc.length) {
-				if probes = append(probes, exactProbe(c)); i%100 == 0 {
+				probes = append(probes, exactProbe(c))
+				if i%100 == 0 {
 					checkSearches(t, s, codes, probesLike(rng, shape, c)...)
 				}
 			}

@@ -6,6 +6,19 @@ import (
 	"sync/atomic"
 )
 
+// Budget grants the memory of indexes and the like. Any goroutine may call it.
+type Budget interface {
+	// Take reserves bytes, or reports that they cannot be spared.
+	Take(bytes int64) bool
+	// Give returns bytes that were taken.
+	Give(bytes int64)
+}
+
+type unlimited struct{}
+
+func (unlimited) Take(int64) bool { return true }
+func (unlimited) Give(int64)      {}
+
 // derived is something that a segment can do without, which is built when a
 // search needs it and the budget has room.
 type derived[T any] struct {

@@ -63,7 +63,9 @@ func (s *Snapshot) someBlocks() *Snapshot {
 	for _, p := range s.parts {
 		blocks += p.blocks()
 	}
-	stride, sample, seen := max(sampleStride, blocks/maxSampleBlocks), s.view(), 0
+	stride := max(sampleStride, blocks/maxSampleBlocks)
+	sample := s.view()
+	seen := 0
 	for _, p := range s.parts {
 		p.live = slices.Clone(p.live)
 		before := sample.count

@@ -95,7 +95,8 @@ func (g *geometry) crowded(s *segment) bool {
 		block, i := s.locate(group * s.count / groups)
 		s.planes[block].rows(rows[group*64*words:], i/64)
 	}
-	counts, pairs := make([]uint16, 1<<g.keyBits), 0
+	counts := make([]uint16, 1<<g.keyBits)
+	pairs := 0
 	for chunk := range g.chunks {
 		clear(counts)
 		for row := range slices.Chunk(rows, words) {

@@ -74,7 +74,8 @@ func TestIndexFindsEveryCodeAtItsRadius(t *testing.T) {
 // crave searches so much that the search waits for any index that it may have.
 func crave(t *testing.T, s *Snapshot, probe pattern.Probe) {
 	t.Helper()
-	if _, err := s.Search(t.Context(), slices.Repeat([]pattern.Probe{probe}, 2000), Query{TopK: 1, MaxDistance: new(3)}); err != nil {
+	probes := slices.Repeat([]pattern.Probe{probe}, 2000)
+	if _, err := s.Search(t.Context(), probes, Query{TopK: 1, MaxDistance: new(3)}); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -85,7 +86,8 @@ func TestSearchThroughTheIndex(t *testing.T) {
 	rng, shape := seeded(1), binaryShape(256)
 	codes := draw(clusteredSource(rng, shape, 3000), 70_000)
 	for i := range codes {
-		if codes[i].Metadata = fmt.Appendf(nil, `{"odd":%d}`, i%2); i%10 == 0 {
+		codes[i].Metadata = fmt.Appendf(nil, `{"odd":%d}`, i%2)
+		if i%10 == 0 {
 			codes[i].Bits = codes[0].Bits // too many for a lookup to pay
 		}
 	}
@@ -105,11 +107,23 @@ func TestSearchThroughTheIndex(t *testing.T) {
 	m.checkHits(t, search1(t, s, exactProbe(codes[1]), Query{TopK: 20}))
 
 	near := exactProbe(nearTo(rng, shape, codes[1], 0.03))
-	for _, probe := range []pattern.Probe{near, exactProbe(codes[0]), weighted(near, 256, rng.NormFloat64), erased(rng, near, 256)} {
+	variants := []pattern.Probe{
+		near,
+		exactProbe(codes[0]),
+		weighted(near, 256, rng.NormFloat64),
+		erased(rng, near, 256),
+	}
+	for _, probe := range variants {
 		ranked := bruteForce(t, shape, live, probe)
-		odd := slices.DeleteFunc(slices.Clone(ranked), func(s scored) bool { return s.id == "new" || s.id[len(s.id)-1]%2 == 0 })
+		odd := slices.DeleteFunc(slices.Clone(ranked), func(s scored) bool {
+			return s.id == "new" || s.id[len(s.id)-1]%2 == 0
+		})
 		for _, radius := range []int{0, 7, 15, 16, 22, 31, 32} {
-			for _, q := range []Query{{TopK: 1001, MaxDistance: &radius}, {TopK: 9, MinCorrelation: new(1 - float64(radius)/128)}} {
+			queries := []Query{
+				{TopK: 1001, MaxDistance: &radius},
+				{TopK: 9, MinCorrelation: new(1 - float64(radius)/128)},
+			}
+			for _, q := range queries {
 				wantHits(t, search1(t, s, probe, q), q.applyTo(ranked), q)
 				wantHits(t, search1(t, where(t, s, `{"odd":1}`), probe, q), q.applyTo(odd), q)
 			}

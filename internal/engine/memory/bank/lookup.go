@@ -48,7 +48,8 @@ func (l *lookup) chooseBuckets(x *index, probe pattern.Bits, radius int) {
 			for later := 1; later < covered; later++ {
 				errors += quotaOf(chunk+later, x.chunks, radius)
 			}
-			l.addBuckets(simd.Run{Start: uint32(chunk)<<x.keyBits | key, Pattern: rest, Errors: uint32(errors)}, x.keyBits, quota-1)
+			own := simd.Run{Start: uint32(chunk)<<x.keyBits | key, Pattern: rest, Errors: uint32(errors)}
+			l.addBuckets(own, x.keyBits, quota-1)
 		}
 	}
 }
@@ -60,12 +61,12 @@ func (l *lookup) addBuckets(b simd.Run, lowest, flips int) {
 	if flips == 0 {
 		return
 	}
-	for bit := range lowest {
-		other := simd.Run{Start: b.Start ^ 1<<bit, Pattern: b.Pattern, Errors: b.Errors - 1}
+	for place := range lowest {
+		other := simd.Run{Start: b.Start ^ 1<<place, Pattern: b.Pattern, Errors: b.Errors - 1}
 		if flips == 1 {
 			l.buckets = append(l.buckets, other)
 		} else {
-			l.addBuckets(other, bit, flips-1)
+			l.addBuckets(other, place, flips-1)
 		}
 	}
 }

@@ -227,7 +227,13 @@ func checkSearches(tb testing.TB, s *Snapshot, codes []Code, probes ...pattern.P
 	for i, probe := range probes {
 		ranked := bruteForce(tb, s.Shape(), codes, probe)
 		wantHits(tb, batch[i], batchQuery.applyTo(ranked), batchQuery)
-		queries := []Query{{TopK: 1}, {TopK: 2, BestOnly: true}, {TopK: 40}, {TopK: 1001}, {TopK: 5, MinCorrelation: new(1.5)}}
+		queries := []Query{
+			{TopK: 1},
+			{TopK: 2, BestOnly: true},
+			{TopK: 40},
+			{TopK: 1001},
+			{TopK: 5, MinCorrelation: new(1.5)},
+		}
 		for _, rank := range []int{0, 7, len(ranked) / 2, len(ranked) - 1} {
 			if 0 <= rank && rank < len(ranked) {
 				edge := ranked[rank]

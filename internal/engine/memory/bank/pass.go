@@ -50,8 +50,12 @@ func newPass(tasks []*task, indexes map[*segment]*index) pass {
 
 // run divides the work among the cores, if there is enough of it.
 func (p pass) run(ctx context.Context) {
-	codes, probes, cores := p.tasks[0].codes, len(p.tasks), parallel.Cores()
-	bytes, group, least := codes.scanBytes(), groupProbes(codes.shape.Length), minScanGroup
+	codes := p.tasks[0].codes
+	probes := len(p.tasks)
+	cores := parallel.Cores()
+	bytes := codes.scanBytes()
+	group := groupProbes(codes.shape.Length)
+	least := minScanGroup
 	if slices.ContainsFunc(p.spans, func(s span) bool { return s.index != nil }) {
 		least = minLookupGroup
 	}

@@ -46,29 +46,32 @@ const (
 	leading   turn = iota // the search is to run the next scan
 	served                // another's scan has found its hits
 	abandoned             // another's scan has panicked
+	withdrawn             // its context ended while it was still in the queue
 )
 
 // run finds the tasks' hits, unless ctx ends.
 func (q *scanQueue) run(ctx context.Context, tasks []*task) {
-	if w := q.enter(tasks); w != nil {
-		switch t, ok := q.await(ctx, w); {
-		case !ok || t == served:
+	w := q.enter(tasks)
+	if w != nil {
+		switch q.await(ctx, w) {
+		case served, withdrawn:
 			return
-		case t == abandoned:
+		case abandoned:
 			newPass(tasks, nil).run(ctx)
 			return
+		case leading:
 		}
 	}
 	defer q.leave()
 	// Requests that have arrived but not yet run can get as far as the queue.
 	runtime.Gosched()
-	company, tasks := q.takeCompany(tasks)
-	if len(company) > 0 {
+	followers, tasks := q.takeFollowers(tasks)
+	if len(followers) > 0 {
 		ctx = context.WithoutCancel(ctx) // the others still want their hits
 	}
 	end := abandoned
 	defer func() {
-		for _, w := range company {
+		for _, w := range followers {
 			w.turn <- end
 		}
 	}()
@@ -89,17 +92,17 @@ func (q *scanQueue) enter(tasks []*task) *waiter {
 	return w
 }
 
-// await reports false if ctx ended while the search was still in the queue.
-func (q *scanQueue) await(ctx context.Context, w *waiter) (turn, bool) {
+// await outlasts ctx if a scan has already taken the search from the queue.
+func (q *scanQueue) await(ctx context.Context, w *waiter) turn {
 	select {
 	case t := <-w.turn:
-		return t, true
+		return t
 	case <-ctx.Done():
 	}
 	if q.withdraw(w) {
-		return 0, false
+		return withdrawn
 	}
-	return <-w.turn, true
+	return <-w.turn
 }
 
 func (q *scanQueue) withdraw(w *waiter) bool {
@@ -112,13 +115,14 @@ func (q *scanQueue) withdraw(w *waiter) bool {
 	return i >= 0
 }
 
-// takeCompany returns the searches that have waited longest, as many as fit in
+// takeFollowers returns the searches that have waited longest, as many as fit in
 // one group, and their tasks after the leader's.
-func (q *scanQueue) takeCompany(tasks []*task) ([]*waiter, []*task) {
+func (q *scanQueue) takeFollowers(tasks []*task) ([]*waiter, []*task) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	tasks = slices.Clip(tasks)
-	room, n := groupProbes(tasks[0].codes.shape.Length), 0
+	room := groupProbes(tasks[0].codes.shape.Length)
+	n := 0
 	for _, w := range q.waiting[:min(len(q.waiting), MaxSharers-1)] {
 		if len(tasks)+len(w.tasks) > room {
 			break
@@ -126,9 +130,9 @@ func (q *scanQueue) takeCompany(tasks []*task) ([]*waiter, []*task) {
 		tasks = append(tasks, w.tasks...)
 		n++
 	}
-	company := slices.Clone(q.waiting[:n])
+	followers := slices.Clone(q.waiting[:n])
 	q.waiting = slices.Delete(q.waiting, 0, n)
-	return company, tasks
+	return followers, tasks
 }
 
 // leave hands the core to the search that has waited longest.

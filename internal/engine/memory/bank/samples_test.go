@@ -74,7 +74,8 @@ func extremeSource(rng *rand.Rand, length int) source {
 		scales := []float64{1e-318, 1e-300, 1e-160, 1, 1e160, 1e300, 1e307}
 		scale := scales[rng.IntN(len(scales))]
 		for t := range values {
-			if values[t] *= scale; mixed {
+			values[t] *= scale
+			if mixed {
 				scale = scales[rng.IntN(len(scales))]
 			}
 		}

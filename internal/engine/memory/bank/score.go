@@ -44,13 +44,20 @@ type bitScorer struct {
 
 func (s *bitScorer) reset(probe pattern.Probe, length int) {
 	known := probe.KnownCount(length)
-	*s = bitScorer{signs: probe.Signs, known: probe.Known, weights: s.weights[:0], total: int64(known), norm: float64(known)}
+	*s = bitScorer{
+		signs:   probe.Signs,
+		known:   probe.Known,
+		weights: s.weights[:0],
+		total:   int64(known),
+		norm:    float64(known),
+	}
 	if probe.Values == nil || WeighTheSame(probe.Values) {
 		return
 	}
 	s.weights = resize(s.weights, length)
 	s.total = 0
-	scale, full := scaleFor(pattern.Peak(probe.Values)), math.Ldexp(1, 60-bits.Len(uint(length)))
+	scale := scaleFor(pattern.Peak(probe.Values))
+	full := math.Ldexp(1, 60-bits.Len(uint(length)))
 	var squares float64
 	for t, v := range probe.Values {
 		s.weights[t] = int64(scale.apply(math.Abs(v)) * full)

@@ -77,7 +77,8 @@ func (s *Snapshot) expectReads(results [][]Hit) {
 }
 
 func (s *Snapshot) newTasks(probes []pattern.Probe, q Query) []*task {
-	all, tasks := make([]task, len(probes)), make([]*task, len(probes))
+	all := make([]task, len(probes))
+	tasks := make([]*task, len(probes))
 	for i, probe := range probes {
 		all[i] = task{codes: s, probe: probe, query: q}
 		tasks[i] = &all[i]

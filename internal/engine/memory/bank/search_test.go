@@ -25,7 +25,10 @@ func checkNetwork(t *testing.T, shape pattern.Shape, next source, count int) {
 
 func TestSearchAtEveryLength(t *testing.T) {
 	rng := seeded(1)
-	lengths := []int{1, 2, 3, 7, 15, 16, 17, 31, 32, 33, 36, 63, 64, 65, 127, 128, 129, 170, 171, 255, 256, 257, 511, 513, 1024, 1025, 4099}
+	lengths := []int{
+		1, 2, 3, 7, 15, 16, 17, 31, 32, 33, 36, 63, 64, 65, 127, 128, 129, 170, 171, 255, 256, 257, 511, 513, 1024,
+		1025, 4099,
+	}
 	for range 4 {
 		lengths = append(lengths, 1+rng.IntN(2000))
 	}
@@ -54,7 +57,8 @@ func TestSearchOfTheLongestCodes(t *testing.T) {
 	// Values all at their peak give the largest sums that the kernel meets.
 	shape = analogueShape(limits.Length)
 	codes = draw(func() Code {
-		return Code{Values: weighted(pattern.Probe{Signs: randomBits(rng, limits.Length)}, limits.Length, func() float64 { return 1 }).Values}
+		signs := pattern.Probe{Signs: randomBits(rng, limits.Length)}
+		return Code{Values: weighted(signs, limits.Length, func() float64 { return 1 }).Values}
 	}, 32)
 	checkSearches(t, newModel(t, shape, codes).Snapshot(), codes, exactProbe(codes[3]))
 }
@@ -64,7 +68,9 @@ func TestSearchAtBlockBoundaries(t *testing.T) {
 	for _, shape := range []pattern.Shape{binaryShape(24), analogueShape(20)} {
 		block := layoutFor(shape, 1).blockCodes
 		for _, count := range []int{31, 32, 63, 64, 65, 255, 256, 511, 512, 513, block, block + 1} {
-			t.Run(fmt.Sprint(shape, count), func(t *testing.T) { checkNetwork(t, shape, uniformSource(rng, shape), count) })
+			t.Run(fmt.Sprint(shape, count), func(t *testing.T) {
+				checkNetwork(t, shape, uniformSource(rng, shape), count)
+			})
 		}
 	}
 }
@@ -245,7 +251,8 @@ func TestBatchesOfEverySize(t *testing.T) {
 func TestScreenedBatchesAgreeWithBruteForce(t *testing.T) {
 	for _, length := range []int{20, 256, 300, 777} {
 		rng, shape := seeded(length), binaryShape(length)
-		for name, next := range map[string]source{"skewed": skewedSource(rng, shape), "clustered": clusteredSource(rng, shape, 40)} {
+		sources := map[string]source{"skewed": skewedSource(rng, shape), "clustered": clusteredSource(rng, shape, 40)}
+		for name, next := range sources {
 			t.Run(fmt.Sprint(length, name), func(t *testing.T) {
 				codes := draw(next, 2*minScreenedCodes+700)
 				rng.Shuffle(len(codes), func(i, j int) { codes[i], codes[j] = codes[j], codes[i] })
@@ -259,7 +266,13 @@ func TestScreenedBatchesAgreeWithBruteForce(t *testing.T) {
 				for i, probe := range probes {
 					ranked[i] = bruteForce(t, shape, codes[2:], probe)
 				}
-				for _, q := range []Query{{TopK: 3}, {TopK: 1001}, {TopK: 3, BestOnly: true}, {TopK: 1001, MaxDistance: new(length / 4)}} {
+				queries := []Query{
+					{TopK: 3},
+					{TopK: 1001},
+					{TopK: 3, BestOnly: true},
+					{TopK: 1001, MaxDistance: new(length / 4)},
+				}
+				for _, q := range queries {
 					found, err := m.Snapshot().Search(t.Context(), probes, q)
 					if err != nil {
 						t.Fatal(err)

@@ -196,7 +196,8 @@ func (s *segment) code(position int) Code {
 		return c
 	}
 	if rows := s.readyRows(); rows != nil {
-		c.Bits = slices.Clone(record(rows, pattern.Words(s.shape.Length), position)) // a copy does not keep dropped rows alive
+		// A copy does not keep dropped rows alive.
+		c.Bits = slices.Clone(record(rows, pattern.Words(s.shape.Length), position))
 	} else {
 		block, i := s.locate(position)
 		c.Bits = pattern.NewBits(s.shape.Length)

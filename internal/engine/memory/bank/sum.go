@@ -157,9 +157,12 @@ func (c *costs) chooseBest(among mask, limit int64, n int, slack int64) bool {
 	if c.chosen.count() <= plenty {
 		return true
 	}
-	scant, enough := int64(-1), min(limit, c.sum.maxCost) // limits that choose under n codes, and n or more
+	// The limit scant chooses under n codes, and enough chooses n or more.
+	scant := int64(-1)
+	enough := min(limit, c.sum.maxCost)
 	for enough-scant > 1+slack/4 {
-		middle, count := (scant+enough)/2, 0
+		middle := (scant + enough) / 2
+		count := 0
 		if c.choose(among, middle) {
 			count = c.chosen.count()
 		}

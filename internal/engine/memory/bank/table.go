@@ -38,7 +38,8 @@ func (c *column) at(i int) []byte {
 	if i >= len(c.ends) {
 		return nil
 	}
-	start, end := uint32(0), c.ends[i]
+	start := uint32(0)
+	end := c.ends[i]
 	if i > 0 {
 		start = c.ends[i-1]
 	}
@@ -150,7 +151,13 @@ func (t measure) minus(u measure) measure {
 
 // share returns the largest of n even shares.
 func (t measure) share(n int) measure {
-	return measure{ceilDiv(t.codes, n), ceilDiv(t.wideCodes, n), ceilDiv(t.idBytes, n), ceilDiv(t.outputBytes, n), ceilDiv(t.metadataBytes, n)}
+	return measure{
+		codes:         ceilDiv(t.codes, n),
+		wideCodes:     ceilDiv(t.wideCodes, n),
+		idBytes:       ceilDiv(t.idBytes, n),
+		outputBytes:   ceilDiv(t.outputBytes, n),
+		metadataBytes: ceilDiv(t.metadataBytes, n),
+	}
 }
 
 // weight is the size in bytes of the codes as they were given.

@@ -53,7 +53,8 @@ var binaryWorkers, analogueWorkers sync.Pool
 // newWorker starts on some tasks, which are all in one bank.
 func newWorker(tasks []*task) *worker {
 	codes := tasks[0].codes
-	pool, newMatcher := &binaryWorkers, func() matcher { return new(binaryMatcher) }
+	pool := &binaryWorkers
+	newMatcher := func() matcher { return new(binaryMatcher) }
 	if codes.shape.Kind == pattern.Analogue {
 		pool = &analogueWorkers
 		newMatcher = func() matcher { return new(analogueMatcher) }

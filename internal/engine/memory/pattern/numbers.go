@@ -41,7 +41,8 @@ func ParseInteger(dst Bits, length int, text string) error {
 	magnitude, err := strconv.ParseUint(digits, 10, length)
 	switch {
 	case errors.Is(err, strconv.ErrSyntax) && strings.ContainsAny(text, ".+") && isFloat(text):
-		return fault.Invalidf("%.30s has been through floating point, which loses a hash's last digits; keep it as text or as a 64-bit integer", text)
+		return fault.Invalidf("%.30s has been through floating point, which loses a hash's last digits; "+
+			"keep it as text or as a 64-bit integer", text)
 	case errors.Is(err, strconv.ErrSyntax):
 		return fault.Invalidf("%.30q is not a whole number in decimal", text)
 	case err != nil || negative && magnitude > 1<<(length-1):

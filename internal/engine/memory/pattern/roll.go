@@ -32,7 +32,8 @@ func (b Bits) rolled(length, shift int) Bits {
 // Window returns the 64 positions from t on. Those outside the pattern are clear.
 func (b Bits) Window(t int) uint64 {
 	var window uint64
-	w, offset := t>>6, t&63
+	w := t >> 6
+	offset := t & 63
 	if uint(w) < uint(len(b)) {
 		window = b[w] << offset
 	}

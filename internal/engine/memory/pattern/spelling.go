@@ -22,12 +22,15 @@ type Spelling struct {
 }
 
 var (
-	errOneSpelling   = fault.Invalidf("needs exactly one of bits, hex, base64, integer, values and float32, and it may not be empty")
+	errOneSpelling = fault.Invalidf("needs exactly one of bits, hex, base64, integer, values and float32, " +
+		"and it may not be empty")
 	errUnknownInCode = fault.Invalidf("has unknown positions, which only a probe may have")
 	errAllUnknown    = fault.Invalidf("every position is unknown")
 	errZeroNorm      = fault.Invalidf("every known value is 0, so it correlates with nothing")
-	errUnsigned      = fault.Invalidf("holds 0s and no negative number, so 0 could mean −1 or unknown: use bits for the first, null for the second")
-	errNotBipolar    = fault.Invalidf("a binary network's code is all −1 and 1, or all 0 and 1; other numbers need an analogue network")
+	errUnsigned      = fault.Invalidf("holds 0s and no negative number, so 0 could mean −1 or unknown: " +
+		"use bits for the first, null for the second")
+	errNotBipolar = fault.Invalidf("a binary network's code is all −1 and 1, or all 0 and 1; " +
+		"other numbers need an analogue network")
 )
 
 // Spell writes a code or a state: as values if it has them, or else as hex.

@@ -58,7 +58,8 @@ func TestEverySpellingGivesTheSameBits(t *testing.T) {
 			if bits.Weight() != strings.Count(symbols, "1") {
 				t.Fatalf("%s: bits are set past the length", text)
 			}
-			if got := pattern.Spell(length, bits, nil).Hex; got != hex || !slices.Equal(bits.AppendPacked(nil, length), packed) {
+			got := pattern.Spell(length, bits, nil).Hex
+			if got != hex || !slices.Equal(bits.AppendPacked(nil, length), packed) {
 				t.Fatalf("%s: written back as %s and %x", text, got, bits.AppendPacked(nil, length))
 			}
 		}
@@ -83,7 +84,8 @@ func TestProbes(t *testing.T) {
 	} {
 		s, _ := spelling(c.text)
 		p, err := s.Probe(pattern.Shape{Length: 4, Kind: c.kind})
-		if err != nil || !slices.Equal(p.Numbers(4), c.numbers) || p.KnownCount(4) != c.known || (p.Values != nil) != c.weighed {
+		if err != nil || !slices.Equal(p.Numbers(4), c.numbers) || p.KnownCount(4) != c.known ||
+			(p.Values != nil) != c.weighed {
 			t.Errorf("%s to a %s network: got %+v, %v", c.text, c.kind, p, err)
 		}
 	}
@@ -137,7 +139,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 }
 
 func FuzzSpelling(f *testing.F) {
-	for _, seed := range []string{`{"hex":"0x1b4"}`, `{"bits":"0110?1"}`, `{"base64":"tA=="}`, `{"values":[1,null,-0.5]}`} {
+	seeds := []string{`{"hex":"0x1b4"}`, `{"bits":"0110?1"}`, `{"base64":"tA=="}`, `{"values":[1,null,-0.5]}`}
+	for _, seed := range seeds {
 		f.Add(seed, uint8(8))
 	}
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
@@ -162,7 +165,8 @@ func TestOnlyHexDigitsAreHex(t *testing.T) {
 			text[at] = byte(c)
 			want, wantErr := strconv.ParseUint(string(text), 16, 64)
 			got := pattern.NewBits(64)
-			if err := pattern.ParseHex(got, 64, string(text)); (err == nil) != (wantErr == nil) || err == nil && got[0] != want {
+			err := pattern.ParseHex(got, 64, string(text))
+			if (err == nil) != (wantErr == nil) || err == nil && got[0] != want {
 				t.Fatalf("%q: got %x, %v", text, got, err)
 			}
 		}

@@ -22,20 +22,23 @@ func ParseHex(dst Bits, length int, text string) error {
 		value, ok := hexWord(digits[max(0, end-16):end])
 		switch {
 		case !ok:
-			return strayCharacter(text, len(text)-len(strings.TrimLeft(digits, hexDigits+"ABCDEF")), "a hex digit"+decimalAdvice(text))
+			at := len(text) - len(strings.TrimLeft(digits, hexDigits+"ABCDEF"))
+			return strayCharacter(text, at, "a hex digit"+decimalAdvice(text))
 		case word >= 0:
 			dst[word] = value
 		default:
 			overflow |= value
 		}
 	}
-	padding, need := len(dst)*64-length, (length+3)/4
+	padding := len(dst)*64 - length
+	need := (length + 3) / 4
 	switch {
 	case digits == "" || len(digits) < need && !prefixed:
-		return fault.Invalidf("has %d hex digits, but a length of %d takes %d (start with 0x if leading zeros are left out)",
-			len(digits), length, need)
+		return fault.Invalidf("has %d hex digits, but a length of %d takes %d "+
+			"(start with 0x if leading zeros are left out)", len(digits), length, need)
 	case overflow != 0 || bits.LeadingZeros64(dst[0]) < padding:
-		return fault.Invalidf("has %d hex digits, and their number does not fit in a length of %d bits%s", len(digits), length, decimalAdvice(text))
+		return fault.Invalidf("has %d hex digits, and their number does not fit in a length of %d bits%s",
+			len(digits), length, decimalAdvice(text))
 	}
 	dst.shiftLeft(padding)
 	return nil
@@ -121,7 +124,8 @@ func ParseBase64(dst Bits, length int, text string) error {
 		return err
 	}
 	if len(data) == 4*length {
-		return fault.Invalidf("holds %d bytes, which is 4 a position; if they are floats, send them as float32", len(data))
+		return fault.Invalidf("holds %d bytes, which is 4 a position; if they are floats, send them as float32",
+			len(data))
 	}
 	return Unpack(dst, length, data)
 }
