@@ -39,7 +39,9 @@ type variances struct {
 func newVariances(m *analogueMatcher) *variances {
 	v := &variances{analogueMatcher: m}
 	peak := pattern.Peak(v.unit)
-	limit := float64(simd.PanelWeightLimit())
+	// Every processor takes this limit. The bounds reach the caller, so they must
+	// not be finer on those that take more.
+	const limit = simd.MaxDenseWeight
 	step := peak * peak / limit * (1 + float32Slack)
 	v.most = float32(step * limit)
 	v.overlap.Weights = make([]int8, padToQuads(len(v.unit)))

@@ -7,16 +7,28 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/simd"
 )
 
 func varianceByDefinition(probe pattern.Probe, c Code) float64 {
 	var products, probeSquares, codeSquares float64
 	for t, v := range c.Values {
 		if p := probe.At(t); probe.IsKnown(t) {
-			products, probeSquares, codeSquares = products+p*p*v*v, probeSquares+p*p, codeSquares+v*v
+			products += p * p * v * v
+			probeSquares += p * p
+			codeSquares += v * v
 		}
 	}
 	return products / (probeSquares * codeSquares)
+}
+
+func TestVariancesAreRoundedAlikeOnEveryProcessor(t *testing.T) {
+	shape := analogueShape(32)
+	var m analogueMatcher
+	m.start(nil, exactProbe(uniformSource(seeded(1), shape)()), Query{}, shape.Length)
+	if greatest := slices.Max(newVariances(&m).overlap.Weights); greatest != simd.MaxDenseWeight {
+		t.Errorf("the greatest weight is %d, and all processors take %d", greatest, simd.MaxDenseWeight)
+	}
 }
 
 func TestVariancesAreCloseUpperBounds(t *testing.T) {
