@@ -2,6 +2,7 @@ package bank
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -88,8 +89,13 @@ type cursor struct {
 func (c *cursor) seek(position int) bool { return c.seekBefore(position, c.part.count) }
 
 func (c *cursor) seekBefore(position, end int) bool {
-	for ; position < end; position++ {
-		if c.part.has(position) {
+	for ; position < end; position += 64 - position%64 {
+		block, i := c.part.locate(position)
+		if later := c.part.live[block][i/64] >> (i % 64); later != 0 {
+			position += bits.TrailingZeros64(later)
+			if position >= end {
+				break
+			}
 			c.position = position
 			c.id = c.part.ids.text(position)
 			return true

@@ -1,5 +1,7 @@
 package bank
 
+import "math"
+
 // valueRows holds analogue patterns. One whose values all fit in 32 bits, as an
 // embedding's do, takes half the room, and is still read back exactly.
 type valueRows struct {
@@ -18,14 +20,35 @@ func newValueRows(length int, room measure) valueRows {
 	}
 }
 
-// FitFloat32 reports whether all the values survive a change to float32.
+// FitFloat32 reports whether all the values survive a change to float32. It goes
+// by their bits where it can, since on amd64 each conversion waits for the last.
 func FitFloat32(values []float64) bool {
+	const (
+		spareBits       = 1<<(52-23) - 1 // of the fraction
+		leastExponent   = 1023 - 126
+		normalExponents = 254
+	)
 	for _, value := range values {
-		if float64(float32(value)) != value {
+		bits := math.Float64bits(value)
+		if bits&spareBits != 0 {
+			return false
+		}
+		if bits<<1>>53-leastExponent >= normalExponents && float64(float32(value)) != value {
 			return false
 		}
 	}
 	return true
+}
+
+// widen converts four values at a time, so that on amd64 they do not wait for each other.
+func widen(dst []float64, src []float32) {
+	for ; len(src) >= 4 && len(dst) >= 4; dst, src = dst[4:], src[4:] {
+		a, b, c, d := float64(src[0]), float64(src[1]), float64(src[2]), float64(src[3])
+		dst[0], dst[1], dst[2], dst[3] = a, b, c, d
+	}
+	for t, value := range src {
+		dst[t] = float64(value)
+	}
 }
 
 func (r *valueRows) append(values []float64) {
@@ -58,11 +81,8 @@ func (r *valueRows) at(i int, buffer *[]float64) []float64 {
 		buffer = new([]float64)
 	}
 	*buffer = resize(*buffer, r.length)
-	values := *buffer
-	for t, value := range record(r.narrow, r.length, int(slot))[:len(values)] {
-		values[t] = float64(value)
-	}
-	return values
+	widen(*buffer, record(r.narrow, r.length, int(slot)))
+	return *buffer
 }
 
 func (r *valueRows) trim() {

@@ -149,14 +149,21 @@ func (n Numbers) read(length int) (Probe, error) {
 		return Probe{}, n.errCount(length)
 	}
 	p := Probe{Signs: NewBits(length), Values: make([]float64, length)}
-	p.Known = knownWhere(length, func(t int) bool { return !math.IsNaN(n[t]) })
+	complete := true
 	for t, value := range n {
+		if math.IsNaN(value) {
+			complete = false
+			continue
+		}
+		p.Values[t] = value + 0 // adding 0 turns −0 into 0
+		var sign uint64         // A branch on the sign would be guessed wrong half of the time.
 		if value > 0 {
-			p.Signs.Set(t)
+			sign = 1
 		}
-		if value != 0 && p.IsKnown(t) { // leaves −0 as 0
-			p.Values[t] = value
-		}
+		p.Signs[t/64] |= sign << (63 - t%64)
+	}
+	if !complete {
+		p.Known = knownWhere(length, func(t int) bool { return !math.IsNaN(n[t]) })
 	}
 	return p, nil
 }

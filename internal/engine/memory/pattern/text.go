@@ -148,7 +148,10 @@ func Unpack(dst Bits, length int, data []byte) error {
 var fromURLAlphabet = strings.NewReplacer("-", "+", "_", "/")
 
 func decodeBase64(text string) ([]byte, error) {
-	data, err := base64.RawStdEncoding.DecodeString(fromURLAlphabet.Replace(strings.TrimRight(text, "=\r\n")))
+	if strings.Contains(text, "-") || strings.Contains(text, "_") { // far quicker than replacing
+		text = fromURLAlphabet.Replace(text)
+	}
+	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=\r\n"))
 	if err != nil {
 		return nil, fault.Invalidf("is not base64: %v", err)
 	}
