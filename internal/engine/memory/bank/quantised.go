@@ -86,12 +86,10 @@ func (s *segment) squaresOf(block int, budget Budget) *simd.Panels {
 	bytes := panelsBytes(s.shape.Length, s.count)
 	blocks := s.squares.get(s, budget, bytes, func() (*[]simd.Panels, int64) {
 		blocks := newBlocks(s.count, s.shape.Length, s.layout)
-		unit, levels := make([]float64, s.shape.Length), make([]uint8, padToQuads(s.shape.Length))
+		squarer := newSquarer(s.shape.Length)
 		for position := range s.count {
-			normalise(unit, s.values.at(position, &unit))
-			step := roundSquares(levels, unit)
 			block, i := s.locate(position)
-			blocks[block].Set(i, levels, [...]float32{float32(step), 0, 0, 0})
+			squarer.set(&blocks[block], i, s, position)
 		}
 		return &blocks, bytes
 	})
@@ -129,13 +127,25 @@ func fourthPowers(values []float64) float64 {
 	return total
 }
 
-func roundSquares(levels []uint8, unit []float64) (step float64) {
-	peak := pattern.Peak(unit)
+// squarer rounds the squares of codes at unit length down to levels.
+type squarer struct {
+	unit   []float64
+	levels []uint8
+}
+
+func newSquarer(length int) *squarer {
+	return &squarer{unit: make([]float64, length), levels: make([]uint8, padToQuads(length))}
+}
+
+// set makes code i of dst the squares of a segment's code.
+func (q *squarer) set(dst *simd.Panels, i int, s *segment, position int) {
+	normalise(q.unit, s.values.at(position, &q.unit))
+	peak := pattern.Peak(q.unit)
 	perStep := math.MaxUint8 / (peak * peak)
-	for t, v := range unit {
-		levels[t] = uint8(int(v * v * perStep))
+	for t, v := range q.unit {
+		q.levels[t] = uint8(int(v * v * perStep))
 	}
-	return 1 / perStep
+	dst.Set(i, q.levels, [...]float32{float32(1 / perStep), 0, 0, 0})
 }
 
 // rounding describes a unit vector as along·axis + step·levels + an error.

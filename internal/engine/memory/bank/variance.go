@@ -34,6 +34,10 @@ type variances struct {
 	*analogueMatcher
 	most    float32         // the unit probe's greatest square, which no variance exceeds
 	overlap simd.PanelProbe // at least Σ (pₜ·cₜ)², with c at unit length over all positions
+
+	// These serve a segment that has no squares.
+	squarer *squarer
+	panel   simd.Panels
 }
 
 func newVariances(m *analogueMatcher) *variances {
@@ -55,8 +59,9 @@ func newVariances(m *analogueMatcher) *variances {
 	return v
 }
 
-// yieldBlock reads the codes one by one until that has cost more than their
-// squares would, since most callers stop after the first few.
+// yieldBlock squares the codes a few at a time until that has cost more than
+// keeping their squares would, since most callers stop after the first few. The
+// bounds are the same either way, so no answer depends on what came before.
 func (v *variances) yieldBlock(w *workspace, p *part, block int, yield func([]float32) bool) bool {
 	const buildCost = 4 // readings of every code
 	if p.packed && !p.sparse && (p.squares.peek() != nil || p.squaresMissed.Load() > buildCost*int64(p.count)) {
@@ -64,14 +69,17 @@ func (v *variances) yieldBlock(w *workspace, p *part, block int, yield func([]fl
 			return yield(v.bounds(w, squares, p.live[block]))
 		}
 	}
-	dst := &w.bounds[0]
+	if v.squarer == nil {
+		v.squarer = newSquarer(p.shape.Length)
+		v.panel = simd.NewPanels(simd.PanelCodes, p.shape.Length)
+	}
 	for group := range p.live[block] {
-		dst.values = dst.values[:0]
-		for i := range p.live[block][group : group+1].all() {
-			dst.values = append(dst.values, v.exactly(p.values.at(block*p.blockCodes+64*group+i, &v.widened)))
+		live := p.live[block][group : group+1]
+		for i := range live.all() {
+			v.squarer.set(&v.panel, i, p.segment, block*p.blockCodes+64*group+i)
 		}
-		p.squaresMissed.Add(int64(len(dst.values)))
-		if !yield(dst.values) {
+		p.squaresMissed.Add(int64(live.count()))
+		if !live.empty() && !yield(v.bounds(w, &v.panel, live)) {
 			return false
 		}
 	}
@@ -96,14 +104,4 @@ func (v *variances) bounds(w *workspace, squares *simd.Panels, live mask) []floa
 		kept = append(kept, dst.values[i])
 	}
 	return kept
-}
-
-func (v *variances) exactly(code []float64) float32 {
-	known := v.knownPart(code)
-	normalise(known, known)
-	var total float64
-	for t, c := range known {
-		total += (c * v.unit[t]) * (c * v.unit[t])
-	}
-	return float32(total * (1 + float32Slack))
 }

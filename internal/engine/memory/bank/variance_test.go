@@ -40,7 +40,8 @@ func TestVariancesAreCloseUpperBounds(t *testing.T) {
 		m.upsert(t, codes[1490:])
 		m.delete(t, []string{"c7", "c1495"})
 		// The first probes read each code, and the later ones their squares.
-		for _, probe := range slices.Repeat(probesLike(rng, shape, codes[0]), 3) {
+		probes, first := probesLike(rng, shape, codes[0]), map[int][]float64{}
+		for i, probe := range slices.Repeat(probes, 3) {
 			var got, want []float64
 			for block := range m.Snapshot().Variances(probe) {
 				for _, variance := range block {
@@ -51,6 +52,11 @@ func TestVariancesAreCloseUpperBounds(t *testing.T) {
 				want = append(want, varianceByDefinition(probe, c))
 			}
 			slices.Sort(got)
+			if i < len(probes) {
+				first[i] = got
+			} else if !slices.Equal(got, first[i%len(probes)]) {
+				t.Errorf("length %d: a probe's bounds have changed since it was first sent", length)
+			}
 			slices.Sort(want)
 			if !slices.EqualFunc(got, want, func(bound, variance float64) bool { return bound >= variance }) {
 				t.Fatalf("length %d: the %d bounds do not cover the %d variances", length, len(got), len(want))
