@@ -22,6 +22,8 @@ type codeWriter struct {
 	shape pattern.Shape
 	text  []byte // what the sink has not had yet
 	err   error
+
+	lastFit writtenFit
 }
 
 // spillBytes is how much a codeWriter gathers before it writes to its sink.
@@ -32,7 +34,7 @@ var codeWriters = sync.Pool{New: func() any { return new(codeWriter) }}
 // writeCodes calls write with a codeWriter whose output goes to sink.
 func writeCodes(sink io.Writer, shape pattern.Shape, write func(*codeWriter) error) error {
 	w := codeWriters.Get().(*codeWriter)
-	*w = codeWriter{sink: sink, shape: shape, text: w.text[:0]}
+	*w = codeWriter{sink: sink, shape: shape, text: w.text[:0], lastFit: writtenFit{text: w.lastFit.text[:0]}}
 	err := write(w)
 	if err == nil {
 		w.spill()

@@ -145,17 +145,13 @@ func (s *Server) traceRecall(r *request) (response, error) {
 	}), nil
 }
 
-// admitAll checks many probes, and waits for their turn.
-func (c recall) admitAll(list *probeList) error {
+func (c recall) checkAll(list *probeList) error {
 	for i, probe := range list.probes {
 		if err := c.CheckProbe(probe); err != nil {
 			return fault.At(err, "probes[%d]", i)
 		}
 	}
-	if err := c.CheckCount(len(list.probes)); err != nil {
-		return fault.At(err, "probes")
-	}
-	return c.admit(len(list.probes), list.values > 0)
+	return fault.At(c.CheckCount(len(list.probes)), "probes")
 }
 
 func (s *Server) recallBatch(r *request) (response, error) {
@@ -173,7 +169,10 @@ func (s *Server) recallBatch(r *request) (response, error) {
 		return nil, fault.New(fault.TooLarge, "the answer would list more than the limit of %d candidates: "+
 			"send fewer probes, or lower top_k", limits.BatchCandidates)
 	}
-	if err := c.admitAll(&body.Probes); err != nil {
+	if err := c.checkAll(&body.Probes); err != nil {
+		return nil, err
+	}
+	if err := c.admit(len(probes), body.Probes.values > 0); err != nil {
 		return nil, err
 	}
 	return answerWith(mediaJSON, network.Shape, func(w *codeWriter) error {

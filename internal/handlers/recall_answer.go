@@ -1,6 +1,10 @@
 package handlers
 
 import (
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -71,9 +75,22 @@ func (w *codeWriter) hit(hit bank.Hit) {
 	w.fit(hit.Correlation, hit.Distance)
 }
 
+// fit repeats its last text if it can, since in a long list most hits tie with the one before.
 func (w *codeWriter) fit(correlation float64, distance int) {
-	w.float(`,"correlation":`, correlation)
-	if w.shape.Kind == pattern.Binary {
-		w.int(`,"distance":`, distance)
+	if last := &w.lastFit; len(last.text) == 0 || correlation != last.correlation || distance != last.distance {
+		last.correlation = correlation
+		last.distance = distance
+		last.text = jsontext.AppendFloat(append(last.text[:0], `,"correlation":`...), correlation, 64)
+		if w.shape.Kind == pattern.Binary {
+			last.text = strconv.AppendInt(append(last.text, `,"distance":`...), int64(distance), 10)
+		}
 	}
+	w.text = append(w.text, w.lastFit.text...)
+}
+
+// writtenFit is a correlation and a distance, and their JSON.
+type writtenFit struct {
+	correlation float64
+	distance    int
+	text        []byte
 }

@@ -28,7 +28,11 @@ func (s *Server) vote(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.admitAll(&body.Probes); err != nil {
+	if err := c.checkAll(&body.Probes); err != nil {
+		return nil, err
+	}
+	// Judging the hits may cost more than the scan, so a vote does not join the lane for scans.
+	if err := r.admit(c.Cost(len(body.Probes.probes), body.Probes.values > 0)); err != nil {
 		return nil, err
 	}
 	groups, err := c.Vote(r.Context(), body.Probes.probes, body.GroupBy)

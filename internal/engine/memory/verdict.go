@@ -56,19 +56,31 @@ func (r *Recaller) codesFor(probe pattern.Probe) *bank.Snapshot {
 func (r *Recaller) falseMatchProbability(
 	ctx context.Context, codes *bank.Snapshot, probe pattern.Probe, best bank.Hit, probes int, limit float64,
 ) (float64, error) {
-	tries := float64(probes * r.shiftCount())
-	var ofKind float64
-	if strangers := codes.Population(); strangers != nil {
-		ofKind = min(1, tries*strangers.Chance(probe, best.Code().Probe(), codes.Len()))
-	}
+	ofKind := r.chanceOfKind(codes, probe, best, probes)
 	if ofKind > limit {
 		return ofKind, nil
 	}
+	ofSigns, err := r.chanceOfSigns(ctx, codes, probe, best, probes, limit)
+	return max(ofKind, ofSigns), err
+}
+
+func (r *Recaller) chanceOfKind(codes *bank.Snapshot, probe pattern.Probe, best bank.Hit, probes int) float64 {
+	strangers := codes.Population()
+	if strangers == nil {
+		return 0
+	}
+	return min(1, float64(probes*r.shiftCount())*strangers.Chance(probe, best.Code().Probe(), codes.Len()))
+}
+
+func (r *Recaller) chanceOfSigns(
+	ctx context.Context, codes *bank.Snapshot, probe pattern.Probe, best bank.Hit, probes int, limit float64,
+) (float64, error) {
+	tries := float64(probes * r.shiftCount())
 	if limit < 1 {
 		limit /= tries
 	}
-	ofSigns, err := randomSignsChance(ctx, codes, probe, best, limit)
-	return max(ofKind, min(1, tries*ofSigns)), err
+	chance, err := randomSignsChance(ctx, codes, probe, best, limit)
+	return min(1, tries*chance), err
 }
 
 // reasonForNone says why a probe has no hit that could be judged.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -114,26 +115,31 @@ func (b *ballot) round(ctx context.Context, voters []int, passed, size int) (und
 
 // accepted returns how many hits pass, from the best on.
 func (b *ballot) accepted(ctx context.Context, probe pattern.Probe, found finding, passed int) (int, error) {
-	var codes *bank.Snapshot // found when a hit first needs judging
-	for i := passed; i < len(found.hits); i++ {
-		hit := found.hits[i]
-		if hit.Correlation <= tie {
-			return i, nil
-		}
-		limit := b.falseMatchLimit(probe, hit, defaultMaxFalseMatch)
-		if limit == 1 {
-			continue
-		}
-		if codes == nil {
-			codes = b.codesFor(probe)
-		}
-		aligned := found.aligned(probe, b.codes.Shape().Length, i)
-		chance, err := b.falseMatchProbability(ctx, codes, aligned, hit, len(b.probes), limit)
-		if err = cmp.Or(err, ctx.Err()); err != nil || chance > limit {
-			return i, err
+	end := sort.Search(len(found.hits), func(i int) bool { return found.hits[i].Correlation <= tie })
+	first := min(passed, end)
+	for first < end && b.falseMatchLimit(probe, found.hits[first], defaultMaxFalseMatch) == 1 {
+		first++
+	}
+	if first == end {
+		return end, nil
+	}
+	codes, length := b.codesFor(probe), b.codes.Shape().Length
+	limit := b.falseMatchLimit(probe, found.hits[first], defaultMaxFalseMatch)
+	for i := first; i < end && ctx.Err() == nil; i++ {
+		if b.chanceOfKind(codes, found.aligned(probe, length, i), found.hits[i], len(b.probes)) > limit {
+			end = i
 		}
 	}
-	return len(found.hits), nil
+	// The chance of random signs may take a reading of every code. It rises as the
+	// fit worsens, so a bisection finds the first hit that fails.
+	var failed error
+	passing := sort.Search(end-first, func(n int) bool {
+		i := first + n
+		chance, err := b.chanceOfSigns(ctx, codes, found.aligned(probe, length, i), found.hits[i], len(b.probes), limit)
+		failed = cmp.Or(failed, err)
+		return failed != nil || chance > limit
+	})
+	return first + passing, cmp.Or(failed, ctx.Err())
 }
 
 func (b *ballot) count(ctx context.Context, voter int, found finding, accepted int) error {
