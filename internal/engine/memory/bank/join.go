@@ -117,7 +117,7 @@ type join struct {
 // newJoin returns nil if a scan is quicker, or if a join could never have the memory.
 func (p *pairing) newJoin(ctx context.Context) (*join, error) {
 	s := p.distinct
-	if s.shape.Kind == pattern.Analogue {
+	if s.shape.Kind == pattern.Analogue || s.count < 2 {
 		return nil, nil
 	}
 	r, cost := bestRing(s.count, s.shape.Length, max(1, p.radius()))

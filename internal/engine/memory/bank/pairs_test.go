@@ -193,3 +193,16 @@ func BenchmarkPairs(b *testing.B) {
 		})
 	}
 }
+
+func TestPairsOfNoneOrAFewCodes(t *testing.T) {
+	rng, shape, q := seeded(20), binaryShape(64), Query{MaxDistance: new(10)}
+	one := uniformSource(rng, shape)()
+	for _, noise := range []float64{0, 0.05, 0.5} {
+		for count := range 5 {
+			m := newModel(t, shape, draw(func() Code { return nearTo(rng, shape, one, noise) }, count))
+			if got, want := pairsOf(t, m.Snapshot(), q), pairsByBruteForce(shape, m.sorted(), q); !slices.Equal(got, want) {
+				t.Errorf("%d codes with noise %g: got %v, want %v", count, noise, got, want)
+			}
+		}
+	}
+}
