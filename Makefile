@@ -7,6 +7,10 @@ tool = $(or $(shell command -v $(1)),go run $(2))
 GOLANGCI_LINT ?= $(call tool,golangci-lint,github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2)
 ACTIONLINT ?= $(call tool,actionlint,github.com/rhysd/actionlint/cmd/actionlint@v1.7.12)
 
+# The linter caches a finding with its file's path, and looks there for a nolint line.
+# A cache shared between checkouts would bring such findings back once one of them is deleted.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.golangci_cache
+
 .PHONY: help test test-race test-purego test-arm64 test-acceptance soak cross lint lint-go lint-console lint-python lint-workflows generate check-generated corpora bench
 
 help: ## List the tasks
