@@ -173,6 +173,49 @@ func TestPhrasesOfEventsAreHeardWholeOrNotAtAll(t *testing.T) {
 	}
 }
 
+func TestAPhraseOfOptionalStepsNeedsAWord(t *testing.T) {
+	const optional = `"phrases":{"any":[{"words":[%q],"min":0},{"words":[%q],"min":0}]}`
+	s := newTestServer(t)
+	s.teachHome()
+	s.teachWindow()
+	s.do("PUT", homePath, "{"+fmt.Sprintf(optional, "lights", "music")+"}").want(http.StatusOK)
+	s.teachDialling(fmt.Sprintf(optional, "call", "one"))
+	for _, c := range []struct{ names, wantSpoken, text, wantGestured string }{
+		{"lights-1", "any: lights", "call", "any: call"},
+		{"music-2", "any: music", "one", "any: one"},
+		{"lights-1 music-2", "any: lights music", "call one", "any: call one"},
+		{"music-1 lights-1", "", "one call", ""},
+		{"untaught", "", "untaught", ""},
+		{"untaught .", "", "two", ""},
+	} {
+		samples := spoken(t, c.names)
+		clip := summary(s.recognised(homePath+"/recognise"+rawSamples, samples).Match)
+		if stream := s.detected(homeStream, samples); clip != c.wantSpoken || stream != c.wantSpoken {
+			t.Errorf("%q gave %q as a clip and %q as a stream, want %q", c.names, clip, stream, c.wantSpoken)
+		}
+		events := toJSON(t, gestured(c.text))
+		clip = summary(s.recognised(gesturesPath+"/recognise", events).Match)
+		if stream := s.detected(gesturesStream, events); clip != c.wantGestured || stream != c.wantGestured {
+			t.Errorf("%q gave %q as a clip and %q as a stream, want %q", c.text, clip, stream, c.wantGestured)
+		}
+	}
+
+	// Neither silence nor a wake word on its own is the phrase, at any threshold.
+	s.do("PUT", homePath, `{"wake":{"words":["window"]}}`).want(http.StatusOK)
+	s.do("PUT", gesturesPath, `{"wake":{"words":["hey"]}}`).want(http.StatusOK)
+	for _, names := range []string{". .", "untaught ."} {
+		if got := s.recognised(homePath+"/recognise"+rawSamples+"&threshold=0", spoken(t, names)); got.Match != nil {
+			t.Errorf("the clip %q gave %+v", names, got.Match)
+		}
+	}
+	if got := s.detected(homeStream+"&threshold=0", spoken(t, ". untaught . .")); got != "window" {
+		t.Errorf("the spoken wake word gave %q", got)
+	}
+	if got := s.detected(gesturesStream, toJSON(t, gestured("hey"))); got != "hey" {
+		t.Errorf("the gestured wake word gave %q", got)
+	}
+}
+
 func TestOptionsApplyToPhrases(t *testing.T) {
 	s := newTestServer(t)
 	s.teachDialling(gesturePhrases)
