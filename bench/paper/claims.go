@@ -30,7 +30,7 @@ func (l *lab) diagonal() string {
 		for _, c := range diagonals {
 			level := l.flips(n.network, n.flips, trials, c[1])
 			t.row(n.String(), c[0], percent(level.Recalled), shareOf(level, memory.Oscillating),
-				shareOf(level, memory.Spurious), strconv.Itoa(medianIterations(level)))
+				shareOf(level, memory.Spurious), strconv.Itoa(level.Iterations.Median))
 		}
 	}
 	return t.String()
@@ -127,7 +127,7 @@ func (l *lab) compare(trials int, networks []noisy, dynamics [][2]string) string
 		row := []string{n.String()}
 		for _, d := range dynamics {
 			level := l.flips(n.network, n.flips, trials, d[1])
-			row = append(row, fmt.Sprintf("%s (%d)", percent(level.Recalled), medianIterations(level)))
+			row = append(row, fmt.Sprintf("%s (%d)", percent(level.Recalled), level.Iterations.Median))
 		}
 		t.row(row...)
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/engram/engram/bench/internal/harness"
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/pattern"
-	"github.com/engram/engram/internal/engine/memory/survey"
 )
 
 // lab is a client that keeps its first error, so that an experiment reads as
@@ -120,22 +119,28 @@ func (l *lab) walsh(count, length int) network {
 	return l.store("Walsh rows", hex)
 }
 
-// flips simulates one level of bit flips.
-func (l *lab) flips(n network, share float64, trials int, dynamics string) survey.Level {
-	body := fmt.Sprintf(`{"levels":[%v],"trials":%d,"dynamics":{%s}}`, share, trials, dynamics)
-	return append(decodeLines[survey.Level](l, l.post(n.path+"/simulations", body)), survey.Level{})[0]
+// levelLine is the part of a simulation's line that the tables show.
+type levelLine struct {
+	Trials     int                    `json:"trials"`
+	Recalled   float64                `json:"recalled"`
+	Outcomes   map[memory.Outcome]int `json:"outcomes"`
+	Iterations struct {
+		Median int `json:"median"`
+	} `json:"iterations"`
 }
 
-func shareOf(level survey.Level, outcomes ...memory.Outcome) string {
+// flips simulates one level of bit flips.
+func (l *lab) flips(n network, share float64, trials int, dynamics string) levelLine {
+	body := fmt.Sprintf(`{"levels":[%v],"trials":%d,"dynamics":{%s}}`, share, trials, dynamics)
+	return append(decodeLines[levelLine](l, l.post(n.path+"/simulations", body)), levelLine{})[0]
+}
+
+func shareOf(level levelLine, outcomes ...memory.Outcome) string {
 	count := 0
 	for _, outcome := range outcomes {
 		count += level.Outcomes[outcome]
 	}
 	return fmt.Sprintf("%.1f%%", 100*float64(count)/float64(level.Trials))
-}
-
-func medianIterations(level survey.Level) int {
-	return cmp.Or(level.Iterations, &survey.Iterations{}).Median
 }
 
 type result struct {
@@ -149,9 +154,20 @@ func (l *lab) recall(n network, probes []pattern.Spelling, dynamics string) []re
 	return decode[map[string][]result](l, l.post(n.path+"/recall/batch", body))["results"]
 }
 
-func (l *lab) trace(n network, probe pattern.Spelling, dynamics string) []memory.Step {
+// iterationLine is the part of a trace's line that the tables show.
+type iterationLine struct {
+	Iteration     int     `json:"iteration"`
+	Flips         int     `json:"flips"`
+	Energy        float64 `json:"energy"`
+	IOCorrelation float64 `json:"io_correlation"`
+	Spectrum      []struct {
+		Overlap float64 `json:"overlap"`
+	} `json:"spectrum"`
+}
+
+func (l *lab) trace(n network, probe pattern.Spelling, dynamics string) []iterationLine {
 	body := fmt.Sprintf(`{"probe":%s,"include":["spectrum"],"dynamics":{%s}}`, encode(l, probe), dynamics)
-	return decodeLines[memory.Step](l, l.post(n.path+"/recall/trace", body))
+	return decodeLines[iterationLine](l, l.post(n.path+"/recall/trace", body))
 }
 
 func encode[T any](l *lab, value T) []byte {

@@ -26,22 +26,7 @@ func (s *Server) analyseNetwork(r *request) (response, error) {
 		return nil, err
 	}
 	analysis, err := survey.Analyse(r.Context(), network.Codes)
-	return ok(analysis), err
-}
-
-type simulationRequest struct {
-	survey.Plan
-	recallOptions
-}
-
-type levelLine struct {
-	Type string `json:"type"`
-	survey.Level
-}
-
-// simulationEnd tells a whole stream from one that was cut.
-type simulationEnd struct {
-	Type string `json:"type"`
+	return ok(viewAnalysis(analysis)), err
 }
 
 func (s *Server) simulate(r *request) (response, error) {
@@ -57,7 +42,7 @@ func (s *Server) simulate(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	simulation, err := survey.NewSimulation(c.Recaller, body.Plan)
+	simulation, err := survey.NewSimulation(c.Recaller, body.plan())
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +51,7 @@ func (s *Server) simulate(r *request) (response, error) {
 	}
 	return streamed(func(lines *lineWriter) error {
 		err := simulation.Run(r.Context(), func(level survey.Level) error {
-			return sendLine(lines, levelLine{Type: "level", Level: level})
+			return sendLine(lines, viewLevel(level))
 		})
 		if err != nil {
 			return err

@@ -24,14 +24,14 @@ func (n testNetwork) simulate(format string, args ...any) []levelLine {
 	return lines[:len(lines)-1]
 }
 
-func (n testNetwork) analysis() survey.Analysis {
+func (n testNetwork) analysis() analysisView {
 	n.t.Helper()
-	return decode[survey.Analysis](n.do("GET", testNetworkPath+"/analysis", "").want(http.StatusOK))
+	return decode[analysisView](n.do("GET", testNetworkPath+"/analysis", "").want(http.StatusOK))
 }
 
-func (n testNetwork) hopfieldUnderFlips(flips float64, dynamics string) survey.Level {
+func (n testNetwork) hopfieldUnderFlips(flips float64, dynamics string) levelLine {
 	n.t.Helper()
-	return n.simulate(`{'levels':[%v],'trials':500,'dynamics':{'model':'hopfield'`+dynamics+`}}`, flips)[0].Level
+	return n.simulate(`{'levels':[%v],'trials':500,'dynamics':{'model':'hopfield'`+dynamics+`}}`, flips)[0]
 }
 
 func TestTheDiagonalStopsOscillationAndAnnealingMeltsSpuriousStates(t *testing.T) {

@@ -1,13 +1,9 @@
 package survey
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -18,52 +14,34 @@ import (
 // Plan says which trials a simulation makes. Every field may be left out.
 type Plan struct {
 	// Noise is flip unless it is given.
-	Noise Noise `json:"noise,omitzero"`
+	Noise Noise
 	// Levels run from no noise to more than most networks bear, unless they are given.
-	Levels Levels `json:"levels,omitzero"`
+	Levels []float64
 	// Trials at each level are 100 unless they are given.
-	Trials *int  `json:"trials,omitzero"`
-	Seed   int64 `json:"seed,omitzero"`
-}
-
-// Levels are the amounts of noise that a simulation tries.
-type Levels []float64
-
-// UnmarshalJSONFrom refuses too long a list before decoding it.
-func (l *Levels) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	list, err := dec.ReadValue()
-	if err != nil {
-		return err
-	}
-	if count := bytes.Count(list, []byte(",")) + 1; count > limits.SimulationLevels {
-		return fault.Invalidf("must be 1 to %d numbers, not %d", limits.SimulationLevels, count)
-	}
-	if err := json.Unmarshal(list, (*[]float64)(l)); err != nil {
-		return fault.Invalidf("must be an array of numbers")
-	}
-	return nil
+	Trials *int
+	Seed   int64
 }
 
 const defaultTrials = 100
 
 // Level sums up the trials at one level of noise.
 type Level struct {
-	Level  float64 `json:"level"`
-	Trials int     `json:"trials"`
+	Level  float64
+	Trials int
 	// Recalled is the share of the trials whose match was the code sent.
-	Recalled float64 `json:"recalled"`
+	Recalled float64
 	// Outcomes counts the trials, for each outcome that occurred.
-	Outcomes map[memory.Outcome]int `json:"outcomes"`
+	Outcomes map[memory.Outcome]int
 	// Iterations is nil if no trial iterated.
-	Iterations *Iterations `json:"iterations"`
+	Iterations *Iterations
 }
 
 // Iterations sums up the iteration counts of the trials that iterated.
 type Iterations struct {
-	Min    int     `json:"min"`
-	Median int     `json:"median"`
-	Mean   float64 `json:"mean"`
-	Max    int     `json:"max"`
+	Min    int
+	Median int
+	Mean   float64
+	Max    int
 }
 
 // Simulation sends stored codes through noise and recalls them. The codes take
