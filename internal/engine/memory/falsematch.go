@@ -38,7 +38,7 @@ func randomSignsChance(
 	deviations := correlation * math.Sqrt(float64(known))
 	chance := gaussianTail(deviations)
 	if count*chance > min(tightEnough, limit) {
-		chance = min(chance, chernoffTail(unitMagnitudes(probe.Values), deviations))
+		chance = min(chance, chernoffTail(unitMagnitudes(probe.Values), deviations, 0))
 	}
 	return min(1, count*chance), nil
 }

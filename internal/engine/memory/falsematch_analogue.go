@@ -31,17 +31,17 @@ const (
 // has passed.
 func (f analogueFit) chance(ctx context.Context) (float64, error) {
 	small := f.codes.Len()*len(f.magnitudes) <= fewValues
-	enough := defaultMaxFalseMatch
+	enough := min(defaultMaxFalseMatch, f.limit)
 	if small {
-		enough = tightEnough
+		enough = min(tightEnough, f.limit)
 	}
 	chance := min(1, f.allAtOnce())
-	if chance <= min(enough, f.limit) {
+	if chance <= enough {
 		return chance, nil
 	}
 	if !small {
 		chance = min(chance, f.nearCopy())
-		if chance <= min(enough, f.limit) {
+		if chance <= enough {
 			return chance, nil
 		}
 		chance = min(chance, f.byVariances(ctx))
@@ -49,7 +49,7 @@ func (f analogueFit) chance(ctx context.Context) (float64, error) {
 			return chance, ctx.Err()
 		}
 	}
-	return f.codeByCode(ctx)
+	return f.codeByCode(ctx, enough)
 }
 
 // allAtOnce gives each code the greatest variance Σₜ (pₜ·sᵢₜ)² that a code as
@@ -81,7 +81,7 @@ func (f analogueFit) nearCopy() float64 {
 		return 1
 	}
 	squares := floats.MulTo(make([]float64, len(f.magnitudes)), f.magnitudes, f.magnitudes)
-	return float64(f.codes.Len()) * chernoffTail(squares, 2*f.correlation*f.correlation-1)
+	return float64(f.codes.Len()) * chernoffTail(squares, 2*f.correlation*f.correlation-1, 0)
 }
 
 // byVariances rounds each code's variance up to one of a few, so that a tail
@@ -107,7 +107,8 @@ func (f analogueFit) byVariances(ctx context.Context) float64 {
 	return total
 }
 
-func (f analogueFit) codeByCode(ctx context.Context) (float64, error) {
+// codeByCode adds up the chance of each code that some signs could fit so well.
+func (f analogueFit) codeByCode(ctx context.Context, enough float64) (float64, error) {
 	total := 0.0
 	known := make([]float64, len(f.magnitudes))
 	terms := make([]float64, len(f.magnitudes))
@@ -116,18 +117,19 @@ func (f analogueFit) codeByCode(ctx context.Context) (float64, error) {
 			known[t] = 1
 		}
 	}
-	negligible := min(tightEnough, f.limit) / float64(f.codes.Len())
-	for code := range f.codes.All() {
+	// If every code had this chance, the total would still be a sliver of what is enough.
+	negligible := enough / 1000 / float64(f.codes.Len())
+	for code := range f.codes.InReach(f.probe, f.correlation) {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		if f.outOfReach(code.Values, known) || !toUnitMagnitudes(floats.MulTo(terms, code.Values, known)) {
+		if f.outOfReach(code, known) || !toUnitMagnitudes(floats.MulTo(terms, code, known)) {
 			continue
 		}
 		floats.Mul(terms, f.magnitudes)
 		chance := gaussianTail(f.correlation / math.Sqrt(floats.Dot(terms, terms)))
 		if chance > negligible {
-			chance = min(chance, chernoffTail(terms, f.correlation))
+			chance = min(chance, chernoffTail(terms, f.correlation, negligible))
 		}
 		total += chance
 		if total > f.limit {

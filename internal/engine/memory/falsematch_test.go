@@ -127,7 +127,7 @@ func TestTheQuickerAnalogueBoundsAreNeverTheTighter(t *testing.T) {
 	forEachSortOfProbe(t, 5000, 48, func(t *testing.T, f *fixture, values []float64) {
 		if probe := f.probe(values); f.bank.Shape().Kind == pattern.Analogue {
 			fit := analogueFit{f.bank, probe, unitMagnitudes(probe.Values), 0.8, math.Inf(1)}
-			read, err := fit.codeByCode(t.Context())
+			read, err := fit.codeByCode(t.Context(), tightEnough)
 			if err != nil || read > fit.byVariances(t.Context()) || read > fit.allAtOnce() {
 				t.Errorf("code by code %v, by variances %v, all at once %v: %v",
 					read, fit.byVariances(t.Context()), fit.allAtOnce(), err)

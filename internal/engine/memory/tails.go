@@ -47,8 +47,9 @@ func gaussianTail(deviations float64) float64 {
 //
 // The terms that go wrong may add up to slack at most, and for any θ ≥ 0 the
 // chance of that is at most e^(θ·slack) · Πₜ (1 + e^(−θ·mₜ))/2. Newton's method
-// climbs to the best θ from below.
-func chernoffTail(magnitudes []float64, level float64) float64 {
+// climbs to the best θ from below, and stops early at a bound that is low enough.
+func chernoffTail(magnitudes []float64, level, enough float64) float64 {
+	logEnough := math.Log(enough)
 	slack := max(0, floats.Sum(magnitudes)-level) / 2
 	theta, logChance := 0.0, 0.0
 	for range 50 {
@@ -68,7 +69,7 @@ func chernoffTail(magnitudes []float64, level float64) float64 {
 			}
 		}
 		logChance += math.Log(product)
-		if slope >= 0 || slope*slope <= 0.01*curvature || curvature == 0 {
+		if logChance < logEnough || slope >= 0 || slope*slope <= 0.01*curvature || curvature == 0 {
 			break
 		}
 		theta -= slope / curvature

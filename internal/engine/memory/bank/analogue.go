@@ -2,6 +2,7 @@ package bank
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 
@@ -24,7 +25,7 @@ type analogueMatcher struct {
 
 	unit    []float64 // the probe, at unit length
 	widened []float64
-	aimedAt *segment
+	aimedAt *quantised
 	bound   simd.PanelProbe // at least the dot product of the unit probe and a unit code
 	norms   simd.PanelProbe // at most a unit code's squared norm over the known positions
 
@@ -72,19 +73,19 @@ func (m *analogueMatcher) start(_ *workspace, probe pattern.Probe, q Query, leng
 	}
 }
 
-// aim rounds the probe about a segment's axis. With c and p the parts across
+// aim rounds the probe about the codes' axis. With c and p the parts across
 // it, ĉ and p̂ their rounded forms, the Cauchy–Schwarz inequality gives
 //
 //	c·p ≤ ĉ·p̂ + ‖c − ĉ‖·‖p‖ + ‖ĉ‖·‖p − p̂‖.
-func (m *analogueMatcher) aim(s *segment) {
+func (m *analogueMatcher) aim(codes *quantised) {
 	m.spare = append(m.spare[:0], m.unit...)
-	r := roundAcross(m.bound.Weights, m.spare, s.quantised.axis, simd.PanelWeightLimit(), 0)
+	r := roundAcross(m.bound.Weights, m.spare, codes.axis, simd.PanelWeightLimit(), 0)
 	m.bound.Factors = [...]float32{float32(r.step), float32(r.along), float32(r.norm), float32(r.lost)}
 	m.bound.Start = 0
 	for _, weight := range m.bound.Weights {
 		m.bound.Start -= levelBias * int32(weight)
 	}
-	m.aimedAt = s
+	m.aimedAt = codes
 }
 
 // scores is where the kernel puts a probe's values for a block.
@@ -99,37 +100,48 @@ func (s *scores) of(probe *simd.PanelProbe, panels *simd.Panels, floor float64) 
 	return simd.Scoring{Probe: probe, Floor: float32(floor), Scores: s.values, Reached: s.reached}
 }
 
-func (m *analogueMatcher) bounding(dst *scores, s *segment, across *simd.Panels) simd.Scoring {
-	if m.aimedAt != s {
-		m.aim(s)
+func (m *analogueMatcher) bounding(dst *scores, codes *quantised, block int) simd.Scoring {
+	if m.aimedAt != codes {
+		m.aim(codes)
 	}
 	floor := m.floor
 	if m.partial { // any positive dot product may be divided by a small norm
 		floor = min(floor, 0)
 	}
-	return dst.of(&m.bound, across, floor-float32Slack)
+	return dst.of(&m.bound, &codes.blocks[block], floor-float32Slack)
 }
 
 // sift scores the codes that their bounds leave in doubt.
 func (m *analogueMatcher) sift(w *workspace, bounds *scores, p *part, block int) {
-	var squares *simd.Panels
-	if m.partial {
-		squares = p.squaresOf(block, w.budget)
-	}
-	if squares != nil {
-		simd.ScorePanels(squares, w.squares.of(&m.norms, squares, 0))
-	}
-	bounds.reached.intersect(p.live[block])
-	for i := range bounds.reached.all() {
-		bound := float64(bounds.values[i]) + float32Slack
-		if m.partial && bound > 0 {
-			norm := 0.0
-			if squares != nil {
-				norm = math.Sqrt(float64(w.squares.values[i]))
-			}
-			bound = min(1, bound/norm)
-		}
+	for i, bound := range m.bounded(w, bounds, p, block) {
 		m.consider(doubt{segment: p.segment, position: block*p.blockCodes + i, bound: bound})
+	}
+}
+
+// bounded yields each live code that the kernel passed, and the most that it can correlate.
+func (m *analogueMatcher) bounded(w *workspace, bounds *scores, p *part, block int) iter.Seq2[int, float64] {
+	return func(yield func(int, float64) bool) {
+		var squares *simd.Panels
+		if m.partial {
+			squares = p.squaresOf(block, w.budget)
+		}
+		if squares != nil {
+			simd.ScorePanels(squares, w.squares.of(&m.norms, squares, 0))
+		}
+		bounds.reached.intersect(p.live[block])
+		for i := range bounds.reached.all() {
+			bound := float64(bounds.values[i]) + float32Slack
+			if m.partial && bound > 0 {
+				norm := 0.0
+				if squares != nil {
+					norm = math.Sqrt(float64(w.squares.values[i]))
+				}
+				bound = min(1, bound/norm)
+			}
+			if !yield(i, bound) {
+				return
+			}
+		}
 	}
 }
 

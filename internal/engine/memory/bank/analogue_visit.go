@@ -30,12 +30,11 @@ func (w *workspace) visitAnalogue(ctx context.Context, visitors []analogueVisito
 }
 
 func (w *workspace) boundBlock(visitors []analogueVisitor, s *segment, block int) {
-	across := &s.quantised.blocks[block]
 	var scorings [boundedProbes]simd.Scoring
 	for i, v := range visitors {
-		scorings[i] = v.matcher.bounding(&w.bounds[i], s, across)
+		scorings[i] = v.matcher.bounding(&w.bounds[i], &s.quantised, block)
 	}
-	simd.ScorePanels(across, scorings[:len(visitors)]...)
+	simd.ScorePanels(&s.quantised.blocks[block], scorings[:len(visitors)]...)
 	for i, v := range visitors {
 		v.matcher.sift(w, &w.bounds[i], v.part, block)
 	}

@@ -33,6 +33,7 @@
 //
 // Some things are built only when searches need them and the [Budget] allows:
 // the postings of each key that a filter names, the rows of binary codes that
-// are read one by one, the squares of analogue ones for partial probes, and an
-// index for searches within a small distance or for a near best code.
+// are read one by one, the squares and the magnitudes of analogue ones for
+// partial probes and for the verdict, and an index for searches within a small
+// distance or for a near best code.
 package bank

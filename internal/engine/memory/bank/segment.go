@@ -23,10 +23,11 @@ type segment struct {
 	bytes     int64
 
 	// Searches build these when they need them.
-	postings keyedPostings
-	index    lazyIndex
-	allRows  derived[[]uint64]      // of binary codes, if it keeps none
-	squares  derived[[]simd.Panels] // of analogue codes, for each block
+	postings   keyedPostings
+	index      lazyIndex
+	allRows    derived[[]uint64]      // of binary codes, if it keeps none
+	squares    derived[[]simd.Panels] // of analogue codes, for each block
+	magnitudes derived[quantised]     // of analogue codes
 	// rowsMissed counts the searches that will read a code from the planes for want of the rows.
 	rowsMissed atomic.Int64
 	// squaresMissed counts the codes that were read one by one for want of the squares.
@@ -40,6 +41,7 @@ func (s *segment) dropDerived() {
 	s.allRows.drop()
 	s.rowsMissed.Store(0)
 	s.squares.drop()
+	s.magnitudes.drop()
 }
 
 // readyRows returns the binary codes end to end, if it has them in that form.
