@@ -2,6 +2,7 @@ package browser
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/engram/engram/acceptance/internal/rig"
@@ -179,6 +180,28 @@ func findingDuplicates(p tab) {
 	p.click(`#networks-list li:last-child a`)
 	p.wait("#networks-name", "other")
 	p.checkEmpty("#lookup-answer", "#duplicates", "#analysis", "#codes", "#duplicates-form ul")
+}
+
+func savingMoreDuplicatesThanThePageHolds(p tab) {
+	const codes = 500
+	server := rig.Start(p.t, "")
+	server.Do(p.t, "PUT", "/v1/networks/all-near", `{"length":64,"defaults":{"max_distance":64}}`)
+	var file strings.Builder
+	for i := range codes {
+		fmt.Fprintf(&file, "h%d,%s\n", i, hash(i))
+	}
+	server.Send(p.t, "POST", "/v1/networks/all-near/codes", "text/csv", file.String())
+	p.visit(server.URL)
+	p.click("#network-duplicates summary")
+	p.set(option("#duplicates-form", "clusters"), "every near pair")
+	p.click("#duplicates-form [type=submit]")
+	p.wait("#duplicates", "More than 100,000 pairs")
+	rows := strings.Split(strings.TrimSpace(p.download("#duplicates button", "duplicates.csv")), "\r\n")[1:]
+	listed := len(rows)
+	slices.Sort(rows)
+	if distinct, want := len(slices.Compact(rows)), codes*(codes-1)/2; listed != want || distinct != want {
+		p.t.Errorf("the file has %d pairs, of which %d differ, want %d", listed, distinct, want)
+	}
 }
 
 func settingDefaults(p tab) {

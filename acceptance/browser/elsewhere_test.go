@@ -8,17 +8,24 @@ import (
 	"net/url"
 	"os/exec"
 	"strings"
+	"testing"
 
 	"github.com/engram/engram/acceptance/internal/rig"
 	"github.com/engram/engram/internal/testenv/launch"
 )
 
+// proxyTo returns a proxy in front of a server.
+func proxyTo(t *testing.T, server rig.Client) *httputil.ReverseProxy {
+	t.Helper()
+	target, err := url.Parse(server.URL)
+	rig.Must(t, err)
+	return httputil.NewSingleHostReverseProxy(target)
+}
+
 func referenceCallsTheAPIUnderAPathPrefix(p tab) {
 	server := rig.Start(p.t, "")
 	server.Do(p.t, "PUT", "/v1/networks/behind-a-prefix", `{"length":8}`)
-	target, err := url.Parse(server.URL)
-	rig.Must(p.t, err)
-	proxy := httptest.NewServer(http.StripPrefix("/engram", httputil.NewSingleHostReverseProxy(target)))
+	proxy := httptest.NewServer(http.StripPrefix("/engram", proxyTo(p.t, server)))
 	defer proxy.Close()
 
 	p.visit(proxy.URL + "/engram/docs")

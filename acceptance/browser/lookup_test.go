@@ -98,3 +98,18 @@ func lookingUpMany(p tab) {
 		}
 	}
 }
+
+func listingSeveralCodesForEachLine(p tab) {
+	p.openHashes()
+	p.set("#lookup", "first,"+hash(0)+"\nsecond,"+hash(1))
+	p.press("#lookup", enter)
+	p.wait("#lookup-answer", "1 line: More codes are near enough")
+	p.click("#lookup-form summary")
+	p.press(option("#lookup-form", "top_k"), "5"+enter)
+	p.wait("#lookup-answer tr:nth-child(2)", "firstnext nearesttwin0.9691post: 1790123456789012345")
+	p.wait("#lookup-answer tr:nth-child(3):last-child", "secondmatchh01")
+	if p.shows("#lookup-answer", "More codes") {
+		p.t.Error("every near code is listed, but the page says that there are more")
+	}
+	p.inspect("batch-of-several")
+}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -168,10 +167,8 @@ func missingNameOpensNothingAndTakenNameIsRefused(p tab) {
 func absentServerAndRefusedMicrophoneAreExplained(p tab) {
 	server := rig.Start(p.t, "")
 	server.Do(p.t, "PUT", "/v1/recognisers/home", "{}")
-	target, err := url.Parse(server.URL)
-	rig.Must(p.t, err)
 	// The browsers are set to lend their microphones, so the proxy has them refuse.
-	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy := proxyTo(p.t, server)
 	proxy.ModifyResponse = func(answer *http.Response) error {
 		answer.Header.Set("Permissions-Policy", "microphone=()")
 		answer.Header.Set("Feature-Policy", "microphone 'none'")

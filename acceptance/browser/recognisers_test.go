@@ -1,9 +1,12 @@
 package browser
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/engram/engram/acceptance/internal/rig"
 )
@@ -64,8 +67,7 @@ func teachingAndTryingFiles(p tab) {
 	p.press("#recognisers-form [name=name]", "home"+enter)
 
 	p.press("#word", "<i>music")
-	p.drop("label:has(#teach-files)", sample("music-1"), writeFile(p.t, "notes.txt", "not a recording"), sample("music-2"))
-	p.wait("#teach-status .warning", "notes.txt")
+	p.drop("label:has(#teach-files)", sample("music-1"), sample("music-2"))
 	p.wait("#words .chip:nth-of-type(2)", "")
 	p.choose("#teach-files", sample("music-1"))
 	p.wait("#teach-status", "already taught")
@@ -212,55 +214,26 @@ func makingPhrasesAndAWakeWord(p tab) {
 	}
 }
 
-func aWarningCanBeSeenAgain(p tab) {
+func anAnswerGoesWhileTheNextClipIsSent(p tab) {
 	server := rig.Start(p.t, "")
-	p.openHome(server)
-	loud := filepath.Join(p.t.TempDir(), "loud.wav")
-	rig.Run(p.t, nil, "sox", sample("lights-1"), loud, "gain", "30")
-	p.press("#word", "lights")
-	p.choose("#teach-files", loud)
-	p.wait("#teach-status .warning", "")
-	warning := p.text("#teach-status .warning")
-	p.reload()
-	p.click(`[aria-label="Check example 1 of lights"]`)
-	p.wait("#teach-status .warning", warning)
-}
+	var held sync.Mutex
+	proxy := proxyTo(p.t, server)
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		held.Lock()
+		defer held.Unlock()
+		proxy.ServeHTTP(w, r)
+	}))
+	defer front.Close()
+	p.openHome(rig.Client{URL: front.URL}, "lights", "music")
+	p.choose("#try-file", sample("music-1"))
+	p.wait("#word-answer .verdict", "musicmatch")
 
-func teachingRawSamples(p tab) {
-	p.openHome(rig.Start(p.t, ""))
-	raw := filepath.Join(p.t.TempDir(), "lights.raw")
-	rig.Run(p.t, nil, "sox", sample("lights-1"), "-r", "8000", "-e", "signed", "-b", "16", "-L", raw)
-	p.press("#word", "lights")
-	p.choose("#teach-files", raw)
-	p.wait("#teach-status", "give their encoding under Options")
-	p.click("#teach-options summary")
-	p.set(option("#teach-format", "encoding"), "s16le")
-	p.press(option("#teach-format", "rate"), "8000")
-	p.choose("#teach-files", raw)
-	p.click(`[aria-label="Try example 1 of lights"]`)
+	func() {
+		held.Lock()
+		defer held.Unlock()
+		p.choose("#try-file", sample("question"))
+		p.wait("#busy", "Recognising")
+		p.checkEmpty("#word-answer")
+	}()
 	p.wait("#word-answer .verdict", "lightsmatch")
-	p.click(`[aria-label="Check example 1 of lights"]`)
-	p.wait("#teach-status", "Nothing is wrong")
-}
-
-func teachingEventsMadeFromAudio(p tab) {
-	server := rig.Start(p.t, "")
-	server.Do(p.t, "PUT", "/v1/recognisers/peaks", `{"channels":256}`)
-	p.visit(server.URL + "/#recognisers")
-	p.click("#recogniser-settings summary")
-	p.retype("#resolution", "0.02"+enter)
-	p.wait("#done", "saved")
-	checkHolds(p.t, server.Do(p.t, "GET", "/v1/recognisers/peaks", ""), `"resolution":0.02`)
-
-	p.press("#word", "lights")
-	p.click("#teach-options summary")
-	p.set(option("#teach-format", "front_end"), "audio (256 channels)")
-	p.choose("#teach-files", sample("lights-1"))
-	p.wait("#recognisers-summary", "1 word")
-	p.choose("#try-file", sample("lights-1"))
-	p.wait("#notice", "This is audio, but the recogniser takes events")
-	p.click("#try-form summary")
-	p.set(option("#try-format", "front_end"), "audio (256 channels)")
-	p.wait("#word-answer .verdict", "lightsmatch")
-	p.inspect("events")
 }

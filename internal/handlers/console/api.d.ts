@@ -118,7 +118,7 @@ export type Recogniser = {
   words: Word[];
   counter_examples: Example[];
 };
-export type Taught = { created: number; examples: (Example & { warnings: { message: string }[] })[] };
+export type Taught = { word?: string; created: number; examples: (Example & { warnings: { message: string }[] })[] };
 export type FeatureEvent = { channel: number; time: number; strength?: number };
 
 /** A word, or a whole phrase with its text. */

@@ -11,6 +11,7 @@ import { Refusal } from "./refusal.js";
  * @property {string} path Relative to the page, so that a proxy may serve Engram under a prefix.
  * @property {object} [json]
  * @property {File} [file]
+ * @property {(File | string)[]} [form] The parts of a multipart form.
  * @property {string} [accept]
  * @property {AbortSignal} [signal]
  * @property {(share: number) => void} [onProgress] Told how much of the file has gone.
@@ -84,7 +85,8 @@ export function parseJSON(text) {
  * @returns {Promise<T>}
  */
 export async function json(call) {
-  return parseJSON(await (await send(call)).text());
+  const response = await send(call);
+  return parseJSON(await response.text().catch(explainLoss));
 }
 
 /**
@@ -132,18 +134,27 @@ const unreachable = "The server cannot be reached. Is it running?";
  * @param {unknown} error
  * @returns {never}
  */
-function explainLoss(error) {
+export function explainLoss(error) {
   throw error instanceof TypeError ? new Error(unreachable) : error;
 }
 
 /** @param {Call} call */
 function transmit(call) {
-  const headers = new Headers({ "Content-Type": call.file?.type ?? "application/json" });
+  const headers = new Headers();
+  // The browser writes a form's type, which holds its boundary.
+  if (!call.form) headers.set("Content-Type", call.file?.type ?? "application/json");
   if (currentKey()) headers.set("Authorization", `Bearer ${currentKey()}`);
   if (call.accept) headers.set("Accept", call.accept);
   if (call.onProgress) return upload(call, headers);
-  const body = call.file ?? JSON.stringify(call.json);
-  return fetch(call.path, { method: call.method, headers, body, signal: call.signal }).catch(explainLoss);
+  return fetch(call.path, { method: call.method, headers, body: bodyOf(call), signal: call.signal }).catch(explainLoss);
+}
+
+/** @param {Call} call */
+function bodyOf({ form, file, json }) {
+  if (!form) return file ?? JSON.stringify(json);
+  const body = new FormData();
+  for (const part of form) body.append("file", part);
+  return body;
 }
 
 /**

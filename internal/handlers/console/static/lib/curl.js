@@ -33,10 +33,18 @@ export function showCommand(call, source) {
   if (call.file) {
     words.push("-H", quote(`Content-Type: ${call.file.type}`), "--data-binary", quote(`@./${call.file.name}`));
   }
+  words.push(...(call.form ?? []).map(formOption));
   if (!appending) commands.replaceChildren();
   commands.append(`${words.join(" ")}\n`);
   appending = true;
   copy.disabled = false;
+}
+
+/** @param {File | string} part */
+function formOption(part) {
+  if (typeof part === "string") return `--form-string ${quote(`file=${part}`)}`;
+  // Outside its own double quotes, curl would end the name at a comma or a semicolon.
+  return `-F ${quote(`file=@"./${part.name.replace(/["\\]/g, "\\$&")}"`)}`;
 }
 
 /** @param {string} text */

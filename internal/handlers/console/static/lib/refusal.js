@@ -43,6 +43,8 @@ const advice = [
 
 /** A detail starts with the path of the field that is wrong, such as "probes[3]: hex: " or "dynamics.gain: ". */
 const fieldPath = /^(?:defaults[.:] ?)?(?:dynamics[.:] ?)?([a-z_]+)(?:\[(\d+)\])?: (output: )?/;
+/** A detail about one part of a form starts with its number, and its file's name in quotes. */
+const formPart = /^part (\d+) \((?:"(?:[^"\\]|\\.)*"|the field [^)]*)\): /;
 const spelling = /^(hex|bits|base64|integer|values|float32): /;
 
 /** @param {string} detail */
@@ -66,7 +68,10 @@ export class Refusal extends Error {
   constructor(status, detail = `the server answered ${status}`) {
     // With no key, a 403 is about the site that the page came from.
     const meaning = status === 403 && !currentKey() ? undefined : meanings[status];
-    super(meaning ?? reword(detail));
+    super(meaning ?? reword(detail.replace(formPart, "")));
     this.status = status;
+    const part = formPart.exec(detail)?.[1];
+    /** The index of the form's part that was refused, if one was. */
+    this.part = part === undefined ? undefined : Number(part) - 1;
   }
 }

@@ -8,6 +8,8 @@ import { describeMetadata, spellValue } from "../lib/metadata.js";
 import { spell } from "./pattern.js";
 import { describeChance, explain, nearness, showVerdict } from "./result.js";
 
+const unlisted = "More codes are near enough than are listed. Options can list up to 1,000.";
+
 /** @param {Answer} answer */
 export function showOne(answer) {
   const { match, candidates, truncated } = answer.result;
@@ -19,8 +21,30 @@ export function showOne(answer) {
   return [
     ...showVerdict(answer, { "Stored pattern": match && spell(match.code).text }),
     ...listing("nearest", rows),
-    hint(truncated ? "More codes are near enough than are listed." : ""),
+    hint(truncated ? unlisted : ""),
   ];
+}
+
+/**
+ * Returns a row for each code that is listed, or one that says that none is.
+ * @param {Answer} answer
+ * @param {string} name Of the probe.
+ */
+function rowsOf(answer, name) {
+  const { match, candidates } = answer.result;
+  return (candidates.length > 0 ? candidates : [undefined]).map((candidate, rank) => {
+    const matched = candidate?.id === match?.id ? match : undefined;
+    const place = candidate?.correlation === candidates.at(0)?.correlation ? "equally near" : "next nearest";
+    return {
+      "Looked up": name,
+      Answer: rank === 0 ? explain(answer).label : place,
+      Code: candidate?.id,
+      ...nearness(candidate),
+      "Chance if unrelated": matched && describeChance(matched.false_match_probability),
+      Metadata: describeMetadata(candidate?.metadata) || undefined,
+      Output: matched?.output && spell(matched.output).text,
+    };
+  });
 }
 
 /**
@@ -28,18 +52,8 @@ export function showOne(answer) {
  * @param {string[]} names Of the probes.
  */
 export function showEach(answers, names) {
-  const rows = answers.map((answer, i) => {
-    const { match, candidates } = answer.result;
-    return {
-      "Looked up": names[i],
-      Answer: explain(answer).label,
-      "Nearest code": candidates.at(0)?.id,
-      ...nearness(candidates.at(0)),
-      "Chance if unrelated": match && describeChance(match.false_match_probability),
-      Metadata: describeMetadata(match?.metadata) || undefined,
-      Output: match?.output && spell(match.output).text,
-    };
-  });
+  const rows = answers.flatMap((answer, i) => rowsOf(answer, names[i]));
+  const truncated = answers.filter(({ result }) => result.truncated).length;
   const verdicts = answers.map(explain);
   const matched = verdicts.filter(({ good }) => good).length;
   const reasons = Map.groupBy(
@@ -49,6 +63,7 @@ export function showEach(answers, names) {
   return [
     html("p", { className: "verdict" }, html("strong", {}, `${matched} of ${answers.length} match`)),
     ...[...reasons].slice(0, 5).map(([reason, { length }]) => hint(`${counted(length, "line")}: ${reason}`)),
+    hint(truncated > 0 ? `${counted(truncated, "line")}: ${unlisted}` : ""),
     ...listing("answers", rows),
   ];
 }

@@ -1,7 +1,7 @@
 // The stored codes: paging, searching, exporting and choosing one.
 
 /** @import { Code, CodePage, Filter, Network } from "../../api" */
-import { json, path, query, send } from "../lib/api.js";
+import { explainLoss, json, path, query, send } from "../lib/api.js";
 import { mount } from "../lib/controls.js";
 import { byId, counted, html } from "../lib/dom.js";
 import { fill } from "../lib/fields.js";
@@ -153,7 +153,7 @@ function exportCodes() {
   const route = searchPath();
   download.start(async (signal) => {
     const response = await send({ method: "GET", path: route, accept: "application/x-ndjson", signal });
-    save(await response.blob(), `${name}.ndjson`);
+    save(await response.blob().catch(explainLoss), `${name}.ndjson`);
   });
 }
 

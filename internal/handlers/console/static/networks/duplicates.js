@@ -1,7 +1,8 @@
 // The codes that lie near each other, as sets or as pairs.
 
 /** @import { PairsLine } from "../../api" */
-/** @import { Cell } from "../lib/dom.js" */
+/** @import { Call } from "../lib/api.js" */
+/** @import { Row } from "../lib/listing.js" */
 import { lines, path } from "../lib/api.js";
 import { choiceControl, group, mount } from "../lib/controls.js";
 import { byId, counted, hint, percent, reveal } from "../lib/dom.js";
@@ -13,7 +14,7 @@ import { overridingFilterControl } from "./filter.js";
 import { boundControls, describeBounds, describeScope, overDefaults } from "./options.js";
 import { nearness } from "./result.js";
 
-/** A wide radius makes a pair of every two codes, which no browser could hold. */
+/** A wide radius makes a pair of every two codes, which no page could hold. Past this, only a file has all. */
 const mostRows = 100_000;
 
 const form = byId("duplicates-form", HTMLFormElement);
@@ -23,8 +24,23 @@ const clusters = choiceControl("List", [
 ]);
 const options = mount("duplicates-options", group({ ...boundControls(), clusters, filter: overridingFilterControl() }));
 
-/** @type {Job<{status: string, rows?: Record<string, Cell>[]}>} */
+/** @type {Job<{status: string, table?: HTMLElement[]}>} */
 const duplicates = new Job("Finding duplicates…", () => [state.revision, contentsOf(form)]);
+
+/**
+ * @param {Call} call
+ * @param {(share: number) => void} [onProgress]
+ * @returns {AsyncGenerator<Row>}
+ */
+async function* search(call, onProgress) {
+  /** @type {AsyncGenerator<PairsLine>} */
+  const found = lines(call);
+  for await (const line of found) {
+    if (line.type === "progress") onProgress?.(line.done);
+    if (line.type === "cluster") yield { Codes: line.ids.join(", "), "How many": line.ids.length };
+    if (line.type === "pair") yield { Code: line.a, "Is near": line.b, ...nearness(line) };
+  }
+}
 
 function find() {
   const target = network();
@@ -34,30 +50,31 @@ function find() {
     const applied = overDefaults(target, json);
     const within = describeBounds(applied);
     if (!within) throw new Error("First say how near two codes must be to count as duplicates.");
-    /** @type {AsyncGenerator<PairsLine>} */
-    const found = lines({ method: "POST", path: path("networks", target.name, "pairs"), json, signal });
-    /** @type {Record<string, Cell>[]} */
+    /** @type {Call} */
+    const call = { method: "POST", path: path("networks", target.name, "pairs"), json };
+    /** @type {Row[]} */
     const rows = [];
-    for await (const line of found) {
-      if (line.type === "progress") show({ status: `${percent(line.done)} searched.` });
-      if (line.type === "cluster") rows.push({ Codes: line.ids.join(", "), "How many": line.ids.length });
-      if (line.type === "pair") rows.push({ Code: line.a, "Is near": line.b, ...nearness(line) });
-      if (rows.length === mostRows) break;
+    for await (const row of search({ ...call, signal }, (done) => show({ status: `${percent(done)} searched.` }))) {
+      rows.push(row);
+      if (rows.length > mostRows) break;
     }
-    const count = counted(rows.length, json?.clusters ? "set" : "pair");
-    const cut = rows.length === mostRows ? " The search stopped there: there may be more." : "";
-    show({ status: `${count} of codes ${within}${describeScope(applied)}.${cut}`, rows });
+    const cut = rows.length > mostRows;
+    const count = counted(Math.min(rows.length, mostRows), json?.clusters ? "set" : "pair");
+    show({
+      status: `${cut ? "More than " : ""}${count} of codes ${within}${describeScope(applied)}.`,
+      table: listing("duplicates", rows, cut ? (signal) => search({ ...call, signal }) : undefined),
+    });
   });
 }
 
 derive(
   () => [duplicates.value, duplicates.busy],
   () => {
-    const { status, rows } = duplicates.value ?? {};
+    const { status, table } = duplicates.value ?? {};
     const answer = byId("duplicates", HTMLElement);
-    const text = rows || duplicates.busy ? status : "Stopped before the end.";
-    answer.replaceChildren(...(status && text ? [hint(text), ...listing("duplicates", rows ?? [])] : []));
-    if (rows) reveal(answer);
+    const text = table || duplicates.busy ? status : "Stopped before the end.";
+    answer.replaceChildren(...(status && text ? [hint(text), ...(table ?? [])] : []));
+    if (table) reveal(answer);
   },
 );
 

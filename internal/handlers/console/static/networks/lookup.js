@@ -20,12 +20,11 @@ const form = byId("lookup-form", HTMLFormElement);
 const answer = byId("lookup-answer", HTMLElement);
 const largestFile = 16 << 20;
 
-const count = countControl();
 const dynamics = dynamicsControl("the network's own");
 /** @type {Control<Options>} */
 const options = mount(
   "lookup-options",
-  group({ ...ruleControls(), top_k: count, filter: overridingFilterControl(), dynamics }),
+  group({ ...ruleControls(), top_k: countControl(), filter: overridingFilterControl(), dynamics }),
 );
 
 /** The stored code whose neighbours were asked for, until something else is typed. */
@@ -61,8 +60,8 @@ async function ask(target, lines, asked, signal) {
     const { groups } = await json({ method: "POST", path: `${route}/vote`, json: body, signal });
     return showVotes(groups, probes.length);
   }
-  // The table has room for one code a line.
-  const body = { probes, ...asked, top_k: 1 };
+  // Left to itself, the server lists up to 1,000 codes for each of 10,000 probes.
+  const body = { probes, ...asked, top_k: overDefaults(target, asked).top_k ?? 1 };
   /** @type {{results: Recall[]}} */
   const { results } = await json({ method: "POST", path: `${route}/batch`, json: body, signal });
   const answers = results.map((result, i) => answerTo(probes[i], result));
@@ -112,7 +111,6 @@ derive(
     byId("lookup-several", HTMLElement).hidden = !hasSeveralLines();
     byId("lookup-grouping", HTMLElement).hidden = !isVoting();
     dynamics.element.hidden = isVoting();
-    count.element.hidden = hasSeveralLines() && !isVoting();
   },
 );
 

@@ -2,9 +2,10 @@
 
 /** @import { Call } from "../lib/api.js" */
 /** @import { Control } from "../lib/controls.js" */
-import { json, path, query, send } from "../lib/api.js";
+import { explainLoss, json, path, query, send } from "../lib/api.js";
 import { choiceControl, group, named, numberControl } from "../lib/controls.js";
 import { typed } from "../lib/files.js";
+import { encodings } from "./samples.js";
 
 /**
  * @typedef {{encoding?: string, rate?: number | string, channels?: number | string}} Raw Describes bare samples.
@@ -14,7 +15,6 @@ import { typed } from "../lib/files.js";
 
 /** The server tells a recording's format from its bytes. */
 const anyAudio = "application/octet-stream";
-const encodings = "s16le s16be s24le s24be s32le s32be s8 u8 f32le f32be f64le f64be mulaw alaw".split(" ");
 
 /** @returns {Control<Format>} */
 export function formatControl() {
@@ -67,6 +67,6 @@ export async function fetchExample(route, signal, { quiet = true } = {}) {
   const response = await send({ method: "GET", path: route, quiet, signal });
   const [type, ...parameters] = (response.headers.get("Content-Type") ?? anyAudio).split(/; */);
   const { encoding, rate, channels } = Object.fromEntries(new URLSearchParams(parameters.join("&")));
-  const file = new File([await response.blob()], "example", { type });
+  const file = new File([await response.blob().catch(explainLoss)], "example", { type });
   return { body: { file }, raw: { encoding, rate, channels } };
 }

@@ -9,8 +9,9 @@ import { byId, messageOf, note, reveal } from "../lib/dom.js";
 import { textIn } from "../lib/fields.js";
 import { onFiles } from "../lib/files.js";
 import { Job } from "../lib/jobs.js";
+import { Refusal } from "../lib/refusal.js";
 import { refresh } from "../lib/shelf.js";
-import { Choice, derive, state } from "../lib/state.js";
+import { Choice, derive, recogniser, state } from "../lib/state.js";
 import { clipOf, fetchExample, formatControl } from "./clips.js";
 import { onMicrophone } from "./microphone.js";
 import { record } from "./recording.js";
@@ -28,19 +29,50 @@ export function examplesPath(word) {
   return word === undefined ? `${route}/counter-examples` : `${route}/words/${encodeURIComponent(word)}/examples`;
 }
 
-/** @param {Taught} taught */
-function warningsOf({ examples }) {
-  return examples.flatMap(({ warnings }) => warnings.map(({ message }) => ({ text: message, warning: true })));
+/** @param {Taught["examples"][number]} example */
+function warningsOf({ warnings }) {
+  return warnings.map(({ message }) => ({ text: message, warning: true }));
 }
 
 /**
+ * Teaches all of some clips, or none. They have the same format.
  * @param {string} route
- * @param {Clip} clip
+ * @param {Clip[]} clips
  * @param {{signal: AbortSignal, quiet?: boolean}} how
  * @returns {Promise<Taught>}
  */
-function post(route, { body, raw }, how) {
-  return json({ method: "POST", path: route + query({ ...raw }), ...body, ...how });
+function post(route, clips, how) {
+  const form = clips.map(({ body }) => body.file ?? JSON.stringify(body.json));
+  return json({ method: "POST", path: route + query({ ...clips[0].raw }), form, ...how });
+}
+
+/**
+ * @param {Taught} taught
+ * @param {File[]} files
+ * @param {Set<string>} known The ids of the examples that the page knew of before.
+ * @returns {Note[]}
+ */
+function describeTaught({ word = "a counter-example", created, examples }, files, known) {
+  return examples.flatMap((example, i) => {
+    const { id, start, end } = example;
+    const isNew = created === examples.length || (created > 0 && !known.has(id));
+    known.add(id);
+    const kept = `kept ${start.toFixed(2)} to ${end.toFixed(2)} s as ${word}.`;
+    const text = isNew ? kept : `already taught as ${word}, so nothing was added.`;
+    return [{ text: `${files[i].name}: ${text}` }, ...warningsOf(example)];
+  });
+}
+
+/**
+ * @param {unknown} error
+ * @param {File[]} files
+ * @param {File} [converting] The file that was being turned into events.
+ */
+function describeFailure(error, files, converting) {
+  if (!(error instanceof Refusal) || error.status >= 500) return messageOf(error);
+  const culprit = error.part === undefined ? converting : files[error.part];
+  const none = files.length > 1 ? `None of the ${files.length} files was taught.` : "Nothing was taught.";
+  return `${culprit ? `${culprit.name}: ` : ""}${error.message} ${none}`;
 }
 
 /**
@@ -51,22 +83,22 @@ function post(route, { body, raw }, how) {
 function teach(word, files, format) {
   const { visit } = state;
   const route = examplesPath(word);
-  const as = word ?? "a counter-example";
+  const { words = [], counter_examples: counter = [] } = recogniser() ?? {};
+  const known = new Set([...words.flatMap(({ examples }) => examples), ...counter].map(({ id }) => id));
   notes.value = [];
   teaching.start(async (signal) => {
+    /** @type {Clip[]} */
+    const clips = [];
     /** @type {Note[]} */
-    const said = [];
-    for (const file of files) {
-      try {
-        const taught = await post(route, await clipOf(file, format, signal), { signal });
-        const [{ start, end }] = taught.examples;
-        const kept = `kept ${start.toFixed(2)} to ${end.toFixed(2)} s as ${as}.`;
-        const text = taught.created > 0 ? kept : `already taught as ${as}, so nothing was added.`;
-        said.push({ text: `${file.name}: ${text}` }, ...warningsOf(taught));
-      } catch (error) {
-        if (signal.aborted) break;
-        said.push({ text: `${file.name}: ${messageOf(error)}`, warning: true });
-      }
+    let said;
+    try {
+      for (const file of files) clips.push(await clipOf(file, format, signal));
+      said = describeTaught(await post(route, clips, { signal }), files, known);
+    } catch (error) {
+      const stopped = "Stopped. The files are taught only if all of them had arrived.";
+      said = [
+        { text: signal.aborted ? stopped : describeFailure(error, files, files.at(clips.length)), warning: true },
+      ];
     }
     const refreshed = refresh();
     if (state.visit === visit) notes.value = said;
@@ -84,7 +116,8 @@ export function review(word, route, name) {
   notes.value = [];
   checking.start(async (signal) => {
     const clip = await fetchExample(route, signal);
-    const warnings = warningsOf(await post(examplesPath(word), clip, { signal, quiet: true }));
+    const { examples } = await post(examplesPath(word), [clip], { signal, quiet: true });
+    const warnings = examples.flatMap(warningsOf);
     signal.throwIfAborted();
     notes.value = [{ text: warnings.length > 0 ? `About ${name}:` : `Nothing is wrong with ${name}.` }, ...warnings];
   });

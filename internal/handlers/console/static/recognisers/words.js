@@ -9,11 +9,11 @@ import { describeMetadata } from "../lib/metadata.js";
 import { confirmAndDelete } from "../lib/shelf.js";
 import { derive, recogniser, state } from "../lib/state.js";
 import { fetchExample } from "./clips.js";
+import { play } from "./player.js";
 import { tryExample } from "./recognise.js";
 import { editWord } from "./settings.js";
 import { examplesPath, review } from "./teaching.js";
 
-const playing = new Job("Playing…");
 const fetching = new Job("Fetching…");
 
 /**
@@ -42,34 +42,6 @@ function download(route, name) {
     const { file } = (await fetchExample(route, signal, { quiet: false })).body;
     const subtype = file.type.split("/")[1];
     save(file, `${name}.${endings[subtype] ?? subtype}`);
-  });
-}
-
-/**
- * Plays the part of a recording that was kept.
- * @param {string} route
- * @param {Example} example
- */
-function play(route, { start, end }) {
-  playing.start(async (signal) => {
-    const { body } = await fetchExample(route, signal, { quiet: false });
-    const bytes = await body.file.arrayBuffer();
-    const context = new AudioContext();
-    try {
-      const buffer = await context.decodeAudioData(bytes).catch(() => {
-        throw new Error("This browser cannot play the format that this example was sent in.");
-      });
-      signal.throwIfAborted();
-      const sound = new AudioBufferSourceNode(context, { buffer });
-      sound.connect(context.destination);
-      sound.start(0, start, end - start);
-      await new Promise((resolve) => {
-        sound.onended = resolve;
-        signal.addEventListener("abort", resolve);
-      });
-    } finally {
-      context.close();
-    }
   });
 }
 
