@@ -30,6 +30,36 @@ func TestBinomialTailIsExactButRoundedUp(t *testing.T) {
 	}
 }
 
+func TestChernoffTailIsNearlyTheLeastOfItsKind(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 7))
+	for name, sort := range probeSorts {
+		for _, length := range []int{1, 3, 24, 500} {
+			magnitudes := fill(length, func() float64 { return sort(rng, 1) })
+			magnitudes = append(slices.DeleteFunc(magnitudes, math.IsNaN), 1)
+			for _, share := range []float64{0.01, 0.3, 0.7, 0.9, 0.99, 0.9999} {
+				level := share * floats.Sum(magnitudes)
+				want := leastLogChernoff(magnitudes, level)
+				if got := math.Log(chernoffTail(magnitudes, level, 0)); math.Abs(got-want) > 0.1 {
+					t.Errorf("%s, %d terms, at %v of their sum: e^%v, want e^%v", name, length, share, got, want)
+				}
+			}
+		}
+	}
+}
+
+// leastLogChernoff tries e^(−θ·level) · Πₜ cosh(θ·mₜ) at many θ.
+func leastLogChernoff(magnitudes []float64, level float64) float64 {
+	least := 0.0
+	for theta := 1e-8; theta < 1e7; theta *= 1.02 {
+		logChance := -theta * level
+		for _, m := range magnitudes {
+			logChance += theta*m + math.Log1p(math.Exp(-2*theta*m)) - math.Ln2
+		}
+		least = min(least, logChance)
+	}
+	return least
+}
+
 // probeSorts turn a pattern into each sort of probe.
 var probeSorts = map[string]func(rng *rand.Rand, value float64) float64{
 	"plain":   func(_ *rand.Rand, value float64) float64 { return value },

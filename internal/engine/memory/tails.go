@@ -47,32 +47,44 @@ func gaussianTail(deviations float64) float64 {
 //
 // The terms that go wrong may add up to slack at most, and for any θ ≥ 0 the
 // chance of that is at most e^(θ·slack) · Πₜ (1 + e^(−θ·mₜ))/2. Newton's method
-// climbs to the best θ from below, and stops early at a bound that is low enough.
+// seeks the best θ, and stops early at a bound that is low enough.
 func chernoffTail(magnitudes []float64, level, enough float64) float64 {
-	logEnough := math.Log(enough)
-	slack := max(0, floats.Sum(magnitudes)-level) / 2
-	theta, logChance := 0.0, 0.0
+	if level <= 0 {
+		return 1
+	}
+	sum := floats.Sum(magnitudes)
+	slack := max(0, sum-level) / 2
+	// A normal sum's best θ is its level over its variance. It rises as the slack runs out.
+	share := level / sum
+	theta := level / floats.Dot(magnitudes, magnitudes) / math.Sqrt(max(1-share*share, 1e-6))
+	least := 1.0
 	for range 50 {
-		slope := slack
-		curvature := 0.0
-		product := 1.0
-		logChance = theta * slack
-		for _, m := range magnitudes {
-			odds := math.Exp(-theta * m)
-			wrong := odds / (1 + odds)
-			slope -= m * wrong
-			curvature += m * m * wrong * (1 - wrong)
-			product *= (1 + odds) / 2
-			if product < 1e-200 {
-				logChance += math.Log(product)
-				product = 1
-			}
-		}
-		logChance += math.Log(product)
-		if logChance < logEnough || slope >= 0 || slope*slope <= 0.01*curvature || curvature == 0 {
+		logChance, slope, curvature := chernoffAt(theta, magnitudes, slack)
+		least = min(least, bound(math.Exp(logChance)))
+		if least < enough || slope*slope <= 0.01*curvature || slope == 0 {
 			break
 		}
-		theta -= slope / curvature
+		// Far from the best θ the curvature is nearly 0, and a whole step would overshoot.
+		theta = min(max(theta-slope/curvature, theta/2), 2*theta)
 	}
-	return bound(math.Exp(logChance))
+	return least
+}
+
+// chernoffAt returns the logarithm of the bound at θ, and its first two derivatives.
+func chernoffAt(theta float64, magnitudes []float64, slack float64) (logChance, slope, curvature float64) {
+	logChance = theta * slack
+	slope = slack
+	product := 1.0
+	for _, m := range magnitudes {
+		odds := math.Exp(-theta * m)
+		wrong := odds / (1 + odds)
+		slope -= m * wrong
+		curvature += m * m * wrong * (1 - wrong)
+		product *= (1 + odds) / 2
+		if product < 1e-200 {
+			logChance += math.Log(product)
+			product = 1
+		}
+	}
+	return logChance + math.Log(product), slope, curvature
 }

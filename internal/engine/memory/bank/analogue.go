@@ -118,7 +118,7 @@ func (m *analogueMatcher) sift(w *workspace, bounds *scores, p *part, block int)
 	}
 }
 
-// bounded yields each live code that the kernel passed, and the most that it can correlate.
+// bounded yields the live codes that may reach the floor, and the most that each can correlate.
 func (m *analogueMatcher) bounded(w *workspace, bounds *scores, p *part, block int) iter.Seq2[int, float64] {
 	return func(yield func(int, float64) bool) {
 		var squares *simd.Panels
@@ -132,13 +132,17 @@ func (m *analogueMatcher) bounded(w *workspace, bounds *scores, p *part, block i
 		for i := range bounds.reached.all() {
 			bound := float64(bounds.values[i]) + float32Slack
 			if m.partial && bound > 0 {
-				norm := 0.0
+				square := 0.0
 				if squares != nil {
-					norm = math.Sqrt(float64(w.squares.values[i]))
+					square = float64(w.squares.values[i])
 				}
-				bound = min(1, bound/norm)
+				// Half of the codes come this far, so most are dropped before the root.
+				if bound*bound < m.floor*math.Abs(m.floor)*square {
+					continue
+				}
+				bound = min(1, bound/math.Sqrt(square))
 			}
-			if !yield(i, bound) {
+			if bound >= m.floor && !yield(i, bound) {
 				return
 			}
 		}
@@ -146,15 +150,13 @@ func (m *analogueMatcher) bounded(w *workspace, bounds *scores, p *part, block i
 }
 
 func (m *analogueMatcher) consider(d doubt) {
-	switch {
-	case d.bound < m.floor:
-	case d.bound-m.slack >= m.floor || m.sink != nil: // a sink's floor never rises
+	if d.bound-m.slack >= m.floor || m.sink != nil { // a sink's floor never rises
 		m.slack = d.bound - m.offerCode(d.segment, d.position)
-	default:
-		m.doubts = append(m.doubts, d)
-		if len(m.doubts) == maxDoubts {
-			m.settleDoubts()
-		}
+		return
+	}
+	m.doubts = append(m.doubts, d)
+	if len(m.doubts) == maxDoubts {
+		m.settleDoubts()
 	}
 }
 

@@ -44,12 +44,12 @@ func (m *analogueMatcher) inReach(w *workspace, p *part, block int) mask {
 	}
 	bounds := &w.bounds[0]
 	simd.ScorePanels(&magnitudes.blocks[block], m.bounding(bounds, magnitudes, block))
-	for i, bound := range m.bounded(w, bounds, p, block) {
-		if bound < m.floor {
-			bounds.reached.remove(i)
-		}
+	w.near = resize(w.near, len(bounds.reached))
+	clear(w.near)
+	for i := range m.bounded(w, bounds, p, block) {
+		w.near.add(i)
 	}
-	return bounds.reached
+	return w.near
 }
 
 // magnitudesWithin returns the codes without their signs, or nil if the budget has no room.

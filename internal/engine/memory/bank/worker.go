@@ -24,10 +24,10 @@ type visitor[M matcher] struct {
 // workspace is the scratch memory that the matchers of one goroutine share.
 type workspace struct {
 	budget Budget
+	near   mask
 
 	// These are for binary codes.
 	costs  costs
-	near   mask
 	rows   []uint64
 	screen simd.Screen
 
