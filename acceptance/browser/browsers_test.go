@@ -49,6 +49,8 @@ var scenarios = []func(tab){
 	anAnswerGoesWhileTheNextClipIsSent,
 	recordingAndListening,
 	speakingAWord,
+	streamingEvents,
+	aPauseDecidesTappedEvents,
 	lookingAfterWords,
 	settingThresholds,
 	makingPhrasesAndAWakeWord,

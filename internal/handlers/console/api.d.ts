@@ -147,4 +147,4 @@ export type RecognitionLine =
   | ({ type: "spikes"; column: number } & Spikes)
   | ({ type: "result" } & Recognition);
 
-export type StreamLine = ({ type: "detection" } & Detection) | { type: "end" };
+export type StreamLine = ({ type: "detection" } & Detection) | { type: "end"; reason: string };

@@ -1,5 +1,6 @@
 // Clips as the server takes them, from the user's files and from stored examples.
 
+/** @import { FeatureEvent } from "../../api" */
 /** @import { Call } from "../lib/api.js" */
 /** @import { Control } from "../lib/controls.js" */
 import { explainLoss, json, path, query, send } from "../lib/api.js";
@@ -69,4 +70,22 @@ export async function fetchExample(route, signal, { quiet = true } = {}) {
   const { encoding, rate, channels } = Object.fromEntries(new URLSearchParams(parameters.join("&")));
   const file = new File([await response.blob().catch(explainLoss)], "example", { type });
   return { body: { file }, raw: { encoding, rate, channels } };
+}
+
+/**
+ * Reads a file of events, whether it is one document or has one on each line, and puts them in order of time.
+ * @param {File} file
+ */
+export async function readEvents(file) {
+  const text = await file.text();
+  try {
+    // An object that ends its line is followed by another only in NDJSON.
+    /** @type {(FeatureEvent[] | FeatureEvent | {events: FeatureEvent[]})[]} */
+    const values = JSON.parse(`[${text.replace(/}\s*\n\s*{/g, "},{")}]`);
+    const lines = values.flatMap((value) => ("events" in value ? value.events : value));
+    if (lines.length === 0 || !lines.every(({ time }) => Number.isFinite(time))) throw new Error("A time is missing.");
+    return lines.filter((line) => "channel" in line).sort((a, b) => a.time - b.time);
+  } catch {
+    throw new Error(`${file.name} is not a file of events, which has lines such as {"channel":0,"time":0.25}.`);
+  }
 }

@@ -1,48 +1,61 @@
-// Listening live: the microphone goes to a WebSocket, and detections come back.
+// Listening live: sound or events go to a WebSocket, and detections come back.
 
 /** @import { Detection, StreamLine } from "../../api" */
+/** @import { Raw } from "./clips.js" */
 /** @import { Microphone } from "./microphone.js" */
+/** @import { Toggle, Work } from "./toggle.js" */
 import { parseLine, path, query } from "../lib/api.js";
-import { mount } from "../lib/controls.js";
+import { group, mount, numberControl } from "../lib/controls.js";
 import { showCommand } from "../lib/curl.js";
 import { byId } from "../lib/dom.js";
 import { contentsOf } from "../lib/fields.js";
 import { Job } from "../lib/jobs.js";
 import { currentKey } from "../lib/key.js";
-import { derive, state } from "../lib/state.js";
+import { derive, recogniser, state } from "../lib/state.js";
+import { feedEvents } from "./feed.js";
 import { onMicrophone } from "./microphone.js";
-import { listeningControl, listeningParameters } from "./options.js";
+import { listeningControls, listeningParameters } from "./options.js";
 import { showDetection } from "./result.js";
+import { onToggle } from "./toggle.js";
+
+/**
+ * @typedef {object} Source
+ * @property {Toggle} toggle
+ * @property {Raw} [raw]
+ * @property {string} command What would give the same input to curl.
+ * @property {(socket: WebSocket) => void} connect Starts sending.
+ */
 
 const detectionsShown = 50;
 const backlogBytes = 1 << 20;
 
 const form = byId("live-form", HTMLFormElement);
-const options = mount("live-options", listeningControl());
+const mute = byId("live-mute", HTMLInputElement);
+const pause = { min: "0.01", max: "30", step: "any", placeholder: "seconds" };
+const options = mount(
+  "live-options",
+  group({ ...listeningControls(), flush_after: numberControl("Decide when input pauses for", pause) }),
+);
 /** @type {Job<Detection[]>} */
 const live = new Job("Listening…", () => [state.revision, contentsOf(form)]);
 
 /**
- * Streams until the microphone is stopped or the server ends it.
- * @param {Microphone} microphone
- * @param {AbortSignal} signal
- * @param {(latestFirst: Detection[]) => void} show
- * @returns {Promise<void>}
+ * Streams until the source is stopped or the server ends it.
+ * @type {Work<Source, Detection[]>}
  */
-function listen(microphone, signal, show) {
-  const parameters = { encoding: "s16le", rate: microphone.rate, ...listeningParameters(options.read()) };
-  const route = path("recognisers", state.name, "stream") + query(parameters);
-  showCommand({ method: "PUT", path: route }, `arecord -q -t raw -f S16_LE -r ${microphone.rate}`);
+function listen({ toggle, raw, command, connect }, signal, show) {
+  const route = path("recognisers", state.name, "stream") + query({ ...raw, ...listeningParameters(options.read()) });
+  showCommand({ method: "PUT", path: route }, command);
   const socket = new WebSocket(new URL(route, document.baseURI).href.replace(/^http/, "ws"), subprotocols());
   signal.addEventListener("abort", () => socket.close());
   /** @type {Detection[]} */
-  let heard = [];
+  let latestFirst = [];
   let failure = "The server refused the stream. The curl command below shows why.";
   socket.onopen = () => {
     failure = "The connection to the server was lost.";
-    show(heard);
-    microphone.onBlock = (block) => (socket.bufferedAmount < backlogBytes ? socket.send(block) : microphone.stop());
-    microphone.stopped.then(() => {
+    show(latestFirst);
+    connect(socket);
+    toggle.stopped.then(() => {
       if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type: "end" }));
     });
   };
@@ -51,16 +64,41 @@ function listen(microphone, signal, show) {
       try {
         /** @type {StreamLine} */
         const line = parseLine(message.data);
-        if (line.type === "end") resolve();
-        if (line.type !== "detection") return;
-        heard = [line, ...heard].slice(0, detectionsShown);
-        show(heard);
+        if (line.type === "detection") {
+          latestFirst = [line, ...latestFirst].slice(0, detectionsShown);
+          show(latestFirst);
+        } else if (line.reason === "shutdown") {
+          reject(new Error("The server is shutting down. Listen again when it is back."));
+        } else {
+          resolve();
+        }
       } catch (error) {
         reject(error);
       }
     };
     socket.onclose = () => reject(new Error(failure));
   });
+}
+
+/** @type {Work<Microphone, Detection[]>} */
+function listenToSound(microphone, signal, show) {
+  const { toggle, rate } = microphone;
+  const connect = (/** @type {WebSocket} */ socket) => {
+    mute.checked = false;
+    microphone.onBlock = (block) => {
+      if (socket.bufferedAmount > backlogBytes) toggle.stop();
+      else if (!mute.checked) socket.send(block);
+    };
+  };
+  const command = `arecord -q -t raw -f S16_LE -r ${rate}`;
+  return listen({ toggle, raw: { encoding: "s16le", rate }, command, connect }, signal, show);
+}
+
+/** @type {Work<Toggle, Detection[]>} */
+function listenToEvents(toggle, signal, show) {
+  const connect = (/** @type {WebSocket} */ socket) =>
+    feedEvents((text) => socket.send(text), toggle.stopped, options.read()?.flush_after);
+  return listen({ toggle, command: "tail -f events.ndjson", connect }, signal, show);
 }
 
 /** A browser's WebSocket cannot set a header, so the key goes as a subprotocol, in base64url. */
@@ -70,13 +108,17 @@ function subprotocols() {
 }
 
 derive(
-  () => [live.value, live.busy],
+  () => [live.value, live.busy, recogniser()?.input],
   () => {
-    let status = "Spots taught words in the microphone's sound as you speak.";
+    const isAudio = recogniser()?.input === "audio";
+    let status = isAudio ? "Spots taught words as you speak." : "Spots taught words in events as they come.";
     if (live.value) status = live.busy ? "Listening…" : `Stopped.${live.value.length > 0 ? "" : " Nothing matched."}`;
     byId("live-status", HTMLElement).textContent = status;
+    // A microphone never pauses by itself.
+    byId("live-muting", HTMLElement).hidden = !(isAudio && live.busy && options.read()?.flush_after);
     byId("detections", HTMLElement).replaceChildren(...(live.value ?? []).map(showDetection));
   },
 );
 
-onMicrophone("live", live, () => listen);
+onMicrophone("live", live, () => (form.reportValidity() ? listenToSound : undefined));
+onToggle("live-events", live, () => (form.reportValidity() ? listenToEvents : undefined));

@@ -1,36 +1,17 @@
-// The microphone, worked by buttons that are pressed to start and again to stop.
+// The microphone.
 
 /** @import { Job } from "../lib/jobs.js" */
-import { path, send } from "../lib/api.js";
-import { byId } from "../lib/dom.js";
-import { act } from "../lib/jobs.js";
-import { Choice, derive, state } from "../lib/state.js";
+/** @import { Toggle, Work } from "./toggle.js" */
+import { onToggle } from "./toggle.js";
 
 /**
  * @typedef {object} Microphone
  * @property {number} rate Samples a second.
  * @property {(block: Int16Array<ArrayBuffer>) => void} onBlock Set it to receive the samples.
- * @property {Promise<void>} stopped Settles when the button is pressed again, or stop is called.
- * @property {() => void} stop
+ * @property {Toggle} toggle Stopping it releases the microphone.
  */
 
 const longestStartMs = 10_000;
-
-/** The button that has the microphone. It lapses with the page, so the microphone never stays on unseen. */
-const inUse = new Choice(/** @type {{id: string, stop: () => void} | undefined} */ (undefined));
-/** @type {typeof inUse.value} */
-let lastUse;
-
-derive(
-  () => [inUse.value],
-  () => {
-    if (lastUse !== inUse.value) lastUse?.stop();
-    lastUse = inUse.value;
-    for (const button of document.querySelectorAll("button.record")) {
-      button.ariaPressed = String(button.id === inUse.value?.id);
-    }
-  },
-);
 
 /** @type {Record<string, string>} */
 const refusals = {
@@ -40,46 +21,29 @@ const refusals = {
 };
 
 /**
- * Makes a button open the microphone for a job. Stopping the job cancels what it has heard.
+ * Makes a button open the microphone for a job.
  * @template T
  * @param {string} id
  * @param {Job<T>} job
- * @param {() => ((microphone: Microphone, signal: AbortSignal, show: (value: T) => void) => Promise<void>) | undefined} prepare
- *   Reads the page when the button is pressed, and returns the work, or nothing if it may not start.
+ * @param {() => Work<Microphone, T> | undefined} prepare As for onToggle.
  */
 export function onMicrophone(id, job, prepare) {
-  const button = byId(id, HTMLButtonElement);
-  const start = () => {
+  onToggle(id, job, () => {
     const work = prepare();
-    if (!work) return;
-    const use = new AbortController();
-    const stop = () => use.abort();
-    inUse.value = { id, stop };
-    use.signal.addEventListener("abort", () => {
-      if (inUse.value?.stop === stop) inUse.value = undefined;
-      button.style.removeProperty("--level");
-    });
-    job.start(async (signal, show) => {
-      signal.addEventListener("abort", stop);
-      try {
-        // Nobody should speak to a server that is not there.
-        await send({ method: "GET", path: path("recognisers", state.name), quiet: true, signal });
-        const microphone = await open(button, use);
-        if (!use.signal.aborted) await work(microphone, signal, show);
-      } finally {
-        stop();
-      }
-    });
-  };
-  button.onclick = () => (inUse.value?.id === id ? inUse.value.stop() : act(start));
+    if (!work) return undefined;
+    return async (toggle, signal, show) => {
+      const microphone = await open(toggle);
+      if (toggle.on) await work(microphone, signal, show);
+    };
+  });
 }
 
 /**
- * @param {HTMLButtonElement} button
- * @param {AbortController} use Aborting it releases the microphone.
+ * @param {Toggle} toggle
  * @returns {Promise<Microphone>}
  */
-async function open(button, use) {
+async function open(toggle) {
+  const { button, stopped } = toggle;
   if (!isSecureContext) throw new Error("A browser lends its microphone only to pages on HTTPS or localhost.");
   // Processing meant for calls changes a word's shape from one take to the next.
   const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
@@ -87,22 +51,18 @@ async function open(button, use) {
     throw new Error(refusals[error.name] ?? `The microphone could not be opened: ${error.message}`);
   });
   const context = new AudioContext();
-  /** @type {Promise<void>} */
-  const stopped = new Promise((resolve) => {
-    if (use.signal.aborted) resolve();
-    use.signal.addEventListener("abort", () => resolve());
-  });
   stopped.then(() => {
+    button.style.removeProperty("--level");
     for (const track of stream.getTracks()) track.stop();
     return context.close();
   });
   /** @type {Microphone} */
-  const microphone = { rate: context.sampleRate, onBlock: () => {}, stopped, stop: () => use.abort() };
+  const microphone = { rate: context.sampleRate, onBlock: () => {}, toggle };
   await context.audioWorklet.addModule(new URL("capture.worklet.js", import.meta.url)).catch((error) => {
     // A quick second press closes the context while it loads.
-    if (!use.signal.aborted) throw error;
+    if (toggle.on) throw error;
   });
-  if (use.signal.aborted) return microphone;
+  if (!toggle.on) return microphone;
 
   const capture = new AudioWorkletNode(context, "capture", {
     numberOfOutputs: 0,
@@ -110,7 +70,7 @@ async function open(button, use) {
     channelCountMode: "explicit",
   });
   capture.port.onmessage = (/** @type {MessageEvent<Int16Array<ArrayBuffer>>} */ { data: block }) => {
-    if (use.signal.aborted) return;
+    if (!toggle.on) return;
     button.style.setProperty("--level", String(Math.sqrt(Math.max(0, ...block) / 32767)));
     microphone.onBlock(block);
   };

@@ -1,11 +1,11 @@
 // Trying one clip: a recording, a file, or an example.
 
-/** @import { Detection, FeatureEvent, Heard, Recognition, RecognitionLine, StreamLine } from "../../api" */
+/** @import { Detection, Heard, Recognition, RecognitionLine, StreamLine } from "../../api" */
 /** @import { Call } from "../lib/api.js" */
 /** @import { Clip, Format } from "./clips.js" */
 /** @import { ColumnTrace } from "./workings.js" */
 import { json, lines, path, query } from "../lib/api.js";
-import { mount } from "../lib/controls.js";
+import { group, mount } from "../lib/controls.js";
 import { byId, reveal } from "../lib/dom.js";
 import { contentsOf, numberIn } from "../lib/fields.js";
 import { onFiles } from "../lib/files.js";
@@ -13,12 +13,12 @@ import { act, Job, onControls } from "../lib/jobs.js";
 import { Refusal } from "../lib/refusal.js";
 import { storeAndOpen } from "../lib/shelf.js";
 import { Choice, derive, recogniser, state } from "../lib/state.js";
-import { clipOf, fetchExample, formatControl } from "./clips.js";
+import { clipOf, fetchExample, formatControl, readEvents } from "./clips.js";
 import { distort } from "./distortion.js";
 import { loadSweeps } from "./examples.js";
 import { onMicrophone } from "./microphone.js";
-import { listeningControl, listeningParameters } from "./options.js";
-import { record } from "./recording.js";
+import { listeningControls, listeningParameters } from "./options.js";
+import { longest, record } from "./recording.js";
 import { showRecognition, showSpotted } from "./result.js";
 import { showWorkings } from "./workings.js";
 
@@ -28,7 +28,7 @@ const study = byId("word-study", HTMLDetailsElement);
 const model = byId("word-model", HTMLSelectElement);
 const lateral = byId("lateral", HTMLInputElement);
 const forms = ["try-form", "word-study-form"].map((id) => byId(id, HTMLFormElement));
-const options = mount("try-options", listeningControl());
+const options = mount("try-options", group(listeningControls()));
 const fileFormat = mount("try-format", formatControl());
 const answer = byId("word-answer", HTMLElement);
 
@@ -124,9 +124,7 @@ export function tryExample(route) {
   source.value = async (signal) => {
     const clip = await fetchExample(route, signal);
     if (recogniser()?.input === "audio") return clip;
-    /** @type {{events: FeatureEvent[]}} */
-    const { events } = JSON.parse(await clip.body.file.text());
-    return { body: { json: { events: distort(events) } } };
+    return { body: { json: { events: distort(await readEvents(clip.body.file)) } } };
   };
   tryAgain();
 }
@@ -157,5 +155,6 @@ study.ontoggle = () => recognition.busy || recognition.value || tryAgain();
 onFiles("try-file", ([file]) => tryFile(file, fileFormat.read));
 onMicrophone("try-record", recording, () => {
   source.value = undefined;
-  return async (microphone, signal) => tryFile(await record(microphone, signal));
+  const seconds = recogniser()?.phrases ? longest.phrase : longest.word;
+  return async (microphone, signal) => tryFile(await record(microphone, seconds, signal));
 });

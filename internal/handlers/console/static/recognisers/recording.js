@@ -1,24 +1,26 @@
-// Short recordings, as WAV files.
+// Recordings, as WAV files.
 
 /** @import { Microphone } from "./microphone.js" */
 
-const longestSeconds = 3;
+/** The most seconds that are recorded of each kind of sound. */
+export const longest = { word: 3, phrase: 20, background: 300 };
 
 /**
  * Records until the microphone is stopped or the time is up.
  * @param {Microphone} microphone
+ * @param {number} seconds
  * @param {AbortSignal} signal Throws the recording away.
  */
-export async function record(microphone, signal) {
+export async function record(microphone, seconds, signal) {
   /** @type {Int16Array<ArrayBuffer>[]} */
   const blocks = [];
   let samples = 0;
   microphone.onBlock = (block) => {
     blocks.push(block);
     samples += block.length;
-    if (samples >= longestSeconds * microphone.rate) microphone.stop();
+    if (samples >= seconds * microphone.rate) microphone.toggle.stop();
   };
-  await microphone.stopped;
+  await microphone.toggle.stopped;
   signal.throwIfAborted();
   return new File([...header(microphone.rate, 2 * samples), ...blocks], "recording.wav", { type: "audio/wav" });
 }

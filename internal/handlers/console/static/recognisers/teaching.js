@@ -14,7 +14,7 @@ import { refresh } from "../lib/shelf.js";
 import { Choice, derive, recogniser, state } from "../lib/state.js";
 import { clipOf, fetchExample, formatControl } from "./clips.js";
 import { onMicrophone } from "./microphone.js";
-import { record } from "./recording.js";
+import { longest, record } from "./recording.js";
 
 const fileFormat = mount("teach-format", formatControl());
 const teaching = new Job("Teaching…", () => [], { writes: true });
@@ -151,5 +151,7 @@ onFiles("teach-files", (files) => {
 });
 onMicrophone("teach-record", recording, () => {
   const wanted = wordToTeach();
-  return wanted && (async (microphone, signal) => teach(wanted.word, [await record(microphone, signal)]));
+  if (!wanted) return undefined;
+  const seconds = wanted.word === undefined ? longest.background : longest.word;
+  return async (microphone, signal) => teach(wanted.word, [await record(microphone, seconds, signal)]);
 });
