@@ -113,3 +113,27 @@ func listingSeveralCodesForEachLine(p tab) {
 	}
 	p.inspect("batch-of-several")
 }
+
+func watchingALookup(p tab) {
+	p.openHashes()
+	p.click("#lookup-form summary")
+	p.addCondition("#lookup-form", "video", "is", "v0")
+	p.set(option("#lookup-form", "model"), "projection")
+	p.set("#lookup-spelling", "integer")
+	// This is the code twin, which the filter leaves out, and one bit from h00.
+	p.press("#lookup", fmt.Sprint(uint64(0x9e3779b97f4a7c14))+enter)
+	p.click("#lookup-watch")
+	p.waitForRecall("h00")
+	p.checkInView("#study summary")
+	if got, want := p.lit("#probe-picture"), fmt.Sprintf("%064b", uint64(0x9e3779b97f4a7c14)); got != want {
+		p.t.Errorf("the probe shows\n%s, want\n%s", got, want)
+	}
+	checkHolds(p.t, p.text("#curl"), "recall/trace", "projection")
+	p.inspect("watching")
+	p.click("#compare")
+	p.wait("#comparison figure:nth-child(1)", "three_layermatchh00")
+
+	p.click(`#codes [title="h42"]`)
+	p.wait("#study-start", "Starts from h42")
+	p.waitForRecall("h42")
+}

@@ -111,7 +111,7 @@ func lookingAfterWords(p tab) {
 	p.choose("#try-file", silent)
 	p.wait("#word-answer", "silent")
 	p.choose("#try-file", long)
-	p.wait("#word-answer .detections", "lights")
+	p.wait("#word-answer .parts", "lights")
 
 	p.confirm(`[aria-label="Delete all the counter-examples"]`)
 	p.wait("#recognisers-open:not(:has(#counter-examples li))", "")
@@ -212,6 +212,17 @@ func makingPhrasesAndAWakeWord(p tab) {
 	if got := stored(); strings.Contains(got, `"wake"`) || strings.Contains(got, `"phrases"`) {
 		p.t.Errorf("the wake word and the phrase were not removed: %s", got)
 	}
+}
+
+func everyWordInARecordingIsListed(p tab) {
+	p.openHome(rig.Start(p.t, ""), "lights", "music")
+	first, both := filepath.Join(p.t.TempDir(), "first.wav"), filepath.Join(p.t.TempDir(), "both.wav")
+	rig.Run(p.t, nil, "sox", sample("lights-1"), first, "pad", "0.3", "0.7")
+	rig.Run(p.t, nil, "sox", first, sample("music-1"), both)
+	p.choose("#try-file", both)
+	p.wait("#word-answer .parts li:first-child", "lights")
+	p.wait("#word-answer .parts li:nth-child(2):last-child", "music")
+	p.inspect("several-words")
 }
 
 func anAnswerGoesWhileTheNextClipIsSent(p tab) {

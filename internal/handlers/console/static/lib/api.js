@@ -11,6 +11,7 @@ import { Refusal } from "./refusal.js";
  * @property {string} path Relative to the page, so that a proxy may serve Engram under a prefix.
  * @property {object} [json]
  * @property {File} [file]
+ * @property {boolean} [gzipped] Says that the file is compressed.
  * @property {(File | string)[]} [form] The parts of a multipart form.
  * @property {string} [accept]
  * @property {AbortSignal} [signal]
@@ -144,6 +145,7 @@ function transmit(call) {
   // The browser writes a form's type, which holds its boundary.
   if (!call.form) headers.set("Content-Type", call.file?.type ?? "application/json");
   if (currentKey()) headers.set("Authorization", `Bearer ${currentKey()}`);
+  if (call.gzipped) headers.set("Content-Encoding", "gzip");
   if (call.accept) headers.set("Accept", call.accept);
   if (call.onProgress) return upload(call, headers);
   return fetch(call.path, { method: call.method, headers, body: bodyOf(call), signal: call.signal }).catch(explainLoss);

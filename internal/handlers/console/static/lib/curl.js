@@ -29,6 +29,7 @@ export function showCommand(call, source) {
   words.push(quote(new URL(call.path, document.baseURI).href));
   if (currentKey()) words.push('-H "Authorization: Bearer $ENGRAM_API_KEY"');
   if (call.accept) words.push("-H", quote(`Accept: ${call.accept}`));
+  if (call.gzipped) words.push("-H", quote("Content-Encoding: gzip"));
   if (call.json) words.push("-H", quote("Content-Type: application/json"), "-d", quote(JSON.stringify(call.json)));
   if (call.file) {
     words.push("-H", quote(`Content-Type: ${call.file.type}`), "--data-binary", quote(`@./${call.file.name}`));

@@ -55,9 +55,10 @@ export function save(contents, name) {
  * @param {string} otherwise The type of anything but JSON, NDJSON and numpy's arrays.
  */
 export function typed(file, otherwise) {
+  const name = file.name.replace(/\.gz$/i, "");
   let type = otherwise;
-  if (/\.json$/i.test(file.name)) type = "application/json";
-  if (/\.(ndjson|jsonl)$/i.test(file.name)) type = "application/x-ndjson";
-  if (/\.npy$/i.test(file.name)) type = "application/x-npy";
+  if (/\.json$/i.test(name)) type = "application/json";
+  if (/\.(ndjson|jsonl)$/i.test(name)) type = "application/x-ndjson";
+  if (/\.npy$/i.test(name)) type = "application/x-npy";
   return new File([file], file.name, { type });
 }

@@ -7,10 +7,11 @@ import { badge, byId, counted, html, messageOf } from "../lib/dom.js";
 import { Job, onControls } from "../lib/jobs.js";
 import { derive, network, state } from "../lib/state.js";
 import { models, ownParameters } from "./models.js";
+import { overDefaults } from "./options.js";
 import { decode, encode } from "./pattern.js";
 import { picture } from "./picture.js";
 import { explain } from "./result.js";
-import { probe } from "./study.js";
+import { lookedUp, probe } from "./study.js";
 
 /** @typedef {{label: string, answer?: Answer, failure?: string}} Entry */
 
@@ -22,15 +23,16 @@ function compare() {
   if (!target) return;
   if (probe.cells.every((cell) => cell === null)) throw new Error("First draw something on the probe.");
   const route = path("networks", target.name, "recall");
+  const asked = lookedUp.value?.options;
   comparison.start(async (signal, show) => {
     /** @type {Entry[]} */
     const entries = [];
     for (const { label, dynamics } of models()) {
-      const body = { probe: encode(probe.cells, target.kind), dynamics };
+      const body = { probe: encode(probe.cells, target.kind), ...asked, dynamics };
       try {
         /** @type {Recall} */
         const result = await json({ method: "POST", path: route, json: body, signal });
-        entries.push({ label, answer: { result, probe: body.probe, options: target.defaults } });
+        entries.push({ label, answer: { result, probe: body.probe, options: overDefaults(target, asked) } });
       } catch (error) {
         // One model may refuse a network, as too large, that the others serve.
         signal.throwIfAborted();

@@ -5,16 +5,17 @@
 /** @import { Line } from "./reading.js" */
 import { json, path } from "../lib/api.js";
 import { group, mount } from "../lib/controls.js";
-import { byId, counted, hint, reveal } from "../lib/dom.js";
+import { byId, counted, hint, html, reveal } from "../lib/dom.js";
 import { contentsOf, fill, textIn } from "../lib/fields.js";
 import { onFiles } from "../lib/files.js";
-import { Job, onControls } from "../lib/jobs.js";
+import { act, Job, onControls } from "../lib/jobs.js";
 import { Choice, derive, network, state } from "../lib/state.js";
 import { showEach, showOne, showVotes } from "./answers.js";
 import { dynamicsControl } from "./dynamics.js";
 import { overridingFilterControl } from "./filter.js";
 import { countControl, describeRule, overDefaults, ruleControls } from "./options.js";
 import { readLines } from "./reading.js";
+import { watch } from "./study.js";
 
 const form = byId("lookup-form", HTMLFormElement);
 const answer = byId("lookup-answer", HTMLElement);
@@ -37,6 +38,15 @@ const hasSeveralLines = () => textIn("lookup").includes("\n");
 const isVoting = () => hasSeveralLines() && textIn("lookup-mode") === "vote";
 
 /**
+ * @param {Probe} probe
+ * @param {Options} [asked]
+ */
+function watchButton(probe, asked) {
+  const onclick = () => act(() => watch(probe, asked));
+  return html("button", { id: "lookup-watch", type: "button", onclick }, "Watch it step by step");
+}
+
+/**
  * @param {Network} target
  * @param {Line[]} lines
  * @param {Options | undefined} asked
@@ -52,7 +62,10 @@ async function ask(target, lines, asked, signal) {
   });
   if (probes.length === 1) {
     const [probe] = probes;
-    return showOne(answerTo(probe, await json({ method: "POST", path: route, json: { probe, ...asked }, signal })));
+    const shown = showOne(
+      answerTo(probe, await json({ method: "POST", path: route, json: { probe, ...asked }, signal })),
+    );
+    return probe.id === undefined && target.count > 0 ? [...shown, watchButton(probe, asked)] : shown;
   }
   if (isVoting()) {
     const body = { probes, ...asked, group_by: textIn("lookup-group") || undefined };

@@ -40,6 +40,12 @@ export function chosenDynamics() {
   return models()[choice.selectedIndex].dynamics;
 }
 
+/** @param {Dynamics} [dynamics] With none, the usual model is chosen. */
+export function chooseModel(dynamics) {
+  choice.selectedIndex = dynamics ? choice.length - 1 : 0;
+  own.write(dynamics);
+}
+
 /** Returns a cause that changes when the list of models does. */
 export function ownParameters() {
   return choice.value === ownLabel && contentsOf(ownForm);

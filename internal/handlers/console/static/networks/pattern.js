@@ -2,7 +2,7 @@
 
 /** @import { Network, Pattern, Probe } from "../../api" */
 
-/** @typedef {(number | null)[]} Cells A binary cell is 1 or -1; null is unknown. */
+/** @typedef {(number | null)[]} Cells A binary cell is 1 or -1, or in a probe a signed confidence; null is unknown. */
 
 /**
  * @param {Pattern} pattern As the server spells it: hex or values.
@@ -23,7 +23,8 @@ export function decode(pattern, length) {
  * @returns {Pattern}
  */
 export function encode(cells, kind) {
-  if (kind === "analogue") return { values: cells };
+  const isGraded = cells.some((cell) => cell !== null && Math.abs(cell) !== 1);
+  if (kind === "analogue" || isGraded) return { values: cells };
   const bits = cells.map((cell) => (cell === null ? "?" : Number(cell > 0))).join("");
   if (bits.includes("?")) return { bits };
   return {

@@ -66,6 +66,11 @@ export class Probe {
     this.#show();
   }
 
+  clearNoise() {
+    this.#noise.valueAsNumber = 0;
+    this.#noise.dispatchEvent(new Event("input"));
+  }
+
   /** @returns {Cells} */
   get cells() {
     const flips = Math.round((this.#clean.length * this.#noise.valueAsNumber) / 100);

@@ -1,15 +1,17 @@
 // The study of the models: damage the chosen code, and watch it come back.
 
-/** @import { Iteration, RecallLine } from "../../api" */
+/** @import { Iteration, Options, Probe as Spelt, RecallLine } from "../../api" */
+/** @import { Cells } from "./pattern.js" */
 /** @import { Answer } from "./result.js" */
 import { lines, path } from "../lib/api.js";
 import { byId, table } from "../lib/dom.js";
 import { act, Job, onControls } from "../lib/jobs.js";
 import { storeAndOpen } from "../lib/shelf.js";
-import { derive, network, state } from "../lib/state.js";
+import { Choice, derive, network, state } from "../lib/state.js";
 import { chosenCode } from "./codes.js";
 import { loadCodebook, loadShapes } from "./examples.js";
-import { chosenDynamics, ownParameters } from "./models.js";
+import { chooseModel, chosenDynamics, ownParameters } from "./models.js";
+import { overDefaults } from "./options.js";
 import { decode, encode } from "./pattern.js";
 import { Playback } from "./playback.js";
 import { Probe } from "./probe.js";
@@ -21,6 +23,11 @@ const inside = byId("trace-inside", HTMLInputElement);
 const candidatesShown = 5;
 const playback = new Playback();
 export const probe = new Probe(() => act(recall));
+/** What was looked up, with its options. It takes the place of the chosen code until another is chosen. */
+export const lookedUp = new Choice(/** @type {{cells: Cells, options: Options} | undefined} */ (undefined), () => [
+  chosenCode(),
+]);
+const fetching = new Job("Recalling…");
 
 /** @type {Job<{answer: Answer, iterations: Iteration[]}>} */
 const trace = new Job("Recalling…", () => [
@@ -36,24 +43,61 @@ function recall() {
   if (!target || probe.cells.every((cell) => cell === null)) return;
   trace.start(async (signal, show) => {
     const include = inside.checked ? ["sum", "spectrum"] : undefined;
-    const json = { probe: encode(probe.cells, target.kind), dynamics: chosenDynamics(), include };
+    const asked = lookedUp.value?.options;
+    const json = { probe: encode(probe.cells, target.kind), ...asked, dynamics: chosenDynamics(), include };
     /** @type {AsyncGenerator<RecallLine>} */
     const steps = lines({ method: "POST", path: path("networks", target.name, "recall", "trace"), json, signal });
     /** @type {Iteration[]} */
     const iterations = [];
     for await (const line of steps) {
       if (line.type === "iteration") iterations.push(line);
-      else show({ answer: { result: line, probe: json.probe, options: target.defaults }, iterations });
+      else show({ answer: { result: line, probe: json.probe, options: overDefaults(target, asked) }, iterations });
     }
   });
 }
 
+/**
+ * Opens the study on a probe that was looked up. The server reads it, since a trace starts with the probe.
+ * @param {Spelt} spelt
+ * @param {Options} [options]
+ */
+export function watch(spelt, { dynamics, ...options } = {}) {
+  const target = network();
+  if (!target) return;
+  fetching.start(async (signal) => {
+    const route = path("networks", target.name, "recall", "trace");
+    const json = { probe: spelt, ...options, dynamics: { model: "three_layer" } };
+    /** @type {AsyncGenerator<Iteration>} */
+    const steps = lines({ method: "POST", path: route, json, quiet: true, signal });
+    for await (const { state: first } of steps) {
+      const values = spelt.values ?? decode(first, target.length);
+      const cells = values.map((value) => (target.kind === "binary" && value === 0 ? null : value));
+      chooseModel(dynamics ?? target.defaults.dynamics);
+      lookedUp.value = { cells, options };
+      openStudy();
+      break;
+    }
+  });
+}
+
+function openStudy() {
+  study.open = true;
+  study.scrollIntoView();
+}
+
+function describeStart() {
+  if (lookedUp.value) return "Starts from what you looked up, with its options.";
+  return chosenCode() ? `Starts from ${chosenCode()?.id}, the code chosen above.` : "Draw a probe, or look one up.";
+}
+
 derive(
-  () => [network()?.length, chosenCode(), study.open],
+  () => [network()?.length, chosenCode(), lookedUp.value, study.open],
   () => {
     const [target, code] = [network(), chosenCode()];
     if (!target || !study.open) return;
-    probe.load(code ? decode(code, target.length) : Array(target.length).fill(null));
+    byId("study-start", HTMLElement).textContent = describeStart();
+    probe.load(lookedUp.value?.cells ?? (code ? decode(code, target.length) : Array(target.length).fill(null)));
+    if (lookedUp.value) probe.clearNoise();
     recall();
   },
 );
@@ -67,7 +111,8 @@ function showAnswer(answer) {
 derive(
   () => [trace.value, network()?.length],
   () => {
-    const [target, code] = [network(), chosenCode()];
+    const target = network();
+    const code = lookedUp.value ? undefined : chosenCode();
     const { answer, iterations = [] } = trace.value ?? {};
     byId("recall-answer", HTMLElement).replaceChildren(...(answer ? showAnswer(answer) : []));
     const length = target?.length ?? 1;
@@ -75,18 +120,10 @@ derive(
   },
 );
 
-/** @param {() => Promise<string>} load */
-function tryExample(load) {
-  storeAndOpen(load, () => {
-    study.open = true;
-    study.scrollIntoView();
-  });
-}
-
 onControls({
-  "networks-start": () => tryExample(loadShapes),
-  "example-shapes": () => tryExample(loadShapes),
-  "example-codebook": () => tryExample(loadCodebook),
+  "networks-start": () => storeAndOpen(loadShapes, openStudy),
+  "example-shapes": () => storeAndOpen(loadShapes, openStudy),
+  "example-codebook": () => storeAndOpen(loadCodebook, openStudy),
   recall,
 });
 for (const setting of [model, inside, byId("own-model", HTMLFormElement)])

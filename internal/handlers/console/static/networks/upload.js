@@ -32,10 +32,11 @@ function upload(files) {
       onProgress(0);
       const method = replacing && file === files[0] ? "PUT" : "POST";
       const body = typed(file, "text/csv");
+      const gzipped = /\.gz$/i.test(file.name);
       const target = body.type === "application/x-npy" ? numbered : route;
       try {
         /** @type {Stored} */
-        const stored = await json({ method, path: target, file: body, onProgress, signal });
+        const stored = await json({ method, path: target, file: body, gzipped, onProgress, signal });
         const replaced = stored.replaced.toLocaleString("en-GB");
         const rest = method === "PUT" ? ` ${counted(stored.deleted, "other")} deleted.` : "";
         notes.push({ text: `${file.name}: ${counted(stored.created, "code")} added, ${replaced} replaced.${rest}` });

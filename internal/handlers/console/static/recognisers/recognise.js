@@ -76,7 +76,8 @@ async function recognise(route, clip, signal) {
 }
 
 /**
- * Listens through a clip that is no one word, since it may hold some. The spiking model cannot.
+ * Listens through a clip for every word in it. The spiking model cannot, and a stream refuses some clips, such as
+ * events that are out of order.
  * @param {string} route
  * @param {Clip} clip
  * @param {AbortSignal} signal
@@ -87,8 +88,13 @@ async function spot(route, clip, signal) {
   if (isSpiking()) return detections;
   /** @type {AsyncGenerator<StreamLine>} */
   const stream = lines({ ...callWith(`${route}/stream`, clip, signal), quiet: true });
-  for await (const line of stream) if (line.type === "detection") detections.push(line);
-  return detections;
+  try {
+    for await (const line of stream) if (line.type === "detection") detections.push(line);
+    return detections;
+  } catch (error) {
+    if (error instanceof Refusal) return [];
+    throw error;
+  }
 }
 
 function tryAgain() {
@@ -100,10 +106,11 @@ function tryAgain() {
     try {
       const outcome = await recognise(route, clip, signal);
       show(outcome);
-      if (!outcome.result?.match) show({ ...outcome, spotted: await spot(route, clip, signal) });
+      const spotted = await spot(route, clip, signal);
+      if (spotted.length > (outcome.result?.match ? 1 : 0)) show({ ...outcome, spotted });
     } catch (error) {
       // It may only be too long for a clip.
-      const spotted = error instanceof Refusal ? await spot(route, clip, signal).catch(() => []) : [];
+      const spotted = error instanceof Refusal ? await spot(route, clip, signal) : [];
       if (spotted.length === 0) throw error;
       show({ spotted });
     }

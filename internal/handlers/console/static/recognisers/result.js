@@ -63,7 +63,7 @@ export function showRecognition({ match, reason = "below_threshold", candidates 
 export function showSpotted(detections) {
   if (detections.length === 0) return [];
   return [
-    hint("The clip as a whole is not one word, but listening through it finds:"),
-    html("ol", { className: "detections" }, ...detections.map(showDetection)),
+    hint("Listening through the whole clip finds:"),
+    html("ol", { className: "parts" }, ...detections.map(showDetection)),
   ];
 }
