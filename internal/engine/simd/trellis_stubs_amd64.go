@@ -8,3 +8,8 @@ package simd
 //
 //go:noescape
 func advanceAVX2(scores *float32, tags *int32, fits *float32, cells int, costs *float32, weights *float32, wait float32)
+
+// advanceAVX512 is advanceGo. It goes from the last cells to the first, so that it can work in place.
+//
+//go:noescape
+func advanceAVX512(scores *float32, tags *int32, fits *float32, cells int, costs *float32, weights *float32, wait float32)

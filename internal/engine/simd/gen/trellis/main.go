@@ -1,4 +1,4 @@
-// Command trellis writes the kernel behind Trellis.Advance.
+// Command trellis writes the kernels behind Trellis.Advance.
 package main
 
 //go:generate go run . -out ../../trellis_amd64.s -stubs ../../trellis_stubs_amd64.go -pkg simd
@@ -15,53 +15,105 @@ const (
 	greaterThan = 0x1e // the predicate of VCMPPS
 )
 
-func load(name string) Register { return Load(Param(name), GP64()) }
-
 func main() {
 	ConstraintExpr("!purego")
-	TEXT("advanceAVX2", NOSPLIT,
-		"func(scores *float32, tags *int32, fits *float32, cells int, costs, weights *float32, wait float32)")
-	Pragma("noescape")
-	Doc("advanceAVX2 is advanceGo. It goes from the last cells to the first, so that it can work in place.")
-	scores, tags, fits, j := load("scores"), load("tags"), load("fits"), load("cells")
-	back := func(base Register, k int) Mem { return Mem{Base: base, Index: j, Scale: 4, Disp: -4 * k} }
+	advanceAVX2()
+	advanceAVX512()
+	Generate()
+}
 
-	wait := YMM()
-	VBROADCASTSS(Load(Param("wait"), XMM()), wait)
-	costsAt, weightsAt := Mem{Base: load("costs")}, Mem{Base: load("weights")}
-	var costs, weights [maxMove + 1]VecVirtual
-	for k := range costs {
-		costs[k], weights[k] = YMM(), YMM()
-		VBROADCASTSS(costsAt.Offset(4*k), costs[k])
-		VBROADCASTSS(weightsAt.Offset(4*k), weights[k])
-	}
-
+func advanceAVX2() {
+	k := begin("advanceAVX2", YMM)
 	Label("loop")
-	SUBQ(U8(block), j)
-	best, tag, sum := YMM(), YMM(), YMM()
-	VMOVUPS(back(fits, 0), sum)
-	VMULPS(weights[0], sum, best)
-	VSUBPS(costs[0], best, best)
-	VMAXPS(wait, best, best)
-	VADDPS(back(scores, 0), best, best)
-	VMOVUPS(back(tags, 0), tag)
-	for k := 1; k <= maxMove; k++ {
-		if k > 1 {
-			VADDPS(back(fits, k-1), sum, sum)
-		}
-		score, better := YMM(), YMM()
-		VMULPS(weights[k], sum, score)
-		VSUBPS(costs[k], score, score)
-		VADDPS(back(scores, k), score, score)
-		VCMPPS(U8(greaterThan), best, score, better)
-		VMAXPS(score, best, best)
-		VBLENDVPS(better, back(tags, k), tag, tag)
-	}
-	VMOVUPS(best, back(scores, 0))
-	VMOVUPS(tag, back(tags, 0))
-	CMPQ(j, U8(maxMove))
+	k.advance(block)
+	CMPQ(k.cell, U8(maxMove))
 	JA(LabelRef("loop"))
 	VZEROUPPER()
 	RET()
-	Generate()
+}
+
+func advanceAVX512() {
+	k := begin("advanceAVX512", ZMM)
+	k.masks = true
+	JMP(LabelRef("test"))
+	Label("loop")
+	k.advance(2 * block)
+	Label("test")
+	CMPQ(k.cell, U8(maxMove+block))
+	JA(LabelRef("loop"))
+	JB(LabelRef("done"))
+	k.advance(block)
+	Label("done")
+	VZEROUPPER()
+	RET()
+}
+
+// kernel holds the registers that last through a call.
+type kernel struct {
+	scores, tags, fits Register
+	cell               Register // The cells from this one on are done.
+	wait               VecVirtual
+	costs, weights     [maxMove + 1]VecVirtual
+	masks              bool // whether it may use AVX-512's
+}
+
+func load(name string) Register { return Load(Param(name), GP64()) }
+
+// begin starts a function, and broadcasts the prices of the moves into vectors.
+func begin(name string, vector func() VecVirtual) kernel {
+	TEXT(name, NOSPLIT,
+		"func(scores *float32, tags *int32, fits *float32, cells int, costs, weights *float32, wait float32)")
+	Pragma("noescape")
+	Doc(name + " is advanceGo. It goes from the last cells to the first, so that it can work in place.")
+	k := kernel{scores: load("scores"), tags: load("tags"), fits: load("fits"), cell: load("cells"), wait: vector()}
+	VBROADCASTSS(Load(Param("wait"), XMM()), k.wait)
+	costs := Mem{Base: load("costs")}
+	weights := Mem{Base: load("weights")}
+	for move := range k.costs {
+		k.costs[move] = vector()
+		k.weights[move] = vector()
+		VBROADCASTSS(costs.Offset(4*move), k.costs[move])
+		VBROADCASTSS(weights.Offset(4*move), k.weights[move])
+	}
+	return k
+}
+
+// advance emits the work for the next cells, which are one block or two.
+func (k kernel) advance(cells int) {
+	sized := VecVirtual.AsY
+	if cells > block {
+		sized = VecVirtual.AsZ
+	}
+	vector := func() Register { return sized(YMM()) }
+	back := func(base Register, move int) Mem { return Mem{Base: base, Index: k.cell, Scale: 4, Disp: -4 * move} }
+
+	SUBQ(U8(cells), k.cell)
+	best, tag, sum := vector(), vector(), vector()
+	VMOVUPS(back(k.fits, 0), sum)
+	VMULPS(sized(k.weights[0]), sum, best)
+	VSUBPS(sized(k.costs[0]), best, best)
+	VMAXPS(sized(k.wait), best, best)
+	VADDPS(back(k.scores, 0), best, best)
+	VMOVUPS(back(k.tags, 0), tag)
+	for move := 1; move <= maxMove; move++ {
+		if move > 1 {
+			VADDPS(back(k.fits, move-1), sum, sum)
+		}
+		score := vector()
+		VMULPS(sized(k.weights[move]), sum, score)
+		VSUBPS(sized(k.costs[move]), score, score)
+		VADDPS(back(k.scores, move), score, score)
+		if k.masks {
+			better := K()
+			VCMPPS(U8(greaterThan), best, score, better)
+			VMOVUPS(back(k.tags, move), better, tag)
+		} else {
+			better := vector()
+			VCMPPS(U8(greaterThan), best, score, better)
+			VBLENDVPS(better, back(k.tags, move), tag, tag)
+		}
+		VMAXPS(score, best, best)
+	}
+	VMOVUPS(best, back(k.scores, 0))
+	VMOVUPS(tag, back(k.tags, 0))
 }
