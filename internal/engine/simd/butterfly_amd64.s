@@ -4,6 +4,36 @@
 
 #include "textflag.h"
 
+// func foldAVX2(dst *float32, samples *float32, window *float32, twiddles *float32)
+// Requires: AVX
+TEXT ·foldAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ samples+8(FP), CX
+	MOVQ window+16(FP), DX
+	MOVQ twiddles+24(FP), BX
+	XORQ SI, SI
+
+loop:
+	VMOVUPS (CX)(SI*1), Y0
+	VMULPS  (DX)(SI*1), Y0, Y0
+	VMOVUPS 1024(CX)(SI*1), Y1
+	VMULPS  1024(DX)(SI*1), Y1, Y1
+	VMOVUPS (BX)(SI*1), Y2
+	VMOVUPS 1024(BX)(SI*1), Y3
+	VMULPS  Y1, Y3, Y4
+	VMULPS  Y0, Y2, Y5
+	VADDPS  Y4, Y5, Y4
+	VMULPS  Y1, Y2, Y1
+	VMULPS  Y0, Y3, Y0
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y4, (AX)(SI*1)
+	VMOVUPS Y0, 1024(AX)(SI*1)
+	ADDQ    $0x20, SI
+	CMPQ    SI, $0x00000400
+	JB      loop
+	VZEROUPPER
+	RET
+
 // func butterfliesAVX2(dst *float32, src *float32, twiddles *float32)
 // Requires: AVX, FMA3
 TEXT ·butterfliesAVX2(SB), NOSPLIT, $0-24
@@ -38,5 +68,25 @@ loop:
 	ADDQ         $0x20, BX
 	CMPQ         BX, $0x00000200
 	JB           loop
+	VZEROUPPER
+	RET
+
+// func powerAVX2(dst *float32, src *float32)
+// Requires: AVX
+TEXT ·powerAVX2(SB), NOSPLIT, $0-16
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	XORQ DX, DX
+
+loop:
+	VMOVUPS (CX)(DX*1), Y0
+	VMOVUPS 1024(CX)(DX*1), Y1
+	VMULPS  Y1, Y1, Y1
+	VMULPS  Y0, Y0, Y0
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(DX*1)
+	ADDQ    $0x20, DX
+	CMPQ    DX, $0x00000400
+	JB      loop
 	VZEROUPPER
 	RET

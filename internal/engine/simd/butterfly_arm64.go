@@ -9,3 +9,9 @@ func butterflies(dst, src, twiddles *Spectrum) {
 	}
 	butterfliesNEON(&dst.Re[0], &src.Re[0], &twiddles.Re[0])
 }
+
+func fold(dst *Spectrum, samples, window *[2 * SpectrumSize]float32, twiddles *Spectrum) {
+	foldGo(dst, samples, window, twiddles)
+}
+
+func power(dst *[SpectrumSize]float32, src *Spectrum) { powerGo(dst, src) }

@@ -4,5 +4,17 @@
 
 package simd
 
+// foldAVX2 is foldGo. It fuses no product with a sum, so that the two round alike.
+//
+//go:noescape
+func foldAVX2(dst *float32, samples *float32, window *float32, twiddles *float32)
+
+// butterfliesAVX2 is butterfliesGo.
+//
 //go:noescape
 func butterfliesAVX2(dst *float32, src *float32, twiddles *float32)
+
+// powerAVX2 is powerGo. It fuses no product with a sum, so that the two round alike.
+//
+//go:noescape
+func powerAVX2(dst *float32, src *float32)

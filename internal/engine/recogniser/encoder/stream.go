@@ -49,6 +49,7 @@ func NewStream() *Stream { return &Stream{history: newHistory()} }
 // complete. A step is valid only until use returns.
 func (s *Stream) Feed(samples []float32, use func(*Step)) {
 	var filtered [4 * features.Hop]float32
+	s.frames = slices.Grow(s.frames, min(len(samples)/features.Hop, batchSteps*StepFrames))
 	for chunk := range slices.Chunk(samples, len(filtered)) {
 		s.blocker.filter(filtered[:], chunk)
 		s.frames = s.analyser.Feed(s.frames, filtered[:len(chunk)])
@@ -66,13 +67,18 @@ func (s *Stream) Flush(use func(*Step)) {
 	ending := *s
 	ending.history = s.history.clone()
 	ending.frames = slices.Clone(s.frames)
-	for range Lookahead*StepFrames + len(s.frames)%StepFrames {
-		ending.frames = append(ending.frames, features.Silence())
-	}
-	for ending.waiting() > 0 {
-		ending.encode(use)
-	}
+	ending.Finish(use)
 	s.early = (len(s.frames) + StepFrames - 1) / StepFrames
+}
+
+// Finish is Flush for a stream that will not be used again, and so need not be copied.
+func (s *Stream) Finish(use func(*Step)) {
+	for range Lookahead*StepFrames + len(s.frames)%StepFrames {
+		s.frames = append(s.frames, features.Silence())
+	}
+	for s.waiting() > 0 {
+		s.encode(use)
+	}
 }
 
 // waiting returns the number of steps that the network has yet to have.

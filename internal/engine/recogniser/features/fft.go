@@ -56,16 +56,10 @@ func placeOf(bin int) uint8 {
 
 func powerSpectrum(dst *[bins]float32, samples *[fftSize]float32) {
 	var a, b simd.Spectrum
-	for i := range bins {
-		x, y := samples[i]*hamming[i], samples[i+bins]*hamming[i+bins]
-		a.Re[i] = x*quarterTurn.Re[i] + y*quarterTurn.Im[i]
-		a.Im[i] = x*quarterTurn.Im[i] - y*quarterTurn.Re[i]
-	}
+	simd.Fold(&a, samples, &hamming, &quarterTurn)
 	for stage := 0; stage < stages; stage += 2 {
 		simd.Butterflies(&b, &a, &twiddles[stage])
 		simd.Butterflies(&a, &b, &twiddles[stage+1])
 	}
-	for i := range dst {
-		dst[i] = a.Re[i]*a.Re[i] + a.Im[i]*a.Im[i]
-	}
+	simd.Power(dst, &a)
 }

@@ -51,7 +51,7 @@ func (r *Recorder) Feed(samples []float32) {
 
 // Finish returns the recording. The recorder must not be used again.
 func (r *Recorder) Finish() *Recording {
-	r.encoder.Flush(r.keep)
+	r.encoder.Finish(r.keep)
 	return &Recording{r.frames}
 }
 
