@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -72,6 +73,39 @@ func TestAnyDamageToABackupIsFoundBeforeAStoreIsMade(t *testing.T) {
 	}
 }
 
+func TestABackupWhoseRecordsMakeNoSenseIsRefused(t *testing.T) {
+	s := openAt(t, Memory)
+	putCodes(t, s, 0, 2, 1)
+	chunks, err := readBackup(t.Context(), bytes.NewReader(backupOf(t, s)))
+	succeed(t, err)
+	codes := chunks[len(chunks)-1]
+	for name, records := range map[string][]byte{
+		"codes with no network": codes,
+		"a record cut short":    slices.Concat(chunks[0], codes[:len(codes)-5]),
+	} {
+		var backup bytes.Buffer
+		w, err := journal.NewBackupWriter(&backup)
+		succeed(t, err)
+		succeed(t, w.Append(records))
+		succeed(t, w.Finish())
+		if err := Restore(t.Context(), newFile(t), &backup); !errors.Is(err, journal.ErrDamaged) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+// chunkSource gives some chunks to a replay.
+func chunkSource(chunks ...[]byte) func() ([]byte, error) {
+	return func() ([]byte, error) {
+		if len(chunks) == 0 {
+			return nil, io.EOF
+		}
+		next := chunks[0]
+		chunks = chunks[1:]
+		return next, nil
+	}
+}
+
 // FuzzReplay feeds the decoders what a checksum would otherwise keep from them.
 // Whatever they take must be saved and replayed to the same effect.
 func FuzzReplay(f *testing.F) {
@@ -82,14 +116,10 @@ func FuzzReplay(f *testing.F) {
 	}
 	rebuild := func(stream []byte) (saved []byte, err error) {
 		st := newState(nil)
-		chunks := [][]byte{stream}
-		err = replay(st, func() ([]byte, error) {
-			if len(chunks) == 0 {
-				return nil, io.EOF
-			}
-			chunks = nil
-			return stream, nil
-		}, func() {})
+		err = replay(st, chunkSource(stream), func() {})
+		if verdict := verify(chunkSource(stream)); (verdict == nil) != (err == nil) {
+			return nil, fmt.Errorf("replay gave %q and verify %q", fmt.Sprint(err), fmt.Sprint(verdict))
+		}
 		if err != nil {
 			return nil, err
 		}

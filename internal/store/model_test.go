@@ -129,7 +129,10 @@ func TestWritesAgreeWithPlainMaps(t *testing.T) {
 		m := &model{store: openAt(t, Memory), want: contents{}}
 		t.Repeat(rapid.StateMachineActions(m))
 
-		restored, err := readBackup(t.Context(), bytes.NewReader(backupOf(t, m.store)))
+		chunks, err := readBackup(t.Context(), bytes.NewReader(backupOf(t, m.store)))
+		succeed(t, err)
+		restored := newState(nil)
+		err = replay(restored, chunkSource(chunks...), func() {})
 		succeed(t, err)
 		m.store.state.Store(restored)
 		m.Check(t)

@@ -37,7 +37,7 @@ func Salvage(ctx context.Context, location, damaged string) (Salvaged, error) {
 		return Salvaged{}, fmt.Errorf(
 			"store %q: its head or its snapshot is damaged, so nothing can be salvaged; restore a backup", damaged)
 	}
-	return result, writeNewStore(ctx, location, best)
+	return result, writeNewStore(ctx, location, func(tx *journal.Tx) error { return save(best.all(), tx.Append) })
 }
 
 // readablePrefix replays a log up to its first damage, and returns the number
