@@ -39,4 +39,3 @@ func (b Backup) Write(w io.Writer) error {
 	}
 	return backup.Finish()
 }
-
