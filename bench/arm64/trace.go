@@ -40,7 +40,8 @@ func (c count) busiest(n int) []string {
 // trace runs the guest with QEMU logging each block of code as it is translated, and each time it is run.
 func trace(ctx context.Context, cpu, guest, only string) ([]count, error) {
 	var names bytes.Buffer
-	cmd := exec.CommandContext(ctx, "qemu-aarch64", "-cpu", cpu, "-d", "in_asm,exec,nochain", "-D", "/dev/fd/3", guest, only)
+	cmd := exec.CommandContext(ctx, "qemu-aarch64",
+		"-cpu", cpu, "-d", "in_asm,exec,nochain", "-D", "/dev/fd/3", guest, only)
 	cmd.Env = append(os.Environ(), "GOMAXPROCS=1", "GOGC=off", "GODEBUG=asyncpreemptoff=1")
 	cmd.Stdout = &names
 	cmd.Stderr = os.Stderr

@@ -104,7 +104,8 @@ func lines(header string, count int, write func(dst []byte, row int) []byte) []b
 
 // upload replaces the network's codes by those of a file.
 func upload(contentType string, file []byte) request {
-	return request{method: http.MethodPut, path: network + "/codes", header: http.Header{"Content-Type": {contentType}}, body: file}
+	header := http.Header{"Content-Type": {contentType}}
+	return request{method: http.MethodPut, path: network + "/codes", header: header, body: file}
 }
 
 // gzipped returns an upload with its body compressed.

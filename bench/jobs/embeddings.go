@@ -40,7 +40,8 @@ func timeStorage(s *session, array []byte) {
 	written := s.syncedWrite("backup", s.download("A backup", get("/v1/backup")))
 	program, err := launch.Build(s.folder)
 	s.check(err)
-	restored := s.time(harness.Pinned(s.ctx, 1, program, "restore", "--store", s.path("restored.db"), s.path("backup")).Run)
+	restore := harness.Pinned(s.ctx, 1, program, "restore", "--store", s.path("restored.db"), s.path("backup"))
+	restored := s.time(restore.Run)
 	s.report("Restore it", restored, "Writing and syncing it", written)
 }
 
@@ -58,6 +59,7 @@ func timeTextFormats(s *session, embeddings [][]byte) {
 	s.start()
 	s.send(put(network, embeddingSettings))
 	array := s.send(upload("application/x-npy", npy("<f4", width, embeddings)))
-	s.report("Load a fifth as `float32`, in memory", s.send(upload("application/x-ndjson", documents)), "As `.npy`", array)
+	asLines := s.send(upload("application/x-ndjson", documents))
+	s.report("Load a fifth as `float32`, in memory", asLines, "As `.npy`", array)
 	s.report("The same as a table of numbers", s.send(upload("text/csv", table)), "As `.npy`", array)
 }

@@ -49,7 +49,8 @@ func (c catalogue) timeLoading(s *session) {
 	s.report("Load a CSV with two more columns", plain, "Without them", bare)
 	s.report("The same, gzipped", s.send(s.gzipped(table)), "Not gzipped", plain)
 	documents := lines("", len(c), func(dst []byte, i int) []byte {
-		return fmt.Appendf(dst, `{"id":%q,"hex":"%x","metadata":{"video":"v%d","price":%d}}`, c.id(i), c[i], c.video(i), c.price(i))
+		return fmt.Appendf(dst, `{"id":%q,"hex":"%x","metadata":{"video":"v%d","price":%d}}`,
+			c.id(i), c[i], c.video(i), c.price(i))
 	})
 	s.report("The same as NDJSON", s.send(upload("application/x-ndjson", documents)), "As CSV", plain)
 }
@@ -65,7 +66,11 @@ func priced(percent, turn int) string {
 	return fmt.Sprintf(`{"price":{"gte":%d,"lt":%d}}`, 3*turn, 3*turn+100*percent)
 }
 
-var export = request{method: http.MethodGet, path: network + "/codes", header: http.Header{"Accept": {"application/x-ndjson"}}}
+var export = request{
+	method: http.MethodGet,
+	path:   network + "/codes",
+	header: http.Header{"Accept": {"application/x-ndjson"}},
+}
 
 func timeFilters(s *session, probes []string) {
 	filtered := func(percent int) func(int) request {

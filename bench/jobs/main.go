@@ -50,7 +50,8 @@ func run(ctx context.Context) error {
 		}
 		table.Row("**"+g.title+"**", "", "", "", "")
 		for i, r := range large {
-			table.Row(r.job, harness.Duration(small[i].ours), harness.Duration(r.ours), r.against, harness.Duration(r.theirs))
+			table.Row(r.job, harness.Duration(small[i].ours), harness.Duration(r.ours),
+				r.against, harness.Duration(r.theirs))
 		}
 	}
 	return nil

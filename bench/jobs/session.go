@@ -132,7 +132,9 @@ func (s *session) report(job string, ours time.Duration, against string, theirs 
 }
 
 // compare reports the medians of two requests, sent in turn so that both meet the same machine.
-func (s *session) compare(turns int, job string, ours func(turn int) request, against string, theirs func(turn int) request) {
+func (s *session) compare(
+	turns int, job string, ours func(turn int) request, against string, theirs func(turn int) request,
+) {
 	var ourTimes, theirTimes []time.Duration
 	for turn := range turns {
 		ourTimes = append(ourTimes, s.send(ours(turn)))

@@ -99,7 +99,8 @@ func timeWords(s *session, words int) {
 	for _, phrases := range []int{5, 100} {
 		s.send(put(recogniser, v.phrases(phrases)))
 		s.report(fmt.Sprintf("A clip, with %d phrases", phrases), s.median(50, clip), "No phrases", plainClip)
-		s.report(fmt.Sprintf("A minute's stream, with %d phrases", phrases), s.median(3, stream), "No phrases", plainStream)
+		streamed := s.median(3, stream)
+		s.report(fmt.Sprintf("A minute's stream, with %d phrases", phrases), streamed, "No phrases", plainStream)
 	}
 	s.send(put(recogniser, `{"phrases":null}`))
 

@@ -27,7 +27,8 @@ func timeWyoming(s *session, minute corpus.Sound) {
 	for range 20 {
 		times = append(times, s.transcribe(events))
 	}
-	s.report("Transcribe 3 s by Wyoming", harness.Quantile(times, 0.5), "By HTTP", s.median(20, always(raw("/recognise", command))))
+	byHTTP := s.median(20, always(raw("/recognise", command)))
+	s.report("Transcribe 3 s by Wyoming", harness.Quantile(times, 0.5), "By HTTP", byHTTP)
 
 	events = transcription(speech)
 	clip := raw("/recognise", speech)

@@ -79,7 +79,8 @@ func fill(ctx context.Context, table harness.Table, store string) (samples []str
 		return nil, err
 	}
 	table.Row("Load, a million at a time", harness.Duration(loading))
-	table.Row("RAM; its peak; the file", fmt.Sprintf("%s; %s; %s", gigabytes(ram), gigabytes(peak), gigabytes(file.Size())))
+	table.Row("RAM; its peak; the file",
+		fmt.Sprintf("%s; %s; %s", gigabytes(ram), gigabytes(peak), gigabytes(file.Size())))
 
 	_, err = server.JSON(ctx, http.MethodPost, network+"/codes", `{"codes":[{"id":"more","hex":"`+samples[0]+`"}]}`)
 	if *count == limits.Codes && (err == nil || !strings.Contains(err.Error(), "413")) {

@@ -42,7 +42,8 @@ func (b bench) smallWrites(ctx context.Context) error {
 			each, end := make([][]time.Duration, clients), time.Now().Add(duration)
 			for client := range clients {
 				group.Go(func() (err error) {
-					each[client], err = repeat(ctx, writeOne(server, network, byte(clients+client)), 0, func() bool { return time.Now().After(end) })
+					done := func() bool { return time.Now().After(end) }
+					each[client], err = repeat(ctx, writeOne(server, network, byte(clients+client)), 0, done)
 					return err
 				})
 			}
@@ -50,7 +51,9 @@ func (b bench) smallWrites(ctx context.Context) error {
 				return err
 			}
 			all := slices.Concat(each...)
-			table.Row(kind.name, fmt.Sprint(clients), fmt.Sprintf("%.0f", float64(len(all))/duration.Seconds()), quantile(all, 0.5), quantile(all, 0.99))
+			rate := float64(len(all)) / duration.Seconds()
+			table.Row(kind.name, fmt.Sprint(clients), fmt.Sprintf("%.0f", rate),
+				quantile(all, 0.5), quantile(all, 0.99))
 		}
 	}
 	return nil
@@ -58,7 +61,9 @@ func (b bench) smallWrites(ctx context.Context) error {
 
 // repeat times a request again and again. With a pace, a request that held up
 // later ones is charged to them too, as it would be to independent clients.
-func repeat(ctx context.Context, request func(context.Context) error, pace time.Duration, done func() bool) (times []time.Duration, err error) {
+func repeat(
+	ctx context.Context, request func(context.Context) error, pace time.Duration, done func() bool,
+) (times []time.Duration, err error) {
 	for !done() {
 		start := time.Now()
 		if err := request(ctx); err != nil {
@@ -85,7 +90,8 @@ type heavyWork struct {
 }
 
 func (b bench) latencies(ctx context.Context) error {
-	table := harness.NewTable(fmt.Sprintf("Requests to a network of 1,000 codes, beside heavy work on one of %d", *codeCount),
+	table := harness.NewTable(
+		fmt.Sprintf("Requests to a network of 1,000 codes, beside heavy work on one of %d", *codeCount),
 		"Store", "Meanwhile", "Recall p50", "Recall p99", "Write p50", "Write p99")
 	for _, kind := range b.stores() {
 		server, _, err := kind.start(ctx)
@@ -104,7 +110,8 @@ func (b bench) latencies(ctx context.Context) error {
 			if err != nil {
 				return fmt.Errorf("%s: %w", work.name, err)
 			}
-			table.Row(kind.name, work.name, quantile(recalls, 0.5), quantile(recalls, 0.99), quantile(writes, 0.5), quantile(writes, 0.99))
+			table.Row(kind.name, work.name,
+				quantile(recalls, 0.5), quantile(recalls, 0.99), quantile(writes, 0.5), quantile(writes, 0.99))
 		}
 	}
 	return nil
@@ -125,7 +132,11 @@ func heavyWorks(ctx context.Context, server *harness.Server) []heavyWork {
 	return []heavyWork{
 		{"nothing", pause, pause},
 		{"a bulk load", pause, func() error { return upload(ctx, server, "POST", network, first) }},
-		{"a compaction", func() error { return upload(ctx, server, "PUT", network, second) }, func() error { return awaitCompaction(ctx, server) }},
+		{
+			"a compaction",
+			func() error { return upload(ctx, server, "PUT", network, second) },
+			func() error { return awaitCompaction(ctx, server) },
+		},
 		{"a batch of 10,000 probes", pause, func() error {
 			_, err := server.JSON(ctx, "POST", network+"/recall/batch", batch)
 			return err
@@ -146,7 +157,9 @@ func awaitCompaction(ctx context.Context, server *harness.Server) error {
 	}
 }
 
-func timeBeside(ctx context.Context, server *harness.Server, work heavyWork, seed byte) (recalls, writes []time.Duration, err error) {
+func timeBeside(
+	ctx context.Context, server *harness.Server, work heavyWork, seed byte,
+) (recalls, writes []time.Duration, err error) {
 	if err := work.prepare(); err != nil {
 		return nil, nil, err
 	}

@@ -126,7 +126,8 @@ func (b bench) copyOnce(ctx context.Context, file []byte) (time.Duration, error)
 		return 0, err
 	}
 	start := time.Now()
-	if _, err := conn.PgConn().CopyFrom(ctx, bytes.NewReader(file), `COPY codes FROM STDIN (FORMAT csv, HEADER)`); err != nil {
+	const statement = `COPY codes FROM STDIN (FORMAT csv, HEADER)`
+	if _, err := conn.PgConn().CopyFrom(ctx, bytes.NewReader(file), statement); err != nil {
 		return 0, err
 	}
 	took := time.Since(start)

@@ -21,7 +21,8 @@ func (s suite) changes(ctx context.Context) error {
 		return err
 	}
 	var examples []trial.Example
-	for _, r := range corpus.Where(recordings, func(r corpus.Recording) bool { return r.Speaker == "s1" && r.Take < 3 }) {
+	isExample := func(r corpus.Recording) bool { return r.Speaker == "s1" && r.Take < 3 }
+	for _, r := range corpus.Where(recordings, isExample) {
 		sound, err := corpus.Read(r.Path)
 		if err != nil {
 			return err
@@ -32,14 +33,16 @@ func (s suite) changes(ctx context.Context) error {
 		return err
 	}
 	r := s.Recogniser()
-	table := harness.NewTable("A stream on 40 words × 3, while the recogniser changes", "Change", "The request", "The stream's longest wait for a word")
+	table := harness.NewTable("A stream on 40 words × 3, while the recogniser changes",
+		"Change", "The request", "The stream's longest wait for a word")
 	for _, c := range []struct {
 		name, method, path string
 		body               []byte
 	}{
 		{"None", http.MethodGet, "", nil},
 		{"A counter-example of 31 minutes", http.MethodPost, "/counter-examples?" + speech.RawQuery, s.talk.Bytes()},
-		{"Then an example", http.MethodPost, "/words/" + examples[0].Word + "/examples?" + speech.RawQuery, examples[0].Sound.Bytes()},
+		{"Then an example", http.MethodPost, "/words/" + examples[0].Word + "/examples?" + speech.RawQuery,
+			examples[0].Sound.Bytes()},
 		{"Then a threshold", http.MethodPut, "", []byte(`{"threshold":0.45}`)},
 	} {
 		var took time.Duration
@@ -58,7 +61,9 @@ func (s suite) changes(ctx context.Context) error {
 }
 
 // longestWait sends a word again as soon as it is answered, from before a change until after it.
-func (s suite) longestWait(ctx context.Context, word corpus.Sound, change func() error) (longest time.Duration, _ error) {
+func (s suite) longestWait(
+	ctx context.Context, word corpus.Sound, change func() error,
+) (longest time.Duration, _ error) {
 	const wordsAfter = 10
 	body, microphone := io.Pipe()
 	answers, ended, changed := make(chan struct{}, 1), make(chan error, 1), make(chan error, 1)

@@ -41,7 +41,8 @@ func run(ctx context.Context) error {
 	return errors.Join(s.speed(ctx), s.changes(ctx))
 }
 
-// wake teaches a phrase by its first few recordings. It returns a scene of the others, each after two seconds of talk and between pauses.
+// wake teaches a phrase by its first few recordings. It returns a scene of the
+// others, each after two seconds of talk and between pauses.
 func (s suite) wake(ctx context.Context, phrase string) (*trial.Scene, error) {
 	recordings, err := corpus.ReadAll("wakewords/" + phrase + "/*")
 	if err != nil {

@@ -25,7 +25,9 @@ const (
 )
 
 func (s suite) speed(ctx context.Context) error {
-	table := harness.NewTable(fmt.Sprintf("One word with five examples, on one core; delay with %d live streams in %v chunks", liveStreams, chunk),
+	title := fmt.Sprintf("One word with five examples, on one core; delay with %d live streams in %v chunks",
+		liveStreams, chunk)
+	table := harness.NewTable(title,
 		"Word", "Seconds of audio a second", "Median delay", "95th percentile", "Words timed")
 	for _, word := range trial.WakePhrases {
 		scene, err := s.wake(ctx, word)

@@ -37,7 +37,8 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer server.Stop()
-	table := harness.NewTable("The default verdict", "Stored", "Copies matched", "Worst draw", "Strangers at a claim of 10%", "1%", "0.1%", "Worst draw at 1%")
+	table := harness.NewTable("The default verdict",
+		"Stored", "Copies matched", "Worst draw", "Strangers at a claim of 10%", "1%", "0.1%", "Worst draw at 1%")
 	for _, r := range rows {
 		cells, err := r.measure(ctx, server)
 		if err != nil {
@@ -69,7 +70,8 @@ func (r row) measure(ctx context.Context, server *harness.Server) ([]string, err
 			}
 			copies = append(copies, share)
 			for i, claim := range claims {
-				share, err := shareMatched(ctx, server, path, set.Strangers, fmt.Sprintf(`,"max_false_match":%v`, claim))
+				options := fmt.Sprintf(`,"max_false_match":%v`, claim)
+				share, err := shareMatched(ctx, server, path, set.Strangers, options)
 				if err != nil {
 					return nil, err
 				}
@@ -87,10 +89,13 @@ func (r row) measure(ctx context.Context, server *harness.Server) ([]string, err
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
 // store makes a network of the set's codes, in place of any of that name.
-func store(ctx context.Context, server *harness.Server, name string, set strangers.Set, draw int) (path string, err error) {
+func store(
+	ctx context.Context, server *harness.Server, name string, set strangers.Set, draw int,
+) (path string, err error) {
 	path = "/v1/networks/" + name
 	_, _ = server.JSON(ctx, http.MethodDelete, path, "") // there is none the first time
-	if _, err := server.JSON(ctx, http.MethodPut, path, fmt.Sprintf(`{"length":%d,"kind":%q}`, len(set.Stored[0]), set.Kind)); err != nil {
+	settings := fmt.Sprintf(`{"length":%d,"kind":%q}`, len(set.Stored[0]), set.Kind)
+	if _, err := server.JSON(ctx, http.MethodPut, path, settings); err != nil {
 		return "", err
 	}
 	var file strings.Builder
@@ -101,7 +106,9 @@ func store(ctx context.Context, server *harness.Server, name string, set strange
 	return path, err
 }
 
-func shareMatched(ctx context.Context, server *harness.Server, path string, probes [][]float64, options string) (float64, error) {
+func shareMatched(
+	ctx context.Context, server *harness.Server, path string, probes [][]float64, options string,
+) (float64, error) {
 	type answer struct {
 		Results []struct {
 			Outcome string `json:"outcome"`
@@ -124,7 +131,8 @@ func shareMatched(ctx context.Context, server *harness.Server, path string, prob
 
 // spell writes a pattern's field: hex if it is all ±1, and otherwise values.
 func spell(values []float64) string {
-	if signs, _, err := (pattern.Spelling{Values: values}).Code(pattern.Shape{Length: len(values), Kind: pattern.Binary}); err == nil {
+	binary := pattern.Shape{Length: len(values), Kind: pattern.Binary}
+	if signs, _, err := (pattern.Spelling{Values: values}).Code(binary); err == nil {
 		return fmt.Sprintf(`"hex":"%s"`, signs.AppendHex(nil, len(values)))
 	}
 	text := []byte(`"values":[`)

@@ -61,8 +61,13 @@ func allRows(rng *rand.Rand) ([]row, error) {
 		{"5,000 of them", vectors(5000)},
 		{"500, against uniform noise", []strangers.Set{noise, noise.Centred()}},
 		{"500 silhouettes, 20% flipped", []strangers.Set{fashion.Silhouettes(rng, 500, 0.2)}},
-		{"500 codes that repeat each bit 8 times, 25% flipped", []strangers.Set{strangers.Repeated(rng, 500, 256, 8, 0.25)}},
-		{"1,000 vectors in 20 and in 200 clusters", []strangers.Set{strangers.Clustered(rng, 1000, 20), strangers.Clustered(rng, 1000, 200)}},
+		{"500 codes that repeat each bit 8 times, 25% flipped", []strangers.Set{
+			strangers.Repeated(rng, 500, 256, 8, 0.25),
+		}},
+		{"1,000 vectors in 20 and in 200 clusters", []strangers.Set{
+			strangers.Clustered(rng, 1000, 20),
+			strangers.Clustered(rng, 1000, 200),
+		}},
 		{"1,000 random codes, 30% flipped", []strangers.Set{strangers.Repeated(rng, 1000, 256, 1, 0.3)}},
 	}, nil
 }

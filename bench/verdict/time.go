@@ -21,8 +21,14 @@ func timeVerdict(ctx context.Context, server *harness.Server) error {
 		name string
 		sets [2]strangers.Set
 	}{
-		{"256 bits", [2]strangers.Set{strangers.Repeated(rng, codes, 256, 1, 0.05), strangers.Repeated(rng, codes, 128, 2, 0.05)}},
-		{"2,048 bits", [2]strangers.Set{strangers.Repeated(rng, codes, 2048, 1, 0.2), strangers.Repeated(rng, codes, 256, 8, 0.2)}},
+		{"256 bits", [2]strangers.Set{
+			strangers.Repeated(rng, codes, 256, 1, 0.05),
+			strangers.Repeated(rng, codes, 128, 2, 0.05),
+		}},
+		{"2,048 bits", [2]strangers.Set{
+			strangers.Repeated(rng, codes, 2048, 1, 0.2),
+			strangers.Repeated(rng, codes, 256, 8, 0.2),
+		}},
 		{"128 values", [2]strangers.Set{strangers.Clustered(rng, codes, 2*codes), strangers.Clustered(rng, codes, 20)}},
 	} {
 		var paths [2]string
@@ -44,7 +50,8 @@ func timeVerdict(ctx context.Context, server *harness.Server) error {
 			}
 		}
 		random, learnt := harness.Quantile(times[0], 0.5), harness.Quantile(times[1], 0.5)
-		table.Row(c.name, harness.Duration(random), harness.Duration(learnt), percent(float64(learnt-random)/float64(random)))
+		extra := float64(learnt-random) / float64(random)
+		table.Row(c.name, harness.Duration(random), harness.Duration(learnt), percent(extra))
 	}
 	return nil
 }

@@ -17,7 +17,8 @@ func (s *suite) errors(ctx context.Context) error {
 		return err
 	}
 	a, b, c, f, g, short := p[0], p[1], p[2], p[3], p[4], p[5]
-	table := harness.NewTable("First candidate wrong", "Protocol", "Clips", "Engram", "Tuned DTW", "Ratio", "Engram rejected")
+	table := harness.NewTable("First candidate wrong",
+		"Protocol", "Clips", "Engram", "Tuned DTW", "Ratio", "Engram rejected")
 	for _, row := range []struct {
 		corpus.Protocol
 		altered, how string
@@ -46,7 +47,8 @@ func (s *suite) errors(ctx context.Context) error {
 			}
 			theirs, ratio = errorRate(wrong, tally.Clips), fmt.Sprintf("%.2f", float64(tally.Wrong)/float64(wrong))
 		}
-		table.Row(row.Name, strconv.Itoa(tally.Clips), errorRate(tally.Wrong, tally.Clips), theirs, ratio, tally.Share(tally.Rejected))
+		table.Row(row.Name, strconv.Itoa(tally.Clips), errorRate(tally.Wrong, tally.Clips),
+			theirs, ratio, tally.Share(tally.Rejected))
 	}
 	return nil
 }

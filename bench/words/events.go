@@ -16,7 +16,8 @@ import (
 
 func (s *suite) events(ctx context.Context) error {
 	const words, vocabularies = 10, 50
-	table := harness.NewTable("Ten random 40-event words of 0.5 s, one example each, 10 ms of jitter", "Length", "Clips", "Recognised", "Shuffled accepted")
+	table := harness.NewTable("Ten random 40-event words of 0.5 s, one example each, 10 ms of jitter",
+		"Length", "Clips", "Recognised", "Shuffled accepted")
 	for _, length := range []float64{0.5, 0.7, 1, 1.4, 2} {
 		var said, shuffled speech.Tally
 		for seed := range uint64(vocabularies) {
@@ -29,7 +30,8 @@ func (s *suite) events(ctx context.Context) error {
 				return err
 			}
 		}
-		table.Row(fmt.Sprint(length, "×"), strconv.Itoa(said.Clips), said.Share(said.Clips-said.Rejected-said.WrongMatches),
+		table.Row(fmt.Sprint(length, "×"), strconv.Itoa(said.Clips),
+			said.Share(said.Clips-said.Rejected-said.WrongMatches),
 			shuffled.Share(shuffled.Clips-shuffled.Rejected))
 	}
 	return s.spokenEvents(ctx)
@@ -41,7 +43,8 @@ func (s *suite) spokenEvents(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	table := harness.NewTable("Speech through /v1/features into an events recogniser", "Protocol", "Clips", "First candidate wrong", "Rejected")
+	table := harness.NewTable("Speech through /v1/features into an events recogniser",
+		"Protocol", "Clips", "First candidate wrong", "Rejected")
 	for _, p := range []corpus.Protocol{protocols[1], protocols[3]} {
 		for _, trial := range p.Trials {
 			for _, recordings := range [][]corpus.Recording{trial.Teach, trial.Test} {

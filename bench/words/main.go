@@ -67,7 +67,9 @@ func python[Out, In any](ctx context.Context, in In, script string, args ...stri
 }
 
 // alter returns copies of recordings that have been changed in one of alter.py's ways.
-func (s *suite) alter(ctx context.Context, how string, recordings []corpus.Recording) (altered []corpus.Recording, err error) {
+func (s *suite) alter(
+	ctx context.Context, how string, recordings []corpus.Recording,
+) (altered []corpus.Recording, err error) {
 	folder, err := os.MkdirTemp(s.scratch, "")
 	if err != nil {
 		return nil, err

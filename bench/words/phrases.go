@@ -32,7 +32,8 @@ func (s *suite) sphinx(ctx context.Context) error {
 	for i, r := range said {
 		wordErrors.WordErrors(r.Word, heard[i])
 	}
-	harness.NewTable("Strings of digits", "Peer", "Word errors").Row("PocketSphinx with a digit grammar", wordErrors.String())
+	table := harness.NewTable("Strings of digits", "Peer", "Word errors")
+	table.Row("PocketSphinx with a digit grammar", wordErrors.String())
 	return nil
 }
 
@@ -44,7 +45,8 @@ func (s *suite) phrases(ctx context.Context) error {
 	}
 	var examples []trial.Example
 	for _, recordings := range [][]corpus.Recording{s.commands, digits} {
-		for _, r := range corpus.Where(recordings, func(r corpus.Recording) bool { return r.Speaker == recordings[0].Speaker && r.Take < 3 }) {
+		isExample := func(r corpus.Recording) bool { return r.Speaker == recordings[0].Speaker && r.Take < 3 }
+		for _, r := range corpus.Where(recordings, isExample) {
 			sound, err := corpus.Read(r.Path)
 			if err != nil {
 				return err
@@ -64,7 +66,8 @@ func (s *suite) phrases(ctx context.Context) error {
 	err = errors.Join(subject.Teach(ctx, examples), subject.Configure(ctx, set, nil))
 	var times []time.Duration
 	for i := 0; i+6 < len(examples) && err == nil; i += 3 {
-		clip := slices.Concat(examples[i].Sound, examples[i+3].Sound, examples[i+6].Sound, corpus.Silence(3))[:len(corpus.Silence(3))]
+		silence := corpus.Silence(3)
+		clip := slices.Concat(examples[i].Sound, examples[i+3].Sound, examples[i+6].Sound, silence)[:len(silence)]
 		began := time.Now()
 		_, _, err = subject.Recognise(ctx, clip)
 		times = append(times, time.Since(began))
@@ -72,7 +75,8 @@ func (s *suite) phrases(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	table := harness.NewTable("A clip of three seconds against 50 words and 20 phrases, one core", "Median", "95th percentile")
+	table := harness.NewTable("A clip of three seconds against 50 words and 20 phrases, one core",
+		"Median", "95th percentile")
 	table.Row(harness.Duration(harness.Quantile(times, 0.5)), harness.Duration(harness.Quantile(times, 0.95)))
 	return nil
 }

@@ -23,16 +23,19 @@ func (s *suite) speed(ctx context.Context) error {
 	isExample := func(r corpus.Recording) bool { return r.Take < 3 }
 	trial := func(keep func(corpus.Recording) bool) corpus.Trial {
 		kept := corpus.Where(clips, keep)
-		return corpus.Trial{Teach: corpus.Where(kept, isExample), Test: corpus.Where(kept, func(r corpus.Recording) bool { return !isExample(r) })}
+		isTest := func(r corpus.Recording) bool { return !isExample(r) }
+		return corpus.Trial{Teach: corpus.Where(kept, isExample), Test: corpus.Where(kept, isTest)}
 	}
 	for _, who := range speakers {
-		small.Trials = append(small.Trials, trial(func(r corpus.Recording) bool { return r.Speaker == who && r.Word <= words[9] }))
+		inFirstTen := func(r corpus.Recording) bool { return r.Speaker == who && r.Word <= words[9] }
+		small.Trials = append(small.Trials, trial(inFirstTen))
 		usual.Trials = append(usual.Trials, trial(func(r corpus.Recording) bool { return r.Speaker == who }))
 	}
 	large.Trials = []corpus.Trial{trial(func(corpus.Recording) bool { return true })}
 	large.Trials[0].Test = deal(large.Trials[0].Test, 0, 5)
 
-	table := harness.NewTable("A one-second WAV clip, one core, median", "Words × examples", "Engram, through HTTP", "Tuned DTW, in process", "Ratio")
+	table := harness.NewTable("A one-second WAV clip, one core, median",
+		"Words × examples", "Engram, through HTTP", "Tuned DTW, in process", "Ratio")
 	for _, p := range []corpus.Protocol{small, usual, large} {
 		tally, err := speech.Run(ctx, s.server, p, "")
 		if err != nil {
@@ -42,10 +45,12 @@ func (s *suite) speed(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		ours, theirs := harness.Quantile(tally.Times, 0.5), time.Duration(harness.Quantile(seconds, 0.5)*float64(time.Second))
+		ours := harness.Quantile(tally.Times, 0.5)
+		theirs := time.Duration(harness.Quantile(seconds, 0.5) * float64(time.Second))
 		taught := p.Trials[0].Teach
 		n := len(corpus.Distinct(taught, word))
-		table.Row(fmt.Sprint(n, " × ", len(taught)/n), harness.Duration(ours), harness.Duration(theirs), fmt.Sprintf("%.1fx", float64(theirs)/float64(ours)))
+		ratio := fmt.Sprintf("%.1fx", float64(theirs)/float64(ours))
+		table.Row(fmt.Sprint(n, " × ", len(taught)/n), harness.Duration(ours), harness.Duration(theirs), ratio)
 	}
 	return s.teaching(ctx, clips)
 }

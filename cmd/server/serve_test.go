@@ -43,7 +43,8 @@ func TestUnsafeFlagsAreRefused(t *testing.T) {
 		"--api-key k --read-key k":                 "must differ",
 		"--tls-cert c --memory-budget 1GiB":        "go together",
 	} {
-		if err := parseServe(t, flags).check(); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
+		err := parseServe(t, flags).check()
+		if (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want %q", flags, err, want)
 		}
 	}
@@ -83,7 +84,8 @@ func TestARequestUnderWayOutlivesTheSignal(t *testing.T) {
 	stopped := make(chan error)
 	go func() { stopped <- serveUntil(running, listener, api, slog.New(slog.DiscardHandler)) }()
 
-	check := healthcheckCommand{Address: addressFlags{Listen: listener.Addr().String(), TLSCert: command.Address.TLSCert}}
+	address := addressFlags{Listen: listener.Addr().String(), TLSCert: command.Address.TLSCert}
+	check := healthcheckCommand{Address: address}
 	if err := check.Run(t.Context()); err != nil {
 		t.Errorf("health check: %v", err)
 	}

@@ -46,7 +46,6 @@ func TestBadRulesAreNamedAndChangeNothing(t *testing.T) {
 	s.do("PUT", gesturesPath+"/words/one", `{"threshold":0.6,"metadata":{"n":1}}`).want(http.StatusOK)
 	before := s.do("GET", gesturesPath, "").body
 	for settings, cause := range map[string]string{
-		`"phrases":{"p":[{"words":["one"]},{"words":["three"]}]}`:           `"p", step 2: the word "three" has not been taught`,
 		`"phrases":{"p":[{"words":[""]}]}`:                                  "step 1",
 		`"phrases":{"p":[{"words":[]}]}`:                                    "at least one",
 		`"phrases":{"p":[null]}`:                                            "at least one",
@@ -60,12 +59,14 @@ func TestBadRulesAreNamedAndChangeNothing(t *testing.T) {
 		`"phrases":{"p":[{"words":["one"],"most":2}]}`:                      "most",
 		`"phrases":{"p":[{"words":"one"}]}`:                                 "words",
 		`"phrases":["call one"]`:                                            "phrases",
-		`"wake":{"words":["hello"]}`:                                        `wake: the word "hello" has not been taught`,
 		`"phrases":{"p":[{"words":["one"]},{"words":["hey"]}]}`:             "starts a new utterance",
 		`"wake":{}`:                            "null clears",
 		`"wake":"hey"`:                         "wake",
 		`"wake":{"words":["hey"],"seconds":0}`: "seconds",
 		`"wake":{"words":["hey"],"second":3}`:  "second",
+
+		`"phrases":{"p":[{"words":["one"]},{"words":["three"]}]}`: `"p", step 2: the word "three" has not been taught`,
+		`"wake":{"words":["hello"]}`:                              `wake: the word "hello" has not been taught`,
 	} {
 		s.do("PUT", gesturesPath, `{"threshold":0.9,`+settings+`}`).wantProblem(http.StatusBadRequest, cause)
 	}

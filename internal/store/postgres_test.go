@@ -52,7 +52,8 @@ func TestAConnectionThatCannotWriteIsDropped(t *testing.T) {
 	putCodes(t, openAt(t, url), 0, 1, 1)
 	setReadOnly := func(value string) {
 		runSQL(t, url+"&default_transaction_read_only=off", `DO $$ BEGIN
-			EXECUTE format('ALTER DATABASE %I SET default_transaction_read_only = `+value+`', current_database()); END $$`)
+			EXECUTE format('ALTER DATABASE %I SET default_transaction_read_only = `+value+`', current_database());
+			END $$`)
 	}
 	setReadOnly("on")
 	s := openAt(t, url)

@@ -21,7 +21,8 @@ func TestATablesMetadataIsNormal(t *testing.T) {
 		names := rapid.SliceOfNDistinct(text, 1, 6, rapid.ID).Draw(t, "names")
 		cells := rapid.SliceOfN(text, len(names), len(names)).Draw(t, "cells")
 		var file bytes.Buffer
-		err := csv.NewWriter(&file).WriteAll([][]string{append([]string{"hex"}, names...), append([]string{"f0"}, cells...)})
+		records := [][]string{append([]string{"hex"}, names...), append([]string{"f0"}, cells...)}
+		err := csv.NewWriter(&file).WriteAll(records)
 		if err != nil {
 			t.Fatal(err)
 		}

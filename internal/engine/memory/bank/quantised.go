@@ -66,7 +66,8 @@ func quantise(values *valueRows, l layout) quantised {
 		if l.packed {
 			block, i := l.locate(position)
 			r := roundAcross(levels, unit, q.axis, maxLevel, levelBias)
-			q.blocks[block].Set(i, levels, [...]float32{float32(r.step), float32(r.along), float32(r.lost), float32(r.norm + r.lost)})
+			terms := [...]float32{float32(r.step), float32(r.along), float32(r.lost), float32(r.norm + r.lost)}
+			q.blocks[block].Set(i, levels, terms)
 		}
 	}
 	return q
