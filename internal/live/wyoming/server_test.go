@@ -23,6 +23,7 @@ import (
 	"github.com/engram/engram/internal/handlers"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/metrics"
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/store"
 	"github.com/engram/engram/internal/testenv"
 )
@@ -35,6 +36,7 @@ type service struct {
 	t       *testing.T
 	api     *handlers.Server
 	address string
+	memory  *ram.Account // of the Wyoming server alone
 	stop    context.CancelFunc
 }
 
@@ -56,8 +58,9 @@ func newService(t *testing.T, patience time.Duration) *service {
 	if err != nil {
 		t.Fatal(err)
 	}
+	memory := ram.NewAccount(1 << 30)
 	server := Server{
-		Store: stored, Streams: api.Streams(), Logger: logger, Version: "1", Patience: patience,
+		Store: stored, Streams: api.Streams(), Memory: memory, Logger: logger, Version: "1", Patience: patience,
 		Recognisers: []string{"absent", "home", "gestures", "radio"}, Languages: []string{"cy", "en"},
 	}
 	ctx, stop := context.WithCancel(t.Context())
@@ -71,7 +74,7 @@ func newService(t *testing.T, patience time.Duration) *service {
 		stored.Close()
 	})
 
-	s := &service{t: t, api: api, address: listener.Addr().String(), stop: stop}
+	s := &service{t: t, api: api, address: listener.Addr().String(), memory: memory, stop: stop}
 	s.call("PUT", "gestures", `{"channels":4}`)
 	for recogniser, word := range map[string]string{"home": "lights", "radio": "music"} {
 		s.call("PUT", recogniser, `{}`)
@@ -241,6 +244,27 @@ func TestASatelliteListensForEverythingOnOneConnection(t *testing.T) {
 	c.stream(said(t, "lights-1"), 0)
 	c.send("audio-stop", `{"timestamp": null}`)
 	c.want("not-detected", `"turn":2`)
+}
+
+func TestAConnectionHoldsNoMemoryBetweenItsStreams(t *testing.T) {
+	s := newService(t, time.Minute)
+	c := s.connect()
+	wantNoneHeld := func(after string) {
+		t.Helper()
+		c.send("ping", `{}`)
+		c.want("pong")
+		if held := s.memory.Held(); held != 0 {
+			t.Errorf("%d bytes are held after %s", held, after)
+		}
+	}
+	c.wantTranscript(`{}`, said(t, "music-1"), `"music"`)
+	wantNoneHeld("a transcription")
+
+	c.send("detect", `{}`)
+	c.stream(said(t, "untaught"), 0)
+	c.send("audio-stop", "")
+	c.want("not-detected")
+	wantNoneHeld("a stream")
 }
 
 func TestAudioStopDecidesTheLastWordInAnyFormat(t *testing.T) {

@@ -140,6 +140,9 @@ func (s *session) control(ctx context.Context) (err error) {
 // listen spots words in a run of chunks of one format. It needs no audio-start,
 // which satellites do not send.
 func (s *session) listen(ctx context.Context) error {
+	// A connection may last for months, so each run gives back what it reserved.
+	ctx, release := ram.Temporary(ctx)
+	defer release()
 	raw, err := s.chunk.raw()
 	if err != nil {
 		return err

@@ -36,6 +36,9 @@ func (s *session) record(ctx context.Context) error {
 }
 
 func (t *transcription) decode(ctx context.Context, chunks *chunkReader) error {
+	// The decoder's memory is given back here, and that of the samples with the transcript.
+	ctx, release := ram.Temporary(ctx)
+	defer release()
 	raw, err := chunks.format.raw()
 	if err != nil {
 		return err
