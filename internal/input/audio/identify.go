@@ -67,6 +67,13 @@ func nameOf(head []byte, signatures []signature, otherwise string) string {
 	return otherwise
 }
 
+// MediaType returns the type of a recording, such as audio/wav, or "" for raw samples. It goes by
+// the first bytes alone, and reports whether they are of a format that [Open] reads.
+func MediaType(data []byte, raw *Raw) (mediaType string, known bool) {
+	format, err := identify(bufio.NewReaderSize(bytes.NewReader(data), bufferBytes), raw)
+	return format.mediaType, err == nil
+}
+
 // identify tells the format from the first bytes, and leaves r at its start. Data that is
 // described as raw is taken for a file only if it has a signature too long to occur by chance.
 func identify(r *bufio.Reader, raw *Raw) (format, error) {

@@ -111,9 +111,6 @@ func Open(ctx context.Context, r io.Reader, raw *Raw) (*Stream, error) {
 	return s, nil
 }
 
-// MediaType returns the format's media type, such as audio/wav, or "" for raw samples.
-func (s *Stream) MediaType() string { return s.format.mediaType }
-
 // Read fills the start of dst with mono samples at Rate, waiting only until it
 // has some. After the last of them it returns io.EOF.
 func (s *Stream) Read(dst []float32) (int, error) {

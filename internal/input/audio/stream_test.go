@@ -177,8 +177,8 @@ func TestMediaTypes(t *testing.T) {
 		"tone.m4a":      "audio/mp4",
 		"tone.aac":      "audio/aac",
 	} {
-		if s, err := Open(t.Context(), bytes.NewReader(files[name]), nil); err != nil || s.MediaType() != want {
-			t.Errorf("%s is not %s: %v", name, want, err)
+		if got, known := MediaType(files[name], nil); !known || got != want {
+			t.Errorf("%s is %q, want %s", name, got, want)
 		}
 	}
 }

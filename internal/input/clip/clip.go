@@ -86,12 +86,12 @@ func (c Clip) Background(ctx context.Context, s recogniser.Settings) (*recognise
 // MediaType returns the type of a clip that has been decoded. That of raw
 // samples has their encoding, rate and channels as its parameters.
 func (c Clip) MediaType() string {
-	stream, err := c.open()
+	mediaType, isAudio := audio.MediaType(c.Data, c.Raw)
 	switch {
-	case c.isJSON() || err != nil:
+	case c.isJSON() || !isAudio:
 		return "application/json"
-	case stream.MediaType() != "":
-		return stream.MediaType()
+	case mediaType != "":
+		return mediaType
 	}
 	return fmt.Sprintf("application/octet-stream; encoding=%s; rate=%d; channels=%d",
 		c.Raw.Encoding, c.Raw.Rate, max(c.Raw.Channels, 1))
@@ -118,10 +118,6 @@ func (c Clip) isJSON() bool {
 }
 
 func (c Clip) isAudio() bool {
-	_, err := c.open()
-	return err == nil
-}
-
-func (c Clip) open() (*audio.Stream, error) {
-	return audio.Open(context.Background(), bytes.NewReader(c.Data), c.Raw)
+	_, known := audio.MediaType(c.Data, c.Raw)
+	return known
 }
