@@ -40,7 +40,7 @@ func said(t *testing.T, names ...string) string {
 	t.Helper()
 	var samples []float32
 	for _, name := range names {
-		clip := audio.Clip{Samples: make([]float32, audio.Rate)}
+		clip := make([]float32, audio.Rate)
 		var err error
 		if name != "" {
 			clip, err = audio.Decode(t.Context(), []byte(sampleWAV(t, name)), nil, 10)
@@ -48,7 +48,7 @@ func said(t *testing.T, names ...string) string {
 		if err != nil {
 			t.Fatal(err)
 		}
-		samples = append(samples, clip.Samples...)
+		samples = append(samples, clip...)
 	}
 	data, err := binary.Append(nil, binary.LittleEndian, samples)
 	if err != nil {

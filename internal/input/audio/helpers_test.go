@@ -98,11 +98,11 @@ func floats(data []byte) []float32 {
 
 func decode(tb testing.TB, data []byte, raw *Raw) []float32 {
 	tb.Helper()
-	clip, err := Decode(tb.Context(), data, raw, 60)
+	samples, err := Decode(tb.Context(), data, raw, 60)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return clip.Samples
+	return samples
 }
 
 // convert takes channels to mono at Rate.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 )
 
 // The codecs that are read, by the names of their sample entries.
@@ -165,5 +166,28 @@ func listTable(b *boxes, table *mp4.BoxInfo, list *extentList) error {
 			packet++
 		}
 	}
+	return nil
+}
+
+const extentBytes = 16
+
+// extentList gathers the places of packets. It bounds their number, since a few bytes
+// of index can claim any.
+type extentList struct {
+	extents []extent
+	base    int64 // of the file in the input
+	memory  *ram.Part
+}
+
+func (l *extentList) add(offset, size int64) error {
+	if len(l.extents) == limits.MP4Packets {
+		return fault.New(fault.TooLarge, "the MP4 file's index lists more than %d packets", limits.MP4Packets)
+	}
+	if len(l.extents) == cap(l.extents) {
+		if err := l.memory.Resize(3 * extentBytes * int64(len(l.extents))); err != nil {
+			return err
+		}
+	}
+	l.extents = append(l.extents, extent{offset: l.base + offset, size: size})
 	return nil
 }

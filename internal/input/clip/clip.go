@@ -30,14 +30,14 @@ func (c Clip) Utterance(ctx context.Context, s recogniser.Settings) (*recogniser
 		return nil, err
 	}
 	if s.Audio() {
-		sound, err := audio.Decode(ctx, c.Data, c.Raw, limits.ClipSeconds)
+		samples, err := audio.Decode(ctx, c.Data, c.Raw, limits.ClipSeconds)
 		if err != nil {
 			return nil, err
 		}
-		if err := ram.Reserve(ctx, analysisBytes(len(sound.Samples))); err != nil {
+		if err := ram.Reserve(ctx, analysisBytes(len(samples))); err != nil {
 			return nil, err
 		}
-		return recogniser.FromSamples(sound.Samples), nil
+		return recogniser.FromSamples(samples), nil
 	}
 	if err := ram.Reserve(ctx, 2*int64(len(c.Data))+jsonio.DecodedSize(c.Data)); err != nil {
 		return nil, err

@@ -108,13 +108,13 @@ func sample(t *testing.T, name string) []byte {
 // said returns a sample in the usual format, with a second of silence either side.
 func said(t *testing.T, name string) []byte {
 	t.Helper()
-	clip, err := audio.Decode(t.Context(), sample(t, name), nil, 10)
+	samples, err := audio.Decode(t.Context(), sample(t, name), nil, 10)
 	if err != nil {
 		t.Fatal(err)
 	}
 	silence := make([]byte, 2*audio.Rate)
 	var word []byte
-	for _, x := range clip.Samples {
+	for _, x := range samples {
 		word = binary.LittleEndian.AppendUint16(word, uint16(int16(x*30_000)))
 	}
 	return slices.Concat(silence, word, silence)

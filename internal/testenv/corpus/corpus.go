@@ -83,8 +83,7 @@ func Read(path string) (Sound, error) {
 }
 
 func decode(data []byte, raw *audio.Raw) (Sound, error) {
-	clip, err := audio.Decode(context.Background(), data, raw, limits.BackgroundSeconds)
-	return clip.Samples, err
+	return audio.Decode(context.Background(), data, raw, limits.BackgroundSeconds)
 }
 
 // ReadAll decodes the files that match a pattern.

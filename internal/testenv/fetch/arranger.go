@@ -51,11 +51,11 @@ func (a *arranger) decode(name string) []float32 {
 	if a.err != nil {
 		return nil
 	}
-	clip, err := audio.Decode(a.ctx, []byte(content), nil, limits.BackgroundSeconds)
+	samples, err := audio.Decode(a.ctx, []byte(content), nil, limits.BackgroundSeconds)
 	if err != nil {
 		a.err = fmt.Errorf("%s: %w", name, err)
 	}
-	return clip.Samples
+	return samples
 }
 
 // encode writes samples as FLAC, or as Opus at 16 kbit/s, as the name's extension says.
