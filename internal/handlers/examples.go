@@ -30,7 +30,7 @@ func (s *Server) exampleRoutes() []route {
 }
 
 // wordHandler serves the examples of a word, or the counter-examples if that is empty.
-type wordHandler func(r *request, recogniser *store.Recogniser, word string) (response, error)
+type wordHandler func(r *request, stored *store.Recogniser, word string) (response, error)
 
 func (s *Server) withWord(handle wordHandler) handler {
 	return func(r *request) (response, error) {
@@ -47,11 +47,11 @@ func (s *Server) withNoWord(handle wordHandler) handler {
 }
 
 func (s *Server) handleWord(r *request, word string, handle wordHandler) (response, error) {
-	recogniser, err := s.recogniser(r)
+	stored, err := s.recogniser(r)
 	if err != nil {
 		return nil, err
 	}
-	return handle(r, recogniser, word)
+	return handle(r, stored, word)
 }
 
 type examplesTaught struct {
@@ -70,38 +70,38 @@ type warningView struct {
 	Message string `json:"message"`
 }
 
-func (s *Server) teach(r *request, recogniser *store.Recogniser, word string) (response, error) {
+func (s *Server) teach(r *request, stored *store.Recogniser, word string) (response, error) {
 	clips, err := readClips(r, limits.ExamplesAtOnce)
 	if err != nil {
 		return nil, err
 	}
-	comparisons := len(clips) * (len(recogniser.Examples) + len(clips))
+	comparisons := len(clips) * (len(stored.Examples) + len(clips))
 	if err := r.admit(clipsCost(clips, comparisons)); err != nil {
 		return nil, err
 	}
 	room := s.store.Reserve()
 	defer room.Release()
-	examples, err := decodeExamples(r.Context(), recogniser, word, clips, room)
+	examples, err := decodeExamples(r.Context(), stored, word, clips, room)
 	if err != nil {
 		return nil, err
 	}
 	taught := examplesTaught{Word: word}
-	recogniser, taught.Created, err = s.store.Teach(r.Context(), recogniser.Name, examples)
+	stored, taught.Created, err = s.store.Teach(r.Context(), stored.Name, examples)
 	if err != nil {
 		return nil, err
 	}
-	taught.Examples, err = review(r.Context(), recogniser, examples)
+	taught.Examples, err = review(r.Context(), stored, examples)
 	return okOrCreated(taught.Created > 0, taught), err
 }
 
 func decodeExamples(
-	ctx context.Context, recogniser *store.Recogniser, word string, clips []sentClip, room *store.Reservation,
+	ctx context.Context, stored *store.Recogniser, word string, clips []sentClip, room *store.Reservation,
 ) ([]*store.Example, error) {
 	examples := make([]*store.Example, len(clips))
 	var bytes int64
 	for i, c := range clips {
 		var err error
-		examples[i], err = store.NewExample(ctx, recogniser.Settings, word, c.Clip)
+		examples[i], err = store.NewExample(ctx, stored.Settings, word, c.Clip)
 		if err != nil {
 			return nil, c.place(err)
 		}
@@ -117,8 +117,8 @@ func decodeExamples(
 }
 
 // review describes examples that have been taught, with their flaws.
-func review(ctx context.Context, recogniser *store.Recogniser, examples []*store.Example) ([]exampleTaught, error) {
-	vocabulary, err := recogniser.Vocabulary()
+func review(ctx context.Context, stored *store.Recogniser, examples []*store.Example) ([]exampleTaught, error) {
+	vocabulary, err := stored.Vocabulary()
 	if err != nil {
 		return nil, err
 	}
@@ -136,21 +136,21 @@ func review(ctx context.Context, recogniser *store.Recogniser, examples []*store
 	return views, nil
 }
 
-func (s *Server) deleteWord(r *request, recogniser *store.Recogniser, word string) (response, error) {
-	return noContent, s.store.DeleteWord(r.Context(), recogniser.Name, word)
+func (s *Server) deleteWord(r *request, stored *store.Recogniser, word string) (response, error) {
+	return noContent, s.store.DeleteWord(r.Context(), stored.Name, word)
 }
 
 // getExample answers with the clip in a form that teaches the same example again.
-func (s *Server) getExample(r *request, recogniser *store.Recogniser, word string) (response, error) {
-	e, err := recogniser.Example(word, exampleID(r))
+func (s *Server) getExample(r *request, stored *store.Recogniser, word string) (response, error) {
+	e, err := stored.Example(word, exampleID(r))
 	if err != nil {
 		return nil, err
 	}
 	return func(r *request) error { return r.write(http.StatusOK, e.Clip.MediaType(), e.Clip.Data) }, nil
 }
 
-func (s *Server) deleteExample(r *request, recogniser *store.Recogniser, word string) (response, error) {
-	return noContent, s.store.DeleteExample(r.Context(), recogniser.Name, word, exampleID(r))
+func (s *Server) deleteExample(r *request, stored *store.Recogniser, word string) (response, error) {
+	return noContent, s.store.DeleteExample(r.Context(), stored.Name, word, exampleID(r))
 }
 
 // exampleID returns the path's id. A UUID is the same in either case.

@@ -21,13 +21,13 @@ const referencePage = `<!DOCTYPE html>
 <script src="%[1]sdocs/swagger-ui-bundle.js"></script>
 <script>
   const url = new URL("%[1]sopenapi.yaml", location.href).href;
-window.ui = SwaggerUIBundle({
-  url, dom_id: "#swagger-ui", deepLinking: true, validatorUrl: null, defaultModelsExpandDepth: -1,
-});
+  window.ui = SwaggerUIBundle({
+    url, dom_id: "#swagger-ui", deepLinking: true, validatorUrl: null, defaultModelsExpandDepth: -1,
+  });
   // Swagger UI takes NDJSON for JSON, and would send its example as one quoted string.
   const sample = ui.fn.getSampleSchema;
-ui.fn.getSampleSchema = (schema, type, ...rest) =>
-  sample(schema, type === "application/x-ndjson" ? "text/plain" : type, ...rest);
+  ui.fn.getSampleSchema = (schema, type, ...rest) =>
+    sample(schema, type === "application/x-ndjson" ? "text/plain" : type, ...rest);
 </script>
 </html>
 `

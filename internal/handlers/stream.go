@@ -69,7 +69,7 @@ func (s *Server) openStream(r *request) (liveStream, error) {
 	if err != nil {
 		return liveStream{}, err
 	}
-	flushAfter, err := flushAfter(r)
+	flushAfter, err := queryFlushAfter(r)
 	if err != nil {
 		return liveStream{}, err
 	}
@@ -90,8 +90,8 @@ func (s *Server) openStream(r *request) (liveStream, error) {
 	return liveStream{stream, takesAudio, raw}, nil
 }
 
-// flushAfter returns the pause in the input after which a stream decides what it has heard, or 0 for none.
-func flushAfter(r *request) (time.Duration, error) {
+// queryFlushAfter returns the pause in the input after which a stream decides what it has heard, or 0 for none.
+func queryFlushAfter(r *request) (time.Duration, error) {
 	seconds, err := r.queryFloat("flush_after")
 	if err != nil || seconds == nil {
 		return 0, err

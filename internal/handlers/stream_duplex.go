@@ -47,7 +47,7 @@ func (s *Server) streamDuplex(r *request) (response, error) {
 	}), nil
 }
 
-// duplexClient reads a request's body withTimers it writes the response.
+// duplexClient reads a request's body while it writes the response.
 type duplexClient struct {
 	body   io.Reader
 	heard  func() float64 // seconds of input so far
