@@ -70,6 +70,15 @@ func KindOf(err error) Kind {
 	return Internal
 }
 
+// Message returns what the caller may be told of err, unless it is internal.
+func Message(err error) (message string, public bool) {
+	f, ok := errors.AsType[*Error](err)
+	if !ok || f.Kind == Internal {
+		return "", false
+	}
+	return f.Message, true
+}
+
 func (e *Error) Error() string {
 	if e.Cause == nil {
 		return e.Message

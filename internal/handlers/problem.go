@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"errors"
 	"net/http"
 
 	"github.com/engram/engram/internal/fault"
@@ -36,9 +35,9 @@ func statusOf(err error) int { return statuses[fault.KindOf(err)] }
 
 func (r *request) newProblem(err error) problem {
 	status := statusOf(err)
-	detail := "the server failed; its log has the cause under request id " + r.id
-	if f, ok := errors.AsType[*fault.Error](err); ok && f.Kind != fault.Internal {
-		detail = f.Message
+	detail, public := fault.Message(err)
+	if !public {
+		detail = "the server failed; its log has the cause under request id " + r.id
 	}
 	return problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: detail, RequestID: r.id}
 }

@@ -45,9 +45,9 @@ func (s *Server) serve(ctx context.Context, conn net.Conn) {
 	if errors.Is(err, errHungUp) {
 		return
 	}
-	text := "the server failed; its log has the cause"
-	if f, ok := errors.AsType[*fault.Error](err); ok {
-		text = f.Message
+	text, public := fault.Message(err)
+	if !public {
+		text = "the server failed; its log has the cause"
 	}
 	if !errors.Is(err, live.ErrShutdown) {
 		s.Logger.Warn("Wyoming connection ended", "client", conn.RemoteAddr().String(), "error", err.Error())
