@@ -43,11 +43,11 @@ func decodeReplacement(read valuesReader) decoder {
 func (c *codeDeletion) encode(w *record.Writer) {
 	kindDeleteCodes.write(w)
 	w.Text(c.name)
-	writeIDs(w, c.ids)
+	w.Texts(c.ids)
 }
 
 func decodeCodeDeletion(r *record.Reader) (change, error) {
-	return &codeDeletion{name: r.Text(), ids: readIDs(r)}, nil
+	return &codeDeletion{name: r.Text(), ids: r.Texts()}, nil
 }
 
 // savedBytes returns about how much saveCodes writes.

@@ -63,6 +63,5 @@
 // # Acknowledged writes in SQLite
 //
 // After each commit the file's header notes how far the log was acknowledged, so
-// that a lost write-ahead log is noticed. The note adds about 70 µs to a commit
-// (a median of 475 against 408, over 4,000 interleaved writes).
+// that a lost write-ahead log is noticed. The note adds about 70 µs to a commit.
 package store

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/engram/engram/internal/engine/recogniser"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/store/record"
 )
@@ -142,23 +144,51 @@ func readRaw(r *record.Reader) *audio.Raw {
 func (c *exampleDeletion) encode(w *record.Writer) {
 	kindDeleteExamples.write(w)
 	w.Text(c.name)
-	writeIDs(w, c.ids)
+	w.Texts(c.ids)
 }
 
 func decodeExampleDeletion(r *record.Reader) (change, error) {
-	return &exampleDeletion{name: r.Text(), ids: readIDs(r)}, nil
+	return &exampleDeletion{name: r.Text(), ids: r.Texts()}, nil
 }
 
-func writeIDs(w *record.Writer, ids []string) {
-	w.Int(len(ids))
-	for _, id := range ids {
-		w.Text(id)
-	}
+func (c *wordChange) encode(w *record.Writer) {
+	kindWord.write(w)
+	w.Text(c.name)
+	w.Text(c.word)
+	writeThreshold(w, c.rules.Threshold)
+	w.Bytes(c.rules.Metadata)
 }
 
-func readIDs(r *record.Reader) (ids []string) {
-	for count := r.Int(math.MaxInt32); count > 0 && r.Err() == nil; count-- {
-		ids = append(ids, r.Text())
+func decodeWordChange(r *record.Reader) (change, error) {
+	c := &wordChange{name: r.Text(), word: r.Text()}
+	c.rules.Threshold = readThreshold(r)
+	c.rules.Metadata = r.Bytes()
+	return c, nil
+}
+
+func writePhrasesAndWake(w *record.Writer, rules *recogniser.Rules) {
+	w.Int(len(rules.Phrases))
+	for _, name := range rules.Phrases.Names() {
+		w.Text(name)
+		w.Int(len(rules.Phrases[name]))
+		for _, step := range rules.Phrases[name] {
+			w.Texts(step.Words)
+			w.Int(step.Min)
+			w.Int(step.Max)
+		}
 	}
-	return ids
+	w.Texts(rules.Wake.Words)
+	w.Float(rules.Wake.Seconds)
+}
+
+func readPhrasesAndWake(r *record.Reader, rules *recogniser.Rules) {
+	rules.Phrases = phrase.Set{}
+	for phrases := r.Int(math.MaxInt32); phrases > 0 && r.Err() == nil; phrases-- {
+		name := r.Text()
+		for steps := r.Int(math.MaxInt32); steps > 0 && r.Err() == nil; steps-- {
+			step := phrase.Step{Words: r.Texts(), Min: r.Int(math.MaxInt32), Max: r.Int(math.MaxInt32)}
+			rules.Phrases[name] = append(rules.Phrases[name], step)
+		}
+	}
+	rules.Wake = recogniser.Wake{Words: r.Texts(), Seconds: r.Float()}
 }

@@ -3,12 +3,9 @@ package store
 import (
 	"context"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/engram/engram/internal/engine/recogniser"
-	"github.com/engram/engram/internal/engine/recogniser/phrase"
-	"github.com/engram/engram/internal/store/record"
 )
 
 // ruleOverhead is about the RAM that one entry of a recogniser's rules takes, besides its text.
@@ -65,21 +62,6 @@ func (c *wordChange) apply(st *state) error {
 	return nil
 }
 
-func (c *wordChange) encode(w *record.Writer) {
-	kindWord.write(w)
-	w.Text(c.name)
-	w.Text(c.word)
-	writeThreshold(w, c.rules.Threshold)
-	w.Bytes(c.rules.Metadata)
-}
-
-func decodeWordChange(r *record.Reader) (change, error) {
-	c := &wordChange{name: r.Text(), word: r.Text()}
-	c.rules.Threshold = readThreshold(r)
-	c.rules.Metadata = r.Bytes()
-	return c, nil
-}
-
 // wordsOf returns the words that some examples teach.
 func wordsOf(examples []*Example) map[string]bool {
 	words := map[string]bool{}
@@ -111,31 +93,4 @@ func rulesBytes(rules *recogniser.Rules) (bytes int64) {
 		bytes += int64(ruleOverhead + len(text))
 	}
 	return bytes
-}
-
-func writePhrasesAndWake(w *record.Writer, rules *recogniser.Rules) {
-	w.Int(len(rules.Phrases))
-	for _, name := range rules.Phrases.Names() {
-		w.Text(name)
-		w.Int(len(rules.Phrases[name]))
-		for _, step := range rules.Phrases[name] {
-			writeIDs(w, step.Words)
-			w.Int(step.Min)
-			w.Int(step.Max)
-		}
-	}
-	writeIDs(w, rules.Wake.Words)
-	w.Float(rules.Wake.Seconds)
-}
-
-func readPhrasesAndWake(r *record.Reader, rules *recogniser.Rules) {
-	rules.Phrases = phrase.Set{}
-	for phrases := r.Int(math.MaxInt32); phrases > 0 && r.Err() == nil; phrases-- {
-		name := r.Text()
-		for steps := r.Int(math.MaxInt32); steps > 0 && r.Err() == nil; steps-- {
-			step := phrase.Step{Words: readIDs(r), Min: r.Int(math.MaxInt32), Max: r.Int(math.MaxInt32)}
-			rules.Phrases[name] = append(rules.Phrases[name], step)
-		}
-	}
-	rules.Wake = recogniser.Wake{Words: readIDs(r), Seconds: r.Float()}
 }

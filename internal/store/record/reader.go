@@ -98,6 +98,14 @@ func (r *Reader) View() []byte { return r.take(r.Int(math.MaxInt32)) }
 // Text reads text.
 func (r *Reader) Text() string { return string(r.View()) }
 
+// Texts reads a list of texts.
+func (r *Reader) Texts() (texts []string) {
+	for count := r.Int(math.MaxInt32); count > 0 && r.err == nil; count-- {
+		texts = append(texts, r.Text())
+	}
+	return texts
+}
+
 func (r *Reader) straddlingInt() uint64 {
 	var digits []byte
 	for len(digits) < binary.MaxVarintLen64 && r.err == nil {

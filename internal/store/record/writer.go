@@ -62,6 +62,14 @@ func (w *Writer) Text(text string) {
 	w.hold(append(w.pending, text...))
 }
 
+// Texts writes texts after their number.
+func (w *Writer) Texts(texts []string) {
+	w.Int(len(texts))
+	for _, text := range texts {
+		w.Text(text)
+	}
+}
+
 // Flush ends the current chunk, and returns the first error that emit gave.
 func (w *Writer) Flush() error {
 	w.send(w.pending)
