@@ -25,6 +25,7 @@ var scenarios = []func(tab){
 	onAPhone,
 	missingNameOpensNothingAndTakenNameIsRefused,
 	absentServerAndRefusedMicrophoneAreExplained,
+	aPageThatFailedToLoadCanTryAgain,
 
 	lookingUpWhatIsTyped,
 	lookingUpWithOptions,

@@ -102,6 +102,7 @@ func comparingAndSimulating(p tab) {
 	p.waitForRecall("heart")
 	p.checkEmpty("#comparison")
 
+	p.click("#networks-new summary")
 	p.click("#example-codebook")
 	p.wait("#networks-summary", "64 codes of 252 bits")
 	p.wait("#recall-answer .good", "match")

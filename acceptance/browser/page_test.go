@@ -53,7 +53,7 @@ func keyIsAskedForAndNeverShown(p tab) {
 	p.wait("#codes-hint", "read key")
 	p.press("#lookup", heart.Hex+enter)
 	p.wait("#lookup-answer .verdict", "heartmatch")
-	for _, control := range []string{"#example-shapes", "#networks-delete", "#codes-add", "#upload", "#bulk", "#network-duplicates", "#network-settings"} {
+	for _, control := range []string{"#networks-new", "#networks-delete", "#codes-add", "#upload", "#bulk", "#network-duplicates", "#network-settings"} {
 		if p.shows(control, "") {
 			p.t.Errorf("the read key is offered %s", control)
 		}
@@ -185,5 +185,23 @@ func absentServerAndRefusedMicrophoneAreExplained(p tab) {
 		p.click("#notice-close")
 		p.click(button)
 		p.wait("#notice", "cannot be reached")
+	}
+}
+
+func aPageThatFailedToLoadCanTryAgain(p tab) {
+	server := rig.Start(p.t, rig.APIKey)
+	server.Do(p.t, "PUT", "/v1/networks/photos", `{"length":8}`)
+	server.Do(p.t, "POST", "/v1/networks/photos/codes", `{"codes":[{"id":"holiday/2024/IMG_0001.jpg","hex":"0f","metadata":{"by":"Ann"}}]}`)
+	p.resize(360, 740)
+	p.visit(server.URL)
+	p.press("#key-cancel", enter)
+	p.wait("#notice", "Press Key")
+	p.checkInView("#key-change")
+	p.inspect("phone-unloaded")
+	p.click("#unloaded-retry")
+	p.enterKey(rig.APIKey)
+	p.wait("#codes small", "by: Ann")
+	if call[bool](p, `() => { const id = document.querySelector("#codes span"); return id.scrollWidth > id.clientWidth }`) {
+		p.t.Error("the code's id is cut short")
 	}
 }

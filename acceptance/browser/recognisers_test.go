@@ -33,6 +33,7 @@ func sweepsFallIntoStep(p tab) {
 	p.wait("#word-answer .verdict", "fallmatchat 0.")
 	p.inspect("sweeps-coincidence")
 
+	p.click("#recognisers-new summary")
 	p.click("#example-sweeps")
 	p.wait("#word-answer .verdict", "fallmatchat 1.")
 	p.press("#word-model", arrowDown)
@@ -62,8 +63,7 @@ func teachingAndTryingFiles(p tab) {
 	server := rig.Start(p.t, rig.APIKey)
 	p.visit(server.URL + "/#recognisers")
 	p.enterKey(rig.APIKey)
-	p.wait("#recognisers-start", "")
-	p.click("#recognisers aside summary")
+	p.click("#recognisers-create")
 	p.press("#recognisers-form [name=name]", "home"+enter)
 
 	p.press("#word", "<i>music")

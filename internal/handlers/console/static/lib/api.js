@@ -24,6 +24,9 @@ import { Refusal } from "./refusal.js";
  * @param {...string} segments
  */
 export function path(...segments) {
+  // A browser takes these for steps along the path, however they are escaped.
+  const dots = segments.find((name) => name === "." || name === "..");
+  if (dots) throw new Error(`“${dots}” cannot be used as a name here.`);
   return `v1/${segments.map(encodeURIComponent).join("/")}`;
 }
 

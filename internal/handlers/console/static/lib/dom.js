@@ -106,6 +106,14 @@ export function counted(count, noun) {
   return `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/**
+ * Makes a sentence of the server's words, which have no capital and no full stop.
+ * @param {string} words
+ */
+export function sentence(words) {
+  return `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
+}
+
 /** @param {number} share */
 export function percent(share) {
   return `${Math.round(100 * share)}%`;

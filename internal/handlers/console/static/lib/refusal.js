@@ -1,5 +1,6 @@
 // The server's refusals, in the terms of the page.
 
+import { sentence } from "./dom.js";
 import { currentKey } from "./key.js";
 
 /** @type {Record<number, string>} */
@@ -38,6 +39,10 @@ const advice = [
   [/ \(read as JSON; .*\)$/, ""],
   [/: send (WAV.*), or raw samples .*/, ". Use $1. For raw samples, give their encoding under Options"],
   [/^the body is audio, but .*/, "this is audio, but the recogniser takes events. Options can turn one into the other"],
+  [/^the body is JSON, but .*/, "this is not audio. Events need a recogniser that was created with channels"],
+  [/^Content-Encoding is gzip, .*/, "it is named .gz, but is not compressed that way, or is damaged"],
+  [/^the JSON must be an object$/, 'a JSON file must look like {"codes":[{"id":"a","hex":"…"}]}'],
+  [/^probes: a batch has at most .*/, "that is too many to look up at once. Split it into 10,000 lines or fewer"],
   [/, such as rate=16000$/, ". Give it under Options"],
 ];
 
@@ -51,7 +56,7 @@ const spelling = /^(hex|bits|base64|integer|values|float32): /;
 function reword(detail) {
   const advised = advice.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), detail);
   const found = fieldPath.exec(advised);
-  if (!found) return `${advised[0].toUpperCase()}${advised.slice(1)}.`;
+  if (!found) return sentence(advised);
   const [path, name, index, output] = found;
   let subject = subjects[name] ?? `The ${name.replaceAll("_", " ")}`;
   if (name === "probes" && index) subject = `Pattern ${Number(index) + 1}`;

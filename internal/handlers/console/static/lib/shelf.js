@@ -117,13 +117,17 @@ function link(item) {
   return html("li", {}, html("a", properties, html("strong", {}, item.name), html("small", {}, summary(item))));
 }
 
+function hasFailed() {
+  return !state.items && !listing.busy;
+}
+
 /** @param {typeof halves[number]} half */
 function draw(half) {
   const part = (/** @type {string} */ name) => byId(`${half}-${name}`, HTMLElement);
   const shown = half === state.half;
   const items = shown ? state.items : undefined;
   const item = items?.find(({ name }) => name === state.name);
-  byId(half, HTMLElement).hidden = !shown;
+  byId(half, HTMLElement).hidden = !shown || hasFailed();
   part("tab").ariaCurrent = shown ? "page" : null;
   part("list").replaceChildren(...(items ?? []).map(link));
   part("name").textContent = item?.name ?? "";
@@ -149,6 +153,13 @@ async function create(form) {
   return name;
 }
 
+/** @param {typeof halves[number]} half */
+function offerForm(half) {
+  const fold = byId(`${half}-new`, HTMLDetailsElement);
+  fold.open = true;
+  fold.querySelector("input")?.focus();
+}
+
 function remove() {
   if (!confirm(`Delete ${state.name} and everything in it?`)) return;
   const doomed = path(state.half, state.name);
@@ -157,11 +168,12 @@ function remove() {
 
 for (const half of halves) {
   derive(
-    () => [state.items, state.name],
+    () => [state.items, state.name, hasFailed()],
     () => draw(half),
   );
   onControls({
     [`${half}-form`]: () => storeAndOpen(() => create(byId(`${half}-form`, HTMLFormElement))),
+    [`${half}-create`]: () => offerForm(half),
     [`${half}-delete`]: remove,
   });
 }
@@ -169,3 +181,10 @@ derive(
   () => [state.readOnly],
   () => document.body.classList.toggle("read-only", state.readOnly),
 );
+derive(
+  () => [hasFailed()],
+  () => {
+    byId("unloaded", HTMLElement).hidden = !hasFailed();
+  },
+);
+onControls({ "unloaded-retry": route });

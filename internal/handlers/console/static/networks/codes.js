@@ -7,6 +7,7 @@ import { byId, counted, html } from "../lib/dom.js";
 import { fill } from "../lib/fields.js";
 import { save } from "../lib/files.js";
 import { act, Job, onControls } from "../lib/jobs.js";
+import { describeMetadata } from "../lib/metadata.js";
 import { Refusal } from "../lib/refusal.js";
 import { Choice, derive, network, state } from "../lib/state.js";
 import { deleteMany } from "./bulk.js";
@@ -18,6 +19,8 @@ import { picture } from "./picture.js";
 
 const mostCodes = 64;
 const mostCells = 1 << 19;
+/** A longer id does not fit under its picture. */
+const longestCaption = 8;
 
 const conditions = mount("codes-filter", filterControl());
 const search = new Choice(/** @type {Search} */ ({ cursors: [] }));
@@ -91,7 +94,7 @@ derive(
 function describePage() {
   const { id, filter, cursors } = search.value;
   if (state.readOnly) return "The read key may look things up, but not list the codes.";
-  if (!page.value) return "";
+  if (!page.value) return page.busy ? "" : "They could not be loaded. Press Search to try again.";
   const { codes, next_cursor: next } = page.value;
   if (codes.length === 0) return id || filter ? "No code fits that search." : "None here. Add one, or upload a file.";
   const which = next || cursors.length > 0 ? `Page ${cursors.length + 1} of the codes` : counted(codes.length, "code");
@@ -108,21 +111,33 @@ function tile(code, length) {
       chosen.value = code.id;
       adding.value = false;
     });
-  return html("button", { type: "button", title: code.id, onclick }, picture(decode(code, length)), code.id);
+  const caption = html("span", {}, code.id, html("small", {}, describeMetadata(code.metadata)));
+  return html("button", { type: "button", title: code.id, onclick }, picture(decode(code, length)), caption);
 }
 
 derive(
-  () => [page.value, state.readOnly],
+  () => [page.value],
   () => {
     const codes = page.value?.codes ?? [];
     byId("codes", HTMLElement).replaceChildren(...codes.map((code) => tile(code, network()?.length ?? 1)));
-    byId("codes-hint", HTMLElement).textContent = describePage();
+    const hasLongIds = codes.some(({ id }) => id.length > longestCaption);
+    byId("codes", HTMLElement).classList.toggle("rows", hasLongIds);
     byId("codes-previous", HTMLButtonElement).disabled = search.value.cursors.length === 0;
     byId("codes-next", HTMLButtonElement).disabled = !page.value?.next_cursor;
     byId("codes-purge", HTMLElement).hidden = codes.length === 0 || !search.value.filter;
     byId("codes-export", HTMLElement).textContent = search.value.filter ? "Export all found" : "Export all";
     const names = new Set(codes.flatMap(({ metadata = {} }) => Object.keys(metadata)));
     byId("metadata-names", HTMLElement).replaceChildren(...[...names].map((name) => new Option(name)));
+  },
+);
+
+derive(
+  () => [page.value, page.busy, network()?.count, state.readOnly],
+  () => {
+    byId("codes-hint", HTMLElement).textContent = describePage();
+    const { id, filter, cursors } = search.value;
+    const isSearching = Boolean(id || filter) || cursors.length > 0;
+    byId("networks-open", HTMLElement).classList.toggle("bare", network()?.count === 0 && !isSearching);
   },
 );
 

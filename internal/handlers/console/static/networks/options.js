@@ -63,7 +63,7 @@ export function describeScope({ filter = {} }) {
 export function describeRule(options) {
   const { max_false_match: chance, max_shift: shift, dynamics } = options;
   const within = describeBounds(options);
-  const clauses = [within ? `A match lies ${within}` : "A match is nearer than something unrelated is likely to be"];
+  const clauses = [within ? `A match lies ${within}` : "A match is too near to be chance"];
   if (chance !== undefined) clauses.push(`with a false-match chance of at most ${chance}`);
   if (shift) clauses.push(`shifted by up to ${shift}`);
   if (dynamics) clauses.push(`by the model ${dynamics.model ?? "three_layer"}`);

@@ -12,7 +12,7 @@ import { phrasesControl } from "./phrases.js";
 import { wordsControl } from "./picker.js";
 
 const usualWakeSeconds = 5;
-const wakeWords = mount("wake-words", wordsControl("Live, first wait for", "no wake word"));
+const wakeWords = mount("wake-words", wordsControl("Wake word that Listen waits for", "no wake word"));
 const phrases = mount("phrases", phrasesControl());
 const metadata = mount("word-metadata", metadataControl("Metadata, which comes back with the word"));
 const edited = new Choice(/** @type {string | undefined} */ (undefined), () => [state.revision]);

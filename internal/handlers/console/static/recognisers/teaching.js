@@ -5,7 +5,7 @@
 /** @import { Note } from "../lib/dom.js" */
 import { json, path, query } from "../lib/api.js";
 import { mount } from "../lib/controls.js";
-import { byId, messageOf, note, reveal } from "../lib/dom.js";
+import { byId, messageOf, note, reveal, sentence } from "../lib/dom.js";
 import { textIn } from "../lib/fields.js";
 import { onFiles } from "../lib/files.js";
 import { Job } from "../lib/jobs.js";
@@ -25,13 +25,13 @@ const notes = new Choice(/** @type {Note[]} */ ([]), () => [state.revision]);
 
 /** @param {string | undefined} word None for the counter-examples. */
 export function examplesPath(word) {
-  const route = path("recognisers", state.name);
-  return word === undefined ? `${route}/counter-examples` : `${route}/words/${encodeURIComponent(word)}/examples`;
+  const rest = word === undefined ? ["counter-examples"] : ["words", word, "examples"];
+  return path("recognisers", state.name, ...rest);
 }
 
 /** @param {Taught["examples"][number]} example */
 function warningsOf({ warnings }) {
-  return warnings.map(({ message }) => ({ text: message, warning: true }));
+  return warnings.map(({ message }) => ({ text: sentence(message), warning: true }));
 }
 
 /**

@@ -71,10 +71,10 @@ function chip(word, example, number) {
 function row({ word, examples, threshold, metadata }) {
   const name = word === undefined ? "all the counter-examples" : `the word ${word}`;
   const route = word === undefined ? examplesPath(word) : path("recognisers", state.name, "words", word);
-  const item = html("li", {}, html("strong", {}, word ?? "Not a word"));
-  item.append(...examples.map((example, i) => chip(word, example, i + 1)));
+  const chips = html("div", { className: "examples" }, ...examples.map((example, i) => chip(word, example, i + 1)));
   const own = [threshold === undefined ? "" : `needs ${threshold}`, describeMetadata(metadata)];
-  item.append(html("span", { className: "hint" }, own.filter(Boolean).join("; ")));
+  chips.append(html("span", { className: "hint" }, own.filter(Boolean).join("; ")));
+  const item = html("li", {}, html("strong", {}, word ?? "Not a word"), chips);
   if (word !== undefined) {
     item.append(button("Settings", `Settings of ${word}`, () => editWord(word), "quiet for-owner"));
   }
