@@ -59,16 +59,7 @@ func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, key *string
 		return cmp.Or(y.Probes-x.Probes, bank.CompareHits(x.Best, y.Best), cmp.Compare(x.identity, y.identity))
 	})
 	groups = groups[:min(len(groups), given(r.options.TopK, len(groups)))]
-	for _, g := range groups {
-		probe := probes[g.Probe].Rolled(r.codes.Shape().Length, -g.Shift)
-		limit := r.falseMatchLimit(probe, g.Best, defaultMaxFalseMatch)
-		var err error
-		g.FalseMatchProbability, err = r.falseMatchProbability(ctx, r.codesFor(probe), probe, g.Best, len(probes), limit)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return groups, nil
+	return groups, r.setChances(ctx, probes, groups)
 }
 
 // ballot counts the votes of one request.
@@ -130,16 +121,18 @@ func (b *ballot) accepted(ctx context.Context, probe pattern.Probe, found findin
 			end = i
 		}
 	}
-	// The chance of random signs may take a reading of every code. It rises as the
-	// fit worsens, so a bisection finds the first hit that fails.
 	var failed error
-	passing := sort.Search(end-first, func(n int) bool {
-		i := first + n
+	fails := func(i int) bool {
 		chance, err := b.chanceOfSigns(ctx, codes, found.aligned(probe, length, i), found.hits[i], len(b.probes), limit)
 		failed = cmp.Or(failed, err)
 		return failed != nil || chance > limit
-	})
-	return first + passing, cmp.Or(failed, ctx.Err())
+	}
+	// The chance of random signs may take a search of the codes. It rises as the fit
+	// worsens, so all pass if the last does, and otherwise a bisection finds the first to fail.
+	if first < end && fails(end-1) {
+		end = first + sort.Search(end-1-first, func(n int) bool { return fails(first + n) })
+	}
+	return end, cmp.Or(failed, ctx.Err())
 }
 
 func (b *ballot) count(ctx context.Context, voter int, found finding, accepted int) error {
