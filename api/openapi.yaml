@@ -123,6 +123,7 @@ paths:
         - {name: cursor, in: query, description: The `next_cursor` of the page before., schema: {type: string}}
         - {name: limit, in: query, description: It is 100 unless it is given., schema: {type: integer, minimum: 1, maximum: 10000}}
         - {name: filter, in: query, description: "A `Filter` as JSON. The network's default filter does not apply.", schema: {type: string}}
+        - {name: prefix, in: query, description: Only the codes whose ids start with this., schema: {type: string}}
       responses:
         "200":
           description: A page, or the export.

@@ -58,7 +58,13 @@ func lookingAfterCodes(p tab) {
 	p.click("#codes-previous")
 	p.wait("#codes", "h01")
 
-	p.press("#codes-id", "twin"+enter)
+	p.press("#codes-id", "h7"+enter)
+	p.wait("#codes-hint", "10 codes whose id starts with “h7”")
+	if found := p.download("#codes-export", "hashes.ndjson"); strings.Count(found, "\n") != 10 {
+		p.t.Errorf("the export is not of h70 to h79:\n%s", found)
+	}
+
+	p.retype("#codes-id", "twin"+enter)
 	p.wait("#codes [aria-pressed=true]:only-child", "twin")
 	p.checkValues("#code-pattern, #code-metadata input", "9e3779b97f4a7c14", "post", "1790123456789012345")
 	p.click("#code-near")
@@ -77,9 +83,12 @@ func lookingAfterCodes(p tab) {
 	p.press("#code-id", "h00"+tabKey+"fedcba9876543210")
 	p.click("#code-save")
 	p.wait("#notice", "already a code called “h00”")
-	p.retype("#code-id", "new")
+	p.retype("#code-id", "..")
 	p.click("#code-save")
-	p.wait("#codes [aria-pressed=true]:only-child", "new")
+	p.wait("#codes [aria-pressed=true]:only-child", "..")
+	p.wait("#networks-summary", "101 codes")
+	p.confirm("#code-delete")
+	p.wait("#networks-summary", "100 codes")
 }
 
 func editingMetadataAndOutput(p tab) {

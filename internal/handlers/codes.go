@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"encoding/base64"
+	"iter"
 	"maps"
 	"net/http"
 	"slices"
@@ -22,10 +23,11 @@ const defaultPageSize = 100
 func (s *Server) codeRoutes() []route {
 	const codes = networkPath + "/codes"
 	upload := []string{"first_id"}
+	listing := []string{"cursor", "limit", "filter", "prefix"}
 	return []route{
 		{method: http.MethodPost, pattern: codes, query: upload, handle: s.uploadCodes(s.store.UpsertCodes)},
 		{method: http.MethodPut, pattern: codes, query: upload, handle: s.uploadCodes(s.store.ReplaceCodes)},
-		{method: http.MethodGet, pattern: codes, query: []string{"cursor", "limit", "filter"}, handle: s.listCodes},
+		{method: http.MethodGet, pattern: codes, query: listing, handle: s.listCodes},
 		{method: http.MethodPost, pattern: codes + "/delete", handle: s.deleteCodes},
 		{method: http.MethodGet, pattern: codes + "/{id}", handle: s.getCode},
 		{method: http.MethodPatch, pattern: codes + "/{id}", handle: s.patchCode},
@@ -53,12 +55,11 @@ func (s *Server) listCodes(r *request) (response, error) {
 	if err := r.memory.Grow(codes.CursorBytes()); err != nil {
 		return nil, err
 	}
+	listed := codes.StartingWith(r.query.Get("prefix"), string(after))
 	if export {
-		return answerWith(mediaNDJSON, codes.Shape(), func(w *codeWriter) error { return w.export(codes) }), nil
+		return answerWith(mediaNDJSON, codes.Shape(), func(w *codeWriter) error { return w.export(listed) }), nil
 	}
-	return answerWith(mediaJSON, codes.Shape(), func(w *codeWriter) error {
-		return w.page(codes, string(after), size)
-	}), nil
+	return answerWith(mediaJSON, codes.Shape(), func(w *codeWriter) error { return w.page(listed, size) }), nil
 }
 
 // listedCodes returns the network's codes that pass the query's filter, if it has one.
@@ -77,19 +78,20 @@ func (s *Server) listedCodes(r *request) (*bank.Snapshot, error) {
 	return r.where(network.Codes, wanted)
 }
 
-func (w *codeWriter) page(codes *bank.Snapshot, after string, size int) error {
+func (w *codeWriter) page(codes iter.Seq[bank.Code], size int) error {
 	w.raw(`{"codes":[`)
 	listed := 0
 	bytes := 0
+	lastID := ""
 	closing := "]}\n"
-	for code := range codes.After(after) {
+	for code := range codes {
 		if listed == size || bytes > limits.PageBytes || w.err != nil {
-			closing = `],"next_cursor":"` + base64.RawURLEncoding.EncodeToString([]byte(after)) + "\"}\n"
+			closing = `],"next_cursor":"` + base64.RawURLEncoding.EncodeToString([]byte(lastID)) + "\"}\n"
 			break
 		}
 		w.separator(listed)
 		w.code(code)
-		after = code.ID
+		lastID = code.ID
 		listed++
 		bytes += len(code.ID) + 16*len(code.Bits) + 8*len(code.Values) + len(code.Output) + len(code.Metadata)
 	}
@@ -97,8 +99,8 @@ func (w *codeWriter) page(codes *bank.Snapshot, after string, size int) error {
 	return w.err
 }
 
-func (w *codeWriter) export(codes *bank.Snapshot) error {
-	for code := range codes.All() {
+func (w *codeWriter) export(codes iter.Seq[bank.Code]) error {
+	for code := range codes {
 		w.code(code)
 		w.raw("\n")
 		if w.err != nil {

@@ -22,10 +22,16 @@ func pricedCodes(t *testing.T) testNetwork {
 	return n
 }
 
-// listed returns the ids that pass a filter, in pages of one and as an export.
+// listed returns the ids that pass a filter.
 func (n testNetwork) listed(filter string) string {
 	n.t.Helper()
-	path := testNetworkPath + "/codes?filter=" + url.QueryEscape(strings.ReplaceAll(filter, "'", `"`))
+	return n.listedBy(url.Values{"filter": {strings.ReplaceAll(filter, "'", `"`)}})
+}
+
+// listedBy returns the ids that a query lists, in pages of one and as an export.
+func (n testNetwork) listedBy(query url.Values) string {
+	n.t.Helper()
+	path := testNetworkPath + "/codes?" + query.Encode()
 	var paged, exported string
 	for cursor, more := "", true; more; more = cursor != "" {
 		page := decode[codePage](n.do("GET", path+"&limit=1&cursor="+cursor, "").want(http.StatusOK))
@@ -39,9 +45,26 @@ func (n testNetwork) listed(filter string) string {
 		exported += code.ID
 	}
 	if paged != exported {
-		n.t.Errorf("%s: pages have %s, and the export %s", filter, paged, exported)
+		n.t.Errorf("%s: pages have %s, and the export %s", query, paged, exported)
 	}
 	return paged
+}
+
+func TestAPrefixListsTheIDsThatStartWithIt(t *testing.T) {
+	n := newTestNetwork(t, `{'length':8}`)
+	n.do("PUT", testNetworkPath+"/codes", "id,hex,year\na,b4,1\nb,b5,1\nb/1,b6,2\nb/é,b7,1\nc,b8,1\n", asCSV).
+		want(http.StatusOK)
+	n.addCodes(`{'id':'b/0','hex':'b9'}`)
+	for prefix, want := range map[string]string{
+		"": "abb/0b/1b/éc", "b": "bb/0b/1b/é", "b/": "b/0b/1b/é", "b/é": "b/é", "B": "", "bb": "", "d": "",
+	} {
+		if got := n.listedBy(url.Values{"prefix": {prefix}}); got != want {
+			t.Errorf("the prefix %q lists %q, want %q", prefix, got, want)
+		}
+	}
+	if got := n.listedBy(url.Values{"prefix": {"b/"}, "filter": {`{"year":1}`}}); got != "b/é" {
+		t.Errorf("a prefix and a filter list %q", got)
+	}
 }
 
 func TestFiltersSelectWhatIsListedRecalledAndDeleted(t *testing.T) {

@@ -107,8 +107,8 @@ func (w *write) removeAll(of *segment) {
 	var hashes []uint64
 	for which := range w.before.parts {
 		old := &w.before.parts[which]
-		from := max(0, of.after(old.ids.text(0))-1)
-		to := of.after(old.ids.text(old.count - 1))
+		from := of.rank(old.ids.text(0))
+		to := min(of.rank(old.ids.text(old.count-1))+1, of.count)
 		if from < to && hashes == nil {
 			hashes = of.hashes()
 		}

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
@@ -31,8 +32,13 @@ func (m *model) check(tb testing.TB) {
 		if _, ok := s.Get(c.ID + "?"); ok {
 			tb.Fatalf("Get finds %q", c.ID+"?")
 		}
-		if got := len(slices.Collect(s.After(c.ID))); got != len(want)-i-1 {
+		if got := len(slices.Collect(s.StartingWith("", c.ID))); got != len(want)-i-1 {
 			tb.Fatalf("%d codes follow code %d of %d", got, i, len(want))
+		}
+		prefix := c.ID[:1+i%len(c.ID)]
+		starting := slices.DeleteFunc(slices.Clone(want), func(c Code) bool { return !strings.HasPrefix(c.ID, prefix) })
+		if got := slices.Collect(s.StartingWith(prefix, "")); !reflect.DeepEqual(got, starting) {
+			tb.Fatalf("%d codes start with %q, want %d", len(got), prefix, len(starting))
 		}
 	}
 	if batch := batchOf(tb, m.shape, want); s.TextBytes() != batch.TextBytes() || s.LiveBytes() != batch.Bytes() {

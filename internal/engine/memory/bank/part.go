@@ -121,14 +121,14 @@ func (c *cursor) read(code *Code) {
 	code.Bits = record(c.rows, words, c.position%64)
 }
 
-// inOrder yields the parts' codes whose ids are greater than after, in order
-// of id. Each lasts until the next.
-func inOrder(parts []part, after string) iter.Seq[*Code] {
+// inOrder yields the parts' codes in order of id, leaving out those before
+// first. Each lasts until the next.
+func inOrder(parts []part, first string) iter.Seq[*Code] {
 	byID := func(a, b *cursor) int { return strings.Compare(a.id, b.id) }
 	return func(yield func(*Code) bool) {
 		var queue []*cursor
 		for i := range parts {
-			if c := (&cursor{part: &parts[i]}); c.seek(parts[i].after(after)) {
+			if c := (&cursor{part: &parts[i]}); c.seek(parts[i].rank(first)) {
 				queue = append(queue, c)
 			}
 		}

@@ -170,9 +170,9 @@ func (s *segment) columns(block int) int {
 
 func (s *segment) planesOf(at strip) planes { return s.planes[at.block].crop(at.from, at.to) }
 
-// after returns the first position whose id is greater than id.
-func (s *segment) after(id string) int {
-	return sort.Search(s.count, func(i int) bool { return s.ids.text(i) > id })
+// rank returns the number of the segment's ids that come before id.
+func (s *segment) rank(id string) int {
+	return sort.Search(s.count, func(i int) bool { return s.ids.text(i) >= id })
 }
 
 // hashes returns the hashID of each id.
@@ -186,8 +186,8 @@ func (s *segment) hashes() []uint64 {
 
 // find returns the position of an id. The Bloom filter is quicker to say that there is none.
 func (s *segment) find(id string) (position int, ok bool) {
-	position = s.after(id) - 1
-	return position, position >= 0 && s.ids.text(position) == id
+	position = s.rank(id)
+	return position, position < s.count && s.ids.text(position) == id
 }
 
 // code returns one code. A cursor is quicker for many.

@@ -2,6 +2,7 @@ package bank
 
 import (
 	"iter"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -100,7 +101,7 @@ func (s *Snapshot) Get(id string) (Code, bool) {
 }
 
 // All yields the codes in byte order of their ids.
-func (s *Snapshot) All() iter.Seq[Code] { return s.After("") }
+func (s *Snapshot) All() iter.Seq[Code] { return s.StartingWith("", "") }
 
 // IDs returns the codes' ids, in no order.
 func (s *Snapshot) IDs() []string {
@@ -123,11 +124,12 @@ func (s *Snapshot) CursorBytes() int64 {
 	return int64(len(s.parts) * 64 * patternBytes(s.shape))
 }
 
-// After is All from the first id that is greater than id.
-func (s *Snapshot) After(id string) iter.Seq[Code] {
+// StartingWith is All for the ids that start with prefix and are greater than after.
+func (s *Snapshot) StartingWith(prefix, after string) iter.Seq[Code] {
+	successor := after + "\x00"
 	return func(yield func(Code) bool) {
-		for c := range inOrder(s.parts, id) {
-			if !yield(*c) {
+		for c := range inOrder(s.parts, max(prefix, successor)) {
+			if !strings.HasPrefix(c.ID, prefix) || !yield(*c) {
 				return
 			}
 		}

@@ -8,14 +8,13 @@ import { fill } from "../lib/fields.js";
 import { save } from "../lib/files.js";
 import { act, Job, onControls } from "../lib/jobs.js";
 import { describeMetadata } from "../lib/metadata.js";
-import { Refusal } from "../lib/refusal.js";
 import { Choice, derive, network, state } from "../lib/state.js";
 import { deleteMany } from "./bulk.js";
 import { describeFilter, filterControl } from "./filter.js";
 import { decode } from "./pattern.js";
 import { picture } from "./picture.js";
 
-/** @typedef {{id?: string, filter?: Filter, cursors: string[]}} Search The cursors lead to the page that is shown. */
+/** @typedef {{prefix?: string, filter?: Filter, cursors: string[]}} Search The cursors lead to the page that is shown. */
 
 const mostCodes = 64;
 const mostCells = 1 << 19;
@@ -39,18 +38,19 @@ export function chosenCode() {
 }
 
 /**
- * Shows one code alone.
- * @param {string} id
+ * Shows the codes whose ids start with some text. If that is a whole id, its code comes first.
+ * @param {string} prefix
  */
-export function findCode(id) {
-  fill({ "codes-id": id });
+export function findCodes(prefix) {
+  fill({ "codes-id": prefix });
   conditions.write(undefined);
-  search.value = { id, cursors: [] };
+  search.value = { prefix, cursors: [] };
 }
 
 /** @param {{limit?: number, cursor?: string}} [paging] */
 function searchPath(paging) {
-  return path("networks", state.name, "codes") + query({ filter: JSON.stringify(search.value.filter), ...paging });
+  const { prefix, filter } = search.value;
+  return path("networks", state.name, "codes") + query({ prefix, filter: JSON.stringify(filter), ...paging });
 }
 
 /**
@@ -58,29 +58,21 @@ function searchPath(paging) {
  * @param {AbortSignal} signal
  * @returns {Promise<CodePage>}
  */
-async function fetchPage(target, signal) {
-  const { id, cursors } = search.value;
-  if (!id) {
-    const limit = Math.min(mostCodes, Math.floor(mostCells / target.length));
-    return json({ method: "GET", path: searchPath({ limit, cursor: cursors.at(-1) }), quiet: true, signal });
-  }
-  const code = await fetchCode(target, id, signal);
-  return { codes: code ? [code] : [] };
+function fetchPage(target, signal) {
+  const limit = Math.min(mostCodes, Math.floor(mostCells / target.length));
+  return json({ method: "GET", path: searchPath({ limit, cursor: search.value.cursors.at(-1) }), quiet: true, signal });
 }
 
 /**
  * @param {Network} target
  * @param {string} id
  * @param {AbortSignal} signal
- * @returns {Promise<Code | undefined>}
  */
-export async function fetchCode(target, id, signal) {
-  try {
-    return await json({ method: "GET", path: path("networks", target.name, "codes", id), quiet: true, signal });
-  } catch (error) {
-    if (error instanceof Refusal && error.status === 404) return undefined;
-    throw error;
-  }
+export async function hasCode(target, id, signal) {
+  const route = path("networks", target.name, "codes") + query({ prefix: id, limit: 1 });
+  /** @type {CodePage} */
+  const { codes } = await json({ method: "GET", path: route, quiet: true, signal });
+  return codes.at(0)?.id === id;
 }
 
 derive(
@@ -92,12 +84,14 @@ derive(
 );
 
 function describePage() {
-  const { id, filter, cursors } = search.value;
+  const { prefix, filter, cursors } = search.value;
   if (state.readOnly) return "The read key may look things up, but not list the codes.";
   if (!page.value) return page.busy ? "" : "They could not be loaded. Press Search to try again.";
   const { codes, next_cursor: next } = page.value;
-  if (codes.length === 0) return id || filter ? "No code fits that search." : "None here. Add one, or upload a file.";
+  if (codes.length === 0 && (prefix || filter)) return "No code fits that search.";
+  if (codes.length === 0) return "None here. Add one, or upload a file.";
   const which = next || cursors.length > 0 ? `Page ${cursors.length + 1} of the codes` : counted(codes.length, "code");
+  if (prefix) return `${which} whose id starts with “${prefix}”.`;
   return `${which}${filter ? ` where ${describeFilter(filter)}` : ""}.`;
 }
 
@@ -124,8 +118,9 @@ derive(
     byId("codes", HTMLElement).classList.toggle("rows", hasLongIds);
     byId("codes-previous", HTMLButtonElement).disabled = search.value.cursors.length === 0;
     byId("codes-next", HTMLButtonElement).disabled = !page.value?.next_cursor;
-    byId("codes-purge", HTMLElement).hidden = codes.length === 0 || !search.value.filter;
-    byId("codes-export", HTMLElement).textContent = search.value.filter ? "Export all found" : "Export all";
+    const { prefix, filter } = search.value;
+    byId("codes-purge", HTMLElement).hidden = codes.length === 0 || !filter;
+    byId("codes-export", HTMLElement).textContent = prefix || filter ? "Export all found" : "Export all";
     const names = new Set(codes.flatMap(({ metadata = {} }) => Object.keys(metadata)));
     byId("metadata-names", HTMLElement).replaceChildren(...[...names].map((name) => new Option(name)));
   },
@@ -135,8 +130,8 @@ derive(
   () => [page.value, page.busy, network()?.count, state.readOnly],
   () => {
     byId("codes-hint", HTMLElement).textContent = describePage();
-    const { id, filter, cursors } = search.value;
-    const isSearching = Boolean(id || filter) || cursors.length > 0;
+    const { prefix, filter, cursors } = search.value;
+    const isSearching = Boolean(prefix || filter) || cursors.length > 0;
     byId("networks-open", HTMLElement).classList.toggle("bare", network()?.count === 0 && !isSearching);
   },
 );
@@ -178,8 +173,8 @@ byId("codes-filter", HTMLElement).addEventListener("focusin", () => fill({ "code
 
 onControls({
   "codes-search": () => {
-    const id = byId("codes-id", HTMLInputElement).value;
-    if (id) findCode(id);
+    const prefix = byId("codes-id", HTMLInputElement).value;
+    if (prefix) findCodes(prefix);
     else search.value = { filter: conditions.read(), cursors: [] };
   },
   "codes-previous": () => turnPage((cursors) => cursors.slice(0, -1)),

@@ -6,9 +6,10 @@ import { byId } from "../lib/dom.js";
 import { fill, textIn } from "../lib/fields.js";
 import { onControls } from "../lib/jobs.js";
 import { metadataControl } from "../lib/metadata.js";
-import { change, confirmAndDelete } from "../lib/shelf.js";
-import { derive, network, state } from "../lib/state.js";
-import { adding, chosenCode, fetchCode, findCode } from "./codes.js";
+import { change } from "../lib/shelf.js";
+import { derive, network } from "../lib/state.js";
+import { deleteMany } from "./bulk.js";
+import { adding, chosenCode, findCodes, hasCode } from "./codes.js";
 import { lookUpStored } from "./lookup.js";
 import { spell } from "./pattern.js";
 import { guessSpelling, readPattern, spellings } from "./reading.js";
@@ -49,18 +50,19 @@ async function saveCode(signal) {
   const id = old?.id ?? (textIn("code-id") || undefined);
   const output = textIn("code-output") ? readPattern(textIn("code-output"), textIn("code-output-spelling")) : undefined;
   const codes = [{ id, ...pattern, output, metadata: metadata.read() }];
-  if (!old && id && (await fetchCode(target, id, signal))) {
+  if (!old && id && (await hasCode(target, id, signal))) {
     throw new Error(`There is already a code called “${id}”. Find it to edit it, or choose another id.`);
   }
   /** @type {{ids: string[]}} */
   const { ids } = await json({ method: "POST", path: path("networks", target.name, "codes"), json: { codes } });
-  if (!old && network()?.name === target.name) findCode(ids[0]);
+  if (!old && network()?.name === target.name) findCodes(ids[0]);
   return `Saved ${ids[0]}.`;
 }
 
 function deleteChosen() {
   const code = chosenCode();
-  if (code) confirmAndDelete(`the code ${code.id}`, path("networks", state.name, "codes", code.id));
+  // The id goes in the body, since a browser cannot put one such as “..” in a path.
+  if (code && confirm(`Delete the code ${code.id}?`)) deleteMany({ ids: [code.id] });
 }
 
 onControls({
