@@ -130,13 +130,7 @@ func (u unit) count(tally Mem, at Register, vectors int) [][]VecVirtual {
 	MOVQ(tally.Offset(tallyGroups), groups)
 
 	Label("group")
-	next := 0
-	carries := u.adderTree(lower, func() Mem {
-		offset := GP64()
-		MOVWLZX(Mem{Base: offsets, Disp: 2 * next}, offset.As32())
-		next++
-		return Mem{Base: tile, Index: offset, Scale: 1}
-	})
+	carries := u.adderTree(lower, listedPlanes(tile, offsets))
 	for i, carry := range carries {
 		for _, bit := range counts[i][screenGroupDepth : countDepth-1] {
 			carry = u.halfAdd(bit, carry)
@@ -147,6 +141,24 @@ func (u unit) count(tally Mem, at Register, vectors int) [][]VecVirtual {
 	DECQ(groups)
 	JNZ(LabelRef("group"))
 	return counts
+}
+
+// listedPlanes returns a function that emits the address of each next plane of a group.
+// It loads four offsets at once, since the planes themselves need all the load ports.
+func listedPlanes(tile, offsets Register) func() Mem {
+	four := GP64()
+	next := 0
+	return func() Mem {
+		if next%4 == 0 {
+			MOVQ(Mem{Base: offsets, Disp: 2 * next}, four)
+		} else {
+			SHRQ(U8(16), four)
+		}
+		next++
+		offset := GP64()
+		MOVWLZX(four.As16(), offset.As32())
+		return Mem{Base: tile, Index: offset, Scale: 1}
+	}
 }
 
 // total adds twice the counts to a tally's totals, and returns the codes that
