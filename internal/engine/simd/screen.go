@@ -128,14 +128,24 @@ func (s *Screen) Run(src, start Planes, found func(probe, column int, totals Pla
 	if src.width != start.width || start.count > s.depth || (src.count+tilePlanes-1)/tilePlanes != len(s.passes) {
 		panic("simd: a Screen run on unfit sizes")
 	}
+	s.start.Fill(0)
+	var next, numbers Planes
+	next.setToTile(&src, 0, 0)
 	for column := 0; column < src.Columns(); column += ScreenColumns {
-		columns := min(ScreenColumns, src.Columns()-column)
-		s.start.Set(start.Crop(column, column+columns))
+		numbers.setToTile(&start, 0, column)
+		copyTile(&s.start, &numbers)
+		columns := numbers.Columns()
 		for pass, tallies := range s.passes {
-			s.load(tileOf(src, pass, column))
-			ahead := s.tileAfter(src, pass, column)
+			copyTile(&s.tile, &next)
+			// The kernel prefetches the next tile while it works on this one.
+			switch {
+			case pass+1 < len(s.passes):
+				next.setToTile(&src, pass+1, column)
+			case column+ScreenColumns < src.Columns():
+				next.setToTile(&src, 0, column+ScreenColumns)
+			}
 			for probe := 0; ; probe++ {
-				probe = screen(s, tallies, probe, &ahead)
+				probe = screen(s, tallies, probe, &next)
 				if probe == len(tallies) {
 					break
 				}
@@ -145,29 +155,20 @@ func (s *Screen) Run(src, start Planes, found func(probe, column int, totals Pla
 	}
 }
 
-func tileOf(src Planes, pass, column int) Planes {
-	src = src.Slice(pass*tilePlanes, min(src.count, (pass+1)*tilePlanes))
-	return src.Crop(column, min(src.Columns(), column+ScreenColumns))
+// setToTile makes p a view of src's tile in some pass, from a column on.
+func (p *Planes) setToTile(src *Planes, pass, column int) {
+	p.words = src.words[pass*tilePlanes*src.stride+column*ColumnWords:]
+	p.count = min(tilePlanes, src.count-pass*tilePlanes)
+	p.width = min(tileWords, src.width-column*ColumnWords)
+	p.stride = src.stride
 }
 
-// tileAfter returns the tile that Run loads next, for the kernel to prefetch.
-func (s *Screen) tileAfter(src Planes, pass, column int) Planes {
-	switch {
-	case pass+1 < len(s.passes):
-		pass++
-	case column+ScreenColumns < src.Columns():
-		pass = 0
-		column += ScreenColumns
-	}
-	return tileOf(src, pass, column)
-}
-
-func (s *Screen) load(tile Planes) {
-	if tile.width == tileWords {
-		loadTile(&s.tile, &tile)
+func copyTile(dst, src *Planes) {
+	if src.width == tileWords {
+		loadTile(dst, src)
 		return
 	}
-	loadTileGo(&s.tile, &tile)
+	loadTileGo(dst, src)
 }
 
 func loadTileGo(dst, src *Planes) {
