@@ -17,6 +17,7 @@ type analogueFit struct {
 	probe              pattern.Probe
 	magnitudes         []float64 // of the probe, at unit norm
 	correlation, limit float64
+	chance             float64 // the tightest bound so far, for one try
 }
 
 const (
@@ -27,34 +28,66 @@ const (
 	nearlyAllSigns = 0.7
 )
 
-// chance tries ever slower bounds. In a big network it stops as soon as the probe
-// has passed.
-func (f analogueFit) chance(ctx context.Context) (float64, error) {
-	small := f.codes.Len()*len(f.magnitudes) <= fewValues
-	enough := min(defaultMaxFalseMatch, f.limit)
-	if small {
-		enough = min(tightEnough, f.limit)
+func newAnalogueFit(f fit) *analogueFit {
+	return &analogueFit{
+		codes:       f.codes,
+		probe:       f.probe,
+		magnitudes:  unitMagnitudes(f.probe.Values),
+		correlation: f.leastCorrelation(),
+		limit:       f.limitOfEachTry(),
+		chance:      1,
 	}
-	chance := min(1, f.allAtOnce())
-	if chance <= enough {
-		return chance, nil
+}
+
+func (f *analogueFit) small() bool { return f.codes.Len()*len(f.magnitudes) <= fewValues }
+
+// enough returns a bound that is not worth tightening. In a big network, that is any which passes.
+func (f *analogueFit) enough() float64 {
+	if f.small() {
+		return min(tightEnough, f.limit)
 	}
-	if !small {
-		chance = min(chance, f.nearCopy())
-		if chance <= enough {
-			return chance, nil
+	return min(defaultMaxFalseMatch, f.limit)
+}
+
+// boundChances tries ever slower bounds. Those that read the codes do so for all the fits at once.
+func boundChances(ctx context.Context, fits []*analogueFit) error {
+	var needVariances, needCodes []*analogueFit
+	for _, f := range fits {
+		if f.correlation <= 0 {
+			continue
 		}
-		chance = min(chance, f.byVariances(ctx))
-		if chance <= f.limit || f.correlation < nearlyAllSigns {
-			return chance, ctx.Err()
+		f.chance = min(1, f.allAtOnce())
+		if f.chance > f.enough() && !f.small() {
+			f.chance = min(f.chance, f.nearCopy())
+		}
+		switch {
+		case f.chance <= f.enough():
+		case f.small():
+			needCodes = append(needCodes, f)
+		default:
+			needVariances = append(needVariances, f)
 		}
 	}
-	return f.codeByCode(ctx, enough)
+	chances, err := byVariances(ctx, needVariances)
+	if err != nil {
+		return err
+	}
+	for i, f := range needVariances {
+		f.chance = min(f.chance, chances[i])
+		if f.chance > f.limit && f.correlation >= nearlyAllSigns {
+			needCodes = append(needCodes, f)
+		}
+	}
+	chances, err = codeByCode(ctx, needCodes)
+	for i, f := range needCodes {
+		f.chance = chances[i]
+	}
+	return err
 }
 
 // allAtOnce gives each code the greatest variance Σₜ (pₜ·sᵢₜ)² that a code as
 // peaked as it could have.
-func (f analogueFit) allAtOnce() float64 {
+func (f *analogueFit) allAtOnce() float64 {
 	greatest := pattern.Peak(f.magnitudes)
 	count := float64(f.codes.Len())
 	if f.probe.Known != nil { // a code's norm over the known positions could be anything
@@ -76,77 +109,10 @@ func (f analogueFit) allAtOnce() float64 {
 // nearCopy holds for any codes at all. Two choices of signs that both fit one
 // code lie within twice the fit's angle of each other, and their correlation is
 // Σₜ ±pₜ².
-func (f analogueFit) nearCopy() float64 {
+func (f *analogueFit) nearCopy() float64 {
 	if f.correlation < nearlyAllSigns {
 		return 1
 	}
 	squares := floats.MulTo(make([]float64, len(f.magnitudes)), f.magnitudes, f.magnitudes)
 	return float64(f.codes.Len()) * chernoffTail(squares, 2*f.correlation*f.correlation-1, 0)
-}
-
-// byVariances rounds each code's variance up to one of a few, so that a tail
-// is worked out once for each of those. A bin is a float32's leading bits.
-func (f analogueFit) byVariances(ctx context.Context) float64 {
-	const shift, octaves = 19, 24 // 16 bins an octave, down from 2
-	var tails [octaves << (23 - shift)]float64
-	first := int(math.Float32bits(2)>>shift) - len(tails)
-	total := 0.0
-	for variances := range f.codes.Variances(f.probe) {
-		for _, variance := range variances {
-			bin := min(max(0, int(math.Float32bits(variance)>>shift)-first), len(tails)-1)
-			if tails[bin] == 0 {
-				top := math.Float32frombits(uint32(first+bin+1) << shift)
-				tails[bin] = gaussianTail(f.correlation / math.Sqrt(float64(top)))
-			}
-			total += tails[bin]
-		}
-		if total > f.limit || ctx.Err() != nil {
-			return 1
-		}
-	}
-	return total
-}
-
-// codeByCode adds up the chance of each code that some signs could fit so well.
-func (f analogueFit) codeByCode(ctx context.Context, enough float64) (float64, error) {
-	total := 0.0
-	known := make([]float64, len(f.magnitudes))
-	terms := make([]float64, len(f.magnitudes))
-	for t := range known {
-		if f.probe.IsKnown(t) {
-			known[t] = 1
-		}
-	}
-	// If every code had this chance, the total would still be a sliver of what is enough.
-	negligible := enough / 1000 / float64(f.codes.Len())
-	for code := range f.codes.InReach(f.probe, f.correlation) {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		if f.outOfReach(code, known) || !toUnitMagnitudes(floats.MulTo(terms, code, known)) {
-			continue
-		}
-		floats.Mul(terms, f.magnitudes)
-		chance := gaussianTail(f.correlation / math.Sqrt(floats.Dot(terms, terms)))
-		if chance > negligible {
-			chance = min(chance, chernoffTail(terms, f.correlation, negligible))
-		}
-		total += chance
-		if total > f.limit {
-			return 1, nil
-		}
-	}
-	return total, nil
-}
-
-// outOfReach reports that no signs at all would fit a code well enough.
-func (f analogueFit) outOfReach(code, known []float64) bool {
-	var best, power float64
-	for t, value := range code {
-		value = math.Abs(value) * known[t]
-		best += value * f.magnitudes[t]
-		power += value * value
-	}
-	safe := 1e-200 < power && power < 1e200 // from underflow and overflow
-	return safe && best < f.correlation*math.Sqrt(power)
 }

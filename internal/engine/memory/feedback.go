@@ -37,7 +37,16 @@ func newFeedback(ctx context.Context, r *Recaller) (model, error) {
 	return m, nil
 }
 
-func (m *feedback) recall(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error {
+func (m *feedback) recall(ctx context.Context, trials []trial, t *tracer) error {
+	for _, one := range trials {
+		if err := m.run(ctx, one.Result, one.probe, one.hits, t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *feedback) run(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error {
 	c := &m.circuit
 	if m.Model() == Dense {
 		c = m.denseCircuit(probe)
@@ -94,7 +103,7 @@ func (m *feedback) judgeIfNearest(ctx context.Context, result *Result, probe pat
 		result.reject(OutOfBounds)
 		return nil
 	}
-	return m.judge(ctx, result, probe, hits, 1)
+	return m.judge(ctx, []trial{{result, probe, hits}}, 1)
 }
 
 // nearestCorrelation returns the best correlation of any code, within the bounds or not.

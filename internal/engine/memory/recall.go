@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -26,10 +27,16 @@ type Recaller struct {
 	reserved int64 // for the work on a group of probes
 }
 
-// model takes a probe, and the hits that the bank found for it, to an outcome.
-// It reports to t, unless that is nil.
+// model takes some trials to their outcomes. It reports to t, unless that is nil.
 type model interface {
-	recall(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error
+	recall(ctx context.Context, trials []trial, t *tracer) error
+}
+
+// trial is a probe, the hits that the bank found for it, and its result so far.
+type trial struct {
+	*Result
+	probe pattern.Probe // as it lies against the best hit
+	hits  []bank.Hit
 }
 
 // New checks the options, and that their model can serve so many codes.
@@ -75,24 +82,26 @@ func (r *Recaller) recall(ctx context.Context, probes []pattern.Probe, t *tracer
 		return nil, err
 	}
 	results := make([]Result, len(probes))
-	if len(probes) == 1 {
-		return results, r.answer(ctx, &results[0], probes[0], found[0], t)
+	trials := make([]trial, len(probes))
+	for i := range trials {
+		trials[i] = r.newTrial(&results[i], probes[i], found[i], t)
 	}
+	return results, r.decide(ctx, trials, t)
+}
 
+// decide has the model take the trials to their outcomes, on as many cores as they need.
+func (r *Recaller) decide(ctx context.Context, trials []trial, t *tracer) error {
 	size := probesPerTask
 	if r.options.Dynamics != nil {
 		size = 1
 	}
-	errs := make([]error, (len(probes)+size-1)/size)
-	err = parallel.Do(ctx, len(errs), func(_, task int) {
-		for i := task * size; i < min((task+1)*size, len(probes)) && errs[task] == nil; i++ {
-			errs[task] = r.answer(ctx, &results[i], probes[i], found[i], t)
-		}
-	})
-	if failed := slices.IndexFunc(errs, func(err error) bool { return err != nil }); failed >= 0 {
-		return nil, errs[failed]
+	if len(trials) <= size {
+		return r.model.recall(ctx, trials, t)
 	}
-	return results, err
+	tasks := slices.Collect(slices.Chunk(trials, size))
+	errs := make([]error, len(tasks))
+	err := parallel.Do(ctx, len(tasks), func(_, task int) { errs[task] = r.model.recall(ctx, tasks[task], t) })
+	return cmp.Or(append(errs, err)...)
 }
 
 func (r *Recaller) prepare(ctx context.Context) (err error) {
@@ -106,16 +115,15 @@ func (r *Recaller) prepare(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *Recaller) answer(ctx context.Context, result *Result, probe pattern.Probe, found finding, t *tracer) error {
+func (r *Recaller) newTrial(result *Result, probe pattern.Probe, found finding, t *tracer) trial {
 	hits := found.hits
 	if r.bestOnly(t) {
 		hits = tiedForBest(hits)
 	}
 	result.Candidates = hits[:min(len(hits), r.listed())]
 	result.Shifts = found.shifts[:min(len(found.shifts), r.listed())]
-	probe = found.aligned(probe, r.codes.Shape().Length, 0)
 	result.Truncated = r.options.bounded() && len(hits) > r.listed()
-	return r.model.recall(ctx, result, probe, hits, t)
+	return trial{Result: result, probe: found.aligned(probe, r.codes.Shape().Length, 0), hits: hits}
 }
 
 // listed returns the most candidates that a result has. With a bound and no

@@ -42,6 +42,9 @@ func gaussianTail(deviations float64) float64 {
 	return bound(3.18 * math.Erfc(deviations/math.Sqrt2) / 2)
 }
 
+// deviationsFor returns a number of standard deviations whose gaussianTail is under a small chance.
+func deviationsFor(chance float64) float64 { return math.Sqrt(-2 * math.Log(chance)) }
+
 // chernoffTail bounds the chance that Σ ±magnitudes[t] reaches level. It is
 // the tighter bound when nearly all the signs have to be right.
 //

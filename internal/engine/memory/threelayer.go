@@ -36,14 +36,27 @@ func newThreeLayer(ctx context.Context, r *Recaller) (model, error) {
 	return m, nil
 }
 
-func (m *threeLayer) recall(
-	ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer,
-) error {
-	if len(hits) == 0 || hits[0].Correlation <= tie {
-		result.reject(m.reasonForNone(probe, hits))
-	} else if err := m.judge(ctx, result, probe, hits, defaultMaxFalseMatch); err != nil {
+func (m *threeLayer) recall(ctx context.Context, trials []trial, t *tracer) error {
+	for _, one := range trials {
+		if len(one.hits) == 0 || one.hits[0].Correlation <= tie {
+			one.reject(m.reasonForNone(one.probe, one.hits))
+		}
+	}
+	if err := m.judge(ctx, trials, defaultMaxFalseMatch); err != nil {
 		return err
 	}
+	for _, one := range trials {
+		if err := m.runCentre(ctx, one.Result, one.probe, one.hits, t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runCentre lets the centre settle on a match. Otherwise it is driven only to be shown.
+func (m *threeLayer) runCentre(
+	ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer,
+) error {
 	if result.Outcome != Matched && t == nil && m.options.Dynamics == nil {
 		return nil
 	}

@@ -7,22 +7,55 @@ import (
 	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
-// judge applies the rule to the best of the hits, which makes the outcome
-// Matched, Ambiguous or NoMatch. usualLimit stands in for max_false_match when
-// the caller set no rule at all.
-func (r *Recaller) judge(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, usualLimit float64) error {
-	limit := r.falseMatchLimit(probe, hits[0], usualLimit)
-	chance, err := r.falseMatchProbability(ctx, r.codesFor(probe), probe, hits[0], 1, limit)
-	result.FalseMatchProbability = chance
-	switch {
-	case chance > limit:
-		result.reject(Chance)
-	case len(hits) > 1 && hits[0].Correlation-hits[1].Correlation < tie:
-		result.Outcome = Ambiguous
-	default:
-		result.Outcome = Matched
+// judge applies the rule to the best hit of each trial that is not yet rejected, which
+// makes its outcome Matched, Ambiguous or NoMatch. usualLimit stands in for
+// max_false_match when the caller set no rule at all.
+//
+// The false-match probability is the greater of two chances of so good a fit, at some
+// shift: that of things of the kind that is stored, and that of random signs.
+func (r *Recaller) judge(ctx context.Context, trials []trial, usualLimit float64) error {
+	pending := make([]trial, 0, len(trials))
+	fits := make([]fit, 0, len(trials))
+	for _, t := range trials {
+		if t.Outcome == NoMatch {
+			continue
+		}
+		f := r.newFit(r.codesFor(t.probe), t.probe, t.hits[0], 1, usualLimit)
+		t.FalseMatchProbability = f.chanceOfKind()
+		if t.FalseMatchProbability > f.limit {
+			t.reject(Chance)
+			continue
+		}
+		pending = append(pending, t)
+		fits = append(fits, f)
 	}
-	return err
+	ofSigns, err := chancesOfSigns(ctx, fits)
+	if err != nil {
+		return err
+	}
+	for i, t := range pending {
+		t.FalseMatchProbability = max(t.FalseMatchProbability, ofSigns[i])
+		switch {
+		case t.FalseMatchProbability > fits[i].limit:
+			t.reject(Chance)
+		case len(t.hits) > 1 && t.hits[0].Correlation-t.hits[1].Correlation < tie:
+			t.Outcome = Ambiguous
+		default:
+			t.Outcome = Matched
+		}
+	}
+	return nil
+}
+
+// newFit returns the fit of one of so many probes, each of which could have made it.
+func (r *Recaller) newFit(codes *bank.Snapshot, probe pattern.Probe, hit bank.Hit, probes int, usualLimit float64) fit {
+	return fit{
+		codes: codes,
+		probe: probe,
+		hit:   hit,
+		tries: float64(probes * r.shiftCount()),
+		limit: r.falseMatchLimit(probe, hit, usualLimit),
+	}
 }
 
 // falseMatchLimit returns the greatest false-match probability that passes.
@@ -48,39 +81,6 @@ func (r *Recaller) codesFor(probe pattern.Probe) *bank.Snapshot {
 		return r.codes
 	}
 	return r.codes.Without(probe.ID)
-}
-
-// falseMatchProbability is the greater of two chances that one of so many
-// probes would fit so well, at some shift: that of things of the kind that is
-// stored, and that of random signs. A result above limit may be any number above it.
-func (r *Recaller) falseMatchProbability(
-	ctx context.Context, codes *bank.Snapshot, probe pattern.Probe, best bank.Hit, probes int, limit float64,
-) (float64, error) {
-	ofKind := r.chanceOfKind(codes, probe, best, probes)
-	if ofKind > limit {
-		return ofKind, nil
-	}
-	ofSigns, err := r.chanceOfSigns(ctx, codes, probe, best, probes, limit)
-	return max(ofKind, ofSigns), err
-}
-
-func (r *Recaller) chanceOfKind(codes *bank.Snapshot, probe pattern.Probe, best bank.Hit, probes int) float64 {
-	strangers := codes.Population()
-	if strangers == nil {
-		return 0
-	}
-	return min(1, float64(probes*r.shiftCount())*strangers.Chance(probe, best.Code().Probe(), codes.Len()))
-}
-
-func (r *Recaller) chanceOfSigns(
-	ctx context.Context, codes *bank.Snapshot, probe pattern.Probe, best bank.Hit, probes int, limit float64,
-) (float64, error) {
-	tries := float64(probes * r.shiftCount())
-	if limit < 1 {
-		limit /= tries
-	}
-	chance, err := randomSignsChance(ctx, codes, probe, best, limit)
-	return min(1, tries*chance), err
 }
 
 // reasonForNone says why a probe has no hit that could be judged.

@@ -139,8 +139,9 @@ func TestTheChanceIsNeverBelowThatOfRandomSigns(t *testing.T) {
 		f := newFixture(t, set.Kind, set.Stored)
 		probes := slices.Concat(set.Copies[:50], set.Strangers[:50], set.Stored, strangers.Edited(rng, set.Copies, 50, strangers.Hide(0.8)))
 		for i, result := range f.recall(f.recaller(`{'max_false_match':1}`), probes...) {
-			fair, err := randomSignsChance(t.Context(), f.bank, f.probe(probes[i]), result.Candidates[0], 1)
-			if got := result.FalseMatchProbability; err != nil || !(min(1, fair) <= got && got <= 1) {
+			best := fit{codes: f.bank, probe: f.probe(probes[i]), hit: result.Candidates[0], tries: 1, limit: 1}
+			fair, err := best.chanceOfSigns(t.Context())
+			if got := result.FalseMatchProbability; err != nil || !(fair <= got && got <= 1) {
 				t.Fatalf("%s probe %d: the chance is %v, and that of random signs %v: %v", set.Kind, i, got, fair, err)
 			}
 		}

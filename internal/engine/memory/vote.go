@@ -115,17 +115,20 @@ func (b *ballot) accepted(ctx context.Context, probe pattern.Probe, found findin
 		return end, nil
 	}
 	codes, length := b.codesFor(probe), b.codes.Shape().Length
-	limit := b.falseMatchLimit(probe, found.hits[first], defaultMaxFalseMatch)
+	fitOf := func(i int) fit {
+		return b.newFit(codes, found.aligned(probe, length, i), found.hits[i], len(b.probes), defaultMaxFalseMatch)
+	}
 	for i := first; i < end && ctx.Err() == nil; i++ {
-		if b.chanceOfKind(codes, found.aligned(probe, length, i), found.hits[i], len(b.probes)) > limit {
+		if f := fitOf(i); f.chanceOfKind() > f.limit {
 			end = i
 		}
 	}
 	var failed error
 	fails := func(i int) bool {
-		chance, err := b.chanceOfSigns(ctx, codes, found.aligned(probe, length, i), found.hits[i], len(b.probes), limit)
+		f := fitOf(i)
+		chance, err := f.chanceOfSigns(ctx)
 		failed = cmp.Or(failed, err)
-		return failed != nil || chance > limit
+		return failed != nil || chance > f.limit
 	}
 	// The chance of random signs may take a search of the codes. It rises as the fit
 	// worsens, so all pass if the last does, and otherwise a bisection finds the first to fail.

@@ -11,20 +11,20 @@ import (
 
 // setChances gives each group the false-match probability of its best hit.
 func (r *Recaller) setChances(ctx context.Context, probes []pattern.Probe, groups []*Group) error {
-	type trial struct{ probe, shift int }
-	byTrial := map[trial][]*Group{}
+	type try struct{ probe, shift int }
+	byTry := map[try][]*Group{}
 	for _, g := range groups {
-		t := trial{probe: g.Probe, shift: g.Shift}
-		byTrial[t] = append(byTrial[t], g)
+		t := try{probe: g.Probe, shift: g.Shift}
+		byTry[t] = append(byTry[t], g)
 	}
-	for t, groups := range byTrial {
+	for t, groups := range byTry {
 		probe := probes[t.probe].Rolled(r.codes.Shape().Length, -t.shift)
 		codes := r.codesFor(probe)
 		slices.SortFunc(groups, func(x, y *Group) int { return bank.CompareHits(x.Best, y.Best) })
+		fitOf := func(g *Group) fit { return r.newFit(codes, probe, g.Best, len(probes), defaultMaxFalseMatch) }
 		var failed error
 		ofSigns := risingBounds(len(groups), func(i int) float64 {
-			limit := r.falseMatchLimit(probe, groups[i].Best, defaultMaxFalseMatch)
-			chance, err := r.chanceOfSigns(ctx, codes, probe, groups[i].Best, len(probes), limit)
+			chance, err := fitOf(groups[i]).chanceOfSigns(ctx)
 			failed = cmp.Or(failed, err)
 			return chance
 		})
@@ -32,7 +32,7 @@ func (r *Recaller) setChances(ctx context.Context, probes []pattern.Probe, group
 			return err
 		}
 		for i, g := range groups {
-			g.FalseMatchProbability = max(ofSigns[i], r.chanceOfKind(codes, probe, g.Best, len(probes)))
+			g.FalseMatchProbability = max(ofSigns[i], fitOf(g).chanceOfKind())
 		}
 	}
 	return nil

@@ -1,52 +1,64 @@
 package bank
 
 import (
-	"iter"
+	"context"
 	"math"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/simd"
 )
 
-// InReach yields the values of each analogue code that the probe could correlate
-// with so well, were its signs all the code's. It may yield others too. This is
+// InReach finds the values of each code that a sweep's probe could correlate with as
+// well as the floor, were its signs all the code's. It may find others too. This is
 // a search among the codes' magnitudes, so it takes about as long as any other.
 //
-// Each slice lasts until the next.
-func (s *Snapshot) InReach(probe pattern.Probe, correlation float64) iter.Seq[[]float64] {
-	probe.Values = magnitudesOf(probe.Values)
-	return func(yield func([]float64) bool) {
-		w := newWorker([]*task{{codes: s, probe: probe, query: Query{MinCorrelation: &correlation}}})
-		defer w.release()
-		m := w.matchers[0].(*analogueMatcher)
-		for i := range s.parts {
-			p := &s.parts[i]
-			for block := range p.live {
-				for i := range m.inReach(&w.workspace, p, block).all() {
-					if !yield(p.values.at(block*p.blockCodes+i, &m.widened)) {
-						return
-					}
+// Each slice lasts until take returns. The only error is that of ctx.
+func InReach(ctx context.Context, sweeps []Sweep, take Taker[[]float64]) error {
+	sweeps = slices.Clone(sweeps)
+	for i := range sweeps {
+		sweeps[i].Probe.Values = magnitudesOf(sweeps[i].Probe.Values)
+	}
+	visit := func(w *workspace, block int, sweepers []sweeper) {
+		bounded := w.boundMagnitudes(sweepers, block)
+		for n, s := range sweepers {
+			near := s.live[block]
+			if bounded {
+				near = w.reaching(s, &w.bounds[n], block)
+			}
+			for i := range near.all() {
+				if !take(s.number, s.values.at(block*s.blockCodes+i, &s.widened)) {
+					s.stop()
+					break
 				}
 			}
 		}
 	}
+	return sweepInGroups(ctx, sweeps, func() blockVisit { return visit })
 }
 
-// inReach returns the live codes of a block whose magnitudes may reach the floor.
-func (m *analogueMatcher) inReach(w *workspace, p *part, block int) mask {
-	if !p.packed || p.sparse || p.live[block].empty() {
-		return p.live[block]
+// boundMagnitudes fills in the workspace's bounds, unless the codes are to be read one by one.
+func (w *workspace) boundMagnitudes(sweepers []sweeper, block int) bool {
+	p := sweepers[0].part
+	if !p.packed || p.sparse {
+		return false
 	}
 	magnitudes := p.magnitudesWithin(w.budget)
 	if magnitudes == nil {
-		return p.live[block]
+		return false
 	}
-	bounds := &w.bounds[0]
-	simd.ScorePanels(&magnitudes.blocks[block], m.bounding(bounds, magnitudes, block))
+	var scorings [boundedProbes]simd.Scoring
+	for n, s := range sweepers {
+		scorings[n] = s.bounding(&w.bounds[n], magnitudes, block)
+	}
+	simd.ScorePanels(&magnitudes.blocks[block], scorings[:len(sweepers)]...)
+	return true
+}
+
+// reaching returns the live codes of a block whose bounds reach a sweeper's floor.
+func (w *workspace) reaching(s sweeper, bounds *scores, block int) mask {
 	w.near = resize(w.near, len(bounds.reached))
 	clear(w.near)
-	for i := range m.bounded(w, bounds, p, block) {
+	for i := range s.bounded(w, bounds, s.part, block) {
 		w.near.add(i)
 	}
 	return w.near

@@ -29,10 +29,13 @@ func TestInReachYieldsEveryCodeInReachAndFewOthers(t *testing.T) {
 		m.upsert(t, codes[1490:])
 		m.delete(t, []string{"c7", "c1495"})
 		for _, probe := range probesLike(rng, shape, codes[0]) {
-			for _, correlation := range []float64{0.5, 0.7, 0.85, 0.97} {
+			correlations := []float64{0.5, 0.7, 0.85, 0.97}
+			sweeps := sweepsAt(m.Snapshot(), probe, correlations...)
+			found := sweepAll(t, InReach, sweeps, func(values []float64) string { return fmt.Sprint(values[:5]) })
+			for i, correlation := range correlations {
 				yielded := map[string]bool{}
-				for values := range m.Snapshot().InReach(probe, correlation) {
-					yielded[fmt.Sprint(values[:5])] = true
+				for _, start := range found[i] {
+					yielded[start] = true
 				}
 				allowed := 10 // the last write's codes are too few to be packed
 				for _, c := range m.codes {

@@ -22,11 +22,10 @@ func varianceByDefinition(probe pattern.Probe, c Code) float64 {
 	return products / (probeSquares * codeSquares)
 }
 
+func widenOne(value float32) float64 { return float64(value) }
+
 func TestVariancesAreRoundedAlikeOnEveryProcessor(t *testing.T) {
-	shape := analogueShape(32)
-	var m analogueMatcher
-	m.start(nil, exactProbe(uniformSource(seeded(1), shape)()), Query{}, shape.Length)
-	if greatest := slices.Max(newVariances(&m).overlap.Weights); greatest != simd.MaxDenseWeight {
+	if greatest := slices.Max(newOverlap([]float64{0.6, 0, -0.8}).Weights); greatest != simd.MaxDenseWeight {
 		t.Errorf("the greatest weight is %d, and all processors take %d", greatest, simd.MaxDenseWeight)
 	}
 }
@@ -42,12 +41,14 @@ func TestVariancesAreCloseUpperBounds(t *testing.T) {
 		// The first probes read each code, and the later ones their squares.
 		probes, first := probesLike(rng, shape, codes[0]), map[int][]float64{}
 		for i, probe := range slices.Repeat(probes, 3) {
-			var got, want []float64
-			for block := range m.Snapshot().Variances(probe) {
-				for _, variance := range block {
-					got = append(got, float64(variance))
-				}
+			floor := 1.2 / float64(length)
+			found := sweepAll(t, Variances, sweepsAt(m.Snapshot(), probe, 0, floor), widenOne)
+			got := found[0]
+			above := slices.DeleteFunc(slices.Clone(got), func(variance float64) bool { return variance < floor })
+			if !slices.Equal(found[1], above) {
+				t.Errorf("length %d: a floor leaves %d bounds, want %d", length, len(found[1]), len(above))
 			}
+			var want []float64
 			for _, c := range m.codes {
 				want = append(want, varianceByDefinition(probe, c))
 			}
