@@ -56,6 +56,7 @@ var workloads = []workload{
 	{name: "within 31, skewed", length: 256, count: 1_000_000, codes: skewed, noise: 0.1, radius: 31},
 	{name: "within 31, photographs", length: 256, count: 1_000_000, codes: photographs, noise: 0.1, radius: 31},
 	{name: "analogue probes", length: 256, count: 100_000, noise: 1, softProbes: true, topK: 3},
+	{name: "analogue codes", length: 128, count: 300_000, codes: gaussian, noise: 1, topK: 3},
 	{name: "analogue codes", length: 384, count: 100_000, codes: gaussian, noise: 1, topK: 3},
 	{name: "analogue codes, positive", length: 384, count: 100_000, codes: positive, noise: 1, topK: 3},
 	{name: "analogue codes", length: 1536, count: 100_000, codes: gaussian, noise: 1, topK: 3},

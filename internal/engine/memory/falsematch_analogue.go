@@ -73,16 +73,24 @@ func boundChances(ctx context.Context, fits []*analogueFit) error {
 		return err
 	}
 	for i, f := range needVariances {
-		f.chance = min(f.chance, chances[i])
+		f.chance = min(f.chance, f.finished(chances[i]))
 		if f.chance > f.limit && f.correlation >= nearlyAllSigns {
 			needCodes = append(needCodes, f)
 		}
 	}
 	chances, err = codeByCode(ctx, needCodes)
 	for i, f := range needCodes {
-		f.chance = chances[i]
+		f.chance = f.finished(chances[i])
 	}
 	return err
+}
+
+// finished returns a sum of chances, or 1 if it was left unfinished.
+func (f *analogueFit) finished(sum float64) float64 {
+	if sum > f.limit {
+		return 1
+	}
+	return sum
 }
 
 // allAtOnce gives each code the greatest variance Σₜ (pₜ·sᵢₜ)² that a code as

@@ -10,37 +10,30 @@ import (
 )
 
 // The bounds here add up the chances of analogue codes. A sum that passes its
-// fit's limit is given up, and is then 1.
+// fit's limit is left unfinished.
 
 // byVariances gives each code the chance that its variance allows. Those of low variance,
 // which are nearly all, share one chance that comes to a hundredth of what is enough.
 func byVariances(ctx context.Context, fits []*analogueFit) ([]float64, error) {
-	if len(fits) == 0 {
-		return nil, nil
-	}
 	sums := make([]float64, len(fits))
-	sweeps := make([]bank.Sweep, len(fits))
-	tails := make([]tailTable, len(fits))
+	sweeps := make([]bank.Sweep[float32], len(fits))
 	for i, f := range fits {
 		count := float64(f.codes.Len())
 		deviations := deviationsFor(f.enough() / 100 / count)
 		sums[i] = count * gaussianTail(deviations)
-		sweeps[i] = bank.Sweep{Codes: f.codes, Probe: f.probe, Floor: math.Pow(f.correlation/deviations, 2)}
+		deviation := f.correlation / deviations
+		tails := tailTable{correlation: f.correlation}
+		sweeps[i] = bank.Sweep[float32]{
+			Codes: f.codes,
+			Probe: f.probe,
+			Floor: deviation * deviation,
+			Take: func(variances []float32) bool {
+				sums[i] = tails.addTo(sums[i], variances)
+				return sums[i] <= f.limit
+			},
+		}
 	}
-	err := bank.Variances(ctx, sweeps, func(i int, variance float32) bool {
-		return fits[i].add(&sums[i], tails[i].at(fits[i].correlation, variance))
-	})
-	return sums, err
-}
-
-// add adds to a sum of chances, and reports whether it is worth going on.
-func (f *analogueFit) add(sum *float64, chance float64) bool {
-	*sum += chance
-	if *sum > f.limit {
-		*sum = 1
-		return false
-	}
-	return true
+	return sums, bank.Variances(ctx, sweeps)
 }
 
 // A variance is rounded up to its float32's leading bits: 16 bins an octave, down from 2.
@@ -50,34 +43,42 @@ const (
 )
 
 // tailTable remembers the chance of one correlation at each bin of variances.
-type tailTable [binCount]float64
+type tailTable struct {
+	correlation float64
+	tails       [binCount]float64
+}
 
-func (t *tailTable) at(correlation float64, variance float32) float64 {
+// addTo adds the chances one by one, so that the sum does not depend on how they were grouped.
+func (t *tailTable) addTo(sum float64, variances []float32) float64 {
 	first := int(math.Float32bits(2)>>binShift) - binCount
-	bin := min(max(0, int(math.Float32bits(variance)>>binShift)-first), binCount-1)
-	if t[bin] == 0 {
-		top := math.Float32frombits(uint32(first+bin+1) << binShift)
-		t[bin] = gaussianTail(correlation / math.Sqrt(float64(top)))
+	for _, variance := range variances {
+		bin := min(max(0, int(math.Float32bits(variance)>>binShift)-first), binCount-1)
+		if t.tails[bin] == 0 {
+			top := math.Float32frombits(uint32(first+bin+1) << binShift)
+			t.tails[bin] = gaussianTail(t.correlation / math.Sqrt(float64(top)))
+		}
+		sum += t.tails[bin]
 	}
-	return t[bin]
+	return sum
 }
 
 // codeByCode adds up the chance of each code that some signs could fit so well.
 func codeByCode(ctx context.Context, fits []*analogueFit) ([]float64, error) {
-	if len(fits) == 0 {
-		return nil, nil
-	}
 	sums := make([]float64, len(fits))
-	sweeps := make([]bank.Sweep, len(fits))
-	readers := make([]codeReader, len(fits))
+	sweeps := make([]bank.Sweep[float64], len(fits))
 	for i, f := range fits {
-		sweeps[i] = bank.Sweep{Codes: f.codes, Probe: f.probe, Floor: f.correlation}
-		readers[i] = newCodeReader(f)
+		reader := newCodeReader(f)
+		sweeps[i] = bank.Sweep[float64]{
+			Codes: f.codes,
+			Probe: f.probe,
+			Floor: f.correlation,
+			Take: func(code []float64) bool {
+				sums[i] += reader.chanceOf(code)
+				return sums[i] <= f.limit
+			},
+		}
 	}
-	err := bank.InReach(ctx, sweeps, func(i int, code []float64) bool {
-		return fits[i].add(&sums[i], readers[i].chanceOf(code))
-	})
-	return sums, err
+	return sums, bank.InReach(ctx, sweeps)
 }
 
 // codeReader bounds the chances of single codes for one fit.

@@ -49,7 +49,7 @@ func (s *Snapshot) guessFloors(ctx context.Context, tasks []*task, topK int) {
 	for i, t := range tasks {
 		trials[i] = &task{codes: sample, probe: t.probe, query: Query{TopK: rank}}
 	}
-	newPass(trials, nil).run(ctx)
+	scan(ctx, trials)
 	for i, trial := range trials {
 		if len(trial.hits) == rank {
 			tasks[i].query.MinCorrelation = &trial.hits[rank-1].Correlation

@@ -27,15 +27,17 @@ func (s *Snapshot) SharesScans(probes int) bool {
 // scanQueue runs one scan of a bank for each core. The searches that find them
 // all busy share the next, which costs far less than one each because a lone
 // probe waits for memory. No search ever waits for company.
-type scanQueue struct {
+//
+// A Task is the work for one probe.
+type scanQueue[Task any] struct {
 	mu      sync.Mutex
 	running int
-	waiting []*waiter
+	waiting []*waiter[Task]
 }
 
 // waiter is a search in the queue.
-type waiter struct {
-	tasks []*task
+type waiter[Task any] struct {
+	tasks []Task
 	turn  chan turn
 }
 
@@ -49,15 +51,16 @@ const (
 	withdrawn             // its context ended while it was still in the queue
 )
 
-// run finds the tasks' hits, unless ctx ends.
-func (q *scanQueue) run(ctx context.Context, tasks []*task) {
+// run has the tasks scanned, unless ctx ends. A scan has room for so many tasks, and
+// all callers give the same function, since any one of them may run it for the others.
+func (q *scanQueue[Task]) run(ctx context.Context, tasks []Task, room int, scan func(context.Context, []Task)) {
 	w := q.enter(tasks)
 	if w != nil {
 		switch q.await(ctx, w) {
 		case served, withdrawn:
 			return
 		case abandoned:
-			newPass(tasks, nil).run(ctx)
+			scan(ctx, tasks)
 			return
 		case leading:
 		}
@@ -65,7 +68,7 @@ func (q *scanQueue) run(ctx context.Context, tasks []*task) {
 	defer q.leave()
 	// Requests that have arrived but not yet run can get as far as the queue.
 	runtime.Gosched()
-	followers, tasks := q.takeFollowers(tasks)
+	followers, tasks := q.takeFollowers(tasks, room)
 	if len(followers) > 0 {
 		ctx = context.WithoutCancel(ctx) // the others still want their hits
 	}
@@ -75,25 +78,25 @@ func (q *scanQueue) run(ctx context.Context, tasks []*task) {
 			w.turn <- end
 		}
 	}()
-	newPass(tasks, nil).run(ctx)
+	scan(ctx, tasks)
 	end = served
 }
 
 // enter returns nil if the tasks may be scanned at once.
-func (q *scanQueue) enter(tasks []*task) *waiter {
+func (q *scanQueue[Task]) enter(tasks []Task) *waiter[Task] {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.running < parallel.Cores() {
 		q.running++
 		return nil
 	}
-	w := &waiter{tasks: tasks, turn: make(chan turn, 1)}
+	w := &waiter[Task]{tasks: tasks, turn: make(chan turn, 1)}
 	q.waiting = append(q.waiting, w)
 	return w
 }
 
 // await outlasts ctx if a scan has already taken the search from the queue.
-func (q *scanQueue) await(ctx context.Context, w *waiter) turn {
+func (q *scanQueue[Task]) await(ctx context.Context, w *waiter[Task]) turn {
 	select {
 	case t := <-w.turn:
 		return t
@@ -105,7 +108,7 @@ func (q *scanQueue) await(ctx context.Context, w *waiter) turn {
 	return <-w.turn
 }
 
-func (q *scanQueue) withdraw(w *waiter) bool {
+func (q *scanQueue[Task]) withdraw(w *waiter[Task]) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	i := slices.Index(q.waiting, w)
@@ -115,13 +118,12 @@ func (q *scanQueue) withdraw(w *waiter) bool {
 	return i >= 0
 }
 
-// takeFollowers returns the searches that have waited longest, as many as fit in
-// one group, and their tasks after the leader's.
-func (q *scanQueue) takeFollowers(tasks []*task) ([]*waiter, []*task) {
+// takeFollowers returns the searches that have waited longest, as many as there
+// is room for, and their tasks after the leader's.
+func (q *scanQueue[Task]) takeFollowers(tasks []Task, room int) ([]*waiter[Task], []Task) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	tasks = slices.Clip(tasks)
-	room := groupProbes(tasks[0].codes.shape.Length)
 	n := 0
 	for _, w := range q.waiting[:min(len(q.waiting), MaxSharers-1)] {
 		if len(tasks)+len(w.tasks) > room {
@@ -136,7 +138,7 @@ func (q *scanQueue) takeFollowers(tasks []*task) ([]*waiter, []*task) {
 }
 
 // leave hands the core to the search that has waited longest.
-func (q *scanQueue) leave() {
+func (q *scanQueue[Task]) leave() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.waiting) == 0 {

@@ -12,13 +12,13 @@ import (
 )
 
 // occupy takes every core of a queue, as running scans would.
-func occupy(q *scanQueue) {
+func occupy[Task any](q *scanQueue[Task]) {
 	for range parallel.Cores() {
 		q.enter(nil)
 	}
 }
 
-func awaitWaiting(q *scanQueue, want int) {
+func awaitWaiting[Task any](q *scanQueue[Task], want int) {
 	for waiting := -1; waiting != want; runtime.Gosched() {
 		q.mu.Lock()
 		waiting = len(q.waiting)
@@ -102,12 +102,12 @@ func TestCancelledLeaderStillServesItsCompany(t *testing.T) {
 	codes := draw(uniformSource(seeded(3), shape), 10_000)
 	s := newModel(t, shape, codes).Snapshot()
 	tasks := s.newTasks([]pattern.Probe{exactProbe(codes[0]), exactProbe(codes[1])}, Query{TopK: 1})
-	follower := &waiter{tasks: tasks[1:], turn: make(chan turn, 1)}
-	queue := scanQueue{waiting: []*waiter{follower}}
+	follower := &waiter[*task]{tasks: tasks[1:], turn: make(chan turn, 1)}
+	queue := scanQueue[*task]{waiting: []*waiter[*task]{follower}}
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	queue.run(ctx, tasks[:1])
+	queue.run(ctx, tasks[:1], len(tasks), scan)
 	if <-follower.turn != served || len(tasks[1].hits) != 1 || tasks[1].hits[0].ID() != codes[1].ID {
 		t.Errorf("the follower got %v", tasks[1].hits)
 	}

@@ -12,34 +12,38 @@ import (
 // well as the floor, were its signs all the code's. It may find others too. This is
 // a search among the codes' magnitudes, so it takes about as long as any other.
 //
-// Each slice lasts until take returns. The only error is that of ctx.
-func InReach(ctx context.Context, sweeps []Sweep, take Taker[[]float64]) error {
+// The only error is that of ctx.
+func InReach(ctx context.Context, sweeps []Sweep[float64]) error {
+	if len(sweeps) == 0 {
+		return nil
+	}
 	sweeps = slices.Clone(sweeps)
 	for i := range sweeps {
 		sweeps[i].Probe.Values = magnitudesOf(sweeps[i].Probe.Values)
 	}
-	visit := func(w *workspace, block int, sweepers []sweeper) {
-		bounded := w.boundMagnitudes(sweepers, block)
-		for n, s := range sweepers {
-			near := s.live[block]
-			if bounded {
-				near = w.reaching(s, &w.bounds[n], block)
-			}
-			for i := range near.all() {
-				if !take(s.number, s.values.at(block*s.blockCodes+i, &s.widened)) {
-					s.stop()
-					break
-				}
+	return runSweeps(ctx, sweeps, &sweeps[0].Codes.shared.reaches, (*workspace).visitReach)
+}
+
+func (w *workspace) visitReach(block int, sweepers []*sweeper[float64]) {
+	bounded := w.boundMagnitudes(block, sweepers)
+	for n, s := range sweepers {
+		near := s.live[block]
+		if bounded {
+			near = w.reaching(s, &w.bounds[n], block)
+		}
+		for i := range near.all() {
+			s.give(s.values.at(block*s.blockCodes+i, &s.widened))
+			if s.stopped {
+				break
 			}
 		}
 	}
-	return sweepInGroups(ctx, sweeps, func() blockVisit { return visit })
 }
 
 // boundMagnitudes fills in the workspace's bounds, unless the codes are to be read one by one.
-func (w *workspace) boundMagnitudes(sweepers []sweeper, block int) bool {
+func (w *workspace) boundMagnitudes(block int, sweepers []*sweeper[float64]) bool {
 	p := sweepers[0].part
-	if !p.packed || p.sparse {
+	if !p.packed || allSparse(sweepers) {
 		return false
 	}
 	magnitudes := p.magnitudesWithin(w.budget)
@@ -55,7 +59,7 @@ func (w *workspace) boundMagnitudes(sweepers []sweeper, block int) bool {
 }
 
 // reaching returns the live codes of a block whose bounds reach a sweeper's floor.
-func (w *workspace) reaching(s sweeper, bounds *scores, block int) mask {
+func (w *workspace) reaching(s *sweeper[float64], bounds *scores, block int) mask {
 	w.near = resize(w.near, len(bounds.reached))
 	clear(w.near)
 	for i := range s.bounded(w, bounds, s.part, block) {

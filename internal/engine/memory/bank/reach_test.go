@@ -3,6 +3,7 @@ package bank
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -30,12 +31,11 @@ func TestInReachYieldsEveryCodeInReachAndFewOthers(t *testing.T) {
 		m.delete(t, []string{"c7", "c1495"})
 		for _, probe := range probesLike(rng, shape, codes[0]) {
 			correlations := []float64{0.5, 0.7, 0.85, 0.97}
-			sweeps := sweepsAt(m.Snapshot(), probe, correlations...)
-			found := sweepAll(t, InReach, sweeps, func(values []float64) string { return fmt.Sprint(values[:5]) })
+			found := sweepAt(t, InReach, m.Snapshot(), probe, correlations...)
 			for i, correlation := range correlations {
 				yielded := map[string]bool{}
-				for _, start := range found[i] {
-					yielded[start] = true
+				for values := range slices.Chunk(found[i], length) {
+					yielded[fmt.Sprint(values[:5])] = true
 				}
 				allowed := 10 // the last write's codes are too few to be packed
 				for _, c := range m.codes {

@@ -90,11 +90,13 @@ func (s *Snapshot) newTasks(probes []pattern.Probe, q Query) []*task {
 func (s *Snapshot) run(ctx context.Context, tasks []*task) {
 	indexes := s.indexesFor(ctx, tasks)
 	if len(indexes) == 0 && s.SharesScans(len(tasks)) {
-		s.shared.scans.run(ctx, tasks)
+		s.shared.scans.run(ctx, tasks, groupProbes(s.shape.Length), scan)
 		return
 	}
 	newPass(tasks, indexes).run(ctx)
 }
+
+func scan(ctx context.Context, tasks []*task) { newPass(tasks, nil).run(ctx) }
 
 // scanBytes is about how much memory one probe's scan covers.
 func (s *Snapshot) scanBytes() int { return s.positions() * scannedBytes(s.shape) }

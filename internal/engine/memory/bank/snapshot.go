@@ -31,7 +31,9 @@ type Snapshot struct {
 // shared is what all the snapshots of one bank have in common.
 type shared struct {
 	budget     Budget
-	scans      scanQueue
+	scans      scanQueue[*task]
+	variances  scanQueue[Sweep[float32]]
+	reaches    scanQueue[Sweep[float64]]
 	population atomic.Pointer[fittedPopulation] // the last that a snapshot asked for
 }
 

@@ -2,67 +2,80 @@ package bank
 
 import (
 	"context"
-	"math"
+	"slices"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/parallel"
 )
 
-// Sweep asks for the analogue codes that may reach a floor, by a measure that
-// ignores the signs: see [Variances] and [InReach]. Many sweeps in one call read the
-// codes together, and so cost far less than each alone. They must be in one bank.
-type Sweep struct {
+// Sweep asks for the analogue codes that may reach a floor, by a measure that ignores
+// the signs: see [Variances] and [InReach]. The sweeps of one call must be in one
+// bank. They read the codes together, as do those of calls that wait for each other.
+type Sweep[T float32 | float64] struct {
 	Codes *Snapshot
 	Probe pattern.Probe
 	Floor float64
+	// Take is given what is found, until it wants no more. It may run on another
+	// goroutine, beside those of other sweeps, and may not keep the slice.
+	Take func(found []T) (more bool)
 }
-
-// Taker is given what a sweep finds, with the sweep's number, until it wants no more.
-// Calls for different sweeps may overlap in time.
-type Taker[T any] func(sweep int, found T) (more bool)
 
 // sweeper is a sweep under way.
-type sweeper struct {
+type sweeper[T float32 | float64] struct {
 	*analogueMatcher
-	*part  // the segment that it has come to
-	number int
+	*part   // the segment that it has come to, if its snapshot has that
+	take    func([]T) bool
+	stopped bool
+	overlap overlap // for variances
 }
 
-func (s *sweeper) stop()         { s.floor = math.Inf(1) }
-func (s *sweeper) stopped() bool { return math.IsInf(s.floor, 1) }
+func (s *sweeper[T]) give(found []T) { s.stopped = !s.take(found) }
 
 // blockVisit takes some sweepers, at most boundedProbes, through a block in which each has live codes.
-type blockVisit func(w *workspace, block int, sweepers []sweeper)
+type blockVisit[T float32 | float64] func(w *workspace, block int, sweepers []*sweeper[T])
 
-// sweepInGroups takes each group of sweeps through the codes, with a visit of its own.
-func sweepInGroups(ctx context.Context, sweeps []Sweep, newVisit func() blockVisit) error {
-	groups := ceilDiv(len(sweeps), boundedProbes)
-	return parallel.Do(ctx, groups, func(_, group int) {
-		first := group * len(sweeps) / groups
-		end := (group + 1) * len(sweeps) / groups
-		sweepGroup(ctx, sweeps[first:end], first, newVisit())
-	})
+// runSweeps takes the sweeps through the codes in groups, or through the queue if they are few.
+func runSweeps[T float32 | float64](
+	ctx context.Context, sweeps []Sweep[T], queue *scanQueue[Sweep[T]], visit blockVisit[T],
+) error {
+	if sweeps[0].Codes.SharesScans(len(sweeps)) {
+		queue.run(ctx, sweeps, boundedProbes, visit.sweep)
+		return ctx.Err()
+	}
+	size := ceilDiv(len(sweeps), ceilDiv(len(sweeps), boundedProbes))
+	groups := slices.Collect(slices.Chunk(sweeps, size))
+	return parallel.Do(ctx, len(groups), func(_, i int) { visit.sweep(ctx, groups[i]) })
 }
 
-func sweepGroup(ctx context.Context, sweeps []Sweep, first int, visit blockVisit) {
-	tasks := make([]*task, len(sweeps))
-	for i, s := range sweeps {
+// sweep takes a group to each block in turn.
+func (visit blockVisit[T]) sweep(ctx context.Context, group []Sweep[T]) {
+	tasks := make([]*task, len(group))
+	for i, s := range group {
 		tasks[i] = &task{codes: s.Codes, probe: s.Probe, query: Query{MinCorrelation: &s.Floor}}
 	}
 	w := newWorker(tasks)
 	defer w.release()
+	sweepers := make([]*sweeper[T], len(group))
+	for i, s := range group {
+		sweepers[i] = &sweeper[T]{analogueMatcher: w.matchers[i].(*analogueMatcher), take: s.Take}
+	}
+	presentFirst := slices.Clone(sweepers)
 	for _, span := range newPass(tasks, nil).spans {
-		var sweepers []sweeper
-		for i, t := range tasks {
-			if p := t.codes.partOf(span.segment); p != nil {
-				sweepers = append(sweepers, sweeper{w.matchers[i].(*analogueMatcher), p, first + i})
-			}
+		for i, s := range sweepers {
+			s.part = group[i].Codes.partOf(span.segment)
 		}
 		for block := 0; block < span.to && ctx.Err() == nil; block++ {
-			present := partition(sweepers, func(s sweeper) bool { return !s.stopped() && !s.live[block].empty() })
+			present := partition(presentFirst, func(s *sweeper[T]) bool {
+				return !s.stopped && s.part != nil && !s.live[block].empty()
+			})
 			if present > 0 {
-				visit(&w.workspace, block, sweepers[:present])
+				visit(&w.workspace, block, presentFirst[:present])
 			}
 		}
 	}
+}
+
+// allSparse reports whether filters have left the sweepers so few codes that they are best read one by one.
+func allSparse[T float32 | float64](sweepers []*sweeper[T]) bool {
+	return !slices.ContainsFunc(sweepers, func(s *sweeper[T]) bool { return !s.sparse })
 }

@@ -3,63 +3,87 @@ package bank
 import (
 	"context"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
-func sweepsAt(codes *Snapshot, probe pattern.Probe, floors ...float64) (sweeps []Sweep) {
-	for _, floor := range floors {
-		sweeps = append(sweeps, Sweep{Codes: codes, Probe: probe, Floor: floor})
-	}
-	return sweeps
-}
-
-// sweepAll returns what each sweep finds, in the form that keep gives it.
-func sweepAll[Found, Kept any](
-	t *testing.T, run func(context.Context, []Sweep, Taker[Found]) error, sweeps []Sweep, keep func(Found) Kept,
-) [][]Kept {
+// sweepAt returns what a probe finds at each floor, all end to end.
+func sweepAt[T float32 | float64](
+	t *testing.T, run func(context.Context, []Sweep[T]) error, codes *Snapshot, probe pattern.Probe, floors ...float64,
+) [][]float64 {
 	t.Helper()
-	kept := make([][]Kept, len(sweeps))
-	err := run(t.Context(), sweeps, func(i int, found Found) bool {
-		kept[i] = append(kept[i], keep(found))
-		return true
-	})
-	if err != nil {
+	all := make([][]float64, len(floors))
+	sweeps := make([]Sweep[T], len(floors))
+	for i, floor := range floors {
+		sweeps[i] = Sweep[T]{Codes: codes, Probe: probe, Floor: floor, Take: func(found []T) bool {
+			for _, value := range found {
+				all[i] = append(all[i], float64(value))
+			}
+			return true
+		}}
+	}
+	if err := run(t.Context(), sweeps); err != nil {
 		t.Fatal(err)
 	}
-	return kept
+	return all
 }
 
-func TestEachSweepHasItsOwnCodesAndStopsWhenItIsTold(t *testing.T) {
-	t.Run("Variances", func(t *testing.T) { checkSweepsApart(t, Variances) })
-	t.Run("InReach", func(t *testing.T) { checkSweepsApart(t, InReach) })
-}
-
-func checkSweepsApart[Found any](t *testing.T, run func(context.Context, []Sweep, Taker[Found]) error) {
-	const count = 1000
-	shape := analogueShape(12)
+func TestSweepsThatReadTogetherKeepTheirOwnCodesAndEnds(t *testing.T) {
+	const count, length = 9000, 128
+	shape := analogueShape(length)
 	codes := draw(uniformSource(seeded(1), shape), count)
-	m := newModel(t, shape, codes[:count-10])
-	m.upsert(t, codes[count-10:])
-	sweeps := make([]Sweep, 3*boundedProbes)
-	want := make([]int, len(sweeps))
-	wanted := func(i int) int { return 1 + 13*i }
-	for i := range sweeps {
-		sweeps[i] = Sweep{Codes: m.Snapshot(), Probe: exactProbe(codes[i])}
-		if i%2 == 0 {
-			sweeps[i].Codes = m.Snapshot().Without(codes[9*i].ID)
-		}
-		want[i] = min(wanted(i), sweeps[i].Codes.Len())
+	m := newModel(t, shape, codes)
+	var snapshots []*Snapshot
+	for i := range boundedProbes + 5 {
+		m.delete(t, []string{codes[i].ID, codes[count-1-i].ID})
+		m.upsert(t, codes[i:][:1])
+		snapshots = append(snapshots, m.Snapshot())
 	}
-	for range 3 { // The later rounds find the squares built.
-		got := make([]int, len(sweeps))
-		err := run(t.Context(), sweeps, func(i int, _ Found) bool {
-			got[i]++
-			return got[i] < wanted(i)
-		})
-		if err != nil || !slices.Equal(got, want) {
-			t.Fatalf("the sweeps found %v codes, want %v: %v", got, want, err)
+	shared := m.Snapshot().shared
+	probe := exactProbe(codes[0])
+	t.Run("Variances", func(t *testing.T) { checkSweeps(t, Variances, &shared.variances, snapshots, probe, 1) })
+	t.Run("InReach", func(t *testing.T) { checkSweeps(t, InReach, &shared.reaches, snapshots, probe, length) })
+}
+
+// checkSweeps sweeps each snapshot, first all in one call and then each in its own. A
+// sweep finds so many numbers for a code. Every third wants no more once it has some.
+func checkSweeps[T float32 | float64](
+	t *testing.T, run func(context.Context, []Sweep[T]) error, queue *scanQueue[Sweep[T]],
+	snapshots []*Snapshot, probe pattern.Probe, perCode int,
+) {
+	got := make([]int, len(snapshots))
+	want := make([]int, len(snapshots))
+	sweeps := make([]Sweep[T], len(snapshots))
+	for i, codes := range snapshots {
+		sweeps[i] = Sweep[T]{Codes: codes, Probe: probe, Take: func(found []T) bool {
+			got[i] += len(found)
+			return true
+		}}
+		want[i] = perCode * codes.Len()
+		if i%3 == 0 {
+			sweeps[i].Take = func([]T) bool {
+				got[i]++
+				return false
+			}
+			want[i] = 1
 		}
+	}
+	if err := run(t.Context(), sweeps); err != nil || !slices.Equal(got, want) {
+		t.Errorf("in one call, the sweeps found %v, want %v: %v", got, want, err)
+	}
+
+	clear(got)
+	occupy(queue)
+	var calls sync.WaitGroup
+	for i := range sweeps {
+		calls.Go(func() { _ = run(t.Context(), sweeps[i:][:1]) })
+	}
+	awaitWaiting(queue, len(sweeps))
+	queue.leave()
+	calls.Wait()
+	if !slices.Equal(got, want) {
+		t.Errorf("in a queue, the sweeps found %v, want %v", got, want)
 	}
 }

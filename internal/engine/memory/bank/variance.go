@@ -14,12 +14,11 @@ import (
 // bound is about a tenth too high. Bounds under the floor are left out.
 //
 // The only error is that of ctx.
-func Variances(ctx context.Context, sweeps []Sweep, take Taker[float32]) error {
-	overlaps := make([]overlap, len(sweeps))
-	return sweepInGroups(ctx, sweeps, func() blockVisit {
-		v := variances{overlaps: overlaps, take: take}
-		return v.visit
-	})
+func Variances(ctx context.Context, sweeps []Sweep[float32]) error {
+	if len(sweeps) == 0 {
+		return nil
+	}
+	return runSweeps(ctx, sweeps, &sweeps[0].Codes.shared.variances, (*workspace).visitVariances)
 }
 
 // overlap bounds Σ (pₜ·cₜ)² for one probe, with c at unit length over all positions.
@@ -46,34 +45,23 @@ func newOverlap(unit []float64) overlap {
 	return o
 }
 
-// variances is the work of one group of sweeps.
-type variances struct {
-	overlaps []overlap // of each sweep, made when it starts
-	take     Taker[float32]
-
-	// These serve a segment that has no squares.
-	squarer *squarer
-	panel   simd.Panels
-}
-
-// visit squares the codes a few at a time until that has cost more than keeping
-// their squares would, since most sweeps stop after the first few. The bounds
+// visitVariances squares the codes a few at a time until that has cost more than
+// keeping their squares would, since most sweeps stop after the first few. The bounds
 // are the same either way, so no answer depends on what came before.
-func (v *variances) visit(w *workspace, block int, sweepers []sweeper) {
+func (w *workspace) visitVariances(block int, sweepers []*sweeper[float32]) {
 	const buildCost = 4 // readings of every code
 	p := sweepers[0].part
-	if p.packed && !p.sparse && (p.squares.peek() != nil || p.squaresMissed.Load() > buildCost*int64(p.count)) {
+	worthKeeping := p.squares.peek() != nil || p.squaresMissed.Load() > buildCost*int64(p.count)
+	if p.packed && worthKeeping && !allSparse(sweepers) {
 		if squares := p.squaresOf(block, w.budget); squares != nil {
-			v.bound(w, sweepers, squares, block, 0)
+			w.boundVariances(sweepers, squares, block, 0)
 			return
 		}
 	}
-	if v.squarer == nil {
-		v.squarer = newSquarer(p.shape.Length)
-		v.panel = simd.NewPanels(simd.PanelCodes, p.shape.Length)
-	}
+	squarer := newSquarer(p.shape.Length)
+	panel := simd.NewPanels(simd.PanelCodes, p.shape.Length)
 	for word := range p.live[block] {
-		sweepers = sweepers[:partition(sweepers, func(s sweeper) bool { return !s.stopped() })]
+		sweepers = sweepers[:partition(sweepers, func(s *sweeper[float32]) bool { return !s.stopped })]
 		wanted := mask{0}
 		for _, s := range sweepers {
 			wanted.unite(s.live[block][word:])
@@ -82,46 +70,47 @@ func (v *variances) visit(w *workspace, block int, sweepers []sweeper) {
 			continue
 		}
 		for i := range wanted.all() {
-			v.squarer.set(&v.panel, i, p.segment, block*p.blockCodes+64*word+i)
+			squarer.set(&panel, i, p.segment, block*p.blockCodes+64*word+i)
 		}
 		p.squaresMissed.Add(int64(wanted.count()))
-		v.bound(w, sweepers, &v.panel, block, word)
+		w.boundVariances(sweepers, &panel, block, word)
 	}
 }
 
-// bound hands over the variances of some squares, which start at a word of a block's masks.
-func (v *variances) bound(w *workspace, sweepers []sweeper, squares *simd.Panels, block, word int) {
+// boundVariances gives each sweeper those of some squares, which start at a word of a block's masks.
+func (w *workspace) boundVariances(sweepers []*sweeper[float32], squares *simd.Panels, block, word int) {
 	var scorings [boundedProbes]simd.Scoring
 	for n, s := range sweepers {
-		o := &v.overlaps[s.number]
-		if o.Weights == nil {
-			*o = newOverlap(s.unit)
+		if s.overlap.Weights == nil {
+			s.overlap = newOverlap(s.unit)
 		}
 		floor := s.floor * (1 - float32Slack)
 		if s.partial { // any overlap may be divided by a small norm
 			floor = 0
 		}
-		scorings[n] = w.bounds[n].of(&o.PanelProbe, squares, floor)
+		scorings[n] = w.bounds[n].of(&s.overlap.PanelProbe, squares, floor)
 	}
 	simd.ScorePanels(squares, scorings[:len(sweepers)]...)
 	for n, s := range sweepers {
 		w.bounds[n].reached.intersect(s.live[block][word:])
-		v.handOver(w, s, squares, &w.bounds[n])
+		s.give(w.variancesAboveFloor(s, squares, &w.bounds[n]))
 	}
 }
 
-func (v *variances) handOver(w *workspace, s sweeper, squares *simd.Panels, bounds *scores) {
+// variancesAboveFloor turns a sweeper's overlaps into variances, in place.
+func (w *workspace) variancesAboveFloor(s *sweeper[float32], squares *simd.Panels, overlaps *scores) []float32 {
 	if s.partial {
 		simd.ScorePanels(squares, w.squares.of(&s.norms, squares, 0))
 	}
-	for i := range bounds.reached.all() {
-		variance := bounds.values[i]
+	kept := overlaps.values[:0]
+	for i := range overlaps.reached.all() {
+		variance := overlaps.values[i]
 		if s.partial {
-			variance = min(v.overlaps[s.number].most, variance/max(w.squares.values[i], math.SmallestNonzeroFloat32))
+			variance = min(s.overlap.most, variance/max(w.squares.values[i], math.SmallestNonzeroFloat32))
 		}
-		if float64(variance) >= s.floor && !v.take(s.number, variance) {
-			s.stop()
-			return
+		if float64(variance) >= s.floor {
+			kept = append(kept, variance)
 		}
 	}
+	return kept
 }

@@ -22,8 +22,6 @@ func varianceByDefinition(probe pattern.Probe, c Code) float64 {
 	return products / (probeSquares * codeSquares)
 }
 
-func widenOne(value float32) float64 { return float64(value) }
-
 func TestVariancesAreRoundedAlikeOnEveryProcessor(t *testing.T) {
 	if greatest := slices.Max(newOverlap([]float64{0.6, 0, -0.8}).Weights); greatest != simd.MaxDenseWeight {
 		t.Errorf("the greatest weight is %d, and all processors take %d", greatest, simd.MaxDenseWeight)
@@ -42,7 +40,7 @@ func TestVariancesAreCloseUpperBounds(t *testing.T) {
 		probes, first := probesLike(rng, shape, codes[0]), map[int][]float64{}
 		for i, probe := range slices.Repeat(probes, 3) {
 			floor := 1.2 / float64(length)
-			found := sweepAll(t, Variances, sweepsAt(m.Snapshot(), probe, 0, floor), widenOne)
+			found := sweepAt(t, Variances, m.Snapshot(), probe, 0, floor)
 			got := found[0]
 			above := slices.DeleteFunc(slices.Clone(got), func(variance float64) bool { return variance < floor })
 			if !slices.Equal(found[1], above) {
