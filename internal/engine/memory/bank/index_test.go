@@ -196,6 +196,29 @@ func TestLookupGivesWayToAScan(t *testing.T) {
 	}
 }
 
+func TestLookupCostFollowsTheWorkOfALookup(t *testing.T) {
+	const probes = 20
+	rng := seeded(4)
+	for _, length := range []int{64, 256, 1024} {
+		source := uniformSource(rng, binaryShape(length))
+		s := newModel(t, binaryShape(length), draw(source, 70_000)).Snapshot().parts[0].segment
+		x := newIndex(s, geometryOf(s))
+		for radius := range maxQuota * x.chunks {
+			var l lookup
+			work := 0.0
+			for range probes {
+				l.chooseBuckets(x, source().Bits, radius)
+				work += float64(len(l.buckets)) * bucketCost
+				work += float64(l.open(x)) * entryCost
+				work += float64(l.sift(x)) * x.candidateCost()
+			}
+			if ratio := x.lookupCost(radius) * probes / work; ratio < 0.8 || ratio > 2.5 {
+				t.Errorf("%d bits, within %d: the estimate is %.2f times the work", length, radius, ratio)
+			}
+		}
+	}
+}
+
 func TestIndexKeepsToItsBudget(t *testing.T) {
 	const count = 70_000
 	shape, budget := binaryShape(256), &meter{limit: 90 * count}

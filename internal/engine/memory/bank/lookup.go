@@ -30,7 +30,7 @@ func (l *lookup) within(x *index, probe pattern.Bits, radius int, allowance floa
 	if float64(l.open(x))*entryCost > allowance {
 		return nil, false
 	}
-	if float64(l.sift(x))*candidateCost > allowance {
+	if float64(l.sift(x))*x.candidateCost() > allowance {
 		return nil, false
 	}
 	l.list(x)
