@@ -102,7 +102,7 @@ func (r *Recaller) searchBytes(probes []pattern.Probe, hits int) int64 {
 	}
 	turned := min(len(probes)*r.shiftCount(), r.groupSize(hits))
 	each := perProbe + perHit*min(hits, r.codes.Len()) + perPosition*r.codes.Shape().Length
-	return int64(max(len(probes), turned)*each) + r.codes.DoubtBytes(turned)
+	return int64(max(len(probes), turned)*each) + r.codes.DoubtBytes(turned, hits)
 }
 
 // workingBytes is searchBytes with the states of the nets, and of their results.

@@ -52,6 +52,11 @@ func (p *Panels) Set(i int, levels []uint8, terms [PanelTerms]float32) {
 	}
 }
 
+// Term returns term j of code i.
+func (p *Panels) Term(i, j int) float32 {
+	return p.terms[(i/PanelCodes*PanelTerms+j)*PanelCodes+i%PanelCodes]
+}
+
 // PanelProbe is a function of a code's levels and terms:
 //
 //	(Start + Σ Weights[t]·levels[t]) · terms[0]·Factors[0] + Σ_{j>0} terms[j]·Factors[j]

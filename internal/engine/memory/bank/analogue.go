@@ -1,15 +1,12 @@
 package bank
 
 import (
-	"cmp"
 	"iter"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
-	"github.com/engram/engram/internal/engine/parallel"
 	"github.com/engram/engram/internal/engine/simd"
 )
 
@@ -17,8 +14,8 @@ import (
 const float32Slack = 2e-6
 
 // analogueMatcher seeks one probe among analogue codes. The quantised codes
-// give an upper bound on each correlation, and those that reach the ranking's
-// floor are scored exactly.
+// bound each correlation. The lower bounds raise the ranking's floor, and the
+// codes whose upper bounds still reach it in the end are scored exactly.
 type analogueMatcher struct {
 	ranking
 	cosineScorer
@@ -29,30 +26,8 @@ type analogueMatcher struct {
 	bound   simd.PanelProbe // at least the dot product of the unit probe and a unit code
 	norms   simd.PanelProbe // at most a unit code's squared norm over the known positions
 
-	// A code waits among the doubts if only the slack in its bound lifts it to the
-	// floor. The floor rises meanwhile, so that most are never scored.
-	doubts []doubt
-	slack  float64 // of the last bound that was tested
-}
-
-// doubt is a code, and the most that it can correlate.
-type doubt struct {
-	segment  *segment
-	position int
-	bound    float64
-}
-
-const maxDoubts = 512
-
-// DoubtBytes returns about the most memory that a search for so many probes
-// holds in analogue codes that it has yet to score.
-func (s *Snapshot) DoubtBytes(probes int) int64 {
-	if s.shape.Kind != pattern.Analogue {
-		return 0
-	}
-	const perDoubt = 48 // in a list that grows
-	atOnce := min(probes, parallel.Cores()*groupProbes(s.shape.Length))
-	return int64(atOnce * min(s.count, maxDoubts) * perDoubt)
+	doubts  []doubt
+	assured []float64 // what some different codes are sure to exceed
 }
 
 func (m *analogueMatcher) start(_ *workspace, probe pattern.Probe, q Query, length int) {
@@ -60,7 +35,7 @@ func (m *analogueMatcher) start(_ *workspace, probe pattern.Probe, q Query, leng
 	m.cosineScorer.reset(probe)
 	m.unit = append(m.unit[:0], m.probe...)
 	floats.Scale(1/math.Sqrt(m.squares), m.unit)
-	m.slack = 0
+	m.assured = m.assured[:0]
 	m.bound.Weights = resize(m.bound.Weights, padToQuads(length))
 	clear(m.bound.Weights[length:])
 	if m.partial {
@@ -111,11 +86,27 @@ func (m *analogueMatcher) bounding(dst *scores, codes *quantised, block int) sim
 	return dst.of(&m.bound, &codes.blocks[block], floor-float32Slack)
 }
 
-// sift scores the codes that their bounds leave in doubt.
+// sift notes the codes of a block that their bounds leave in doubt.
 func (m *analogueMatcher) sift(w *workspace, bounds *scores, p *part, block int) {
 	for i, bound := range m.bounded(w, bounds, p, block) {
-		m.consider(doubt{segment: p.segment, position: block*p.blockCodes + i, bound: bound})
+		position := block*p.blockCodes + i
+		if m.sink != nil { // Its floor never rises.
+			m.offerCode(p.segment, position)
+			continue
+		}
+		if !m.partial {
+			m.assure(m.least(&p.quantised.blocks[block], i, bound))
+		}
+		m.postpone(doubt{segment: p.segment, position: position, bound: bound})
 	}
+}
+
+// least turns the upper bound on code i into a lower one, since the rounding that
+// it allows for may as well have gone the other way.
+func (m *analogueMatcher) least(codes *simd.Panels, i int, most float64) float64 {
+	ofCode := codes.Term(i, lostTerm) * m.bound.Factors[lostTerm]
+	ofProbe := codes.Term(i, normTerm) * m.bound.Factors[normTerm]
+	return most - 2*(float64(ofCode+ofProbe)+float32Slack)
 }
 
 // bounded yields the live codes that may reach the floor, and the most that each can correlate.
@@ -149,40 +140,14 @@ func (m *analogueMatcher) bounded(w *workspace, bounds *scores, p *part, block i
 	}
 }
 
-func (m *analogueMatcher) consider(d doubt) {
-	if d.bound-m.slack >= m.floor || m.sink != nil { // a sink's floor never rises
-		m.slack = d.bound - m.offerCode(d.segment, d.position)
-		return
-	}
-	m.doubts = append(m.doubts, d)
-	if len(m.doubts) == maxDoubts {
-		m.settleDoubts()
-	}
-}
-
-// settleDoubts scores the doubts that still reach the floor, the likeliest first.
-func (m *analogueMatcher) settleDoubts() {
-	m.doubts = slices.DeleteFunc(m.doubts, func(d doubt) bool { return d.bound < m.floor })
-	slices.SortFunc(m.doubts, func(a, b doubt) int { return cmp.Compare(b.bound, a.bound) })
-	for _, d := range m.doubts {
-		if d.bound >= m.floor {
-			m.offerCode(d.segment, d.position)
-		}
-	}
-	clear(m.doubts)
-	m.doubts = m.doubts[:0]
-}
-
 func (m *analogueMatcher) results() *ranking {
 	m.settleDoubts()
 	return &m.ranking
 }
 
-// offerCode returns the code's correlation.
-func (m *analogueMatcher) offerCode(s *segment, position int) float64 {
+func (m *analogueMatcher) offerCode(s *segment, position int) {
 	correlation := m.score(s.values.at(position, &m.widened))
 	m.offer(Hit{Correlation: correlation, segment: s, position: position})
-	return correlation
 }
 
 func (m *analogueMatcher) finish() {

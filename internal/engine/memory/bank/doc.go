@@ -28,9 +28,9 @@
 // the rounding leaves in doubt are scored exactly.
 //
 // Analogue codes are kept exactly, in 32 bits where they fit, and again in a
-// byte a position. The bytes bound each correlation from above, and again the
-// few in doubt are scored. A [Sweep] reads their squares or magnitudes in the
-// same way, for a verdict that the correlation alone does not settle.
+// byte a position. The bytes bound each correlation, and again the few in
+// doubt are scored. A [Sweep] reads their squares or magnitudes in the same
+// way, for a verdict that the correlation alone does not settle.
 //
 // Some things are built only when searches need them and the [Budget] allows:
 // the postings of each key that a filter names, the rows of binary codes that

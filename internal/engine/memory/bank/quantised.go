@@ -15,6 +15,12 @@ const (
 	levelBias = 128
 )
 
+// These of a quantised code's terms bound its rounding: the norms of the error and of the levels.
+const (
+	lostTerm = 2
+	normTerm = 3
+)
+
 // quantised is a segment's analogue codes at unit length, in a byte a position.
 //
 // Real codes often crowd round one direction, the axis. A code's part along it

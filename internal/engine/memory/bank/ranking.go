@@ -48,7 +48,7 @@ func (r *ranking) offer(h Hit) {
 	if len(r.hits)-r.size >= r.size/2 {
 		sortHits(r.hits)
 		r.keep(r.size)
-		r.floor = r.hits[r.size-1].Correlation
+		r.floor = max(r.floor, r.hits[r.size-1].Correlation)
 	}
 }
 

@@ -1,6 +1,9 @@
 package bank
 
-import "math"
+import (
+	"math"
+	"runtime"
+)
 
 // valueRows holds analogue patterns. One whose values all fit in 32 bits, as an
 // embedding's do, takes half the room, and is still read back exactly.
@@ -83,6 +86,20 @@ func (r *valueRows) at(i int, buffer *[]float64) []float64 {
 	*buffer = resize(*buffer, r.length)
 	widen(*buffer, record(r.narrow, r.length, int(slot)))
 	return *buffer
+}
+
+// fetch reads a value from each cache line of row i, if that is narrow.
+func (r *valueRows) fetch(i int) {
+	const valuesPerLine = 16
+	if r.isWide(i) {
+		return
+	}
+	row := record(r.narrow, r.length, int(r.slots[i]))
+	var sum uint32
+	for t := 0; t < len(row); t += valuesPerLine {
+		sum += math.Float32bits(row[t])
+	}
+	runtime.KeepAlive(sum)
 }
 
 func (r *valueRows) trim() {
