@@ -22,14 +22,14 @@ type Sweep[T float32 | float64] struct {
 
 // sweeper is a sweep under way.
 type sweeper[T float32 | float64] struct {
+	Sweep[T]
 	*analogueMatcher
 	*part   // the segment that it has come to, if its snapshot has that
-	take    func([]T) bool
 	stopped bool
 	overlap overlap // for variances
 }
 
-func (s *sweeper[T]) give(found []T) { s.stopped = !s.take(found) }
+func (s *sweeper[T]) give(found []T) { s.stopped = !s.Take(found) }
 
 // blockVisit takes some sweepers, at most boundedProbes, through a block in which each has live codes.
 type blockVisit[T float32 | float64] func(w *workspace, block int, sweepers []*sweeper[T])
@@ -57,19 +57,18 @@ func (visit blockVisit[T]) sweep(ctx context.Context, group []Sweep[T]) {
 	defer w.release()
 	sweepers := make([]*sweeper[T], len(group))
 	for i, s := range group {
-		sweepers[i] = &sweeper[T]{analogueMatcher: w.matchers[i].(*analogueMatcher), take: s.Take}
+		sweepers[i] = &sweeper[T]{Sweep: s, analogueMatcher: w.matchers[i].(*analogueMatcher)}
 	}
-	presentFirst := slices.Clone(sweepers)
 	for _, span := range newPass(tasks, nil).spans {
-		for i, s := range sweepers {
-			s.part = group[i].Codes.partOf(span.segment)
+		for _, s := range sweepers {
+			s.part = s.Codes.partOf(span.segment)
 		}
 		for block := 0; block < span.to && ctx.Err() == nil; block++ {
-			present := partition(presentFirst, func(s *sweeper[T]) bool {
+			present := partition(sweepers, func(s *sweeper[T]) bool {
 				return !s.stopped && s.part != nil && !s.live[block].empty()
 			})
 			if present > 0 {
-				visit(&w.workspace, block, presentFirst[:present])
+				visit(&w.workspace, block, sweepers[:present])
 			}
 		}
 	}
