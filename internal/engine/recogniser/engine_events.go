@@ -67,7 +67,7 @@ type eventListener struct {
 }
 
 func (l eventListener) Take(e features.Event) ([]hypothesis.Hypothesis, error) {
-	if err := Settings(l.source).Check(e); err != nil {
+	if err := (Settings{Channels: l.source.Channels}).Check(e); err != nil {
 		return nil, err
 	}
 	return l.Phraser.Take(e)

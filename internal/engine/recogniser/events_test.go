@@ -82,7 +82,7 @@ func TestEventWordsAreRecognisedAtAnyTempoAndScale(t *testing.T) {
 		{0.005, 1e-4, 1e-4},
 	} {
 		rng := rand.New(rand.NewPCG(1, 1))
-		s := Settings{forty.Channels, c.resolution}
+		s := Settings{Channels: forty.Channels, Resolution: c.resolution}
 		v, patterns := teachPatterns(t, rng, s, c.seconds)
 		missed := 0
 		accepted := 0

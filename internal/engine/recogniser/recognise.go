@@ -19,6 +19,7 @@ const (
 	Silence        Reason = "silence"
 	CounterExample Reason = "counter_example"
 	BelowThreshold Reason = "below_threshold"
+	TooLong        Reason = "too_long" // An utterance went on too long to be read as a phrase.
 )
 
 // Result is the answer for one utterance.

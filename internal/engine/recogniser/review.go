@@ -17,6 +17,8 @@ const (
 	SeveralUtterances = "several_utterances"
 	UnlikeFellows     = "unlike_fellows"
 	Confusable        = "confusable"
+	Unmatched         = "unmatched"  // Sent back as a clip, the example would not match its word.
+	HoldsWord         = "holds_word" // A counter-example holds what sounds like a taught word.
 )
 
 // confusingScore is the score as another word from which the only example of a word is

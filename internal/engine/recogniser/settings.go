@@ -17,12 +17,32 @@ const maxMagnitude = 1e19
 
 // Settings say what a recogniser hears. The zero value means audio.
 type Settings struct {
-	Channels   int     // of events, or 0 for audio
+	Channels   int     // of events or samples, or 0 for audio
+	Rate       float64 // rows of samples a second, or 0 for audio and events
 	Resolution float64 // seconds by which events may be early or late at little cost; 0 means DefaultResolution
 }
 
-// Audio reports whether the recogniser hears samples rather than events.
+// Audio reports whether the recogniser hears sound.
 func (s Settings) Audio() bool { return s.Channels == 0 }
+
+// Samples reports whether the recogniser hears rows of numbers from a sensor.
+func (s Settings) Samples() bool { return s.Rate > 0 }
+
+// checkRows refuses values that are not whole rows of finite numbers.
+func (s Settings) checkRows(values []float64) error {
+	if !s.Samples() {
+		return fault.Invalidf("the recogniser does not hear samples")
+	}
+	if len(values)%s.Channels != 0 {
+		return fault.Invalidf("samples: %d numbers do not make rows of %d", len(values), s.Channels)
+	}
+	for i, x := range values {
+		if !(math.Abs(x) <= maxMagnitude) {
+			return fault.Invalidf("samples[%d][%d]: %v is not within ±%v", i/s.Channels, i%s.Channels, x, maxMagnitude)
+		}
+	}
+	return nil
+}
 
 // Check refuses an event that the recogniser cannot hear. A strength of 0 is
 // allowed, and counts for nothing.
@@ -40,6 +60,9 @@ func (s Settings) Check(e features.Event) error {
 
 // source describes the events that are heard, which for audio are those of the front end peaks.
 func (s Settings) source() coincidence.Source {
+	if s.Samples() {
+		return coincidence.Source{Channels: 2 * s.Channels, Resolution: 2 / s.Rate}
+	}
 	return coincidence.Source{
 		Channels:   cmp.Or(s.Channels, features.Channels),
 		Resolution: cmp.Or(s.Resolution, DefaultResolution),

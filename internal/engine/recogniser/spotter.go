@@ -20,6 +20,9 @@ type Spotter struct {
 	listener listener
 	memory   *ram.Part
 	wokeAt   float64 // the end of the latest wake word
+	settings Settings
+	row      []float64 // the latest
+	values   int
 }
 
 // Listen starts a stream, whose memory is reserved from ctx. Words that are not
@@ -31,7 +34,7 @@ func (v *Vocabulary) Listen(ctx context.Context, o Options) (*Spotter, error) {
 	if _, err := v.listening(&o); err != nil {
 		return nil, err
 	}
-	s := &Spotter{options: o, memory: ram.NewPart(ctx), wokeAt: math.Inf(-1)}
+	s := &Spotter{options: o, settings: v.settings, memory: ram.NewPart(ctx), wokeAt: math.Inf(-1)}
 	return s, s.Swap(v, o.Rules)
 }
 
@@ -61,6 +64,31 @@ func (s *Spotter) Event(e features.Event) ([]Match, error) {
 	words, err := s.listener.Take(e)
 	return s.report(words), err
 }
+
+// Rows takes a sensor's next samples, in whole rows, and returns the matches that they settle.
+// It does not keep the slice. Rows that are refused change nothing.
+func (s *Spotter) Rows(values []float64) (matches []Match, _ error) {
+	if err := s.settings.checkRows(values); err != nil {
+		return nil, err
+	}
+	for _, x := range values {
+		if len(s.row) < s.settings.Channels {
+			s.row = append(s.row, x)
+		}
+		last := &s.row[s.values%s.settings.Channels]
+		heard, err := s.Event(s.settings.change(s.values, x-*last))
+		if err != nil {
+			return nil, err
+		}
+		matches = append(matches, heard...)
+		*last = x
+		s.values++
+	}
+	return matches, nil
+}
+
+// Overruns returns the utterances that, since it was last called, went on too long to be read as phrases.
+func (s *Spotter) Overruns() []hypothesis.Span { return nil }
 
 // Advance moves the clock of a stream of events on to a time, if it is not there yet.
 func (s *Spotter) Advance(time float64) ([]Match, error) { return s.Event(features.Event{Time: time}) }

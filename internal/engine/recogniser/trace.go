@@ -25,6 +25,7 @@ type Trace struct {
 	Threshold float64
 	Channels  int
 	Events    []features.Event // that were heard
+	Samples   *Signal          // that were heard; nil for audio and events
 	Columns   []Column         // the best few, best first
 	Result    Result
 }
@@ -39,6 +40,16 @@ type Column struct {
 	MeetingTime   float64  // when the currents come closest, on the utterance's clock
 	Cells         []Cell
 	Spikes        *Spikes // only for the spiking model
+	// Samples is the example, stretched and shifted onto what was heard. It is nil for audio and events.
+	Samples *Signal
+	// Path pairs moments of the example with those at which they were heard. The spiking model has none.
+	Path []hypothesis.Pair
+}
+
+// Signal is a sensor's samples, thinned to a few hundred moments.
+type Signal struct {
+	Start, Interval float64     // in seconds on the utterance's clock
+	Values          [][]float64 // for each channel, in the sensor's own units
 }
 
 // Cell listens for one of an example's events.
@@ -104,7 +115,7 @@ func (v *Vocabulary) traceColumn(a hypothesis.Alignment, heard []features.Event)
 	e := v.Example(a.Example)
 	line := a.Line()
 	resolution := v.settings.source().Resolution
-	column := Column{Example: e.ID, Word: e.Word, Score: a.Similarity, Coincidence: new(0.0)}
+	column := Column{Example: e.ID, Word: e.Word, Score: a.Similarity, Coincidence: new(0.0), Path: a.Pairs}
 	end := e.Span.End
 	if len(e.traced) > 0 {
 		end = max(end, e.traced[len(e.traced)-1].Time)

@@ -18,6 +18,7 @@ type Utterance struct {
 	trimmed   func() ([]features.Frame, features.Word)
 
 	pattern *coincidence.Pattern // nil for audio
+	rows    []float64
 }
 
 // FromSamples takes mono samples at features.Rate, and keeps them.
@@ -57,6 +58,31 @@ func FromEvents(events []features.Event, s Settings) (*Utterance, error) {
 	}
 	return &Utterance{pattern: coincidence.NewPattern(events, s.source())}, nil
 }
+
+// FromRows takes a sensor's samples, row after row with s.Channels numbers in each, and keeps them.
+func FromRows(values []float64, s Settings) (*Utterance, error) {
+	if err := s.checkRows(values); err != nil {
+		return nil, err
+	}
+	var events []features.Event
+	for i := s.Channels; i < len(values); i++ {
+		events = append(events, s.change(i, values[i]-values[i-s.Channels]))
+	}
+	return &Utterance{pattern: coincidence.NewPattern(events, s.source()), rows: values}, nil
+}
+
+// change returns the event for a rise or a fall of the ith number of some rows.
+func (s Settings) change(i int, by float64) features.Event {
+	e := features.Event{Channel: 2 * (i % s.Channels), Time: float64(i/s.Channels) / s.Rate, Strength: by}
+	if by < 0 {
+		e.Channel++
+		e.Strength = -by
+	}
+	return e
+}
+
+// Rows returns the values that FromRows was given, which the caller must not change.
+func (u *Utterance) Rows() []float64 { return u.rows }
 
 // Seconds returns the length of the audio, or 0 for events.
 func (u *Utterance) Seconds() float64 { return float64(len(u.samples)) / features.Rate }
