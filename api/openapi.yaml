@@ -467,7 +467,9 @@ paths:
       tags: [Recognisers]
       operationId: putRecogniser
       summary: Make a recogniser, or change its settings
-      description: Settings that are given are updated, and the others kept. Another input or number of channels is a 409.
+      description: |
+        Settings that are given are replaced, and the others kept. Another input or number of channels is a 409.
+        The answer to a `GET` can be sent back. Its `name`, `words` and `counter_examples` set nothing.
       requestBody:
         content:
           application/json:
@@ -478,6 +480,21 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Recogniser"}
         "201": {$ref: "#/components/responses/Recogniser"}
+        "4XX": *problem
+        "5XX": *problem
+    patch:
+      tags: [Recognisers]
+      operationId: patchRecogniser
+      summary: Change some settings of a recogniser that exists
+      description: A JSON merge patch (RFC 7396). Phrases are merged by name, and `null` removes one.
+      requestBody:
+        content:
+          application/merge-patch+json: &recogniserPatch
+            schema: {$ref: "#/components/schemas/RecogniserPatch"}
+            example: {threshold: 0.6}
+          application/json: *recogniserPatch
+      responses:
+        "200": {$ref: "#/components/responses/Recogniser"}
         "4XX": *problem
         "5XX": *problem
     get:
@@ -508,7 +525,7 @@ paths:
           application/json:
             schema: {$ref: "#/components/schemas/WordSettings"}
             example: {threshold: 0.7, metadata: {opens: front door}}
-      responses:
+      responses: &taughtWord
         "200":
           description: The word.
           content:
@@ -516,6 +533,18 @@ paths:
               schema: {$ref: "#/components/schemas/TaughtWord"}
         "4XX": *problem
         "5XX": *problem
+    patch:
+      tags: [Examples]
+      operationId: patchWord
+      summary: Change some of a taught word's settings
+      description: A JSON merge patch (RFC 7396). The metadata is merged by key, and `null` removes a key.
+      requestBody:
+        content:
+          application/merge-patch+json: &wordPatch
+            schema: {$ref: "#/components/schemas/WordSettings"}
+            example: {metadata: {floor: 1}}
+          application/json: *wordPatch
+      responses: *taughtWord
     delete:
       tags: [Examples]
       operationId: deleteWord
@@ -1352,6 +1381,19 @@ components:
           properties:
             words: {type: array, minItems: 1, items: {type: string}}
             seconds: {type: number, format: double, description: It is 5 unless it is given.}
+
+    RecogniserPatch:
+      type: object
+      properties:
+        threshold: {type: [number, "null"], format: double, minimum: 0, maximum: 1, description: "`null` goes back to the default."}
+        phrases:
+          type: [object, "null"]
+          additionalProperties: {type: [array, "null"], minItems: 1, items: {$ref: "#/components/schemas/PhraseStep"}}
+        wake:
+          type: [object, "null"]
+          properties:
+            words: {type: array, minItems: 1, items: {type: string}}
+            seconds: {type: number, format: double}
 
     PhraseStep:
       type: object

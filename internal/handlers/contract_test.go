@@ -87,7 +87,9 @@ func TestTheSpecsExamplesWork(t *testing.T) {
 		for _, parameter := range item.Parameters {
 			path = strings.Replace(path, "{"+parameter.Value.Name+"}", fmt.Sprint(parameter.Value.Example), 1)
 		}
-		for method, operation := range item.Operations() {
+		// PUT makes what PATCH changes.
+		for _, method := range slices.Backward(slices.Sorted(maps.Keys(item.Operations()))) {
+			operation := item.GetOperation(method)
 			if operation.RequestBody == nil {
 				continue
 			}

@@ -16,7 +16,8 @@ func (s *Server) exampleRoutes() []route {
 		counter  = recogniserPath + "/counter-examples"
 	)
 	return []route{
-		{method: http.MethodPut, pattern: word, handle: s.withWord(s.putWord)},
+		{method: http.MethodPut, pattern: word, handle: s.withWord(s.changeWord)},
+		{method: http.MethodPatch, pattern: word, handle: s.withWord(s.changeWord)},
 		{method: http.MethodDelete, pattern: word, handle: s.withWord(s.deleteWord)},
 		{method: http.MethodPost, pattern: examples, query: rawQuery, handle: s.withWord(s.teach)},
 		{method: http.MethodGet, pattern: examples + "/{id}", handle: s.withWord(s.getExample)},

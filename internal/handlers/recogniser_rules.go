@@ -2,6 +2,8 @@ package handlers
 
 import (
 	"cmp"
+	"maps"
+	"net/http"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -58,8 +60,8 @@ func cleanWords(words []string) ([]string, error) {
 	return clean, nil
 }
 
-// phrases returns the setting as the store takes it. A nil view clears it.
-func (v *phrasesView) phrases() (*phrase.Set, error) {
+// over returns base with these phrases, and without those that are null. A nil view clears them all.
+func (v *phrasesView) over(base phrase.Set) (*phrase.Set, error) {
 	set := phrase.Set{}
 	if v == nil {
 		return &set, nil
@@ -72,7 +74,10 @@ func (v *phrasesView) phrases() (*phrase.Set, error) {
 		if _, taken := set[name]; taken {
 			return nil, fault.Invalidf("phrases: the name %q is given twice, in different spellings", name)
 		}
-		set[name] = make([]phrase.Step, len(steps))
+		set[name] = nil
+		if steps != nil {
+			set[name] = make([]phrase.Step, len(steps))
+		}
 		for i, step := range steps {
 			words, err := cleanWords(step.Words)
 			if err != nil {
@@ -83,22 +88,31 @@ func (v *phrasesView) phrases() (*phrase.Set, error) {
 			set[name][i] = phrase.Step{Words: words, Min: least, Max: most}
 		}
 	}
+	for name, steps := range base {
+		if _, given := set[name]; !given {
+			set[name] = steps
+		}
+	}
+	maps.DeleteFunc(set, func(_ string, steps []phrase.Step) bool { return steps == nil })
 	return &set, nil
 }
 
-// wake returns the setting as the store takes it. A nil view clears it.
-func (v *wakeView) wake() (*recogniser.Wake, error) {
+// over returns base with the fields that are given. A nil view clears the setting.
+func (v *wakeView) over(base recogniser.Wake) (*recogniser.Wake, error) {
 	if v == nil {
 		return &recogniser.Wake{}, nil
-	}
-	if len(v.Words) == 0 {
-		return nil, fault.Invalidf("wake: words: must name at least one; null clears the setting")
 	}
 	words, err := cleanWords(v.Words)
 	if err != nil {
 		return nil, fault.At(err, "wake")
 	}
-	seconds := cmp.Or(v.Seconds, new(float64(defaultWakeSeconds)))
+	if v.Words == nil {
+		words = base.Words
+	}
+	if len(words) == 0 {
+		return nil, fault.Invalidf("wake: words: must name at least one; null clears the setting")
+	}
+	seconds := cmp.Or(v.Seconds, new(cmp.Or(base.Seconds, defaultWakeSeconds)))
 	return &recogniser.Wake{Words: words, Seconds: *seconds}, nil
 }
 
@@ -124,23 +138,25 @@ type wordSettings struct {
 	Metadata  jsontext.Value     `json:"metadata"`
 }
 
-func (s *Server) putWord(r *request, stored *store.Recogniser, word string) (response, error) {
+// changeWord serves PUT, which replaces the word's metadata, and PATCH, which merges it.
+func (s *Server) changeWord(r *request, stored *store.Recogniser, word string) (response, error) {
 	given, err := readSettings[wordSettings](r)
 	if err != nil {
 		return nil, err
 	}
-	var settings store.WordSettings
-	if given.Threshold.given {
-		settings.Threshold = &given.Threshold.value
-	}
-	if given.Metadata != nil {
-		metadata, err := codefile.NormalMetadata(given.Metadata)
-		if err != nil {
-			return nil, err
+	stored, err = s.store.ChangeWord(r.Context(), stored.Name, word, func(own *recogniser.WordRules) (err error) {
+		if given.Threshold.given {
+			own.Threshold = given.Threshold.value
 		}
-		settings.Metadata = new([]byte(metadata))
-	}
-	stored, err = s.store.PutWord(r.Context(), stored.Name, word, settings)
+		switch {
+		case given.Metadata == nil:
+		case r.Method == http.MethodPatch:
+			own.Metadata, err = codefile.PatchMetadata(own.Metadata, given.Metadata)
+		default:
+			own.Metadata, err = codefile.NormalMetadata(given.Metadata)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -19,17 +19,9 @@ func (s *Server) recogniserRoutes() []route {
 		{method: http.MethodGet, pattern: "/v1/recognisers", access: reader, handle: s.listRecognisers},
 		{method: http.MethodGet, pattern: recogniserPath, access: reader, handle: s.getRecogniser},
 		{method: http.MethodPut, pattern: recogniserPath, handle: s.putRecogniser},
+		{method: http.MethodPatch, pattern: recogniserPath, handle: s.patchRecogniser},
 		{method: http.MethodDelete, pattern: recogniserPath, handle: s.deleteRecogniser},
 	}
-}
-
-type recogniserSettings struct {
-	Input      *store.Input           `json:"input"`      // audio (the default) or events
-	Channels   *int                   `json:"channels"`   // of events; required for them
-	Resolution *float64               `json:"resolution"` // seconds within which events count as simultaneous
-	Threshold  *float64               `json:"threshold"`  // the least score that matches, from 0 to 1
-	Phrases    clearable[phrasesView] `json:"phrases"`
-	Wake       clearable[wakeView]    `json:"wake"`
 }
 
 type recogniserView struct {
@@ -122,15 +114,11 @@ func (s *Server) getRecogniser(r *request) (response, error) {
 }
 
 func (s *Server) putRecogniser(r *request) (response, error) {
-	name, err := r.name("name")
+	name, given, err := s.readRecogniserSettings(r)
 	if err != nil {
 		return nil, err
 	}
-	given, err := readSettings[recogniserSettings](r)
-	if err != nil {
-		return nil, err
-	}
-	settings, err := given.forStore()
+	settings, err := given.over(recogniser.Rules{})
 	if err != nil {
 		return nil, err
 	}
@@ -141,23 +129,17 @@ func (s *Server) putRecogniser(r *request) (response, error) {
 	return okOrCreated(created, viewRecogniser(stored)), nil
 }
 
-func (given recogniserSettings) forStore() (s store.RecogniserSettings, err error) {
-	s = store.RecogniserSettings{
-		Input:      given.Input,
-		Channels:   given.Channels,
-		Resolution: given.Resolution,
-		Threshold:  given.Threshold,
+func (s *Server) patchRecogniser(r *request) (response, error) {
+	name, given, err := s.readRecogniserSettings(r)
+	if err != nil {
+		return nil, err
 	}
-	if given.Phrases.given {
-		s.Phrases, err = given.Phrases.value.phrases()
-		if err != nil {
-			return s, err
-		}
+	stored, err := s.store.ChangeRecogniser(r.Context(), name,
+		func(old *store.Recogniser) (store.RecogniserSettings, error) { return given.over(old.Rules) })
+	if err != nil {
+		return nil, err
 	}
-	if given.Wake.given {
-		s.Wake, err = given.Wake.value.wake()
-	}
-	return s, err
+	return ok(viewRecogniser(stored)), nil
 }
 
 func (s *Server) deleteRecogniser(r *request) (response, error) {

@@ -228,9 +228,15 @@ func fillFixture(t *testing.T, s *Store, suffix string) {
 		},
 		Wake: &recogniser.Wake{Words: []string{"rise"}, Seconds: 2.5},
 	})
-	_, err = s.PutWord(ctx, name, "rise", WordSettings{Threshold: new(new(0.75))})
+	_, err = s.ChangeWord(ctx, name, "rise", func(w *recogniser.WordRules) error {
+		w.Threshold = new(0.75)
+		return nil
+	})
 	succeed(t, err)
-	_, err = s.PutWord(ctx, name, "fall", WordSettings{Metadata: new([]byte(`{"action":"dim"}`))})
+	_, err = s.ChangeWord(ctx, name, "fall", func(w *recogniser.WordRules) error {
+		w.Metadata = []byte(`{"action":"dim"}`)
+		return nil
+	})
 	succeed(t, err)
 	putRecogniser(t, s, "deleted", RecogniserSettings{})
 	succeed(t, s.DeleteRecogniser(ctx, "deleted"))

@@ -77,9 +77,6 @@ func (s *Store) Recognisers(ctx context.Context) ([]*Recogniser, error) {
 func (s *Store) PutRecogniser(
 	ctx context.Context, name string, settings RecogniserSettings,
 ) (r *Recogniser, created bool, err error) {
-	if err := settings.check(); err != nil {
-		return nil, false, err
-	}
 	c := &recogniserChange{name: name}
 	err = s.commit(ctx, write{plan: func(st *state) (proposal, error) {
 		c.result, _ = recognisers.get(st, name)
@@ -90,6 +87,26 @@ func (s *Store) PutRecogniser(
 		return nil, false, err
 	}
 	return c.result, created, nil
+}
+
+// ChangeRecogniser updates a recogniser with the settings that change works out from it.
+// No other write comes between the two. It never makes a recogniser.
+func (s *Store) ChangeRecogniser(
+	ctx context.Context, name string, change func(*Recogniser) (RecogniserSettings, error),
+) (*Recogniser, error) {
+	c := &recogniserChange{name: name}
+	err := s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
+		c.result, err = recognisers.get(st, name)
+		if err != nil {
+			return p, err
+		}
+		settings, err := change(c.result)
+		if err != nil {
+			return p, err
+		}
+		return c.plan(c.result, settings)
+	}})
+	return c.result, err
 }
 
 // DeleteRecogniser removes a recogniser and its examples.
@@ -141,6 +158,11 @@ func (r *Recogniser) Example(word, id string) (*Example, error) {
 	return nil, fault.New(fault.NotFound, "recogniser %q has no example %.200q of the word %q", r.Name, id, word)
 }
 
+// Knows reports whether a word has been taught.
+func (r *Recogniser) Knows(word string) bool {
+	return slices.ContainsFunc(r.Examples, func(e *Example) bool { return e.Word == word })
+}
+
 // examplesOf returns those of a taught word, or the counter-examples if word is empty.
 func (r *Recogniser) examplesOf(word string) ([]*Example, error) {
 	examples := slices.DeleteFunc(slices.Clone(r.Examples), func(e *Example) bool { return e.Word != word })
@@ -177,6 +199,9 @@ type recogniserChange struct {
 
 // plan fills in the change. The old recogniser is nil if there is none.
 func (c *recogniserChange) plan(old *Recogniser, given RecogniserSettings) (p proposal, err error) {
+	if err := given.check(); err != nil {
+		return p, err
+	}
 	var examples []*Example
 	switch {
 	case old == nil && given.Channels != nil:

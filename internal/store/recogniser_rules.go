@@ -11,14 +11,11 @@ import (
 // ruleOverhead is about the RAM that one entry of a recogniser's rules takes, besides its text.
 const ruleOverhead = 64
 
-// WordSettings are what PutWord sets. A nil field is left as it is.
-type WordSettings struct {
-	Threshold **float64 // Pointing to nil clears it.
-	Metadata  *[]byte
-}
-
-// PutWord changes the settings of a word that has been taught. They last until its last example is deleted.
-func (s *Store) PutWord(ctx context.Context, name, word string, given WordSettings) (*Recogniser, error) {
+// ChangeWord replaces the rules of a taught word by what change makes of them.
+// They last until its last example is deleted.
+func (s *Store) ChangeWord(
+	ctx context.Context, name, word string, change func(*recogniser.WordRules) error,
+) (*Recogniser, error) {
 	c := &wordChange{name: name, word: word}
 	err := s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
 		old, err := recognisers.get(st, name)
@@ -30,11 +27,8 @@ func (s *Store) PutWord(ctx context.Context, name, word string, given WordSettin
 		}
 		c.rules = old.Rules.Words[word]
 		before := wordRulesBytes(word, c.rules)
-		if given.Threshold != nil {
-			c.rules.Threshold = *given.Threshold
-		}
-		if given.Metadata != nil {
-			c.rules.Metadata = *given.Metadata
+		if err := change(&c.rules); err != nil {
+			return p, err
 		}
 		growth := max(0, wordRulesBytes(word, c.rules)-before)
 		return proposal{change: c, growth: growth}, CheckThreshold(c.rules.Threshold)
