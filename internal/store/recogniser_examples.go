@@ -14,6 +14,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/clip"
 	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/limits"
@@ -73,6 +74,12 @@ func (e *Example) decode(ctx context.Context) (*recogniser.Utterance, error) {
 // derive decodes a stored example. Every reader shares the result, so none of them may cancel it.
 func (e *Example) derive() (*recogniser.Example, error) {
 	u, err := e.decode(context.Background())
+	if err != nil {
+		// Format 2 holds MP4 files that were taught whole, whatever their edit lists said.
+		whole := *e
+		whole.Clip.Data = audio.WithoutEdits(e.Clip.Data)
+		u, err = whole.decode(context.Background())
+	}
 	if err != nil {
 		return nil, fault.At(err, "the stored example %s", e.ID)
 	}

@@ -161,6 +161,15 @@ func TestVorbisAgainstLibvorbis(t *testing.T) {
 	}
 }
 
+func TestVorbisIsTheSameInWebMAsInOgg(t *testing.T) {
+	files := encodeAll(t, music(1, 48000, 20_000), music(2, 48000, 20_000), map[string]string{
+		"a.ogg": "-c:a libvorbis", "a.webm": "-c:a libvorbis", "a.mka": "-c:a libvorbis -live 1",
+	})
+	for _, name := range []string{"a.webm", "a.mka"} {
+		assertClose(t, frames(t, files[name]), frames(t, files["a.ogg"]), 0, 200)
+	}
+}
+
 // The library is given no setup that would make it allocate without bound or never return.
 func FuzzVorbisSetup(f *testing.F) {
 	var all [][]byte
@@ -253,11 +262,11 @@ func TestOtherFormatsAreRefusedByName(t *testing.T) {
 		"a.caf":  "CAF",
 		"a.oga":  "FLAC in Ogg",
 		"a.wav":  "IMA ADPCM in WAV",
-		"a.webm": "VORBIS in WebM",
+		"a.mka":  "FLAC in WebM",
 		"a.opus": "surround",
 	}
 	outputs := map[string]string{
-		"a.wav": "-c:a adpcm_ima_wav", "a.webm": "-c:a libvorbis", "a.opus": "-ac 6",
+		"a.wav": "-c:a adpcm_ima_wav", "a.mka": "-c:a flac", "a.opus": "-ac 6",
 		"a.m4a": "-c:a alac", "a.3gp": "-c:a aac -ac 6", "a.mp4": "-c:a libmp3lame",
 	}
 	for file := range names {

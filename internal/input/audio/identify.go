@@ -12,8 +12,9 @@ import (
 // headBytes is how many bytes are enough to tell any format from the others.
 const headBytes = 12
 
-const supportedFormats = "WAV, FLAC, MP3, AAC, M4A, Opus, Ogg Vorbis, " +
-	"or raw samples with their encoding and rate (such as ?encoding=s16le&rate=16000)"
+// supportedFormats names each codec with its container, since a refusal may be of the pair.
+const supportedFormats = "PCM in WAV, a .flac, .mp3 or .aac file, AAC-LC or Opus in M4A or MP4, " +
+	"Opus or Vorbis in Ogg or WebM, or raw samples with their encoding and rate (such as ?encoding=s16le&rate=16000)"
 
 // format is a kind of file that can be decoded.
 type format struct {

@@ -15,15 +15,3 @@ func (l *leadIn) drop(samples []float32, from int) []float32 {
 	*l -= leadIn(n)
 	return slices.Delete(samples, from, from+n)
 }
-
-// delayed drops a decoder's lead-in.
-type delayed struct {
-	decoder
-	delay leadIn
-}
-
-func (d *delayed) next(dst []float32) ([]float32, error) {
-	from := len(dst)
-	dst, err := d.decoder.next(dst)
-	return d.delay.drop(dst, from), err
-}

@@ -91,15 +91,14 @@ func openMP4(ctx context.Context, r *bufio.Reader) (decoder, signal, error) {
 			return nil, signal{}, err
 		}
 	}
-	all := startingWith(m.track.config, m.nextPacket)
+	open := openAACPackets
 	if m.track.codec == opusCodec {
-		return openOpus(ctx, all)
+		open = openOpus
 	}
-	d, s, err := openAACPackets(ctx, all)
-	if err != nil {
-		return nil, signal{}, err
-	}
-	return &delayed{decoder: d, delay: leadIn(m.track.delay(s.rate) * s.channels)}, s, nil
+	e := &editor{file: m, track: m.track}
+	var err error
+	e.codec, e.signal, err = open(ctx, startingWith(m.track.config, e.packet))
+	return e, e.signal, err
 }
 
 func (m *mp4File) nextPacket() ([]byte, error) {

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"math"
-	"regexp"
 	"strconv"
 
 	"github.com/abema/go-mp4"
@@ -33,29 +31,15 @@ type mp4Track struct {
 	config  []byte // the codec's first packet
 	current bool   // false once another file has begun
 
-	editStart, timescale int64             // where playing starts, and in what units
-	priming              int64             // samples before the audio, from Apple's tag
-	defaultSizes         map[uint32]uint32 // of packets in fragments, by track
-}
-
-// delay returns how many samples to drop from the start: the encoder's priming,
-// and whatever an edit list trims from the recording.
-func (t *mp4Track) delay(rate int) int {
-	if t.editStart <= 0 || t.timescale == 0 {
-		return int(min(t.priming, int64(rate)))
-	}
-	// Dropped samples escape the limit on a clip's length, so the trim is bounded too.
-	seconds := min(float64(t.editStart)/float64(t.timescale), limits.ClipSeconds)
-	return int(math.Round(seconds * float64(rate)))
+	edits        []edit            // that are still to be played
+	priming      int64             // decoded frames before the audio, unless the edits leave them out
+	defaultSizes map[uint32]uint32 // of packets in fragments, by track
 }
 
 // continues reports whether the decoder of an earlier file's track can go on with this one.
 func (t *mp4Track) continues(earlier *mp4Track) bool {
 	return t.codec == earlier.codec && (t.codec != aacCodec || bytes.Equal(t.config, earlier.config))
 }
-
-// iTunSMPB matches the tag in which Apple's encoders give their priming samples.
-var iTunSMPB = regexp.MustCompile(`(?s)iTunSMPB.{16} [0-9A-F]{8} ([0-9A-F]{8})`)
 
 // readTrack finds the audio in a moov box, and lists the packets that it indexes.
 func readTrack(moov []byte, list *extentList) (*mp4Track, error) {
@@ -75,7 +59,9 @@ func readTrack(moov []byte, list *extentList) (*mp4Track, error) {
 			refusal = cmp.Or(refusal, err)
 			continue
 		}
-		t.readDelay(b, trak, moov)
+		if err := t.readEdits(b, trak, moov); err != nil {
+			return nil, err
+		}
 		for _, box := range b.find(nil, "moov", "mvex", "trex") {
 			defaults := parse[mp4.Trex](b, box)
 			t.defaultSizes[defaults.TrackID] = defaults.DefaultSampleSize
@@ -95,7 +81,9 @@ func (t *mp4Track) readCodec(b *boxes, table *mp4.BoxInfo) error {
 	t.codec = entry.Type.String()
 	switch t.codec {
 	case opusCodec:
-		t.config = opusHead(parseFirst[mp4.DOps](b, entry, "dOps"))
+		box := parseFirst[mp4.DOps](b, entry, "dOps")
+		t.config = opusHead(box)
+		t.priming = int64(box.PreSkip) * Rate / opusClock
 		return nil
 	case aacCodec:
 		entry.IsQuickTimeCompatible = true // or a MOV's longer entry is misread
@@ -117,24 +105,10 @@ func (t *mp4Track) readCodec(b *boxes, table *mp4.BoxInfo) error {
 // opusHead writes a dOps box as the identification header that it stands for.
 func opusHead(box *mp4.DOps) []byte {
 	head := append([]byte("OpusHead\x01"), box.OutputChannelCount)
-	head = binary.LittleEndian.AppendUint16(head, box.PreSkip)
+	head = binary.LittleEndian.AppendUint16(head, 0) // The editor drops the pre-skip.
 	head = binary.LittleEndian.AppendUint32(head, box.InputSampleRate)
 	head = binary.LittleEndian.AppendUint16(head, uint16(box.OutputGain))
 	return append(head, box.ChannelMappingFamily, box.StreamCount)
-}
-
-func (t *mp4Track) readDelay(b *boxes, trak *mp4.BoxInfo, moov []byte) {
-	t.timescale = int64(parseFirst[mp4.Mdhd](b, trak, "mdia", "mdhd").Timescale)
-	edits := parseFirst[mp4.Elst](b, trak, "edts", "elst")
-	for i := range edits.Entries {
-		t.editStart = edits.GetMediaTime(i)
-		if t.editStart >= 0 {
-			break // the edits before it were silence
-		}
-	}
-	if tag := iTunSMPB.FindSubmatch(moov); tag != nil {
-		t.priming, _ = strconv.ParseInt(string(tag[1]), 16, 64) // it has matched as hex
-	}
 }
 
 // listTable lists the packets of a sample table, which lie end to end in chunks.

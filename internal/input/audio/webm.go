@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/ram"
 )
 
 // Matroska's element IDs (RFC 9559), without their length markers.
@@ -28,26 +29,29 @@ const (
 	idSimpleBlock  = 0x23
 )
 
-// These constants bound how much of a track's fields is kept.
+// The codecs that are read.
 const (
-	longestCodecID  = 34
-	longestOpusHead = 21 + 255
+	webmOpus   = "A_OPUS"
+	webmVorbis = "A_VORBIS"
 )
+
+const longestCodecID = 34
 
 var errEBML = errors.New("malformed EBML")
 
-// webm takes the first Opus track out of WebM or Matroska.
+// webm takes the first Opus or Vorbis track out of WebM or Matroska.
 //
 // It reads the tree of elements as a flat list, stepping into those that hold
 // what it needs. So it never wants their sizes, which a browser leaves unknown.
 type webm struct {
 	r      *bufio.Reader
-	entry  track    // being read
-	opus   *track   // chosen
-	other  string   // the codec of an audio track that is not Opus
+	entry  track // being read
+	chosen *track
+	other  string   // the codec of an audio track that is not read
 	queue  [][]byte // packets not yet given out
 	body   []byte   // of the last element that was read
 	buffer packetBuffer
+	memory *ram.Part // of the headers of entry and chosen
 }
 
 type track struct {
@@ -57,7 +61,15 @@ type track struct {
 }
 
 func openWebM(ctx context.Context, r *bufio.Reader) (decoder, signal, error) {
-	w := &webm{r: r, buffer: newPacketBuffer(ctx)}
+	w := &webm{r: r, buffer: newPacketBuffer(ctx), memory: ram.NewPart(ctx)}
+	for w.chosen == nil {
+		if err := w.readElement(); err != nil {
+			return nil, signal{}, err
+		}
+	}
+	if w.chosen.codec == webmVorbis {
+		return openVorbis(ctx, w.packet)
+	}
 	return openOpus(ctx, w.packet)
 }
 
@@ -85,12 +97,11 @@ func (w *webm) readElement() error {
 	case idSegment, idTracks, idBlockGroup:
 		return nil
 	case idTrackEntry:
-		w.endTrack()
-		return nil
+		return w.endTrack()
 	case idCluster:
 		return w.startCluster()
 	case idHeader: // another recording follows
-		w.opus = nil
+		w.chosen = nil
 	case idTrackNumber, idCodecID, idCodecPrivate:
 		return w.readTrackField(id, size)
 	case idSimpleBlock, idBlock:
@@ -111,27 +122,37 @@ func (w *webm) readTrackField(id, size int64) error {
 	case idCodecID:
 		w.entry.codec = strings.TrimRight(string(w.body[:min(len(w.body), longestCodecID)]), "\x00")
 	case idCodecPrivate:
-		w.entry.header = bytes.Clone(w.body[:min(len(w.body), longestOpusHead)])
+		if err := w.memory.Resize(2 * int64(len(w.buffer.data))); err != nil {
+			return err
+		}
+		w.entry.header = bytes.Clone(w.body)
 	}
 	return nil
 }
 
-func (w *webm) endTrack() {
+// endTrack chooses the track that has been read if it is the first that can be decoded.
+func (w *webm) endTrack() (err error) {
 	entry := w.entry
 	w.entry = track{}
-	if entry.codec == "A_OPUS" && w.opus == nil {
-		w.opus = &entry
-		w.queue = append(w.queue, entry.header)
-	} else if name, ok := strings.CutPrefix(entry.codec, "A_"); ok {
+	name, isAudio := strings.CutPrefix(entry.codec, "A_")
+	switch {
+	case w.chosen != nil:
+	case entry.codec == webmOpus:
+		w.chosen = &entry
+		w.queue = [][]byte{entry.header}
+	case entry.codec == webmVorbis:
+		w.chosen = &entry
+		w.queue, err = unlace(entry.header, xiphLacing)
+	case isAudio:
 		w.other = cmp.Or(w.other, name)
 	}
+	return err
 }
 
 func (w *webm) startCluster() error {
-	w.endTrack()
-	switch {
-	case w.opus != nil:
-		return nil
+	switch err := w.endTrack(); {
+	case err != nil || w.chosen != nil:
+		return err
 	case w.other != "":
 		return unsupported(strings.ToValidUTF8(w.other, "?") + " in WebM")
 	}
@@ -148,7 +169,7 @@ func (w *webm) readBlock(size int64) error {
 	if size < timeAndFlags {
 		return errEBML
 	}
-	if w.opus == nil || number != w.opus.number {
+	if w.chosen == nil || number != w.chosen.number {
 		return skip(w.r, size)
 	}
 	if err := w.readBody(size); err != nil {
