@@ -712,12 +712,13 @@ paths:
               {"time":12}
       responses: &detections
         "200":
-          description: A `detection` line for each utterance, and then an `end` line.
+          description: A `detection` line for each utterance, a `warning` for what went unheard, and then an `end` line.
           content:
             application/x-ndjson:
               schema:
                 oneOf:
                   - $ref: "#/components/schemas/DetectionLine"
+                  - $ref: "#/components/schemas/WarningLine"
                   - $ref: "#/components/schemas/StreamEndLine"
                   - $ref: "#/components/schemas/ErrorLine"
             text/event-stream: *events
@@ -1453,14 +1454,16 @@ components:
               - type: object
                 required: [warnings]
                 properties:
-                  warnings:
-                    type: array
-                    items:
-                      type: object
-                      required: [code, message]
-                      properties:
-                        code: {type: string, enum: [clipped, several_utterances, unlike_fellows, confusable]}
-                        message: {type: string}
+                  warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+
+    Warning:
+      type: object
+      required: [code, message]
+      properties:
+        code:
+          type: string
+          enum: [clipped, several_utterances, unlike_fellows, confusable, unmatched, holds_word, raw_format, too_long]
+        message: {type: string}
 
     WordScore:
       type: object
@@ -1500,9 +1503,10 @@ components:
       required: [outcome, candidates]
       properties:
         outcome: {type: string, enum: [matched, no_match]}
-        reason: {type: string, enum: [no_words, silence, counter_example, below_threshold], description: Why the outcome is `no_match`.}
+        reason: {type: string, enum: [no_words, silence, counter_example, below_threshold, too_long], description: Why the outcome is `no_match`.}
         match: {$ref: "#/components/schemas/Heard", description: Present only when the outcome is `matched`.}
         candidates: {type: array, items: {$ref: "#/components/schemas/WordScore"}, description: Best first.}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}, description: Hints at why nothing matched.}
 
     RecognitionLine:
       allOf:
@@ -1575,6 +1579,11 @@ components:
       allOf:
         - {type: object, required: [type], properties: {type: {type: string, enum: [detection]}}}
         - $ref: "#/components/schemas/Heard"
+
+    WarningLine:
+      allOf:
+        - {type: object, required: [type], properties: {type: {type: string, enum: [warning]}}}
+        - $ref: "#/components/schemas/Warning"
 
     StreamEndLine:
       type: object

@@ -136,19 +136,24 @@ func formFault(err error) error {
 	return fault.Invalidf("the form is malformed or cut short: %.200v", err)
 }
 
+// heardClip is a request's one clip, decoded.
+type heardClip struct {
+	clip      clip.Clip
+	utterance *recogniser.Utterance
+	began     time.Time // when the request's turn came
+}
+
 // readUtterance reads a request's one clip, waits for the request's turn, and decodes the
-// clip. The turn also covers the given number of comparisons, and began is when it came.
-func readUtterance(
-	r *request, s recogniser.Settings, comparisons int,
-) (u *recogniser.Utterance, began time.Time, err error) {
+// clip. The turn also covers the given number of comparisons.
+func readUtterance(r *request, s recogniser.Settings, comparisons int) (heard heardClip, err error) {
 	clips, err := readClips(r, 1)
 	if err != nil {
-		return nil, began, err
+		return heard, err
 	}
 	if err := r.admit(clipsCost(clips, comparisons)); err != nil {
-		return nil, began, err
+		return heard, err
 	}
-	began = time.Now()
-	u, err = clips[0].Utterance(r.Context(), s)
-	return u, began, clips[0].place(err)
+	heard = heardClip{clip: clips[0].Clip, began: time.Now()}
+	heard.utterance, err = heard.clip.Utterance(r.Context(), s)
+	return heard, clips[0].place(err)
 }

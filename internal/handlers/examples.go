@@ -3,8 +3,10 @@ package handlers
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/store"
 )
@@ -67,7 +69,7 @@ type exampleTaught struct {
 }
 
 type warningView struct {
-	Code    string `json:"code"` // clipped, several_utterances, unlike_fellows or confusable
+	Code    string `json:"code"`
 	Message string `json:"message"`
 }
 
@@ -130,6 +132,14 @@ func review(ctx context.Context, stored *store.Recogniser, examples []*store.Exa
 			return nil, err
 		}
 		views[i].exampleView = viewExample(e)
+		// Heard at a wrong rate, an example is unlike its fellows, or there are none to say.
+		fellows := recogniser.New(stored.Settings)
+		if slices.ContainsFunc(warnings, func(w recogniser.Warning) bool { return w.Code == recogniser.UnlikeFellows }) {
+			fellows = vocabulary
+		}
+		if e.Word != "" {
+			views[i].Warnings = rawWarnings(ctx, e.Clip, fellows, recogniser.Options{Words: []string{e.Word}})
+		}
 		for _, w := range warnings {
 			views[i].Warnings = append(views[i].Warnings, warningView(w))
 		}

@@ -14,9 +14,9 @@ func extractFeatures(r *request) (response, error) {
 		return nil, fault.Invalidf("query parameter front_end: must be %s or %s, not %.64q",
 			recogniser.Peaks, recogniser.Bands, frontEnd)
 	}
-	u, _, err := readUtterance(r, recogniser.Settings{}, 0)
+	heard, err := readUtterance(r, recogniser.Settings{}, 0)
 	if err != nil {
 		return nil, err
 	}
-	return ok(eventfile.NewDocument(frontEnd.Channels(), u.Events(frontEnd))), nil
+	return ok(eventfile.NewDocument(frontEnd.Channels(), heard.utterance.Events(frontEnd))), nil
 }

@@ -28,6 +28,7 @@ type recognitionResult struct {
 	Reason     recogniser.Reason `json:"reason,omitzero"`
 	Match      *matchView        `json:"match,omitzero"`
 	Candidates []wordCandidate   `json:"candidates"` // every word listened for, best first
+	Warnings   []warningView     `json:"warnings,omitempty"`
 }
 
 // matchView is a word, or a phrase and its words.
@@ -82,8 +83,7 @@ type recognition struct {
 	name       string
 	vocabulary *recogniser.Vocabulary
 	options    recogniser.Options
-	utterance  *recogniser.Utterance
-	began      time.Time
+	heardClip
 }
 
 func (s *Server) readRecognition(r *request) (job recognition, err error) {
@@ -96,7 +96,7 @@ func (s *Server) readRecognition(r *request) (job recognition, err error) {
 	if err != nil {
 		return job, err
 	}
-	job.utterance, job.began, err = readUtterance(r, stored.Settings, len(stored.Examples))
+	job.heardClip, err = readUtterance(r, stored.Settings, len(stored.Examples))
 	if err != nil {
 		return job, err
 	}
@@ -113,17 +113,20 @@ func (s *Server) recognise(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ok(s.concludeRecognition(job, result)), nil
+	return ok(s.concludeRecognition(r, job, result)), nil
 }
 
 // concludeRecognition counts a result and returns it as it is sent.
-func (s *Server) concludeRecognition(job recognition, result recogniser.Result) recognitionResult {
+func (s *Server) concludeRecognition(r *request, job recognition, result recogniser.Result) recognitionResult {
 	view := recognitionResult{Outcome: result.Outcome(), Reason: result.Reason}
 	if result.Match != nil {
 		view.Match = new(viewMatch(*result.Match))
 	}
 	for _, c := range result.Candidates {
 		view.Candidates = append(view.Candidates, wordCandidate{Word: c.Word, Score: shortScore(c.Score)})
+	}
+	if result.Match == nil && result.Reason != recogniser.Silence {
+		view.Warnings = rawWarnings(r.Context(), job.clip, job.vocabulary, job.options)
 	}
 	s.metrics.Recognition(job.name, string(job.options.Model), view.Outcome, time.Since(job.began))
 	return view

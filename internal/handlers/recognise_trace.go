@@ -80,7 +80,7 @@ func (s *Server) traceRecognition(r *request) (response, error) {
 		Type: "events", Model: string(job.options.Model), Threshold: trace.Threshold,
 		Document: eventfile.NewDocument(trace.Channels, trace.Events),
 	}
-	last := recognitionResultLine{Type: "result", recognitionResult: s.concludeRecognition(job, trace.Result)}
+	last := recognitionResultLine{Type: "result", recognitionResult: s.concludeRecognition(r, job, trace.Result)}
 	return streamed(func(lines *lineWriter) error {
 		if err := sendLine(lines, first); err != nil {
 			return err

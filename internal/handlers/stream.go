@@ -35,6 +35,16 @@ func newDetectionLine(d recogniser.Match) detectionLine {
 	return detectionLine{Type: "detection", matchView: viewMatch(d)}
 }
 
+// warningLine reports something that went unheard. The stream goes on.
+type warningLine struct {
+	Type string `json:"type"` // warning
+	warningView
+}
+
+func newWarningLine(w recogniser.Warning) warningLine {
+	return warningLine{Type: "warning", warningView: warningView(w)}
+}
+
 // endLine is the last line of a stream that does not fail.
 type endLine struct {
 	Type       string  `json:"type"`       // end
@@ -86,6 +96,7 @@ func (s *Server) openStream(r *request) (liveStream, error) {
 		return liveStream{}, err
 	}
 	stream.FlushAfter = flushAfter
+	stream.ExamineRaw = true
 	r.atEnd(stream.Close)
 	return liveStream{stream, takesAudio, raw}, nil
 }

@@ -28,6 +28,7 @@ const (
 type streamLine struct {
 	Type string `json:"type"`
 	matchView
+	warningView
 	Reason     string  `json:"reason"`
 	Seconds    float64 `json:"seconds"`
 	Detections int     `json:"detections"`

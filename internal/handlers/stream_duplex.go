@@ -125,3 +125,9 @@ func (c *duplexClient) Detect(d recogniser.Match) error {
 	defer c.mu.Unlock()
 	return sendLine(c.lines, newDetectionLine(d))
 }
+
+func (c *duplexClient) Warn(w recogniser.Warning) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return sendLine(c.lines, newWarningLine(w))
+}

@@ -141,6 +141,8 @@ func (c *socketClient) Detect(d recogniser.Match) error {
 	return sendMessage(c, newDetectionLine(d))
 }
 
+func (c *socketClient) Warn(w recogniser.Warning) error { return sendMessage(c, newWarningLine(w)) }
+
 // finish sends the last message, and closes with the status that goes with it.
 func (c *socketClient) finish(end endLine, failure error) error {
 	c.request.failureSent = true // there is no HTTP response left to cut off

@@ -14,6 +14,7 @@ import (
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/metrics"
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/store"
 )
 
@@ -47,6 +48,7 @@ func NewHub(s *store.Store, m *metrics.Metrics, limit int) *Hub {
 // Open starts a stream that each of the recognisers hears. They must all take
 // audio, unless there is only one. Its memory is reserved from ctx, and the caller closes it.
 func (h *Hub) Open(ctx context.Context, options recogniser.Options, recognisers ...*store.Recogniser) (*Stream, error) {
+	ram.From(ctx).MarkLasting()
 	s := &Stream{hub: h, pacer: pacer{turns: h.turns}}
 	for _, r := range recognisers {
 		sub, err := subscribe(ctx, r, options)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -26,12 +27,16 @@ type Client interface {
 	Begin()
 	// Detect reports a word or a phrase. With FlushAfter, another goroutine may call it while Read waits.
 	Detect(recogniser.Match) error
+	// Warn reports something that went unheard, and why. It is called as Detect is.
+	Warn(recogniser.Warning) error
 }
 
 // Stream is an open stream. It is not safe for concurrent use.
 type Stream struct {
 	// FlushAfter, unless it is 0, is how long the input may pause before what has been heard is decided.
 	FlushAfter time.Duration
+	// ExamineRaw makes the stream warn of raw audio that does not sound as it was described.
+	ExamineRaw bool
 
 	hub           *Hub
 	subscriptions []*subscription
@@ -39,10 +44,11 @@ type Stream struct {
 	client        Client
 	lost          bool // the client cannot be told anything more
 	detections    int
+	examiner      *audio.Examiner // nil unless raw audio is still being examined
 }
 
 // Seconds returns how much audio, or event time, has been heard.
-func (s *Stream) Seconds() float64 { return s.subscriptions[0].spotter.Seconds() }
+func (s *Stream) Seconds() float64 { return s.subscriptions[0].counted }
 
 // Detections returns how many words have been reported.
 func (s *Stream) Detections() int { return s.detections }
@@ -51,7 +57,9 @@ func (s *Stream) Detections() int { return s.detections }
 func (s *Stream) Close() {
 	for _, sub := range s.subscriptions {
 		sub.metrics.Close()
-		sub.spotter.Close()
+		if sub.spotter != nil {
+			sub.spotter.Close()
+		}
 	}
 	s.hub.leave()
 }
@@ -72,7 +80,7 @@ func (s *Stream) Listen(ctx context.Context, client Client, raw *audio.Raw) erro
 	} else {
 		err = s.hearEvents(ctx)
 	}
-	err = cmp.Or(err, s.flush())
+	err = cmp.Or(err, s.flush(), s.endExamination())
 	if err != nil && s.hub.draining.Err() != nil {
 		return ErrShutdown
 	}
@@ -96,6 +104,9 @@ func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
 		return err
 	}
 	s.waitFor(s.client.Begin)
+	if s.ExamineRaw {
+		s.examiner = decoder.Examine()
+	}
 	samples := make([]float32, chunkSamples)
 	for {
 		n, err := decoder.Read(samples)
@@ -113,7 +124,22 @@ func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
 				return err
 			}
 		}
+		if s.examiner != nil && s.examiner.Done() {
+			if err := s.endExamination(); err != nil {
+				return err
+			}
+		}
 	}
+}
+
+// endExamination warns of audio that sounds wrongly described, unless a word has been heard in it.
+func (s *Stream) endExamination() error {
+	examiner := s.examiner
+	s.examiner = nil
+	if examiner == nil || s.detections > 0 || s.lost || examiner.Doubt() == "" {
+		return nil
+	}
+	return s.warn(audio.RawFormatWarning, examiner.Doubt())
 }
 
 func (s *Stream) hearEvents(ctx context.Context) error {
@@ -155,24 +181,40 @@ func (s *Stream) checkpoint(ctx context.Context) error {
 	s.pacer.endWork() // lets another stream have a turn
 	s.pacer.beginWork()
 	for _, sub := range s.subscriptions {
-		if err := sub.refresh(s.hub.store); err != nil {
+		if err := sub.refresh(ctx, s.hub.store); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Stream) report(sub *subscription, detections []recogniser.Match) (err error) {
+func (s *Stream) report(sub *subscription, detections []recogniser.Match) error {
 	sub.count(len(detections))
 	for _, detection := range detections {
-		s.waitFor(func() { err = s.client.Detect(detection) })
-		if err != nil {
-			s.lost = true
+		if err := s.tell(func() error { return s.client.Detect(detection) }); err != nil {
 			return err
 		}
 		s.detections++
 	}
+	for _, span := range sub.spotter.Overruns() {
+		message := fmt.Sprintf("the utterance from %.2f s to %.2f s was not heard, since it is longer than a phrase may be",
+			span.Start, span.End)
+		if err := s.warn(string(recogniser.TooLong), message); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+func (s *Stream) warn(code, message string) error {
+	return s.tell(func() error { return s.client.Warn(recogniser.Warning{Code: code, Message: message}) })
+}
+
+// tell sends the client something, and notes if it has gone.
+func (s *Stream) tell(send func() error) (err error) {
+	s.waitFor(func() { err = send() })
+	s.lost = err != nil
+	return err
 }
 
 // waitFor makes a call that may wait for the client, and so does not count as work.
@@ -218,7 +260,7 @@ func (s *Stream) flushWhileWaiting() (stop func() error) {
 // flush reports whatever is still undecided, unless the client has gone.
 func (s *Stream) flush() (err error) {
 	for _, sub := range s.subscriptions {
-		if !s.lost {
+		if !s.lost && sub.spotter != nil {
 			err = cmp.Or(err, s.report(sub, sub.spotter.Flush()))
 		}
 	}

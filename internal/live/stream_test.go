@@ -35,6 +35,7 @@ type replay struct {
 
 func (replay) Interrupt()                      {}
 func (replay) Begin()                          {}
+func (replay) Warn(recogniser.Warning) error   { return nil }
 func (r replay) Detect(recogniser.Match) error { return r.detect() }
 
 // hubWithOneTurn returns a hub, a recogniser of one word, and the file that taught it.

@@ -17,32 +17,52 @@ const changeWait = 100 * time.Millisecond
 // subscription is one recogniser's part in a stream.
 type subscription struct {
 	recogniser *store.Recogniser
-	spotter    *recogniser.Spotter
+	options    recogniser.Options
+	spotter    *recogniser.Spotter // nil until input comes, so that an idle stream takes little memory
 	metrics    *metrics.Stream
 	counted    float64 // seconds that metrics has been told of
 	behind     bool    // whether it has given up waiting for a change
 }
 
+// subscribe refuses a stream that could not listen if its input came now.
 func subscribe(ctx context.Context, r *store.Recogniser, options recogniser.Options) (*subscription, error) {
-	vocabulary, err := r.Vocabulary()
+	sub := &subscription{recogniser: r, options: options}
+	trial, err := sub.listen(ctx)
 	if err != nil {
 		return nil, err
 	}
-	sub := &subscription{recogniser: r}
-	options.Rules = r.Rules
-	sub.spotter, err = vocabulary.Listen(ctx, options)
-	return sub, err
+	trial.Close()
+	return sub, nil
 }
 
-// refresh takes up whatever has been taught, deleted or set since the last call.
-func (sub *subscription) refresh(s *store.Store) error {
+func (sub *subscription) listen(ctx context.Context) (*recogniser.Spotter, error) {
+	vocabulary, err := sub.recogniser.Vocabulary()
+	if err != nil {
+		return nil, err
+	}
+	sub.options.Rules = sub.recogniser.Rules
+	spotter, err := vocabulary.Listen(ctx, sub.options)
+	if err != nil {
+		return nil, err
+	}
+	return spotter, nil
+}
+
+// refresh starts the spotter, and takes up whatever has been taught, deleted or set since the last call.
+func (sub *subscription) refresh(ctx context.Context, s *store.Store) (err error) {
+	if sub.spotter == nil {
+		sub.spotter, err = sub.listen(ctx)
+		if err != nil {
+			return err
+		}
+	}
 	latest, err := s.LocalRecogniser(sub.recogniser.Name)
 	switch {
 	case err != nil || latest == sub.recogniser:
 		return err
 	case latest.Settings != sub.recogniser.Settings:
 		return fault.New(fault.Conflict,
-			"the recogniser's input, channels or resolution changed while the stream was open")
+			"the recogniser's input, channels, rate or resolution changed while the stream was open")
 	}
 	sub.behind = !sub.await(latest.Prepared())
 	if sub.behind {

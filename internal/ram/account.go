@@ -75,17 +75,21 @@ func (a *Account) OnShortage(drop func()) {
 }
 
 // room returns how much all holds may have together, if one of them is to have size bytes.
-func (a *Account) room(size int64) int64 {
+// A lasting hold must leave more free than any other, so requests fit where streams do not.
+func (a *Account) room(size int64, lasting bool) int64 {
 	spare := a.capacity / headroomParts
-	if size < spare/spareFactor {
+	switch {
+	case lasting:
+		spare += spare / 2
+	case size < spare/spareFactor:
 		spare = size * spareFactor
 	}
 	return a.capacity - a.stored() - spare
 }
 
 // check refuses a hold that would not fit even if it were the only one.
-func (a *Account) check(size int64) error {
-	if room := a.room(size); size > max(room, smallHold) {
+func (a *Account) check(size int64, lasting bool) error {
+	if room := a.room(size, lasting); size > max(room, smallHold) {
 		return fault.New(fault.TooLarge,
 			"the request needs at least %s of memory, and the server's limit leaves it %s; "+
 				"ask for less at a time, or raise --memory-limit",
@@ -95,7 +99,7 @@ func (a *Account) check(size int64) error {
 }
 
 // take lets a hold grow from one size to another, if there is room.
-func (a *Account) take(from, to int64) bool {
+func (a *Account) take(from, to int64, lasting bool) bool {
 	// The account can be overdrawn: by a store that was written under a higher
 	// limit, or by an upload that is stored and not yet released. Small requests
 	// then still have their headroom.
@@ -105,7 +109,7 @@ func (a *Account) take(from, to int64) bool {
 	}
 	for {
 		held := a.held.Load()
-		if held+to-from > a.room(to) {
+		if held+to-from > a.room(to, lasting) {
 			return false
 		}
 		if a.held.CompareAndSwap(held, held+to-from) {

@@ -13,6 +13,7 @@ type Hold struct {
 	account *Account
 	mu      sync.Mutex
 	size    int64
+	lasting bool
 }
 
 // NewHold returns an empty hold, which the caller must release.
@@ -21,6 +22,17 @@ func (a *Account) NewHold() *Hold {
 		return nil
 	}
 	return &Hold{account: a}
+}
+
+// MarkLasting says that the hold may be kept for days, as a stream's is. However
+// many such holds there are, they leave room for requests.
+func (h *Hold) MarkLasting() {
+	if h == nil {
+		return
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.lasting = true
 }
 
 // Grow reserves more bytes. It fails with fault.TooLarge if the hold could not
@@ -42,7 +54,7 @@ func (h *Hold) Grow(bytes int64) error {
 func (h *Hold) tryGrow(bytes int64) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if !h.account.take(h.size, h.size+bytes) {
+	if !h.account.take(h.size, h.size+bytes, h.lasting) {
 		return false
 	}
 	h.size += bytes
@@ -57,7 +69,7 @@ func (h *Hold) Check(bytes int64) error {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.account.check(h.size + bytes)
+	return h.account.check(h.size+bytes, h.lasting)
 }
 
 // Demand is Grow for work that cannot be refused. It takes the bytes at once, so
@@ -70,7 +82,7 @@ func (h *Hold) Demand(ctx context.Context, bytes int64) {
 	}
 	hopeless := h.Check(bytes) != nil
 	h.add(bytes)
-	for !hopeless && h.account.Held() > h.account.room(0) && ctx.Err() == nil {
+	for !hopeless && h.account.Held() > h.account.room(0, false) && ctx.Err() == nil {
 		time.Sleep(pollInterval)
 	}
 }

@@ -185,6 +185,9 @@ func (r *chunkReader) Interrupt() { r.conn.Interrupt() }
 
 func (r *chunkReader) Begin() {}
 
+// Warn has nothing to say, since Wyoming's streams have no phrases and state their own format.
+func (r *chunkReader) Warn(recogniser.Warning) error { return nil }
+
 // Detect gives the time of the chunk that decided the word, as the protocol
 // asks, or the word's end if the chunks are not timed.
 func (r *chunkReader) Detect(d recogniser.Match) error {

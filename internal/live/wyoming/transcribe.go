@@ -21,7 +21,10 @@ type transcription struct {
 	memory  *ram.Part
 }
 
-var errUtteranceTooLong = errors.New("the audio is longer than a clip may be")
+var (
+	errUtteranceTooLong = errors.New("the audio is longer than a clip may be")
+	errPhraseTooLong    = errors.New("the utterance is longer than a phrase may be")
+)
 
 // record adds a run of chunks to the transcription.
 func (s *session) record(ctx context.Context) error {
@@ -92,6 +95,7 @@ func (s *Server) recognise(ctx context.Context, t *transcription) (text string, 
 	}
 	utterance := recogniser.FromSamples(t.samples)
 	best := 0.0
+	tooLong := false
 	for _, r := range served {
 		if t.Name != "" && t.Name != r.Name {
 			continue
@@ -100,10 +104,14 @@ func (s *Server) recognise(ctx context.Context, t *transcription) (text string, 
 		if err != nil {
 			return "", err
 		}
+		tooLong = tooLong || result.Reason == recogniser.TooLong
 		if m := result.Match; m != nil && m.Score > best {
 			text = m.Text()
 			best = m.Score
 		}
+	}
+	if text == "" && tooLong {
+		return "", errPhraseTooLong
 	}
 	return text, nil
 }
