@@ -158,17 +158,17 @@ func (e *Examiner) Doubt() string {
 
 // Alternatives returns the other usual descriptions under which the samples could be a voice.
 func (e *Examiner) Alternatives() (others []Raw) {
+	stated := e.stated.signal()
 	other := e.stated
 	other.Channels = e.channels()
-	stated := e.stated.signal()
+	hertz := e.voice()
 	if other.Channels != stated.channels {
 		others = append(others, other)
+		hertz = 0 // It was measured on jumbled samples.
 	}
 	for _, other.Rate = range usualRates {
-		speed := float64(other.Rate*other.Channels) / float64(stated.rate*stated.channels)
-		hertz := speed * e.voice()
-		// Speech that is heard much too fast or slow has no pitch that can be measured.
-		if other.Rate != stated.rate && (hertz == 0 || lowestVoice <= hertz && hertz <= highestVoice) {
+		then := hertz * float64(other.Rate) / float64(stated.rate)
+		if other.Rate != stated.rate && (hertz == 0 || lowestVoice <= then && then <= highestVoice) {
 			others = append(others, other)
 		}
 	}
