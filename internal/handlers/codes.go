@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/filter"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/codefile"
@@ -25,8 +26,8 @@ func (s *Server) codeRoutes() []route {
 	upload := []string{"first_id"}
 	listing := []string{"cursor", "limit", "filter", "prefix"}
 	return []route{
-		{method: http.MethodPost, pattern: codes, query: upload, handle: s.uploadCodes(s.store.UpsertCodes)},
-		{method: http.MethodPut, pattern: codes, query: upload, handle: s.uploadCodes(s.store.ReplaceCodes)},
+		{method: http.MethodPost, pattern: codes, query: upload, handle: s.uploadCodes(s.upsertCodes)},
+		{method: http.MethodPut, pattern: codes, query: upload, handle: s.uploadCodes(s.replaceCodes)},
 		{method: http.MethodGet, pattern: codes, query: listing, handle: s.listCodes},
 		{method: http.MethodPost, pattern: codes + "/delete", handle: s.deleteCodes},
 		{method: http.MethodGet, pattern: codes + "/{id}", handle: s.getCode},
@@ -188,6 +189,7 @@ func (s *Server) deleteCode(r *request) (response, error) {
 type codeSelection struct {
 	IDs    []string       `json:"ids"`
 	Filter jsontext.Value `json:"filter"`
+	DryRun bool           `json:"dry_run"`
 }
 
 type codesDeleted struct {
@@ -211,12 +213,32 @@ func (s *Server) deleteCodes(r *request) (response, error) {
 	switch {
 	case (body.IDs == nil) == (wanted == nil):
 		return nil, fault.Invalidf("the body must have either ids or filter")
+	case body.IDs == nil && len(wanted) == 0:
+		return nil, fault.Invalidf(`filter: is empty, and would delete every code; to do that, PUT {"codes":[]}`)
+	case body.DryRun:
+		deleted, err = s.countCodes(r, body.IDs, wanted)
 	case body.IDs != nil:
 		deleted, err = s.store.DeleteCodes(r.Context(), name, body.IDs)
-	case len(wanted) == 0:
-		return nil, fault.Invalidf(`filter: is empty, and would delete every code; to do that, PUT {"codes":[]}`)
 	default:
 		deleted, err = s.store.DeleteCodesWhere(r.Context(), name, wanted)
 	}
 	return ok(codesDeleted{deleted}), err
+}
+
+// countCodes returns how many codes have one of some ids, or else pass a filter.
+func (s *Server) countCodes(r *request, ids []string, wanted filter.Filter) (int, error) {
+	network, err := s.network(r)
+	if err != nil {
+		return 0, err
+	}
+	if ids != nil {
+		stored := slices.DeleteFunc(ids, func(id string) bool { return !network.Codes.Has(id) })
+		slices.Sort(stored)
+		return len(slices.Compact(stored)), nil
+	}
+	codes, err := r.where(network.Codes, wanted)
+	if err != nil {
+		return 0, err
+	}
+	return codes.Len(), nil
 }

@@ -204,3 +204,29 @@ func TestNumbersAsPeopleHoldThem(t *testing.T) {
 	vectors.do("POST", testNetworkPath+"/codes?first_id=7", "1,2\n", asCSV).
 		wantProblem(http.StatusBadRequest, "first_id")
 }
+
+func TestADryRunCountsWhatWouldBeDeleted(t *testing.T) {
+	n := pricedCodes(t)
+	for body, want := range map[string]int{
+		`{'filter':{'price':{'lt':'9.60'}},'dry_run':true}`: 2,
+		`{'ids':['a','x','a','e'],'dry_run':true}`:          2,
+		`{'ids':[],'dry_run':true}`:                         0,
+	} {
+		if got := decode[codesDeleted](n.post("/codes/delete", body).want(http.StatusOK)).Deleted; got != want {
+			t.Errorf("%s: counted %d, want %d", body, got, want)
+		}
+	}
+	if left := n.listed(`{}`); left != "abcde" {
+		t.Errorf("%s are left", left)
+	}
+}
+
+func TestDeletingByTimeComparesInstants(t *testing.T) {
+	n := newTestNetwork(t, `{'length':8}`)
+	n.do("PUT", testNetworkPath+"/codes", "id,hex,t\na,b4,2026-05-01T21:00:00-06:00\nb,b5,2026-05-02T00:00:00.5Z\n"+
+		"c,b6,2026-05-02 08:00:00+00:00\nd,b7,2026-05-02T04:00:00+09:00\n", asCSV).want(http.StatusOK)
+	n.post("/codes/delete", `{'filter':{'t':{'lt':'2026-05-02T00:00:00Z'}}}`).want(http.StatusOK)
+	if left := n.listed(`{}`); left != "abc" {
+		t.Errorf("%s are left", left)
+	}
+}

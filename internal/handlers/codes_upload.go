@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"io"
 	"math"
@@ -28,8 +27,19 @@ type codesStored struct {
 	IDs      []string `json:"ids,omitzero"` // for a JSON document, in its order
 }
 
+func (s *Server) upsertCodes(r *request, name string, batch *bank.Batch) (store.Counts, error) {
+	if r.mediaType() == mediaNPY && !r.query.Has("first_id") {
+		return s.store.AddNumberedCodes(r.Context(), name, batch)
+	}
+	return s.store.UpsertCodes(r.Context(), name, batch)
+}
+
+func (s *Server) replaceCodes(r *request, name string, batch *bank.Batch) (store.Counts, error) {
+	return s.store.ReplaceCodes(r.Context(), name, batch)
+}
+
 // uploadCodes decodes a whole body before it lets write store any of it.
-func (s *Server) uploadCodes(write func(context.Context, string, *bank.Batch) (store.Counts, error)) handler {
+func (s *Server) uploadCodes(write func(*request, string, *bank.Batch) (store.Counts, error)) handler {
 	return func(r *request) (response, error) {
 		network, err := s.network(r)
 		if err != nil {
@@ -54,7 +64,7 @@ func (s *Server) uploadCodes(write func(context.Context, string, *bank.Batch) (s
 		if err != nil {
 			return nil, err
 		}
-		counts, err := write(r.Context(), name, batch)
+		counts, err := write(r, name, batch)
 		stored := codesStored{Created: counts.Created, Replaced: counts.Replaced, Deleted: counts.Deleted, IDs: ids}
 		return ok(stored), err
 	}

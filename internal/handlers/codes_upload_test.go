@@ -1,9 +1,12 @@
 package handlers
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
+
+	"github.com/engram/engram/internal/input/codefile"
 )
 
 func TestOnlyWhatMayBeAFileIsToldToNameItsType(t *testing.T) {
@@ -23,4 +26,34 @@ func TestOnlyWhatMayBeAFileIsToldToNameItsType(t *testing.T) {
 			t.Errorf("%.40q is refused with %s", body, refusal.body)
 		}
 	}
+}
+
+const asNPY = "Content-Type: " + mediaNPY
+
+// packedArray returns a .npy file of 8-bit codes.
+func packedArray(codes ...byte) string {
+	header := fmt.Sprintf("{'descr': '|u1', 'fortran_order': False, 'shape': (%d, 1), }\n", len(codes))
+	return "\x93NUMPY\x01\x00" + string([]byte{byte(len(header)), 0}) + header + string(codes)
+}
+
+func TestASecondArrayReplacesNoCodesUnlessItIsToldTo(t *testing.T) {
+	const codes = testNetworkPath + "/codes"
+	n := newTestNetwork(t, `{'length':8}`)
+	n.addCodes(`{'id':'11','hex':'aa'},{'id':'z','hex':'ab'}`)
+	n.do("POST", codes, packedArray(1, 2), asNPY).want(http.StatusOK)
+	n.do("POST", codes, packedArray(1, 2, 3), asNPY).want(http.StatusOK)
+
+	refusal := n.do("POST", codes, packedArray(1, 5), asNPY)
+	refusal.wantProblem(http.StatusConflict, "row 1", "first_id=12")
+	if next := decode[problem](refusal).NextFirstID; next != 12 {
+		t.Errorf("the next free number is %d", next)
+	}
+	if kept := decode[codefile.Entry](n.do("GET", codes+"/1", "")); kept.Hex != "02" {
+		t.Errorf("code 1 became %s", kept.Hex)
+	}
+	if stored := decode[codesStored](n.do("POST", codes+"?first_id=12", packedArray(1, 5), asNPY)); stored.Created != 2 {
+		t.Errorf("stored %+v", stored)
+	}
+	n.do("POST", codes+"?first_id=0", packedArray(1, 5), asNPY).want(http.StatusOK)
+	n.do("PUT", codes, packedArray(7), asNPY).want(http.StatusOK)
 }

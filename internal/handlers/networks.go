@@ -1,10 +1,16 @@
 package handlers
 
 import (
+	"maps"
 	"net/http"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/store"
 )
 
@@ -15,6 +21,7 @@ func (s *Server) networkRoutes() []route {
 		{method: http.MethodGet, pattern: "/v1/networks", access: reader, handle: s.listNetworks},
 		{method: http.MethodGet, pattern: networkPath, access: reader, handle: s.getNetwork},
 		{method: http.MethodPut, pattern: networkPath, handle: s.putNetwork},
+		{method: http.MethodPatch, pattern: networkPath, handle: s.patchNetwork},
 		{method: http.MethodDelete, pattern: networkPath, handle: s.deleteNetwork},
 	}
 }
@@ -23,6 +30,10 @@ type networkSettings struct {
 	Length   *int           `json:"length"`
 	Kind     *pattern.Kind  `json:"kind"`
 	Defaults *recallOptions `json:"defaults"`
+
+	// These are ignored. They let the answer to a GET be sent back as a PUT.
+	Name  string `json:"name"`
+	Count int    `json:"count"`
 }
 
 func (s networkSettings) forStore(r *request) (store.NetworkSettings, error) {
@@ -104,6 +115,52 @@ func (s *Server) putNetwork(r *request) (response, error) {
 		return nil, err
 	}
 	return okOrCreated(created, viewNetwork(network)), nil
+}
+
+type networkPatch struct {
+	Defaults map[string]jsontext.Value `json:"defaults"`
+}
+
+func (s *Server) patchNetwork(r *request) (response, error) {
+	name, err := r.name("name")
+	if err != nil {
+		return nil, err
+	}
+	patch, err := readJSON[networkPatch](r)
+	if err != nil {
+		return nil, err
+	}
+	network, err := s.store.ChangeDefaults(r.Context(), name, func(old memory.Options) (memory.Options, error) {
+		patched, err := replaceMembers(viewOptions(old), patch.Defaults)
+		if err != nil {
+			return old, fault.At(err, "defaults")
+		}
+		defaults, err := patched.options(r)
+		return defaults, fault.At(err, "defaults")
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ok(viewNetwork(network)), nil
+}
+
+// replaceMembers returns a value with some members of its JSON replaced. A null removes one.
+func replaceMembers[T any](value T, changes map[string]jsontext.Value) (changed T, err error) {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return changed, err
+	}
+	var members map[string]jsontext.Value
+	if err := json.Unmarshal(text, &members); err != nil {
+		return changed, err
+	}
+	maps.Copy(members, changes)
+	text, err = json.Marshal(members)
+	if err != nil {
+		return changed, err
+	}
+	err = jsonio.Unmarshal(text, &changed)
+	return changed, err
 }
 
 func (s *Server) deleteNetwork(r *request) (response, error) {

@@ -55,3 +55,32 @@ func TestANameIsTheSameFromEveryKeyboard(t *testing.T) {
 	s.do("PUT", "/v1/networks/cafe\u0301", `{"length":8}`).want(http.StatusCreated)
 	s.do("GET", "/v1/networks/caf\u00e9", "").want(http.StatusOK)
 }
+
+func TestANetworksAnswerCanBeSentBack(t *testing.T) {
+	n := newTestNetwork(t, `{'length':8,'defaults':{'top_k':2,'filter':{'a':{'gt':1}},'dynamics':{'model':'hopfield'}}}`)
+	n.addCodes(`{'hex':'b4'}`)
+	shown := string(n.do("GET", testNetworkPath, "").want(http.StatusOK).body)
+	if again := string(n.do("PUT", testNetworkPath, shown).want(http.StatusOK).body); again != shown {
+		t.Errorf("%s became %s", shown, again)
+	}
+}
+
+func TestAPatchChangesOnlyTheDefaultsThatItNames(t *testing.T) {
+	n := newTestNetwork(t, `{'length':8,'defaults':{'top_k':2,'max_distance':1,'filter':{'a':1}}}`)
+	for _, step := range [][2]string{
+		{`{}`, `{"top_k":2,"max_distance":1,"filter":{"a":1}}`},
+		{`{"defaults":{"top_k":null,"max_shift":1}}`, `{"max_distance":1,"max_shift":1,"filter":{"a":1}}`},
+		{`{"defaults":{"filter":{"b":null}}}`, `{"max_distance":1,"max_shift":1,"filter":{"b":null}}`},
+		{`{"defaults":{"filter":null,"max_shift":null}}`, `{"max_distance":1}`},
+	} {
+		n.do("PATCH", testNetworkPath, `{"defaults":{"max_distance":2,"top_k":0}}`).wantProblem(http.StatusBadRequest, "top_k")
+		patched := decode[networkView](n.do("PATCH", testNetworkPath, step[0]).want(http.StatusOK))
+		if got := toJSON(t, patched.Defaults); got != step[1] {
+			t.Errorf("%s gave %s, want %s", step[0], got, step[1])
+		}
+	}
+	n.do("PATCH", testNetworkPath, `{"defaults":{"topk":null}}`).wantProblem(http.StatusBadRequest, "topk")
+	n.do("DELETE", testNetworkPath, "").want(http.StatusNoContent)
+	n.do("PATCH", testNetworkPath, `{"defaults":{"top_k":1}}`).wantProblem(http.StatusNotFound)
+	n.do("GET", testNetworkPath, "").wantProblem(http.StatusNotFound)
+}

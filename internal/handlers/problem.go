@@ -1,9 +1,11 @@
 package handlers
 
 import (
+	"errors"
 	"net/http"
 
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/store"
 )
 
 // problem is an error as RFC 9457 writes it.
@@ -13,6 +15,8 @@ type problem struct {
 	Status    int    `json:"status"`
 	Detail    string `json:"detail"`
 	RequestID string `json:"request_id"`
+
+	NextFirstID int `json:"next_first_id,omitzero"`
 }
 
 var statuses = map[fault.Kind]int{
@@ -39,7 +43,11 @@ func (r *request) newProblem(err error) problem {
 	if !public {
 		detail = "the server failed; its log has the cause under request id " + r.id
 	}
-	return problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: detail, RequestID: r.id}
+	p := problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: detail, RequestID: r.id}
+	if taken, ok := errors.AsType[store.NumbersTakenError](err); ok {
+		p.NextFirstID = taken.Next
+	}
+	return p
 }
 
 func (r *request) writeProblem(err error) {

@@ -32,7 +32,7 @@ const (
 	kindDeleteCodes
 
 	// Since format 2.
-	kindNetwork2 // whose defaults have options that format 1 lacks
+	kindNetwork2 // takes the place of kindNetwork, which is only read
 	kindUpsertValues
 	kindReplaceValues
 )

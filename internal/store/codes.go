@@ -19,17 +19,15 @@ const (
 	batchableIDs   = 1_000
 )
 
+// idBytes is the memory that each id takes in a list of them.
+const idBytes = 16
+
 // Counts says what a write did to a network's codes.
 type Counts struct{ Created, Replaced, Deleted int }
 
 // UpsertCodes stores a batch's codes, each in place of any with its id.
-// It packs the batch first, so that other writers do not wait for that.
 func (s *Store) UpsertCodes(ctx context.Context, name string, batch *bank.Batch) (Counts, error) {
-	batch.Pack()
-	c := &upsert{name: name, batch: batch, holder: s.holderOf(name, batch)}
-	if n, err := destination(s.state.Load(), name, batch); err == nil && !c.surelyFits(s.state.Load(), n) {
-		c.overlap = overlapOf(n.Codes, batch) // slow for a big batch, so best done before the write
-	}
+	c := s.newUpsert(name, batch)
 	if err := s.commit(ctx, write{plan: c.plan, batchable: batch.Bytes() <= batchableBytes}); err != nil {
 		return Counts{}, err
 	}
@@ -37,7 +35,7 @@ func (s *Store) UpsertCodes(ctx context.Context, name string, batch *bank.Batch)
 }
 
 // ReplaceCodes makes a batch's codes the network's only ones, in one step.
-// It packs the batch as UpsertCodes does.
+// It packs the batch first, so that other writers do not wait for that.
 func (s *Store) ReplaceCodes(ctx context.Context, name string, batch *bank.Batch) (Counts, error) {
 	batch.Pack()
 	c := &replacement{name: name, batch: batch, holder: s.holderOf(name, batch)}
@@ -79,7 +77,6 @@ func (s *Store) DeleteCodesWhere(ctx context.Context, name string, f filter.Filt
 		if err != nil {
 			return proposal{}, err
 		}
-		const idBytes = 16
 		if err := ram.Reserve(ctx, idBytes*int64(codes.Len())); err != nil {
 			return proposal{}, err
 		}
@@ -134,6 +131,16 @@ type upsert struct {
 	holder  *bank.Snapshot // a state of the network that has the batch already
 	overlap *overlap       // nil unless it decides whether the batch fits
 	counts  Counts
+}
+
+// newUpsert does the slow part of an upsert, so that other writers do not wait for it.
+func (s *Store) newUpsert(name string, batch *bank.Batch) *upsert {
+	batch.Pack()
+	c := &upsert{name: name, batch: batch, holder: s.holderOf(name, batch)}
+	if n, err := destination(s.state.Load(), name, batch); err == nil && !c.surelyFits(s.state.Load(), n) {
+		c.overlap = overlapOf(n.Codes, batch)
+	}
+	return c
 }
 
 // surelyFits reports whether there is room to spare even if every code is new.

@@ -15,15 +15,18 @@ func (s *Store) holderOf(name string, batch *bank.Batch) *bank.Snapshot {
 	if err != nil || n.Codes.Len() < batch.Len() {
 		return nil
 	}
-	identical := func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
 	for code := range batch.All() {
-		old, found := n.Codes.Get(code.ID)
-		if !found || !slices.Equal(old.Bits, code.Bits) || !slices.EqualFunc(old.Values, code.Values, identical) ||
-			!bytes.Equal(old.Output, code.Output) || !bytes.Equal(old.Metadata, code.Metadata) {
+		if old, found := n.Codes.Get(code.ID); !found || !sameContents(old, code) {
 			return nil
 		}
 	}
 	return n.Codes
+}
+
+func sameContents(a, b bank.Code) bool {
+	identical := func(x, y float64) bool { return math.Float64bits(x) == math.Float64bits(y) }
+	return slices.Equal(a.Bits, b.Bits) && slices.EqualFunc(a.Values, b.Values, identical) &&
+		bytes.Equal(a.Output, b.Output) && bytes.Equal(a.Metadata, b.Metadata)
 }
 
 // overlap is the part of a batch that replaces stored codes.

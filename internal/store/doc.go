@@ -48,7 +48,7 @@
 //     as 64-bit words or floats, and its output and metadata as JSON.
 //   - 4 replaces all codes, with the fields of 3.
 //   - 5 deletes codes: name, count, ids.
-//   - 6 is as 2, for defaults with max_shift or a filter's operators.
+//   - 6 is as 2, whose place it takes from format 2 on.
 //   - 7 and 8 are as 3 and 4, for analogue codes: a pattern is 1 and 32-bit floats,
 //     or 0 and 64-bit ones.
 //   - 16 makes a recogniser, or changes its settings: name, channels (0 for audio),

@@ -77,6 +77,26 @@ func (s *Store) PutNetwork(
 	return c.result, created, nil
 }
 
+// ChangeDefaults gives a network the defaults that change makes of its own, with no
+// other write in between. It never makes a network.
+func (s *Store) ChangeDefaults(
+	ctx context.Context, name string, change func(memory.Options) (memory.Options, error),
+) (*Network, error) {
+	c := &networkChange{name: name}
+	err := s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
+		c.result, err = networks.get(st, name)
+		if err != nil {
+			return p, err
+		}
+		defaults, err := change(c.result.Defaults)
+		if err != nil {
+			return p, err
+		}
+		return c.plan(c.result, NetworkSettings{Defaults: &defaults})
+	}})
+	return c.result, err
+}
+
 // DeleteNetwork removes a network and its codes.
 func (s *Store) DeleteNetwork(ctx context.Context, name string) error {
 	return s.deleteResource(ctx, networkFamily, name)
@@ -196,8 +216,7 @@ func (c *networkChange) defaults() (memory.Options, error) {
 }
 
 func (c *networkChange) encode(w *record.Writer) {
-	defaults, _ := c.defaults() // they were checked when the change was planned
-	networkKind(defaults).write(w)
+	kindNetwork2.write(w)
 	w.Text(c.name)
 	writeShape(w, c.shape)
 	w.Bytes(c.defaultsJSON)

@@ -54,12 +54,3 @@ func (o defaultsRecord) options() memory.Options {
 		Dynamics:       (*memory.Dynamics)(o.Dynamics),
 	}
 }
-
-// networkKind returns the oldest kind of record that can hold some defaults, so
-// that a replica which cannot follow says that it needs an upgrade.
-func networkKind(defaults memory.Options) kind {
-	if defaults.MaxShift != nil || defaults.Filter.HasOperators() {
-		return kindNetwork2
-	}
-	return kindNetwork
-}

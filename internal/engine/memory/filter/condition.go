@@ -14,48 +14,47 @@ const operatorAdvice = "an object takes gt, gte, lt, lte, not and exists, " +
 	`and a nested key is written with a dot, as in "exif.camera"`
 
 // parseCondition reads a value, an array of values, or an object of operators.
-func parseCondition(text jsontext.Value) ([]Test, error) {
+func parseCondition(text jsontext.Value) (Condition, error) {
+	c := Condition{text: text}
 	if text.Kind() != '{' {
 		spans, err := parseValues(text)
-		return []Test{{Spans: spans}}, err
+		c.Tests = []Test{{Spans: spans}}
+		return c, err
 	}
 	var operators map[string]jsontext.Value
 	if err := json.Unmarshal(text, &operators); err != nil {
-		return nil, err
+		return c, err
 	}
 	if len(operators) == 0 {
-		return nil, fault.Invalidf("is empty; %s", operatorAdvice)
+		return c, fault.Invalidf("is empty; %s", operatorAdvice)
 	}
-	var (
-		tests  []Test
-		bounds interval
-	)
 	for _, name := range slices.Sorted(maps.Keys(operators)) {
 		operand := operators[name]
 		switch name {
 		case "gt", "gte", "lt", "lte":
-			if err := bounds.narrow(name, operand); err != nil {
-				return nil, fault.At(err, "%s", name)
+			if operand.Kind() != '0' && operand.Kind() != '"' {
+				return c, fault.Invalidf("%s: must be a number or a string", name)
 			}
+			c.bounds = append(c.bounds, bound{operator: name, text: spell(nil, operand)})
 		case "not":
 			spans, err := parseValues(operand)
 			if err != nil {
-				return nil, fault.At(err, "not")
+				return c, fault.At(err, "not")
 			}
-			tests = append(tests, Test{Spans: spans, Negated: true})
+			c.Tests = append(c.Tests, Test{Spans: spans, Negated: true})
 		case "exists":
 			if operand.Kind() != 't' && operand.Kind() != 'f' {
-				return nil, fault.Invalidf("exists: must be true or false")
+				return c, fault.Invalidf("exists: must be true or false")
 			}
-			tests = append(tests, Test{Spans: []Span{spanOf(string(presence))}, Negated: operand.Kind() == 'f'})
+			c.Tests = append(c.Tests, Test{Spans: []Span{spanOf(string(presence))}, Negated: operand.Kind() == 'f'})
 		default:
-			return nil, fault.Invalidf("has %.40q, but %s", name, operatorAdvice)
+			return c, fault.Invalidf("has %.40q, but %s", name, operatorAdvice)
 		}
 	}
-	if bounds.kind != 0 {
-		tests = append(tests, Test{Spans: bounds.spans()})
+	if c.bounds != nil {
+		c.Tests = append(c.Tests, Test{Spans: spansWithin(c.bounds)})
 	}
-	return tests, nil
+	return c, nil
 }
 
 // parseValues returns the spans that equal a scalar, or any of an array of them.
@@ -85,9 +84,12 @@ func parseValues(text jsontext.Value) ([]Span, error) {
 
 // appendEqualTerms appends the terms of the values that equal a scalar. A
 // table's cells are all text, so a value equals the text that spells it. Two
-// texts are equal only if they are the same.
+// texts are equal only if they are the same, or are times of the same instant.
 func appendEqualTerms(terms []string, scalar jsontext.Value) []string {
 	spelling := spell(nil, scalar)
+	if p, ok := parsePeriod(spelling); ok && p.isInstant() {
+		return append(terms, string(appendInstant([]byte{byte(instant)}, p.start)))
+	}
 	if scalar.Kind() != '0' {
 		terms = append(terms, string(textual)+string(spelling))
 	}
@@ -105,54 +107,3 @@ func appendEqualTerms(terms []string, scalar jsontext.Value) []string {
 
 // spanOf returns the span that holds one term and no other.
 func spanOf(term string) Span { return Span{From: term, To: term + "\x00"} }
-
-// interval is a range of numbers or of texts, as terms without their class.
-type interval struct {
-	kind     jsontext.Kind // of its bounds, or 0 if it has none
-	from, to string
-	capped   bool
-}
-
-// narrow applies one of the operators gt, gte, lt and lte to the interval.
-func (r *interval) narrow(operator string, operand jsontext.Value) error {
-	kind := operand.Kind()
-	bound := spell(nil, operand)
-	switch {
-	case kind != '0' && kind != '"':
-		return fault.Invalidf("must be a number or a string")
-	case r.kind != 0 && kind != r.kind:
-		return fault.Invalidf("a range's bounds must be all numbers or all strings")
-	case kind == '0':
-		bound = appendNumber(nil, bound)
-	}
-	r.kind = kind
-	if operator == "gt" || operator == "lte" {
-		bound = append(bound, 0) // the very next term
-	}
-	switch {
-	case operator == "gt" || operator == "gte":
-		r.from = max(r.from, string(bound))
-	case !r.capped || string(bound) < r.to:
-		r.to = string(bound)
-		r.capped = true
-	}
-	return nil
-}
-
-func (r *interval) spans() []Span {
-	if r.capped && r.to <= r.from {
-		return nil
-	}
-	classes := []class{textual}
-	if r.kind == '0' {
-		classes = []class{numeric, paddedText, numericText}
-	}
-	spans := make([]Span, len(classes))
-	for i, s := range classes {
-		spans[i] = Span{From: string(s) + r.from, To: string(s + 1)}
-		if r.capped {
-			spans[i].To = string(s) + r.to
-		}
-	}
-	return spans
-}

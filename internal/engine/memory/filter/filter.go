@@ -24,8 +24,9 @@ type Filter map[string]Condition
 // Condition is what a filter asks of one key.
 type Condition struct {
 	// Tests must all hold.
-	Tests []Test
-	text  jsontext.Value
+	Tests  []Test
+	bounds []bound
+	text   jsontext.Value
 }
 
 // Test holds if a code has a term in one of the spans, or if Negated in none.
@@ -106,11 +107,10 @@ func (f *Filter) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 		if err := text.Format(); err != nil {
 			return err
 		}
-		tests, err := parseCondition(text)
+		(*f)[key], err = parseCondition(text)
 		if err != nil {
 			return fault.At(err, "%.100q", key)
 		}
-		(*f)[key] = Condition{Tests: tests, text: text}
 	}
 	return nil
 }
@@ -118,14 +118,18 @@ func (f *Filter) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 // MarshalJSONTo writes the condition as it was given.
 func (c Condition) MarshalJSONTo(enc *jsontext.Encoder) error { return enc.WriteValue(c.text) }
 
-// HasOperators reports whether any condition is more than a list of values.
-func (f Filter) HasOperators() bool {
-	for _, condition := range f {
-		if condition.text.Kind() == '{' {
-			return true
+// CheckBounds refuses a range whose bounds would be misread. A store may hold one, which
+// compares texts, so reading a filter does not check this.
+func (f Filter) CheckBounds() error {
+	for key, condition := range f {
+		if condition.bounds == nil {
+			continue
+		}
+		if err := checkBounds(condition.bounds); err != nil {
+			return fault.At(err, "%.100q", key)
 		}
 	}
-	return false
+	return nil
 }
 
 // Check refuses a filter with more keys than the limit. One that an earlier

@@ -20,7 +20,6 @@ func TestABadFilterNamesItsCause(t *testing.T) {
 		`{"exif":{"camera":"x"}}`: "with a dot",
 		`{"k":{"$gt":1}}`:         "gt, gte",
 		`{"k":{"gt":true}}`:       "a number or a string",
-		`{"k":{"gt":1,"lt":"2"}}`: "all numbers or all strings",
 		`{"k":{"not":{"gt":1}}}`:  "not: must be",
 		`{"k":{"exists":1}}`:      "true or false",
 	} {

@@ -75,6 +75,9 @@ func (r *Reader) Terms(metadata []byte, key string, visit func(term []byte)) (sc
 			visit(r.term)
 			if c := classOfText(text); c != textual {
 				r.visitNumber(c, text, visit)
+			} else if p, ok := parsePeriod(text); ok {
+				r.number = appendInstant(append(r.number[:0], byte(instant)), p.start)
+				visit(r.number)
 			}
 		default:
 			visit(r.term)

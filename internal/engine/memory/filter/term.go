@@ -13,6 +13,7 @@ type class byte
 
 const (
 	presence    class = 'e' // the key is there, whatever it holds
+	instant     class = 'i' // a text that is a date or a time
 	literal     class = 'l' // true, false or null
 	numeric     class = 'n' // a number
 	paddedText  class = 'p' // a text such as 007 or +.5, which is in ranges but equals no number
