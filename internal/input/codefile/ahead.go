@@ -1,8 +1,12 @@
 package codefile
 
 import (
+	"errors"
+	"io"
 	"iter"
 	"sync"
+
+	"github.com/engram/engram/internal/input/table"
 )
 
 // A run is passed on when it has runRows rows or runBytes bytes.
@@ -13,16 +17,16 @@ const (
 
 // run is a batch of rows, with the error that followed them, if any.
 type run struct {
-	rows  []row
+	rows  []table.Row
 	cells []string // of all the rows
 	bytes int
 	err   error
 }
 
-// readAhead yields what source does, up to its first error. A second goroutine reads
+// readAhead yields the rows of source, up to its first error. A second goroutine reads
 // on meanwhile, so a big file is split and stored on two cores.
-func readAhead(source iter.Seq2[row, error]) iter.Seq2[row, error] {
-	return func(yield func(row, error) bool) {
+func readAhead(source *table.Reader) iter.Seq2[table.Row, error] {
+	return func(yield func(table.Row, error) bool) {
 		const inFlight = 3
 		filled := make(chan *run, inFlight)
 		spent := make(chan *run, inFlight)
@@ -42,7 +46,7 @@ func readAhead(source iter.Seq2[row, error]) iter.Seq2[row, error] {
 				}
 			}
 			if r.err != nil {
-				yield(row{}, r.err)
+				yield(table.Row{}, r.err)
 				return
 			}
 			*r = run{rows: r.rows[:0], cells: r.cells[:0]}
@@ -53,12 +57,16 @@ func readAhead(source iter.Seq2[row, error]) iter.Seq2[row, error] {
 
 // fillRuns takes empty runs from spent, fills them from source and sends them to
 // filled, until the source ends or stop is closed.
-func fillRuns(source iter.Seq2[row, error], spent <-chan *run, filled chan<- *run, stop <-chan struct{}) {
+func fillRuns(source *table.Reader, spent <-chan *run, filled chan<- *run, stop <-chan struct{}) {
 	defer close(filled)
 	r := <-spent
-	for next, err := range source {
-		r.err = err
+	for {
+		next, err := source.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		}
 		if err != nil {
+			r.err = err
 			break
 		}
 		r.add(next)
@@ -75,11 +83,11 @@ func fillRuns(source iter.Seq2[row, error], spent <-chan *run, filled chan<- *ru
 	filled <- r
 }
 
-func (r *run) add(next row) {
-	r.cells = append(r.cells, next.cells...)
-	r.rows = append(r.rows, row{line: next.line, cells: r.cells[len(r.cells)-len(next.cells):]})
+func (r *run) add(next table.Row) {
+	r.cells = append(r.cells, next.Cells...)
+	r.rows = append(r.rows, table.Row{Line: next.Line, Cells: r.cells[len(r.cells)-len(next.Cells):]})
 	const headerBytes = 16
-	for _, cell := range next.cells {
+	for _, cell := range next.Cells {
 		r.bytes += len(cell) + headerBytes
 	}
 }

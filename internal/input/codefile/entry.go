@@ -1,7 +1,7 @@
-// Package codefile reads codes as people send them: a JSON document, NDJSON,
+// Package codefile reads codes and probes as people send them: a JSON document, NDJSON,
 // a numpy array, or a table as spreadsheets save it.
 //
-// Each reader streams. It passes every code to a Sink with its id filled in,
+// Each reader streams. It passes on every code with its id filled in,
 // and stops at the first bad one with a fault that names its place.
 package codefile
 

@@ -11,7 +11,7 @@ import (
 	"github.com/engram/engram/internal/input/jsonio"
 )
 
-var errNoCodes = fault.Invalidf("the file is empty: it holds no codes")
+var errNoCodes = fault.Invalidf("the file is empty: it holds no patterns")
 
 // ReadDocument reads {"codes":[…]}. The list may be empty, but not missing.
 func ReadDocument(r io.Reader, shape pattern.Shape, sink Sink) error {

@@ -20,7 +20,7 @@ func TestIDsFollowTheContent(t *testing.T) {
 	// Python's uuid5 gives this for the layout that contentID states. Stored ids depend on it.
 	const want = "ac73d4e1-3933-5586-8e3b-4c8c95c6bd7d"
 	for _, got := range []string{
-		firstID(t, codefile.ReadTable, "hex,b,a\n0B4,2,1\n"),
+		firstID(t, readTable, "hex,b,a\n0B4,2,1\n"),
 		firstID(t, codefile.ReadLines, `{"bits":"000010110100","metadata":{ "b":"2", "a":"\u0031" }}`),
 		firstID(t, codefile.ReadDocument, `{"codes":[{"base64":"C0A=","metadata":{"a":"1","b":"2"}}]}`),
 	} {

@@ -1,126 +1,122 @@
 package codefile
 
 import (
-	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
-	"github.com/engram/engram/internal/ram"
+	"github.com/engram/engram/internal/input/npy"
+	"github.com/engram/engram/internal/limits"
 )
 
-// ReadArray reads a two-dimensional numpy array, a code a row. Ids are row
-// numbers from firstID. An array in Fortran's order is held whole, in memory
-// that ctx grants.
-func ReadArray(ctx context.Context, r io.Reader, firstID int, shape pattern.Shape, sink Sink) error {
-	source := bufio.NewReaderSize(r, 64<<10)
-	a, err := readArrayHeader(source)
-	if err != nil {
+// ReadArray reads a numpy array: a pattern a row, or one dimension of integer hashes.
+// Ids are row numbers from firstID. It may take memory that ctx grants.
+func ReadArray(ctx context.Context, r io.Reader, firstID int, into Target) error {
+	a, err := npy.NewReader(ctx, r)
+	switch {
+	case err != nil:
 		return err
-	}
-	if a.rows == 0 {
+	case a.Rows == 0:
 		return errNoCodes
+	case a.Rows > limits.Codes:
+		return fault.New(fault.TooLarge, "a network holds at most %d codes", limits.Codes)
 	}
-	decode, err := a.decoderFor(shape)
+	take, err := rowTaker(a, into)
 	if err != nil {
 		return err
 	}
-	next, err := a.rowReader(ctx, source)
-	if err != nil {
-		return err
-	}
-	for i := range a.rows {
-		row, err := next(i)
-		if err != nil {
+	for row := 0; ; row++ {
+		if err := a.Next(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
 			return err
 		}
-		code, err := decode(row)
-		if err == nil {
-			code.ID = strconv.Itoa(firstID + i)
-			err = sink(code)
-		}
-		if err != nil {
-			return fault.At(err, "row %d", i)
+		if err := take(strconv.Itoa(firstID + row)); err != nil {
+			return fault.At(err, "row %d", row)
 		}
 	}
-	if _, err := source.ReadByte(); !errors.Is(err, io.EOF) {
-		return cmp.Or(err, fault.Invalidf("the file goes on after its %d rows; it may hold only one array", a.rows))
-	}
-	return nil
 }
 
-// rowReader returns a function that gives the bytes of each row in turn. They are
-// valid until its next call.
-func (a array) rowReader(ctx context.Context, source io.Reader) (func(i int) ([]byte, error), error) {
-	row := make([]byte, a.columns*a.itemBytes)
-	if !a.fortranOrder {
-		return func(int) ([]byte, error) { return row, readFull(source, row) }, nil
-	}
-	columns := make([][]byte, a.columns)
-	for t := range columns {
-		if err := ram.Reserve(ctx, int64(a.rows)*int64(a.itemBytes)); err != nil {
-			return nil, err
-		}
-		columns[t] = make([]byte, a.rows*a.itemBytes)
-		if err := readFull(source, columns[t]); err != nil {
-			return nil, err
-		}
-	}
-	return func(i int) ([]byte, error) {
-		for t, column := range columns {
-			copy(row[t*a.itemBytes:], column[i*a.itemBytes:][:a.itemBytes])
-		}
-		return row, nil
-	}, nil
-}
-
-// rowDecoder turns a row's bytes into a code, which is good until the next.
-type rowDecoder func(row []byte) (bank.Code, error)
-
-// decoderFor tells from the array's type and width what its rows are.
-func (a array) decoderFor(shape pattern.Shape) (rowDecoder, error) {
-	signs := pattern.NewBits(shape.Length)
+// rowTaker tells from an array's type and width what its rows are. It returns a
+// function that passes the current row to the target.
+func rowTaker(a *npy.Reader, into Target) (func(id string) error, error) {
+	shape := into.patternShape()
 	binary := shape.Kind == pattern.Binary
+	integers := a.Kind == 'u' || a.Kind == 'i'
 	packedBytes := (shape.Length + 7) / 8
+	isPacked := binary && a.ItemBytes == 1 && a.Columns == packedBytes
 	switch {
-	case a.columns == shape.Length:
-		return a.numbersDecoder(shape), nil
-	case binary && a.kind == 'u' && a.itemBytes == 1 && a.columns == packedBytes:
-		return func(row []byte) (bank.Code, error) {
-			return bank.Code{Bits: signs}, pattern.Unpack(signs, shape.Length, row)
+	case a.Flat && (!binary || !integers || 8*a.ItemBytes < shape.Length):
+		return nil, errFlat
+	case a.Columns == shape.Length:
+		return numbersTaker(a, into), nil
+	case isPacked && a.Kind == 'u':
+		bits := pattern.NewBits(shape.Length)
+		return func(id string) error {
+			if err := pattern.Unpack(bits, shape.Length, a.Bytes()); err != nil {
+				return err
+			}
+			return into.takeBits(id, bits, nil)
 		}, nil
-	case binary && a.kind == 'i' && a.itemBytes == 1 && a.columns == packedBytes:
+	case isPacked && a.Kind == 'i':
 		return nil, fault.Invalidf("the array's bytes are signed, and libraries differ in what that means; " +
 			"send the uint8 that numpy.packbits makes")
-	case binary && (a.kind == 'u' || a.kind == 'i') && a.columns == 1:
-		return func(row []byte) (bank.Code, error) {
-			return bank.Code{Bits: signs}, pattern.ParseInteger(signs, shape.Length, a.decimal(row))
-		}, nil
+	case binary && integers && a.Columns == 1:
+		return hashTaker(a, into), nil
 	case binary:
 		return nil, fault.Invalidf(
 			"the array has %d columns, but the network takes %d, or %d of uint8 as numpy.packbits makes them",
-			a.columns, shape.Length, packedBytes)
+			a.Columns, shape.Length, packedBytes)
 	}
-	return nil, fault.Invalidf("the array has %d columns, but the network's length is %d", a.columns, shape.Length)
+	return nil, fault.Invalidf("the array has %d columns, but the network's length is %d", a.Columns, shape.Length)
 }
 
-func (a array) numbersDecoder(shape pattern.Shape) rowDecoder {
-	values := make([]float64, shape.Length)
-	return func(row []byte) (code bank.Code, err error) {
-		a.numbers(values, row)
+var errFlat = fault.Invalidf("the array has one dimension, and does not hold integer hashes of the network's length; " +
+	"if it is one pattern, reshape(1, -1) makes a row of it")
+
+func hashTaker(a *npy.Reader, into Target) func(id string) error {
+	length := into.patternShape().Length
+	bits := pattern.NewBits(length)
+	// One code's bits or bytes, saved as wide integers, would pass for as many tiny hashes.
+	greatest := 0.0
+	switch {
+	case !a.Flat:
+	case a.Rows == length:
+		greatest = 1
+	case a.Rows == (length+7)/8 && length > 8:
+		greatest = math.MaxUint8
+	}
+	item := make([]float64, 1)
+	tiny := 0
+	return func(id string) error {
+		if a.Floats(item); greatest > 0 && math.Abs(item[0]) <= greatest {
+			tiny++
+		}
+		if tiny == a.Rows {
+			return errFlat
+		}
+		if err := pattern.ParseInteger(bits, length, a.Decimal()); err != nil {
+			return err
+		}
+		return into.takeBits(id, bits, nil)
+	}
+}
+
+func numbersTaker(a *npy.Reader, into Target) func(id string) error {
+	values := make([]float64, a.Columns)
+	isBad := func(v float64) bool { return math.IsInf(v, 0) || math.IsNaN(v) && !into.allowsUnknown() }
+	return func(id string) error {
+		a.Floats(values)
 		if peak := pattern.Peak(values); math.IsNaN(peak) || math.IsInf(peak, 0) {
-			return code, fault.Invalidf("has a value that is not a finite number")
+			if column := slices.IndexFunc(values, isBad); column >= 0 {
+				return fault.Invalidf("has a value that is not a finite number: %v in column %d", values[column], column)
+			}
 		}
-		if shape.Kind == pattern.Analogue {
-			return bank.Code{Values: values}, nil
-		}
-		code.Bits, _, err = pattern.Spelling{Values: values}.Code(shape)
-		return code, err
+		return into.takeSpelling(id, pattern.Spelling{Values: values}, nil)
 	}
 }

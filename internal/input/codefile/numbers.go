@@ -1,248 +1,281 @@
 package codefile
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/input/table"
 )
 
 const (
 	// leastNumbers is how many numbers in a row mark a table of numbers, since id,code has two cells.
 	leastNumbers = 3
-	// leastCountingHeader is the length from which a row of 0, 1, 2 and so on is taken for pandas's header.
+	// leastCountingHeader is the length from which a row of 0, 1, 2 and so on is surely pandas's header.
 	leastCountingHeader = 8
 )
 
-// typedMarks turns a decimal comma and a typographic minus into what strconv reads.
-var typedMarks = strings.NewReplacer(",", ".", "−", "-")
-
-// parseNumber reads a cell, whose decimal mark may be a comma.
-func parseNumber(cell string) (value float64, ok bool) {
-	value, err := strconv.ParseFloat(cell, 64)
-	if err != nil {
-		value, err = strconv.ParseFloat(typedMarks.Replace(cell), 64)
-	}
-	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+// numberTop is the top of a table whose patterns are rows of numbers.
+type numberTop struct {
+	table.Dialect
+	shape  pattern.Shape
+	header table.Row // with no cells if there is none
+	rows   []table.Row
 }
 
-func isNumber(cell string) bool {
-	_, ok := parseNumber(cell)
-	return ok
-}
-
-// splitList takes apart a cell such as [1, 2, 3], as Python, numpy and PostgreSQL print a vector.
-func splitList(cell string) []string {
-	return strings.FieldsFunc(strings.Trim(cell, "[]{}()"), func(c rune) bool {
-		return c == ',' || c == ';' || unicode.IsSpace(c)
-	})
-}
-
-// numbersIn counts the numbers in a row's cells, or in the one that is a list if that has more.
-func numbersIn(cells []string) (count, listColumn int) {
-	listColumn = -1
-	count = countNumbers(cells)
-	for column, cell := range cells {
-		if strings.IndexAny(cell, "[{(") != 0 {
-			continue
-		}
-		if listed := countNumbers(splitList(cell)); listed > count {
-			count = listed
-			listColumn = column
+// readNumberTop returns a top with no rows if the sample is not of a table of numbers.
+func readNumberTop(sample []byte, shape pattern.Shape) numberTop {
+	top := numberTop{Dialect: table.Sniff(sample), shape: shape}
+	for row, err := range table.Top(sample, top.Dialect) {
+		switch {
+		case err != nil:
+			return top
+		case top.rows == nil && !top.isData(row.Cells):
+			top.header = row
+		case !slices.Equal(row.Cells, top.header.Cells):
+			top.rows = append(top.rows, row)
 		}
 	}
-	return count, listColumn
+	return top
 }
 
-func countNumbers(cells []string) (count int) {
-	for _, cell := range cells {
-		if isNumber(cell) {
-			count++
-		}
-	}
-	return count
-}
-
-// numberReading is the top of a table of numbers, in one dialect.
-type numberReading struct {
-	dialect
-	header, first     row // the header has no cells if there is none
-	count, listColumn int
-}
-
-// findNumberLayout returns the layout of a table whose codes are rows of
-// numbers, if the sample is of one.
-func findNumberLayout(sample []byte, lineEnd byte, shape pattern.Shape) (l layout, found bool, err error) {
+func (t numberTop) isData(cells []string) bool {
 	least := leastNumbers
-	if shape.Kind == pattern.Analogue {
-		least = min(least, shape.Length)
+	if t.shape.Kind == pattern.Analogue {
+		least = min(least, t.shape.Length)
 	}
-	var best numberReading
-	for separator := range strings.SplitSeq(separators+" ", "") {
-		r := readNumberSample(sample, dialect{separator: separator, lineEnd: lineEnd}, shape.Length, least)
-		if r.fitsBetter(best, shape.Length) {
-			best = r
-		}
+	count := table.CountNumbers(cells)
+	if slices.ContainsFunc(cells, isID) {
+		return false
 	}
-	if best.count == 0 {
-		return l, false, nil
+	if list := listColumn(cells); list >= 0 {
+		count = len(table.SplitList(cells[list]))
 	}
-	l, err = best.layout(shape.Length)
-	return l, true, fault.At(err, "line %d", best.first.line)
+	// A row as wide as a pattern is data if it has any number, so that a mistake in it is reported.
+	isWide := len(cells) >= max(t.shape.Length, leastNumbers)
+	return count >= least || isWide && (count > 0 || slices.ContainsFunc(cells, table.IsMissing))
 }
 
-// fitsBetter prefers a reading that has enough numbers, and then the earlier.
-func (r numberReading) fitsBetter(other numberReading, length int) bool {
-	return other.count < length && r.count > other.count
-}
-
-func readNumberSample(sample []byte, d dialect, length, least int) numberReading {
-	r := numberReading{dialect: d}
-	seen := 0
-	for next, err := range rows(bytes.NewReader(sample), d, 0) {
-		seen++
-		if seen > sampleRows || err != nil {
-			break
-		}
-		next.cells = slices.Clone(next.cells)
-		count, listColumn := numbersIn(next.cells)
-		// A row as wide as a code is data if it has any number, so that a typing error in it is reported.
-		isData := count >= least || count > 0 && len(next.cells) >= max(length, leastNumbers)
-		if !isData || isNumericHeader(next.cells, length) {
-			r.header = next
+// listColumn returns the column whose cell lists more numbers than the row has in other cells, or −1.
+func listColumn(cells []string) int {
+	best := -1
+	most := table.CountNumbers(cells)
+	for column, cell := range cells {
+		if !table.IsList(cell) {
 			continue
 		}
-		if len(r.header.cells) < len(next.cells) {
-			r.header.cells = nil // it is a title
+		if listed := table.CountNumbers(table.SplitList(cell)); listed > most {
+			best = column
+			most = listed
 		}
-		r.first = next
-		r.count = count
-		r.listColumn = listColumn
-		break
 	}
-	return r
+	return best
 }
 
-// isNumericHeader reports whether a row's numbers are the names of columns: it
-// also names an id, or they count 0, 1, 2 and so on.
-func isNumericHeader(cells []string, length int) bool {
-	if slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, "id") }) {
-		return true
-	}
-	next := 0
+// counted returns n if a row's numbers are 0, 1 and so on up to n−1, as pandas names columns, and otherwise 0.
+func counted(cells []string) (n int) {
 	for _, cell := range cells {
-		if cell == strconv.Itoa(next) {
-			next++
-		} else if isNumber(cell) {
-			return false
+		if cell == strconv.Itoa(n) {
+			n++
+		} else if table.IsNumber(cell) {
+			return 0
 		}
 	}
-	return next >= leastCountingHeader || next == length && cells[0] == ""
+	return n
 }
 
-func (r numberReading) layout(length int) (layout, error) {
-	l, columns, err := r.splitColumns(length)
+// settleHeader decides whether the first row of numbers is a header, and whether the row above it is a title.
+func (t *numberTop) settleHeader() (inDoubt bool, err error) {
+	first := t.rows[0]
+	switch n := counted(first.Cells); {
+	case len(t.header.Cells) >= len(first.Cells):
+	case len(t.rows) > 1 && (n >= leastCountingHeader || n == t.shape.Length):
+		inDoubt = n < leastCountingHeader && first.Cells[0] != "" && t.shape.Kind == pattern.Analogue
+		if inDoubt && len(first.Cells) > n {
+			return false, errCountingRow(first.Line)
+		}
+		t.header = first
+		t.rows = t.rows[1:]
+	case t.header.Line == first.Line-1 && isShortRow(t.header.Cells):
+		t.rows = slices.Insert(t.rows, 0, t.header)
+		t.header = table.Row{}
+	case len(t.header.Cells) == len(first.Cells)-1 && len(t.header.Cells) >= t.shape.Length && t.header.Cells[0] != "":
+		t.header.Cells = slices.Insert(t.header.Cells, 0, "") // R's write.table leaves out the cell above the rows' names
+	default:
+		t.header = table.Row{}
+	}
+	return inDoubt, nil
+}
+
+// isShortRow reports whether what could be a title is more likely a row that lacks some of its numbers.
+func isShortRow(cells []string) bool {
+	isText := func(cell string) bool { return cell != "" && !table.IsNumber(cell) && !table.IsMissing(cell) }
+	return table.CountNumbers(cells) > 0 && !slices.ContainsFunc(cells[1:], isText)
+}
+
+func errCountingRow(line int) error {
+	return fault.Invalidf("line %d: counts up from 0, so it could be pandas's header or a pattern: "+
+		"put a header of names, such as x0, x1 and x2, in its place or above it", line)
+}
+
+func (t numberTop) layout() (l layout, err error) {
+	inDoubt, err := t.settleHeader()
 	if err != nil {
 		return l, err
 	}
-	if r.listColumn >= 0 {
-		l.takeColumn(r.listColumn, "values")
+	if t.header.Cells == nil {
+		return t.bareLayout(), nil
+	}
+	l, err = metadataLayout(t.Dialect, t.header)
+	if err != nil {
+		return l, fault.At(err, "line %d", t.header.Line)
+	}
+	l.headerInDoubt = inDoubt
+	if t.header.Cells[0] == "" && l.id < 0 && t.profile(0).filled() {
+		l.id = 0 // the index that pandas and R write
+	}
+	if list := listColumn(t.rows[0].Cells); list >= 0 {
+		l.takeColumn(list, "values")
 		return l, nil
 	}
-	l.numbers = r.numberColumns(columns, length)
-	l.code = -1
+	l.numbers = t.columnsOfOneName(l.others)
+	if l.numbers == nil {
+		l.numbers, err = t.columnsOfNumbers(l.others)
+		l.chosenByCells = true
+	}
 	sorted := slices.Sorted(slices.Values(l.numbers))
 	l.others = slices.DeleteFunc(slices.Clone(l.others), func(column int) bool {
 		_, isNumber := slices.BinarySearch(sorted, column)
 		return isNumber
 	})
-	return l, nil
+	return l, err
 }
 
-// splitColumns finds the id's column, and returns the columns that may belong to the code.
-func (r numberReading) splitColumns(length int) (l layout, columns []int, err error) {
-	if r.header.cells != nil {
-		l, err = metadataLayout(r.dialect, r.header)
-		if r.header.cells[0] == "" && l.id < 0 && r.first.cells[0] != "" {
-			l.id = 0 // the index that pandas and R write
+// bareLayout is that of a table with no header, in which a cell before the pattern is its id.
+func (t numberTop) bareLayout() layout {
+	l := layout{Dialect: t.Dialect, skip: t.rows[0].Line - 1, code: -1, id: -1, rowNumber: -1}
+	first := 0 // columns left of this are the margin of a spreadsheet
+	for !t.profile(first).filled() {
+		first++
+	}
+	if list := listColumn(t.rows[0].Cells); list >= 0 {
+		l.takeColumn(list, "values")
+		if list > first {
+			l.id = first
 		}
-		return l, l.others, err
+		return l
 	}
-	l = layout{dialect: r.dialect, skip: r.first.line - 1, id: -1, rowNumber: -1}
-	for column, cell := range r.first.cells {
-		if cell != "" || columns != nil {
-			columns = append(columns, column)
-		}
+	end := 0
+	for _, row := range t.rows {
+		end = max(end, len(row.Cells))
 	}
-	// As in id,code, a cell before the code is its id.
-	first := r.first.cells[columns[0]]
-	isSpare := len(columns) == length+1 && !strings.Contains(first, ".")
-	isText := !isNumber(first) && columns[0] != r.listColumn
-	if isSpare || isText || r.listColumn > columns[0] {
-		l.id = columns[0]
-		columns = columns[1:]
+	// If the first row is as wide as a pattern, a wider one below is the mistake.
+	if len(t.rows[0].Cells)-first == t.shape.Length && t.profile(first).holdsNumbers() {
+		end = len(t.rows[0].Cells)
 	}
-	return l, columns, nil
+	leading := t.profile(first)
+	if leading.holdsText() || end-first == t.shape.Length+1 && !isFraction(t.rows[0].Cell(first)) {
+		l.id = first
+		l.idIsNumber = !leading.holdsText()
+		first++
+	}
+	// Cells that are blank all the way down may be the pattern's first, and are then named as such.
+	if l.id < 0 && end-first < t.shape.Length && end >= t.shape.Length {
+		first = end - t.shape.Length
+	}
+	l.numbers = []int{}
+	for column := first; column < end; column++ {
+		l.numbers = append(l.numbers, column)
+	}
+	return l
 }
 
-// numberColumns picks the code's columns: those of one name, such as x0, x1
-// and so on, if they are as many as the length, and otherwise all with numbers.
-func (r numberReading) numberColumns(columns []int, length int) []int {
-	if r.header.cells == nil {
-		return columns
-	}
-	numbers := []int{}
+func isFraction(cell string) bool { return strings.ContainsAny(cell, ".,") && table.IsNumber(cell) }
+
+// columnsOfOneName returns columns such as x0, x1 and so on, if they are as many as the length.
+func (t numberTop) columnsOfOneName(columns []int) []int {
 	byStem := map[string][]int{}
 	for _, column := range columns {
-		stem := strings.TrimRight(r.header.cells[column], "0123456789")
+		stem := strings.TrimRight(t.header.Cells[column], "0123456789")
 		byStem[stem] = append(byStem[stem], column)
-		if column < len(r.first.cells) && isNumber(r.first.cells[column]) {
-			numbers = append(numbers, column)
-		}
 	}
 	for _, stem := range slices.Sorted(maps.Keys(byStem)) {
-		if len(byStem[stem]) == length && length > 1 {
+		if len(byStem[stem]) == t.shape.Length && t.shape.Length > 1 {
 			// Their numbers give the order, since a sort by name puts x10 before x2.
 			slices.SortFunc(byStem[stem], func(a, b int) int {
-				first, second := r.header.cells[a], r.header.cells[b]
+				first, second := t.header.Cells[a], t.header.Cells[b]
 				return cmp.Or(len(first)-len(second), strings.Compare(first, second))
 			})
 			return byStem[stem]
 		}
 	}
-	return numbers
+	return nil
 }
 
-// parseNumbers appends the numbers in some cells. Those that a row lacks at its end are empty.
-func parseNumbers(dst []float64, cells []string, columns []int) ([]float64, error) {
+// columnsOfNumbers picks the pattern's columns by their cells. If they are too few, it adds
+// those that may lack a number by mistake, so that the cell is named when its row is read.
+func (t numberTop) columnsOfNumbers(columns []int) ([]int, error) {
+	var numbers, notText []int
 	for _, column := range columns {
-		if column >= len(cells) || cells[column] == "" {
-			return nil, fault.Invalidf("has no number in column %d", column+1)
+		p := t.profile(column)
+		if p.holdsNumbers() {
+			numbers = append(numbers, column)
 		}
-		value, ok := parseNumber(cells[column])
-		if !ok {
-			return nil, fault.Invalidf("has %.40q in column %d, which is not a finite number", cells[column], column+1)
+		if !p.holdsText() {
+			notText = append(notText, column)
 		}
-		dst = append(dst, value)
 	}
-	return dst, nil
+	for _, choice := range [][]int{numbers, notText, columns} {
+		if len(choice) == t.shape.Length {
+			return choice, nil
+		}
+	}
+	err := fault.Invalidf("has %d numbers a row, but the network's length is %d; %s", len(numbers), t.shape.Length, columnAdvice)
+	if len(numbers) > t.shape.Length {
+		for _, row := range t.rows {
+			if i := slices.IndexFunc(numbers, func(column int) bool { return !table.IsNumber(row.Cell(column)) }); i >= 0 {
+				return nil, fault.At(err, "line %d has no number in column %d, and the table", row.Line, numbers[i]+1)
+			}
+		}
+	}
+	return nil, fault.At(err, "line %d", t.header.Line)
 }
 
-// parseList appends the numbers of a cell that lists them.
-func parseList(dst []float64, cell string) ([]float64, error) {
-	for _, item := range splitList(cell) {
-		value, ok := parseNumber(item)
-		if !ok {
-			return nil, fault.Invalidf("has %.40q in its list, which is not a finite number", item)
-		}
-		dst = append(dst, value)
+const columnAdvice = "to set the pattern's columns apart from others, give them one name, such as x0, x1 and x2"
+
+func (t numberTop) profile(column int) (p profile) {
+	for _, row := range t.rows {
+		p.add(row, column)
 	}
-	return dst, nil
+	return p
 }
+
+// profile counts what the cells of a column hold.
+type profile struct {
+	numbers, texts, missing int
+	firstOther              int // the first line that has no number
+}
+
+func (p *profile) add(row table.Row, column int) {
+	switch cell := row.Cell(column); {
+	case table.IsNumber(cell):
+		p.numbers++
+		return
+	case table.IsMissing(cell):
+		p.missing++
+	case cell != "":
+		p.texts++
+	}
+	p.firstOther = cmp.Or(p.firstOther, row.Line)
+}
+
+func (p profile) filled() bool { return p.numbers+p.texts+p.missing > 0 }
+
+// holdsText allows for the odd number among names or notes.
+func (p profile) holdsText() bool { return p.texts > p.numbers }
+
+func (p profile) holdsNumbers() bool { return p.numbers > 0 && !p.holdsText() }

@@ -63,11 +63,23 @@ func TestTablesOfNumbers(t *testing.T) {
 		"id,x,y,z\na,0.5,-1,2\nb,1,0,0.25\nTotal,1.5,-1,2.25\n":          named,
 		"a,0.5,-1,2\nb,1,0,0.25\ntotal,1,2,3\n":                          named + "; total [1 2 3]",
 		"0,1,2\n":                                                        "? [0 1 2]",
+		"0,1,2\n0.5,-1.0,2.0\n1.0,0.0,0.25\n":                            unnamed,
+		"\"x\" \"y\" \"z\"\n\"a\" 0.5 -1 2\n\"b\" 1 0 0.25\n":            named,
+		"\"a\" 0.5 -1 2\n\"b\"\t1 0 0.25\n":                              named,
+		"\"\",\"x\",\"y\",\"z\"\n\"a\",0.5,-1,2\n\"b\",1,0,0.25\n":       named,
+		"a,[0.5, -1, 2]\nb,[ 1.   0.\n 0.25]\n":                          named,
+		"[[ 0.5 -1.   2. ]\n [ 1.   0.   0.25]]\n":                       unnamed,
+		"a,\"2,500\",1,2\nb,0.5,\"1,234.5\",\"1,000,000\"\n":             "a [2500 1 2]; b [0.5 1234.5 1e+06]",
+		"a;2,500;1;2\nb;0,5;1.234,5;2.500\n":                             "a [2.5 1 2]; b [0.5 1234.5 2500]",
+		"a,2.500,1.250,2.125\n":                                          "a [2.5 1.25 2.125]",
+		"id,x,y,z,note\na,0.5,-1,2,\nb,1,0,0.25\n":                       named,
+		"id,n,x,y,z\na,7,1,2,3\nb,i,1,2,3\nc,j,1,2,3\n":                  `a [1 2 3] {"n":"7"}; b [1 2 3] {"n":"i"}; c [1 2 3] {"n":"j"}`,
+		"id,hash,x,y,z\na,f,1,2,3\n":                                     `a [1 2 3] {"hash":"f"}`,
 		"label,p1,p2,p3\n7,0.5,-1,2\n":                                   `? [0.5 -1 2] {"label":"7"}`,
 		"id,x,y,z,note\na,0.5,-1,2,fine\n":                               `a [0.5 -1 2] {"note":"fine"}`,
 		"id,hex,x,y,z\na,5,1,2,3\n":                                      `a [1 -1 1] {"x":"1","y":"2","z":"3"}`,
 	} {
-		if got, err := readAs(codefile.ReadTable, threeValues, file); err != nil || got != want {
+		if got, err := readAs(readTable, threeValues, file); err != nil || got != want {
 			t.Errorf("%q: got %s, %v", file, got, err)
 		}
 	}
@@ -77,7 +89,7 @@ func TestTablesOfNumbers(t *testing.T) {
 		"a,0,0,0,0,1,0,1,1,0,1,0,0\n":                                  "a 0b4",
 		"0,1,2,3,4,5,6,7,8,9,10,11\n-1,-1,-1,-1,1,-1,1,1,-1,1,-1,-1\n": "? 0b4",
 	} {
-		if got, err := readAs(codefile.ReadTable, twelveBits, file); err != nil || got != want {
+		if got, err := readAs(readTable, twelveBits, file); err != nil || got != want {
 			t.Errorf("%q: got %s, %v", file, got, err)
 		}
 	}
@@ -96,6 +108,26 @@ func TestBadNumbersNameTheirCause(t *testing.T) {
 		{threeValues, "0.5,2,3,4\n", "has 4 numbers, but the network's length is 3"},
 		{threeValues, "a,b,c,d\n1,2,3,4\n", "has 4 numbers"},
 		{threeValues, "id,values\na,[1 2 ... 3]\n", `"..."`},
+		{threeValues, "a,\"2,500\",1,2\n", `"2,500" in line 1, column 2 could be`},
+		{threeValues, "a;2.500;1;2\n", `"2.500" in line 1, column 2 could be`},
+		{threeValues, "a;0.5;1;2\nb;1;0,5;2\n", `line 2: has "0,5" in column 3, but also "0.5" in line 1`},
+		{threeValues, "a,\"2,500\",1,2\n" + strings.Repeat("b,1,2,3\n", 50) + "c,0.5,1,2\n", `"2,500" in line 1`},
+		{threeValues, "id,a,b,c,year\nr,1,,3,2020\ns,1,2,3,2021\n", "line 2 has no number in column 3"},
+		{threeValues, "id,a,b,c,year\nr,1,,3,2020\n", `line 2: has no number in column 3 ("b")`},
+		{threeValues, "id,a,b,c,d\n" + strings.Repeat("r,1,2,3,\n", 50) + "s,1,2,3,4\n", `line 2: has no number in column 5`},
+		{threeValues, "id,x,y,z\na,1,,3\nb,1,2,3\n", "line 2: has no number in column 3"},
+		{threeValues, "id,x,y,z\na,1,2,\n", "line 2: has no number in column 4"},
+		{threeValues, "id,x,y,z,note\na,1,NaN,3,fine\n", `line 2: has "NaN" in column 3`},
+		{threeValues, "x,y,z\nNA,NA,NA\n1,2,3\n", `line 2: has "NA" in column 1`},
+		{threeValues, "NaN,2,3\n1,2,3\n", `line 1: has "NaN" in column 1`},
+		{threeValues, ",2,3\n1,2,3\n", "line 1: has no number in column 1"},
+		{threeValues, ",2,3\n", "line 1: has no number in column 1"},
+		{threeValues, "1,2,\n1,2,3\n", "line 1: has no number in column 3"},
+		{threeValues, "a,1,2,\nb,1,2,3\n", "line 1: has no number in column 4"},
+		{threeValues, "a,,,\nb,1,2,3\n7,1,2,\n", "line 3: has no number in column 4"},
+		{threeValues, "0,1,2\n3,4,5\n", "line 1: counts up from 0"},
+		{threeValues, "a,0,1,2\nb,0.5,4,5\n", "line 1: counts up from 0"},
+		{threeValues, "1,2,3,4\n0.5,2,3,4\n", `line 2: has 4 numbers`},
 		{twelveBits, "a,-1234\n", "integer"},
 		{twelveBits, "a,4000\n", "integer"},
 		{twelveBits, "integer\n4096\n", "does not fit"},
@@ -104,7 +136,7 @@ func TestBadNumbersNameTheirCause(t *testing.T) {
 		{twelveBits, "integer\n1.8E+02\n", "spreadsheet"},
 		{pattern.Shape{Length: 32, Kind: pattern.Binary}, "a,1,200,3,4\n", "a hash's bytes"},
 	} {
-		_, err := readAs(codefile.ReadTable, c.shape, c.file)
+		_, err := readAs(readTable, c.shape, c.file)
 		if fault.KindOf(err) != fault.Invalid || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%q: got %v, want %q", c.file, err, c.cause)
 		}
@@ -130,7 +162,7 @@ func npy[T any](descr, shape string, fortran bool, items ...T) string {
 
 func arrayReader(t testing.TB) reader {
 	return func(r io.Reader, shape pattern.Shape, sink codefile.Sink) error {
-		return codefile.ReadArray(t.Context(), r, 9, shape, sink)
+		return codefile.ReadArray(t.Context(), r, 9, codefile.Codes(shape, sink))
 	}
 }
 
@@ -151,6 +183,7 @@ func TestArrays(t *testing.T) {
 		{twelveBits, npy("|b1", "1, 12", false, zerosAndOnes...), bits},
 		{twelveBits, npy("|u1", "1, 12", false, zerosAndOnes...), bits},
 		{twelveBits, npy[uint8]("|u1", "1, 2", false, 0x0b, 0x40), bits},
+		{twelveBits, npy[uint64]("<u8", "3,", false, 180, 4095, 1), bits + "; 10 fff; 11 001"},
 		{twelveBits, npy[int64]("<i8", "2, 1", false, 180, -1), bits + "; 10 fff"},
 	} {
 		if got, err := readAs(arrayReader(t), c.shape, c.file); err != nil || got != c.want {
@@ -183,6 +216,52 @@ func TestBadArraysNameTheirCause(t *testing.T) {
 	}
 }
 
+func TestOneCodeIsNotTakenForAnArrayOfHashes(t *testing.T) {
+	for _, file := range []string{
+		npy[int64]("<i8", "12,", false, 0, 0, 0, 0, 1, 0, 1, 1, 0, 1, 0, 0),
+		npy[int64]("<i8", "2,", false, 0x0b, 0x40),
+		npy[uint8]("|u1", "2,", false, 0x0b, 0x40),
+	} {
+		if _, err := readAs(arrayReader(t), twelveBits, file); !strings.Contains(fmt.Sprint(err), "reshape(1, -1)") {
+			t.Errorf("%.70q: got %v", file, err)
+		}
+	}
+}
+
+func TestProbesAsPeopleTypeThem(t *testing.T) {
+	fourBits := pattern.Shape{Length: 4, Kind: pattern.Binary}
+	for _, c := range []struct {
+		shape                pattern.Shape
+		spelling, file, want string
+	}{
+		{fourBits, "", "b", " [1 -1 1 1]"},
+		{fourBits, "", "x,10?1\ny,0001", "x [1 -1 0 1]y [-1 -1 -1 1]"},
+		{fourBits, "", "x,1???", "x [1 0 0 0]"},
+		{fourBits, "", "1 0 null 1", " [1 -1 0 1]"},
+		{fourBits, "", "[0.5, null, -1, 0]", " [0.5 0 -1 0]"},
+		{fourBits, "", "1,0,0,1\n-1,0,1,1", "0 could mean"},
+		{fourBits, "integer", "x,-5\ny,7", "x [1 -1 1 1]y [-1 1 1 1]"},
+		{fourBits, "integer", "id,hash\nx,11", "x [1 -1 1 1]"},
+		{fourBits, "base64", "x;sA==", "x [1 -1 1 1]"},
+		{fourBits, "hex", "9", " [1 -1 -1 1]"},
+		{threeValues, "float32", "x,AAAAPwAAgL8AAABA", "x [0.5 -1 2]"},
+		{threeValues, "values", "0.5 -1 2", " [0.5 -1 2]"},
+		{threeValues, "", "name,x,y,z\na,0.5,NaN,2\nb,1,2,3", " [0.5 0 2] [1 2 3]"},
+		{threeValues, "", "[ 0.5 -1.\n  2. ]", " [0.5 -1 2]"},
+		{threeValues, "", "a,1,2,3\nb,1,2", "line 2: has no number in column 4"},
+	} {
+		var got strings.Builder
+		err := codefile.ReadTable(strings.NewReader(c.file), c.spelling,
+			codefile.Probes(c.shape, func(name string, probe pattern.Probe) error {
+				fmt.Fprint(&got, name, " ", probe.Numbers(c.shape.Length))
+				return nil
+			}))
+		if err == nil && got.String() != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q: got %q and %v, want %q", c.file, got.String(), err, c.want)
+		}
+	}
+}
+
 func FuzzNumberReaders(f *testing.F) {
 	for _, seed := range []string{
 		npy[float32]("<f4", "1, 3", true, 1, 2, 3),
@@ -192,9 +271,9 @@ func FuzzNumberReaders(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, file string) {
 		limited := func(r io.Reader, shape pattern.Shape, sink codefile.Sink) error {
-			return codefile.ReadArray(ram.NewContext(t.Context(), ram.NewAccount(1<<20).NewHold()), r, 0, shape, sink)
+			return codefile.ReadArray(ram.NewContext(t.Context(), ram.NewAccount(1<<20).NewHold()), r, 0, codefile.Codes(shape, sink))
 		}
-		for _, with := range []reader{codefile.ReadTable, limited} {
+		for _, with := range []reader{readTable, limited} {
 			for _, shape := range []pattern.Shape{threeValues, twelveBits, {Length: 1, Kind: pattern.Analogue}} {
 				if _, err := readAs(with, shape, file); err != nil && fault.KindOf(err) == fault.Internal {
 					t.Errorf("not the caller's fault: %v", err)

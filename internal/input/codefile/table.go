@@ -3,18 +3,21 @@ package codefile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/jsonio"
+	"github.com/engram/engram/internal/input/npy"
+	"github.com/engram/engram/internal/input/table"
 	"github.com/engram/engram/internal/limits"
 )
 
@@ -24,15 +27,19 @@ var (
 	jsonStart = regexp.MustCompile(`\A\s*\{\s*"\w+"\s*:`)
 )
 
+// Spellings are the names of the ways to write a pattern.
+var Spellings = []string{"hex", "bits", "base64", "integer", "values", "float32"}
+
 // ReadTable reads CSV or plain text: code or id,code a line, or any columns
 // under a header that names the code's spelling, or rows of numbers.
-func ReadTable(r io.Reader, shape pattern.Shape, sink Sink) error {
+// A spelling that is not empty is that of a file whose header names none.
+func ReadTable(r io.Reader, spelling string, into Target) error {
 	text := bufio.NewReaderSize(jsonio.Text(r), limits.RowBytes)
 	sample, err := text.Peek(limits.RowBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if bytes.HasPrefix(sample, []byte(arrayMagic)) {
+	if bytes.HasPrefix(sample, []byte(npy.Magic)) {
 		return fault.Invalidf("the body is a .npy file, so its Content-Type must be application/x-npy")
 	}
 	if bytes.IndexByte(sample, 0) >= 0 {
@@ -42,105 +49,117 @@ func ReadTable(r io.Reader, shape pattern.Shape, sink Sink) error {
 	if jsonStart.Match(sample) {
 		return fault.Invalidf("the body is JSON, so its Content-Type must be application/json or application/x-ndjson")
 	}
-	layout, err := findLayout(sample, shape)
+	if len(sample) == limits.RowBytes {
+		sample = withoutLastLine(sample)
+	}
+	shape := into.patternShape()
+	layout, top, err := findLayout(sample, shape, spelling)
 	if err != nil {
 		return err
 	}
 	slices.SortFunc(layout.others, func(a, b int) int { return compareNames(layout.header[a], layout.header[b]) })
-	t := table{layout: layout, intake: intake{shape: shape, sink: sink}, bits: pattern.NewBits(shape.Length)}
-	t.speller = speller{length: shape.Length, named: layout.spelling}
-	for row, err := range readAhead(rows(text, layout.dialect, layout.skip)) {
+	t := rowReader{
+		layout:  &layout,
+		into:    into,
+		speller: speller{length: shape.Length, named: layout.spelling},
+		bits:    pattern.NewBits(shape.Length),
+		numeric: newNumberRows(&layout, top, into.allowsUnknown()),
+	}
+	rows := table.NewReader(text, layout.Dialect)
+	rows.Skip = layout.skip
+	for row, err := range readAhead(rows) {
 		if err != nil {
 			return err
 		}
-		if err := t.takeRow(row.cells); err != nil {
-			return fault.At(err, "line %d", row.line)
+		if err := t.takeRow(row); err != nil {
+			return fault.At(err, "line %d", row.Line)
 		}
 	}
-	if t.codes == 0 {
+	if t.taken == 0 {
 		return errNoCodes
 	}
-	return t.speller.finish()
+	return cmp.Or(t.speller.finish(), t.numeric.finish())
 }
 
-// table turns rows into codes.
-type table struct {
-	layout
-	intake
+// withoutLastLine drops the line that a sample may have cut short, unless it is the only one.
+func withoutLastLine(sample []byte) []byte {
+	if end := bytes.LastIndexByte(sample, table.LineEnd(sample)); end >= 0 {
+		return sample[:end+1]
+	}
+	return sample
+}
+
+// rowReader passes the rows of a table to a target.
+type rowReader struct {
+	*layout
+	into     Target
 	speller  speller
 	bits     pattern.Bits
-	values   []float64
+	numeric  *numberRows
 	metadata []byte
-	codes    int
-	totals   totals
+	taken    int
 }
 
-func (t *table) takeRow(cells []string) error {
-	if len(cells) == len(t.header) && slices.Equal(cells, t.header) {
-		return nil // files joined end to end repeat their header
+func (t *rowReader) takeRow(row table.Row) (err error) {
+	if t.isHeader(row) {
+		return nil
 	}
-	if err := t.checkRow(cells); err != nil {
+	if err := t.checkRow(row.Cells); err != nil {
 		return err
 	}
-	code, err := t.patternOf(cells)
-	if err != nil {
-		return err
-	}
-	if t.id >= 0 && t.id < len(cells) {
-		code.ID = cells[t.id]
-	}
-	if t.numbers != nil {
-		if t.totals.isTotal(code.ID, t.values) {
-			return nil
-		}
-		t.totals.add(t.values)
-	}
-	t.codes++
-	code.Metadata = t.metadataOf(cells)
-	if len(code.Metadata) > limits.MetadataBytes {
+	metadata := t.metadataOf(row.Cells)
+	if len(metadata) > limits.MetadataBytes {
 		return errLargeMetadata
 	}
-	return t.take(code)
-}
-
-func (t *table) patternOf(cells []string) (code bank.Code, err error) {
+	id := ""
+	if t.id >= 0 {
+		id = row.Cell(t.id)
+	}
+	t.taken++
 	var spelling pattern.Spelling
 	switch {
 	case t.numbers != nil:
-		t.values, err = parseNumbers(t.values[:0], cells, t.numbers)
-		spelling.Values = t.values
+		spelling.Values, err = t.numeric.read(row, id)
+		if spelling.Values == nil {
+			return err
+		}
 	case t.spelling == "values":
-		t.values, err = parseList(t.values[:0], cells[t.code])
-		spelling.Values = t.values
+		spelling.Values, err = t.numeric.readList(row)
 	case t.spelling == "float32":
-		spelling.Float32 = cells[t.code]
+		spelling.Float32 = row.Cells[t.code]
+	case t.into.allowsUnknown() && strings.Contains(row.Cells[t.code], "?"):
+		spelling.Bits = pattern.Symbols(row.Cells[t.code])
 	default:
-		return t.bitsOf(cells[t.code])
+		if err := t.speller.parse(t.bits, row.Cells[t.code]); err != nil {
+			return explainCell(row.Cells[t.code], err)
+		}
+		return t.into.takeBits(id, t.bits, metadata)
 	}
-	if err == nil {
-		code.Bits, code.Values, err = spelling.Code(t.shape)
+	if err != nil {
+		return err
 	}
-	return code, err
+	return t.into.takeSpelling(id, spelling, metadata)
 }
 
-func (t *table) bitsOf(cell string) (bank.Code, error) {
-	if err := t.speller.parse(t.bits, cell); err != nil {
-		return bank.Code{}, explainCell(cell, err)
+// isHeader is true also of a header further down, since files that are joined end to end repeat it.
+func (t *rowReader) isHeader(row table.Row) bool {
+	switch {
+	case t.header == nil:
+		return false
+	case row.Line == t.skip+1:
+		return true
 	}
-	if t.shape.Kind == pattern.Analogue {
-		return bank.Code{Values: pattern.Probe{Signs: t.bits}.Numbers(t.shape.Length)}, nil
-	}
-	return bank.Code{Bits: t.bits}, nil
+	return slices.Equal(row.Cells, t.header) || t.header[0] == "" && slices.Equal(row.Cells, t.header[1:])
 }
 
-func (t *table) checkRow(cells []string) error {
+func (t *rowReader) checkRow(cells []string) error {
 	for column, cell := range cells {
 		switch {
 		case column != t.code && !utf8.ValidString(cell):
 			return errNotUTF8
 		case cell == "" || column == t.code || column == t.id || column == t.rowNumber:
 		case t.header == nil && t.numbers != nil:
-			if column < t.numbers[0] || column > t.numbers[len(t.numbers)-1] {
+			if len(t.numbers) == 0 || column < t.numbers[0] || column > t.numbers[len(t.numbers)-1] {
 				return fault.Invalidf("has more cells than the first row of numbers")
 			}
 		case t.header == nil:
@@ -161,7 +180,7 @@ func (t *table) checkRow(cells []string) error {
 }
 
 // metadataOf writes normal metadata, since the columns have been put in order.
-func (t *table) metadataOf(cells []string) []byte {
+func (t *rowReader) metadataOf(cells []string) []byte {
 	object := t.metadata[:0]
 	for _, column := range t.others {
 		if column < len(cells) && cells[column] != "" {

@@ -38,10 +38,10 @@ func TestATablesMetadataIsNormal(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got []byte
-		err = ReadTable(&file, pattern.Shape{Kind: pattern.Binary, Length: 8}, func(code bank.Code) error {
+		err = ReadTable(&file, "", Codes(pattern.Shape{Kind: pattern.Binary, Length: 8}, func(code bank.Code) error {
 			got = bytes.Clone(code.Metadata)
 			return nil
-		})
+		}))
 		if err != nil || !bytes.Equal(got, want) {
 			t.Fatalf("got %s and %v, want %s", got, err, want)
 		}

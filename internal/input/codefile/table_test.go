@@ -18,6 +18,10 @@ import (
 
 type reader func(io.Reader, pattern.Shape, codefile.Sink) error
 
+func readTable(r io.Reader, shape pattern.Shape, sink codefile.Sink) error {
+	return codefile.ReadTable(r, "", codefile.Codes(shape, sink))
+}
+
 // read returns each 12-bit code of a file as "id hex metadata".
 func read(with reader, file string) (codes []string, err error) {
 	err = with(strings.NewReader(file), pattern.Shape{Length: 12, Kind: pattern.Binary}, func(code bank.Code) error {
@@ -50,12 +54,13 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"bits":                "ä,000010110100\nb,000100000001\n",
 		"header":              " HEX ;Id\n0b4;ä\n101;b\n",
 		"header of code":      "id,code\nä,0b4\nb,101\n",
+		"header of hash":      "id,Hash\nä,0b4\nb,101\n",
 		"header of base64":    "id,base64\nä,C0A=\nb,EBA=\n",
 		"title":               "Our \"best\" markers, 2026;\n;\nid;hex\nä;0b4\nb;101\n",
 		"joined files":        "id,hex\nä,0b4\nid,hex\nb,101\n",
 		"row numbers":         ",id,hex\n0,ä,0b4\n1,b,101\n",
 	} {
-		if got, err := read(codefile.ReadTable, file); err != nil || !slices.Equal(got, want) {
+		if got, err := read(readTable, file); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
 	}
@@ -72,7 +77,7 @@ func TestRowsThatOnlyLookSpecial(t *testing.T) {
 		"id\tz\thex\ty\na\t\t0b4\t1\n":         {`a 0b4 {"y":"1"}`},
 		"z,id,hex,Y\n\"x,\n\"\"\",a,0b4,<b>\n": {`a 0b4 {"Y":"<b>","z":"x,\n\""}`},
 	} {
-		if got, err := read(codefile.ReadTable, file); err != nil || !slices.Equal(got, want) {
+		if got, err := read(readTable, file); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, %v", file, got, err)
 		}
 	}
@@ -88,7 +93,7 @@ func TestBadTablesNameTheLineAndTheCause(t *testing.T) {
 		"s1\tO04\n":                       {"line 1", "'O'"},
 		"x,123\ny,456\n":                  {"hex or decimal", "header"},
 		"0g4\n0b4\n":                      {"line 1", "'g'"},
-		"frame,hash\n0,0b4\n":             {"line 1", "a header names"},
+		"frame,tag\n0,0b4\n":              {"line 1", "a header names"},
 		"a,0b4\nb,1.23E+11\n":             {"line 2", "spreadsheet", "scientific"},
 		"a;1,23E+11\nb;0b4\n":             {"line 1", "spreadsheet", "scientific"},
 		"a,0b4\nb,12\n":                   {"line 2", "leading zeros"},
@@ -111,7 +116,7 @@ func TestBadTablesNameTheLineAndTheCause(t *testing.T) {
 		"0\x00b\x004\x00":                 {"byte-order mark"},
 		"0b4\n" + strings.Repeat("f", 2*limits.RowBytes): {"limit"},
 	} {
-		_, err := read(codefile.ReadTable, file)
+		_, err := read(readTable, file)
 		for _, cause := range causes {
 			if fault.KindOf(err) == fault.Internal || !strings.Contains(err.Error(), cause) {
 				t.Errorf("%.40q: got %v, want %q", file, err, cause)
@@ -128,7 +133,7 @@ func FuzzReaders(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, file string) {
-		for _, with := range []reader{codefile.ReadTable, codefile.ReadLines, codefile.ReadDocument} {
+		for _, with := range []reader{readTable, codefile.ReadLines, codefile.ReadDocument} {
 			if _, err := read(with, file); err != nil && fault.KindOf(err) == fault.Internal {
 				t.Errorf("not the caller's fault: %v", err)
 			}
@@ -142,12 +147,12 @@ func TestALongTableKeepsItsOrderAndItsLineNumbers(t *testing.T) {
 		lines = append(lines, fmt.Sprintf("%d,%03x", i, 0xfff-i%0x1000))
 		want = append(want, fmt.Sprintf("%d %03x", i, 0xfff-i%0x1000))
 	}
-	if got, err := read(codefile.ReadTable, strings.Join(lines, "\n")); err != nil || !slices.Equal(got, want) {
+	if got, err := read(readTable, strings.Join(lines, "\n")); err != nil || !slices.Equal(got, want) {
 		t.Fatalf("read %d codes, %v", len(got), err)
 	}
 	for _, bad := range []string{`x,"`, "x,y"} {
 		for _, line := range []int{2, 1024, 1025, 9000} {
-			got, err := read(codefile.ReadTable, strings.Join(slices.Insert(slices.Clone(lines), line-1, bad), "\n"))
+			got, err := read(readTable, strings.Join(slices.Insert(slices.Clone(lines), line-1, bad), "\n"))
 			if len(got) != line-1 || !strings.HasPrefix(fmt.Sprint(err), fmt.Sprintf("line %d:", line)) {
 				t.Errorf("%s at line %d: read %d codes, %v", bad, line, len(got), err)
 			}

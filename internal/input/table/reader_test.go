@@ -1,7 +1,9 @@
-package codefile
+package table
 
 import (
 	"encoding/csv"
+	"errors"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -24,11 +26,16 @@ func TestRowsReadWhatEncodingCSVWrites(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got [][]string
-		for next, err := range rows(strings.NewReader(file.String()), dialect{string(separator), '\n'}, 0) {
+		reader := NewReader(strings.NewReader(file.String()), Dialect{string(separator), '\n'})
+		for {
+			next, err := reader.Read()
+			if errors.Is(err, io.EOF) {
+				break
+			}
 			if err != nil {
 				t.Fatal(err)
 			}
-			got = append(got, slices.Clone(next.cells))
+			got = append(got, slices.Clone(next.Cells))
 		}
 		if !slices.EqualFunc(got, want, slices.Equal) {
 			t.Fatalf("read %q from %q", got, file.String())
