@@ -23,7 +23,7 @@ const defaultPageSize = 100
 
 func (s *Server) codeRoutes() []route {
 	const codes = networkPath + "/codes"
-	upload := []string{"first_id"}
+	upload := []string{"first_id", "spelling"}
 	listing := []string{"cursor", "limit", "filter", "prefix"}
 	return []route{
 		{method: http.MethodPost, pattern: codes, query: upload, handle: s.uploadCodes(s.upsertCodes)},
@@ -189,6 +189,7 @@ func (s *Server) deleteCode(r *request) (response, error) {
 type codeSelection struct {
 	IDs    []string       `json:"ids"`
 	Filter jsontext.Value `json:"filter"`
+	Prefix string         `json:"prefix"`
 	DryRun bool           `json:"dry_run"`
 }
 
@@ -211,22 +212,22 @@ func (s *Server) deleteCodes(r *request) (response, error) {
 	}
 	var deleted int
 	switch {
-	case (body.IDs == nil) == (wanted == nil):
-		return nil, fault.Invalidf("the body must have either ids or filter")
-	case body.IDs == nil && len(wanted) == 0:
+	case (body.IDs == nil) == (wanted == nil && body.Prefix == ""):
+		return nil, fault.Invalidf("the body must have either ids or filter; prefix may go with filter, or take its place")
+	case body.IDs == nil && len(wanted) == 0 && body.Prefix == "":
 		return nil, fault.Invalidf(`filter: is empty, and would delete every code; to do that, PUT {"codes":[]}`)
 	case body.DryRun:
-		deleted, err = s.countCodes(r, body.IDs, wanted)
+		deleted, err = s.countCodes(r, body.IDs, wanted, body.Prefix)
 	case body.IDs != nil:
 		deleted, err = s.store.DeleteCodes(r.Context(), name, body.IDs)
 	default:
-		deleted, err = s.store.DeleteCodesWhere(r.Context(), name, wanted)
+		deleted, err = s.store.DeleteCodesWhere(r.Context(), name, wanted, body.Prefix)
 	}
 	return ok(codesDeleted{deleted}), err
 }
 
-// countCodes returns how many codes have one of some ids, or else pass a filter.
-func (s *Server) countCodes(r *request, ids []string, wanted filter.Filter) (int, error) {
+// countCodes returns how many codes have one of some ids, or else pass a filter and have a prefix.
+func (s *Server) countCodes(r *request, ids []string, wanted filter.Filter, prefix string) (int, error) {
 	network, err := s.network(r)
 	if err != nil {
 		return 0, err
@@ -240,5 +241,9 @@ func (s *Server) countCodes(r *request, ids []string, wanted filter.Filter) (int
 	if err != nil {
 		return 0, err
 	}
-	return codes.Len(), nil
+	if prefix == "" {
+		return codes.Len(), nil
+	}
+	ids, err = store.IDsStartingWith(r.Context(), codes, prefix)
+	return len(ids), err
 }

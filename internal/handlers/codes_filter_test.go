@@ -210,6 +210,7 @@ func TestADryRunCountsWhatWouldBeDeleted(t *testing.T) {
 	for body, want := range map[string]int{
 		`{'filter':{'price':{'lt':'9.60'}},'dry_run':true}`: 2,
 		`{'ids':['a','x','a','e'],'dry_run':true}`:          2,
+		`{'prefix':'c','dry_run':true}`:                     1,
 		`{'ids':[],'dry_run':true}`:                         0,
 	} {
 		if got := decode[codesDeleted](n.post("/codes/delete", body).want(http.StatusOK)).Deleted; got != want {
@@ -217,6 +218,18 @@ func TestADryRunCountsWhatWouldBeDeleted(t *testing.T) {
 		}
 	}
 	if left := n.listed(`{}`); left != "abcde" {
+		t.Errorf("%s are left", left)
+	}
+}
+
+func TestDeletingByPrefixAndFilterTakesWhatTheyList(t *testing.T) {
+	n := newTestNetwork(t, `{'length':8}`)
+	n.do("PUT", testNetworkPath+"/codes", "id,hex,k\na1,b4,1\na2,b5,2\nb1,b6,1\nc,b7,1\n", asCSV).want(http.StatusOK)
+	n.post("/codes/delete", `{'prefix':''}`).wantProblem(http.StatusBadRequest)
+	n.post("/codes/delete", `{'prefix':'a','ids':['b1']}`).wantProblem(http.StatusBadRequest)
+	n.post("/codes/delete", `{'prefix':'a','filter':{'k':1}}`).want(http.StatusOK)
+	n.post("/codes/delete", `{'prefix':'b'}`).want(http.StatusOK)
+	if left := n.listed(`{}`); left != "a2c" {
 		t.Errorf("%s are left", left)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -73,38 +75,57 @@ func (s *Server) uploadCodes(write func(*request, string, *bank.Batch) (store.Co
 // readCodes reads the body in the format that its type names. Only a JSON
 // document's ids are returned, since a file's may be many millions.
 func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []string, err error) {
-	if r.mediaType() == mediaNPY {
-		firstID, err := r.queryInt("first_id", 0, 0, math.MaxInt-limits.Codes)
-		if err != nil {
-			return nil, err
-		}
-		if err := r.memory.Grow(codefile.BufferBytes(shape)); err != nil {
-			return nil, err
-		}
-		return nil, codefile.ReadArray(r.Context(), r.body(limits.CodeFileBytes), firstID, shape, sink)
+	if err := r.checkFileParameters(); err != nil {
+		return nil, err
 	}
-	if r.query.Has("first_id") {
-		return nil, fault.Invalidf("query parameter first_id: numbers the rows of an array, whose Content-Type is %s",
-			mediaNPY)
-	}
-	if r.isNDJSON() {
+	switch {
+	case r.mediaType() == mediaNPY || r.isTable():
+		return nil, r.readRows(r.body(limits.CodeFileBytes), shape, codefile.Codes(shape, sink))
+	case r.isNDJSON():
 		return nil, codefile.ReadLines(jsonio.ReserveLines(r.Context(), r.body(limits.CodeFileBytes)), shape, sink)
-	}
-	switch r.mediaType() {
-	// Browsers on Windows call a .csv file application/vnd.ms-excel.
-	case "text/csv", "text/plain", "text/tab-separated-values", "application/csv", "application/vnd.ms-excel":
-		text, err := r.inCharset(r.body(limits.CodeFileBytes))
-		if err != nil {
-			return nil, err
-		}
-		if err := r.memory.Grow(codefile.BufferBytes(shape)); err != nil {
-			return nil, err
-		}
-		return nil, codefile.ReadTable(text, shape, sink)
-	case "multipart/form-data":
+	case r.mediaType() == "multipart/form-data":
 		return nil, fault.New(fault.Unsupported, "send the file itself as the body, not a form: %s", fileAdvice)
 	}
 	return readCodeDocument(r, shape, sink)
+}
+
+// isTable reports whether the body is declared to be CSV or plain text.
+func (r *request) isTable() bool {
+	// Browsers on Windows call a .csv file application/vnd.ms-excel.
+	names := []string{"text/csv", "text/plain", "text/tab-separated-values", "application/csv", "application/vnd.ms-excel"}
+	return slices.Contains(names, r.mediaType())
+}
+
+// checkFileParameters refuses a query parameter that the body's format would ignore.
+func (r *request) checkFileParameters() error {
+	switch {
+	case r.query.Has("first_id") && r.mediaType() != mediaNPY:
+		return fault.Invalidf("query parameter first_id: numbers the rows of an array, whose Content-Type is %s", mediaNPY)
+	case r.query.Has("spelling") && !r.isTable():
+		return fault.Invalidf("query parameter spelling: is for a table, whose Content-Type is text/csv or text/plain")
+	case r.query.Has("spelling") && !slices.Contains(codefile.Spellings, r.query.Get("spelling")):
+		return fault.Invalidf("query parameter spelling: must be one of %s", strings.Join(codefile.Spellings, ", "))
+	}
+	return nil
+}
+
+// readRows reads a body that is an array or a table.
+func (r *request) readRows(body io.Reader, shape pattern.Shape, into codefile.Target) error {
+	if err := r.memory.Grow(codefile.BufferBytes(shape)); err != nil {
+		return err
+	}
+	if r.mediaType() == mediaNPY {
+		firstID, err := r.queryInt("first_id", 0, 0, math.MaxInt-limits.Codes)
+		if err != nil {
+			return err
+		}
+		return codefile.ReadArray(r.Context(), body, firstID, into)
+	}
+	text, err := r.inCharset(body)
+	if err != nil {
+		return err
+	}
+	return codefile.ReadTable(text, r.query.Get("spelling"), into)
 }
 
 // readCodeDocument reads {"codes":[…]}, and returns the ids in the document's order.

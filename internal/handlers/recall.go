@@ -15,11 +15,14 @@ import (
 )
 
 func (s *Server) recallRoutes() []route {
+	recall := func(path string, handle handler) route {
+		return route{method: http.MethodPost, pattern: networkPath + path, access: reader, query: probeFileQuery, handle: handle}
+	}
 	return []route{
-		{method: http.MethodPost, pattern: networkPath + "/recall", access: reader, handle: s.recallOne},
-		{method: http.MethodPost, pattern: networkPath + "/recall/batch", access: reader, handle: s.recallBatch},
-		{method: http.MethodPost, pattern: networkPath + "/recall/trace", access: reader, handle: s.traceRecall},
-		{method: http.MethodPost, pattern: networkPath + "/recall/vote", access: reader, handle: s.vote},
+		recall("/recall", s.recallOne),
+		recall("/recall/batch", s.recallBatch),
+		recall("/recall/trace", s.traceRecall),
+		recall("/recall/vote", s.vote),
 		{method: http.MethodPost, pattern: networkPath + "/pairs", handle: s.findPairs},
 	}
 }
@@ -70,23 +73,15 @@ func (s *Server) newRecall(
 }
 
 // admitSingle checks a request with one probe, and waits for its turn.
-func (s *Server) admitSingle(r *request, body *recallRequest) (c recall, probe pattern.Probe, err error) {
-	network, err := s.network(r)
+func (s *Server) admitSingle(r *request, network *store.Network, given recallOptions, probe pattern.Probe) (recall, error) {
+	c, err := s.newRecall(r, network, given, network.Defaults)
 	if err != nil {
-		return c, probe, err
+		return c, err
 	}
-	c, err = s.newRecall(r, network, body.recallOptions, network.Defaults)
-	if err != nil {
-		return c, probe, err
+	if err := c.CheckProbe(probe); err != nil {
+		return c, fault.At(err, "probe")
 	}
-	probe, err = body.Probe.probe(r, network)
-	if err == nil {
-		err = c.CheckProbe(probe)
-	}
-	if err != nil {
-		return c, probe, fault.At(err, "probe")
-	}
-	return c, probe, c.admit(1, probe.Values != nil)
+	return c, c.admit(1, probe.Values != nil)
 }
 
 // admit waits for the turn of so many probes, which have values or are plain bits.
@@ -99,11 +94,12 @@ func (c recall) admit(probes int, haveValues bool) error {
 }
 
 func (s *Server) recallOne(r *request) (response, error) {
-	body, err := readJSON[recallRequest](r)
+	var body recallRequest
+	network, probe, err := readProbe(r, &body, &body.Probe)
 	if err != nil {
 		return nil, err
 	}
-	c, probe, err := s.admitSingle(r, &body)
+	c, err := s.admitSingle(r, network, body.recallOptions, probe)
 	if err != nil {
 		return nil, err
 	}
@@ -120,11 +116,12 @@ func (s *Server) recallOne(r *request) (response, error) {
 }
 
 func (s *Server) traceRecall(r *request) (response, error) {
-	body, err := readJSON[traceRequest](r)
+	var body traceRequest
+	network, probe, err := readProbe(r, &body, &body.Probe)
 	if err != nil {
 		return nil, err
 	}
-	c, probe, err := s.admitSingle(r, &body.recallRequest)
+	c, err := s.admitSingle(r, network, body.recallOptions, probe)
 	if err != nil {
 		return nil, err
 	}
@@ -177,7 +174,7 @@ func (s *Server) recallBatch(r *request) (response, error) {
 	}
 	return answerWith(mediaJSON, network.Shape, func(w *codeWriter) error {
 		w.raw(`{"results":[`)
-		opening := "{"
+		written := 0
 		for group := range slices.Chunk(probes, c.GroupSize()) {
 			results, err := c.Recall(r.Context(), group)
 			err = cmp.Or(err, w.err)
@@ -185,8 +182,9 @@ func (s *Server) recallBatch(r *request) (response, error) {
 				return err
 			}
 			for i := range results {
-				w.result(opening, &results[i])
-				opening = ",{"
+				w.separator(written)
+				w.namedResult(body.Probes.name(written), &results[i])
+				written++
 			}
 			c.count(results)
 		}
@@ -194,6 +192,15 @@ func (s *Server) recallBatch(r *request) (response, error) {
 		c.record("batch", nil)
 		return nil
 	}), nil
+}
+
+func (w *codeWriter) namedResult(name string, result *memory.Result) {
+	if name == "" {
+		w.result("{", result)
+		return
+	}
+	w.string(`{"name":`, name)
+	w.result(",", result)
 }
 
 // record counts a request that is being answered, and its last results.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"math"
-	"mime"
 	"net/http"
 	"net/url"
 	"slices"
@@ -177,8 +176,8 @@ func (r *request) queryFloat(key string) (*float64, error) {
 
 // mediaType returns the body's type in lower case, without its parameters.
 func (r *request) mediaType() string {
-	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // a malformed type is as good as none
-	return mediaType
+	mediaType, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
+	return strings.ToLower(strings.TrimSpace(mediaType))
 }
 
 // isNDJSON reports whether the body is declared to be one JSON value a line.

@@ -21,7 +21,7 @@ import (
 func TestMistakesInTheURLAreNamed(t *testing.T) {
 	s := newTestServer(t)
 	s.do("GET", "/v1/network", "").wantProblem(http.StatusNotFound, "/v1/network")
-	s.do("POST", "/v1/networks/n", "").wantProblem(http.StatusMethodNotAllowed, "GET, PUT, DELETE")
+	s.do("POST", "/v1/networks/n", "").wantProblem(http.StatusMethodNotAllowed, "GET, PUT, PATCH, DELETE")
 	s.do("GET", "/v1/networks?limt=1", "").wantProblem(http.StatusBadRequest, "limt")
 	s.do("GET", codesPath+"?limit=1&limit=2", "").wantProblem(http.StatusBadRequest, "limit", "twice")
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/filter"
@@ -18,9 +19,6 @@ const (
 	batchableBytes = 256 << 10
 	batchableIDs   = 1_000
 )
-
-// idBytes is the memory that each id takes in a list of them.
-const idBytes = 16
 
 // Counts says what a write did to a network's codes.
 type Counts struct{ Created, Replaced, Deleted int }
@@ -60,8 +58,9 @@ func (s *Store) DeleteCodes(ctx context.Context, name string, ids []string) (int
 	return c.deleted, nil
 }
 
-// DeleteCodesWhere removes the codes that pass a filter, and returns how many there were.
-func (s *Store) DeleteCodesWhere(ctx context.Context, name string, f filter.Filter) (int, error) {
+// DeleteCodesWhere removes the codes that pass a filter and whose ids start with
+// prefix, and returns how many there were.
+func (s *Store) DeleteCodesWhere(ctx context.Context, name string, f filter.Filter, prefix string) (int, error) {
 	passing := func(st *state) (*bank.Snapshot, error) {
 		n, err := networks.get(st, name)
 		if err != nil {
@@ -77,13 +76,22 @@ func (s *Store) DeleteCodesWhere(ctx context.Context, name string, f filter.Filt
 		if err != nil {
 			return proposal{}, err
 		}
-		if err := ram.Reserve(ctx, idBytes*int64(codes.Len())); err != nil {
+		c.ids, err = IDsStartingWith(ctx, codes, prefix)
+		if err != nil {
 			return proposal{}, err
 		}
-		c.ids = codes.IDs()
 		return c.plan(st)
 	}})
 	return c.deleted, err
+}
+
+// IDsStartingWith lists some codes' ids in no order, in memory that ctx grants.
+func IDsStartingWith(ctx context.Context, codes *bank.Snapshot, prefix string) ([]string, error) {
+	const idBytes = 16
+	if err := ram.Reserve(ctx, idBytes*int64(codes.Len())); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(codes.IDs(), func(id string) bool { return !strings.HasPrefix(id, prefix) }), nil
 }
 
 // ChangeMetadata gives a code the metadata that change makes of its own, with

@@ -10,7 +10,6 @@ import (
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
-	"github.com/engram/engram/internal/ram"
 )
 
 // NumbersTakenError is the cause of the fault.Conflict that AddNumberedCodes returns.
@@ -49,10 +48,11 @@ func (s *Store) AddNumberedCodes(ctx context.Context, name string, batch *bank.B
 	if err != nil || taken == "" {
 		return c.counts, err
 	}
-	if err := ram.Reserve(ctx, idBytes*int64(checked.Len())); err != nil {
+	ids, err := IDsStartingWith(ctx, checked, "")
+	if err != nil {
 		return Counts{}, err
 	}
-	next := nextNumber(checked.IDs())
+	next := nextNumber(ids)
 	return Counts{}, fault.Wrap(NumbersTakenError{next}, fault.Conflict,
 		"the array's rows are numbered from 0, and row %s would replace another code with that id: "+
 			"send it with first_id=%d to add its rows, or with first_id=0 to replace codes", taken, next)
