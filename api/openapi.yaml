@@ -58,7 +58,7 @@ paths:
       tags: [Networks]
       operationId: putNetwork
       summary: Make a network, or change its defaults
-      description: Settings that are given are updated, and the others kept. Another length or kind is a 409.
+      description: Settings that are given are updated, and the others kept. Another length or kind is a 409. The answer to a `GET` can be sent back as it is.
       requestBody:
         required: true
         content:
@@ -68,6 +68,25 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Network"}
         "201": {$ref: "#/components/responses/Network"}
+        "4XX": *problem
+        "5XX": *problem
+    patch:
+      tags: [Networks]
+      operationId: patchNetwork
+      summary: Change some of a network's defaults
+      description: >-
+        Each option that is named is set, or removed if it is `null`. The others are kept.
+        `filter` and `dynamics` are each replaced whole. It never makes a network.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                defaults: {type: object, additionalProperties: true, description: "Members of `RecallOptions`, any of which may be `null`."}
+      responses:
+        "200": {$ref: "#/components/responses/Network"}
         "4XX": *problem
         "5XX": *problem
     get:
@@ -94,9 +113,10 @@ paths:
       tags: [Codes]
       operationId: upsertCodes
       summary: Store codes
-      description: Adds or replaces codes by `id`, all or nothing. One `id` with two contents is refused.
+      description: Adds or replaces codes by `id`, all or nothing. One `id` with two contents is refused. An array without `first_id` is a 409 if its row numbers would replace other codes.
       parameters: &firstID
         - {name: first_id, in: query, description: The id of an array's first row. It is 0 unless it is given., schema: {type: integer, minimum: 0}}
+        - &spelling {name: spelling, in: query, description: How a table spells its patterns if no header says so., schema: {type: string, enum: [hex, bits, base64, integer, values, float32]}}
       requestBody: {$ref: "#/components/requestBodies/Codes"}
       responses: &stored
         "200":
@@ -152,10 +172,12 @@ paths:
           application/json:
             schema:
               type: object
-              description: Either `ids`, or a `filter` that is not empty. The network's default filter does not apply.
+              description: Either `ids`, or else a `filter` that is not empty, a `prefix`, or both. The network's default filter does not apply.
               properties:
                 ids: {type: array, items: {type: string}, description: Those that are not stored are passed over.}
                 filter: {$ref: "#/components/schemas/Filter"}
+                prefix: {type: string, description: Only the codes whose ids start with this.}
+                dry_run: {type: boolean, default: false, description: "Delete nothing, and answer with the number that would be deleted."}
             examples:
               ids: {value: {ids: [owl]}}
               filter: {value: {filter: {legs: {lt: 4}}}}
@@ -214,6 +236,9 @@ paths:
       operationId: recall
       summary: Recall the code nearest to a probe
       security: *read
+      parameters: &probeFile
+        - {name: options, in: query, description: "With a file of probes: the rest of the JSON body, such as `{\"top_k\":1}`.", schema: {type: string}}
+        - *spelling
       requestBody:
         required: true
         content:
@@ -224,6 +249,10 @@ paths:
               partial: {value: {probe: {bits: "11000011101001011111000000001111????????????????????????????????"}}}
               radius: {value: {probe: {hex: c3a5f00f96693c00}, max_distance: 10, filter: {legs: [4]}}}
               hopfield: {value: {probe: {hex: c3a5f00f96693c00}, dynamics: {model: hopfield, threshold: annealed}}}
+          text/csv: &probeTable {schema: {type: string, description: "Probes, in any table that an upload of codes takes."}}
+          text/plain: *probeTable
+          application/x-ndjson: &probeLines {schema: {type: string, description: "A `Code` a line, or only the `id` of a stored one."}}
+          application/x-npy: &probeArray {schema: {type: string, format: binary, description: "Probes, in any array that an upload of codes takes."}}
       responses:
         "200":
           description: The result. No match is an outcome, not an error.
@@ -240,12 +269,17 @@ paths:
       operationId: recallBatch
       summary: Recall many probes at once
       security: *read
+      parameters: *probeFile
       requestBody:
         required: true
         content:
           application/json:
             schema: {$ref: "#/components/schemas/BatchRequest"}
             example: {probes: [{hex: c3a5f00f96693c00}, {hex: 0f1e2d3c4b5a69ff}], top_k: 1}
+          text/csv: *probeTable
+          text/plain: *probeTable
+          application/x-ndjson: *probeLines
+          application/x-npy: *probeArray
       responses:
         "200":
           description: A result for each probe, in order, all from the same moment's codes.
@@ -255,7 +289,14 @@ paths:
                 type: object
                 required: [results]
                 properties:
-                  results: {type: array, items: {$ref: "#/components/schemas/RecallResult"}}
+                  results:
+                    type: array
+                    items:
+                      allOf:
+                        - $ref: "#/components/schemas/RecallResult"
+                        - type: object
+                          properties:
+                            name: {type: string, description: "The id of the probe's row in a file, if it has one. An array's rows are numbered from 0."}
         "4XX": *problem
         "5XX": *problem
 
@@ -266,6 +307,7 @@ paths:
       operationId: traceRecall
       summary: Watch a recall, iteration by iteration
       security: *read
+      parameters: *probeFile
       requestBody:
         required: true
         content:
@@ -277,6 +319,10 @@ paths:
                   properties:
                     include: {type: array, items: {type: string, enum: [sum, spectrum]}, description: What each iteration line also has.}
             example: {probe: {hex: c3a5f00f96693c00}, include: [sum, spectrum]}
+          text/csv: *probeTable
+          text/plain: *probeTable
+          application/x-ndjson: *probeLines
+          application/x-npy: *probeArray
       responses:
         "200":
           description: "`iteration` lines from 0, the input, and then a `result` line."
@@ -301,6 +347,7 @@ paths:
         A probe votes once for each group that has a code within its bound, or else passing the rule,
         whose chance counts all the probes. `top_k` limits the groups, and `dynamics` is refused.
       security: *read
+      parameters: *probeFile
       requestBody:
         required: true
         content:
@@ -312,6 +359,10 @@ paths:
                   properties:
                     group_by: {type: string, description: "A key of the metadata, as in a filter. Without it each code is a group."}
             example: {probes: [{hex: c3a5f00f96693c00}, {hex: c3a5f00f96693cc1}], group_by: legs}
+          text/csv: *probeTable
+          text/plain: *probeTable
+          application/x-ndjson: *probeLines
+          application/x-npy: *probeArray
       responses:
         "200":
           description: The groups that have a vote, most votes first.
@@ -910,7 +961,7 @@ components:
           schema:
             type: string
             format: binary
-            description: A two-dimensional numpy array, a code a row, of numbers, booleans, or bytes as `packbits` makes them.
+            description: A two-dimensional numpy array, a code a row, of numbers, booleans, or bytes as `packbits` makes them; or integer hashes in one dimension.
     Clip:
       required: true
       content:
@@ -932,7 +983,7 @@ components:
     Problem:
       description: |
         400 bad input; 401 no key or a wrong one; 403 not for this key or this site; 404 no such thing;
-        408 the body stopped arriving; 409 it exists with another shape; 413 too much at once;
+        408 the body stopped arriving; 409 it contradicts what is stored; 413 too much at once;
         415 a format that is not read; 429 overloaded; 503 the store is away, or a commit's fate is
         unknown; 507 the memory budget or the disk is used up.
       headers:
@@ -970,6 +1021,7 @@ components:
         status: {type: integer}
         detail: {type: string, description: Names the field or the line and the cause.}
         request_id: {type: string}
+        next_first_id: {type: integer, description: "With the 409 for an array whose row numbers are taken: the `first_id` with which to send it again."}
       examples:
         - type: about:blank
           title: Bad Request
@@ -1046,7 +1098,7 @@ components:
         oneOf:
           - &values {type: [array, string, number, boolean, "null"], items: {type: [string, number, boolean, "null"]}}
           - type: object
-            description: All must hold. A bound compares numbers, and texts that spell them, with a number, and texts with a text.
+            description: All must hold. A bound that is or spells a number compares numbers. One that is an ISO 8601 time compares instants, and a date alone covers its whole day. Any other compares texts.
             properties:
               gt: &bound {type: [number, string]}
               gte: *bound
@@ -1090,15 +1142,14 @@ components:
         length: {type: integer, minimum: 1, maximum: 65536, description: A new network needs it.}
         kind: {type: string, enum: [binary, analogue], description: A new network is binary unless this is given.}
         defaults: {$ref: "#/components/schemas/RecallOptions"}
+        name: {type: string, description: A request's is ignored.}
+        count: {type: integer, description: How many codes it has. A request's is ignored.}
 
     Network:
       allOf:
         - $ref: "#/components/schemas/NetworkSettings"
         - type: object
           required: [name, length, kind, count, defaults]
-          properties:
-            name: {type: string}
-            count: {type: integer}
 
     RecallOptions:
       type: object
@@ -1227,6 +1278,7 @@ components:
               required: [probe, false_match_probability]
               properties:
                 probe: {type: integer, description: "Which probe found it, from 0."}
+                probe_name: {type: string, description: "The id of that probe's row in a file, if it has one."}
                 false_match_probability: {type: number, format: double, description: It counts all the probes.}
 
     PairLine:
