@@ -55,7 +55,7 @@ func (r *request) readBody(limit int64) ([]byte, error) {
 		length = -1
 	}
 	if 0 <= length && length <= limit {
-		if err := r.memory.Check(length); err != nil {
+		if err := r.memory.Check(length + length/4); err != nil { // the last buffer, and the one before it
 			return nil, err
 		}
 	}

@@ -52,7 +52,7 @@ func (s *Server) uploadCodes(write func(*request, string, *bank.Batch) (store.Co
 		shape := network.Shape
 		batch := bank.NewBatch(shape)
 		scratch := ram.NewPart(r.Context())
-		room := s.store.Reserve()
+		room := s.store.ReserveFor(r.Context())
 		defer room.Release()
 		ids, err := readCodes(r, shape, func(code bank.Code) error {
 			if err := batch.Add(code); err != nil {

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -12,6 +13,7 @@ import (
 	"github.com/engram/engram/internal/input/codefile"
 	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/ram"
 	"github.com/engram/engram/internal/store"
 )
 
@@ -48,7 +50,15 @@ type probeList struct {
 	network *store.Network
 	probes  []pattern.Probe
 	names   []string // of a file's probes, and empty for a row with no id
+	count   int
 	values  int
+
+	busy         error // the refusal after which no more probes were kept
+	refusedBytes int64
+
+	// Decoding may copy any one member, so what is left of a JSON body is reserved a second time.
+	bodyBytes int64
+	unread    *ram.Part
 }
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
@@ -71,7 +81,8 @@ func (l *probeList) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 		if err != nil {
 			return &json.SemanticError{JSONPointer: dec.StackPointer(), Err: err}
 		}
-		if err := l.add(probe); err != nil {
+		_ = l.unread.Resize(max(0, l.bodyBytes-dec.InputOffset())) // only shrinks
+		if err := l.add(probe, 0); err != nil {
 			return err
 		}
 	}
@@ -79,25 +90,36 @@ func (l *probeList) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	return err
 }
 
-func (l *probeList) add(probe pattern.Probe) error {
-	l.probes = append(l.probes, probe)
+// add keeps a probe if there is memory for it. If other requests are in the way, it goes on
+// counting, so that a list which could never fit is not told to try again.
+func (l *probeList) add(probe pattern.Probe, nameBytes int) error {
+	l.count++
 	l.values += len(probe.Values)
-	if len(l.probes) > limits.BatchProbes || l.values > limits.BatchValues {
+	if l.count > limits.BatchProbes || l.values > limits.BatchValues {
 		return fault.New(fault.TooLarge, "a batch has at most %d probes, with %d values in all", limits.BatchProbes, limits.BatchValues)
 	}
-	const headerBytes = 192 // in a list that grows
-	return l.request.memory.Grow(int64(headerBytes + 8*(len(probe.Signs)+len(probe.Known)+len(probe.Values))))
+	const headerBytes = 192 // in lists that grow
+	size := int64(headerBytes + nameBytes + 8*(len(probe.Signs)+len(probe.Known)+len(probe.Values)))
+	if l.busy == nil {
+		err := l.request.memory.Grow(size)
+		if fault.KindOf(err) != fault.Overloaded {
+			l.probes = append(l.probes, probe)
+			return err
+		}
+		l.busy = err
+	}
+	l.refusedBytes += size
+	return l.request.memory.Check(l.refusedBytes)
 }
 
 func (l *probeList) addNamed(name string, probe pattern.Probe) error {
 	if len(name) > limits.IDBytes {
 		return fault.Invalidf("id: is longer than the limit of %d bytes", limits.IDBytes)
 	}
-	l.names = append(l.names, strings.Clone(name)) // or it would keep its whole line alive
-	if err := l.request.memory.Grow(int64(len(name))); err != nil {
-		return err
+	if l.busy == nil {
+		l.names = append(l.names, strings.Clone(name)) // or it would keep its whole line alive
 	}
-	return l.add(probe)
+	return l.add(probe, len(name))
 }
 
 // addEntry adds a line of NDJSON, which is a code as an export has it, or only a stored code's id.
@@ -168,12 +190,14 @@ func readProbes[T any](r *request, body *T, list *probeList) (*store.Network, er
 	if err != nil {
 		return nil, err
 	}
-	*list = probeList{request: r, network: network}
+	*list = probeList{request: r, network: network, bodyBytes: int64(len(data)), unread: ram.NewPart(r.Context())}
 	if isFile {
 		err = readProbeFile(r, data, body, list)
-	} else if err = r.memory.Grow(int64(len(data))); err == nil { // decoding copies it
+	} else if err = list.unread.Resize(list.bodyBytes); err == nil {
 		err = jsonio.Unmarshal(data, body)
 	}
+	err = cmp.Or(err, list.busy)
+	r.memory.Shrink(int64(cap(data)))
 	if err == nil && list.probes == nil {
 		err = fault.Invalidf("probes: is missing")
 	}
@@ -195,6 +219,7 @@ func readProbe[T any](r *request, body *T, spelling *probeSpelling) (*store.Netw
 	}
 	list := probeList{request: r, network: network}
 	err = readProbeFile(r, data, body, &list)
+	err = cmp.Or(err, list.busy)
 	switch {
 	case err != nil:
 	case spelling.ID != "" || !spelling.IsEmpty():

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+
+	"github.com/engram/engram/internal/ram"
 )
 
 type namedResults struct {
@@ -83,4 +85,25 @@ func TestBadProbeFilesNameTheirCause(t *testing.T) {
 	}
 	n.do("POST", testNetworkPath+"/recall/batch", strings.Repeat("b4\n", 10_001), asCSV).
 		wantProblem(http.StatusRequestEntityTooLarge, "10000")
+}
+
+func TestABatchThatCouldNeverFitIsNotToldToTryAgain(t *testing.T) {
+	account := ram.NewAccount(48 << 20)
+	s := newTestServer(t, func(s *setup) { s.Memory = account })
+	s.do("PUT", testNetworkPath, `{"length":4096,"kind":"analogue"}`).want(http.StatusCreated)
+	batch := func(probes int) reply {
+		probe := `{"hex":"` + strings.Repeat("b4", 512) + `"}`
+		return s.do("POST", testNetworkPath+"/recall/batch", `{"probes":[`+strings.Repeat(probe+",", probes-1)+probe+"]}")
+	}
+	others := account.NewHold()
+	for _, c := range []struct {
+		more            int64
+		statusOfFitting int
+	}{{50 << 10, http.StatusOK}, {35 << 20, http.StatusTooManyRequests}} {
+		if err := others.Grow(c.more); err != nil {
+			t.Fatal(err)
+		}
+		batch(1500).wantProblem(http.StatusRequestEntityTooLarge, "memory")
+		batch(400).want(c.statusOfFitting)
+	}
 }

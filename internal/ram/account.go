@@ -74,54 +74,73 @@ func (a *Account) OnShortage(drop func()) {
 	a.caches = append(a.caches, drop)
 }
 
-// room returns how much all holds may have together, if one of them is to have size bytes.
-// A lasting hold must leave more free than any other, so requests fit where streams do not.
-func (a *Account) room(size int64, lasting bool) int64 {
+// spare returns how much a hold of this size must leave free. A lasting hold must leave
+// more than any other, so requests fit where streams do not.
+func (a *Account) spare(size int64, lasting bool) int64 {
 	spare := a.capacity / headroomParts
 	switch {
 	case lasting:
-		spare += spare / 2
+		return spare + spare/2
 	case size < spare/spareFactor:
-		spare = size * spareFactor
+		return size * spareFactor
 	}
-	return a.capacity - a.stored() - spare
+	return spare
 }
 
-// check refuses a hold that would not fit even if it were the only one.
+// room returns how much all holds may have together, if one of them is to have size bytes.
+func (a *Account) room(size int64, lasting bool) int64 {
+	return a.capacity - a.stored() - a.spare(size, lasting)
+}
+
+// background returns what is allowed for the holds that even a lone request has beside it, such as
+// connections. Without it, a request that grows in small steps would run into those before it
+// reached its own limit, and would be told to try again for ever.
+func (a *Account) background(size int64) int64 { return a.spare(size, false) / 4 }
+
+// check refuses a request that would not fit even if it were the only one.
 func (a *Account) check(size int64, lasting bool) error {
-	if room := a.room(size, lasting); size > max(room, smallHold) {
-		return fault.New(fault.TooLarge,
-			"the request needs at least %s of memory, and the server's limit leaves it %s; "+
-				"ask for less at a time, or raise --memory-limit",
-			humanize.IBytes(uint64(size)), humanize.IBytes(uint64(max(room, 0))))
+	if most := a.room(size, lasting) - a.background(size); size > max(most, smallHold) {
+		return errTooLarge(most)
 	}
 	return nil
 }
 
-// take lets a hold grow from one size to another, if there is room.
-func (a *Account) take(from, to int64, lasting bool) bool {
+func errTooLarge(most int64) error {
+	return fault.New(fault.TooLarge,
+		"the request needs more than the %s of memory that the server's limit leaves it; "+
+			"ask for less at a time, or raise --memory-limit", humanize.IBytes(uint64(max(most, 0))))
+}
+
+// take lets a hold grow from one size to another, if there is room. Outer is what else its request holds.
+func (a *Account) take(from, to, outer int64, lasting bool) error {
 	// The account can be overdrawn: by a store that was written under a higher
 	// limit, or by an upload that is stored and not yet released. Small requests
 	// then still have their headroom.
 	if to <= smallHold && a.small.Load()+to-from <= a.capacity/headroomParts/2 {
 		a.move(from, to)
-		return true
+		return nil
+	}
+	if err := a.check(outer+to, lasting); err != nil {
+		return err
 	}
 	for {
 		held := a.held.Load()
 		if held+to-from > a.room(to, lasting) {
-			return false
+			return errBusy
 		}
 		if a.held.CompareAndSwap(held, held+to-from) {
 			break
 		}
 	}
 	a.small.Add(min(to, smallHold) - min(from, smallHold))
-	if a.heap != nil && !a.heap.hasRoom(from, to) {
-		a.move(to, from)
-		return false
+	if a.heap == nil || a.heap.hasRoom(from, to) {
+		return nil
 	}
-	return true
+	a.move(to, from)
+	if others := a.held.Load() - from - outer; others < a.background(to) && a.heap.staysFull() {
+		return errTooLarge(outer + from)
+	}
+	return errBusy
 }
 
 // move records that a hold has gone from one size to another.

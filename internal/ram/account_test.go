@@ -1,6 +1,7 @@
 package ram
 
 import (
+	"errors"
 	"runtime"
 	"sync"
 	"testing"
@@ -14,18 +15,35 @@ func TestARefusalSaysWhetherToTryAgain(t *testing.T) {
 	account := NewAccount(160 << 20)
 	account.CountStored(func() int64 { return 50 << 20 })
 	first, second := account.NewHold(), account.NewHold()
-	if err := first.Grow(101 << 20); fault.KindOf(err) != fault.TooLarge {
+	if err := first.Grow(98 << 20); fault.KindOf(err) != fault.TooLarge {
 		t.Errorf("past what the store and the headroom leave: %v", err)
 	}
-	if err := first.Grow(100 << 20); err != nil {
+	if err := first.Grow(97 << 20); err != nil {
 		t.Fatal(err)
 	}
-	if err := second.Grow(1 << 20); fault.KindOf(err) != fault.Overloaded {
+	if err := second.Grow(4 << 20); fault.KindOf(err) != fault.Overloaded {
 		t.Errorf("beside a hold that has it all: %v", err)
 	}
 	first.Release()
 	if err := second.Grow(1 << 20); err != nil {
 		t.Errorf("after its release: %v", err)
+	}
+}
+
+func TestALoneRequestIsNeverToldToTryAgain(t *testing.T) {
+	for _, step := range []int64{1 << 10, 12 << 10, 3 << 20} {
+		account := NewAccount(160 << 20)
+		account.CountStored(func() int64 { return 50 << 20 })
+		connections, request := account.NewHold(), account.NewHold()
+		err := errors.Join(connections.Grow(1<<20), request.Grow(40<<20))
+		ctx, release := Temporary(NewContext(t.Context(), request))
+		for err == nil {
+			err = Reserve(ctx, step)
+		}
+		if fault.KindOf(err) != fault.TooLarge {
+			t.Errorf("in steps of %d: %v", step, err)
+		}
+		release()
 	}
 }
 

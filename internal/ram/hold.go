@@ -2,6 +2,7 @@ package ram
 
 import (
 	"context"
+	"errors"
 	"math"
 	"sync"
 	"time"
@@ -11,6 +12,7 @@ import (
 // concurrent use. A nil Hold grants everything.
 type Hold struct {
 	account *Account
+	outer   *Hold // the request's own, if this one is temporary
 	mu      sync.Mutex
 	size    int64
 	lasting bool
@@ -38,27 +40,37 @@ func (h *Hold) MarkLasting() {
 // Grow reserves more bytes. It fails with fault.TooLarge if the hold could not
 // have them even alone, and with fault.Overloaded if others are in the way.
 func (h *Hold) Grow(bytes int64) error {
-	if h == nil || bytes <= 0 || h.tryGrow(bytes) {
+	if h == nil || bytes <= 0 {
 		return nil
 	}
-	if err := h.Check(bytes); err != nil {
+	err := h.tryGrow(bytes)
+	if errors.Is(err, errBusy) {
+		h.account.dropCaches()
+		err = h.tryGrow(bytes)
+	}
+	return err
+}
+
+func (h *Hold) tryGrow(bytes int64) error {
+	outer := h.outer.total()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if err := h.account.take(h.size, h.size+bytes, outer, h.lasting); err != nil {
 		return err
 	}
-	h.account.dropCaches()
-	if !h.tryGrow(bytes) {
-		return errBusy
-	}
+	h.size += bytes
 	return nil
 }
 
-func (h *Hold) tryGrow(bytes int64) bool {
+// total returns the size of the hold and of those that it lies within.
+func (h *Hold) total() int64 {
+	if h == nil {
+		return 0
+	}
+	outer := h.outer.total()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if !h.account.take(h.size, h.size+bytes, h.lasting) {
-		return false
-	}
-	h.size += bytes
-	return true
+	return outer + h.size
 }
 
 // Check fails as Grow does if the hold could never have so many more bytes. It
@@ -67,9 +79,10 @@ func (h *Hold) Check(bytes int64) error {
 	if h == nil {
 		return nil
 	}
+	outer := h.outer.total()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.account.check(h.size+bytes, h.lasting)
+	return h.account.check(outer+h.size+bytes, h.lasting)
 }
 
 // Demand is Grow for work that cannot be refused. It takes the bytes at once, so
@@ -127,7 +140,7 @@ func Reserve(ctx context.Context, bytes int64) error { return From(ctx).Grow(byt
 func Temporary(ctx context.Context) (_ context.Context, release func()) {
 	var hold *Hold
 	if outer := From(ctx); outer != nil {
-		hold = outer.account.NewHold()
+		hold = &Hold{account: outer.account, outer: outer}
 	}
 	return NewContext(ctx, hold), hold.Release
 }

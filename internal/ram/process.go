@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"time"
 )
 
 // LeastLimit is the smallest limit within which the process can work.
@@ -33,6 +34,9 @@ func ForProcess(limit int64) *Account {
 type heap struct {
 	ceiling, capacity int64
 	collecting        sync.Mutex
+
+	mu                  sync.Mutex
+	firstFull, lastFull time.Time // of the latest run of refusals
 }
 
 // hasRoom reports whether a hold can grow from one size to another. It looks only
@@ -50,6 +54,19 @@ func (h *heap) hasRoom(from, to int64) bool {
 		runtime.GC()
 	}
 	return inUse()+more <= h.capacity
+}
+
+// staysFull notes that a lone request found no room, and reports whether that has gone on
+// for a minute. What no hold covers is then taken to be there for good.
+func (h *heap) staysFull() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	now := time.Now()
+	if now.Sub(h.lastFull) > 10*time.Minute {
+		h.firstFull = now
+	}
+	h.lastFull = now
+	return now.Sub(h.firstFull) >= time.Minute
 }
 
 // inUse returns the bytes that the runtime has and could not give back at once.

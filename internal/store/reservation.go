@@ -1,6 +1,8 @@
 package store
 
 import (
+	"context"
+
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/ram"
 )
@@ -16,6 +18,12 @@ type Reservation struct {
 // Reserve returns an empty Reservation, which the caller must release.
 func (s *Store) Reserve() *Reservation {
 	return &Reservation{store: s, memory: s.config.Memory.NewHold()}
+}
+
+// ReserveFor returns an empty Reservation for the request of ctx, which the caller must release.
+func (s *Store) ReserveFor(ctx context.Context) *Reservation {
+	ctx, _ = ram.Temporary(ctx) // Release gives it back
+	return &Reservation{store: s, memory: ram.From(ctx)}
 }
 
 // Grow raises the reservation to total bytes. It refuses with fault.NoSpace, or

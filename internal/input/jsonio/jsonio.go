@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
@@ -25,11 +26,10 @@ func Text(r io.Reader) io.Reader {
 
 // Unmarshal decodes one document, which may start with a byte-order mark.
 func Unmarshal[T any](data []byte, into *T) error {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return fault.Invalidf("not valid text: %v", err)
+	if len(data) > 0 && data[0] >= utf8.RuneSelf { // only then can it have a mark, and be worth a copy
+		return Read(bytes.NewReader(data), into)
 	}
-	return explain(json.Unmarshal(text, into, strict))
+	return explain(json.Unmarshal(data, into, strict))
 }
 
 // Read is Unmarshal for a document that is too big to hold twice.
