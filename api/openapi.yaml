@@ -5,8 +5,8 @@ info:
   summary: Recognises noisy codes and spoken words from very few examples.
   description: |
     Engram holds two kinds of named thing. A **memory network** stores codes and gives back the one
-    nearest to a noisy or partial probe. A **word recogniser** learns words from a few recordings or
-    event streams, and recognises them at any tempo, in clips or live.
+    nearest to a noisy or partial probe. A **word recogniser** learns words from a few examples, as audio,
+    timed events or a sensor's samples, and recognises them at any tempo, in clips or live.
 
     - A JSON route reads its body as JSON whatever the `Content-Type` says. An unknown field or
       query parameter is an error that names it.
@@ -519,7 +519,7 @@ paths:
       operationId: putRecogniser
       summary: Make a recogniser, or change its settings
       description: |
-        Settings that are given are replaced, and the others kept. Another input or number of channels is a 409.
+        Settings that are given are replaced, and the others kept. Another `input`, `channels` or `rate` is a 409.
         The answer to a `GET` can be sent back. Its `name`, `words` and `counter_examples` set nothing.
       requestBody:
         content:
@@ -632,12 +632,13 @@ paths:
       summary: Fetch an example
       responses: &clip
         "200":
-          description: The audio as it was sent, or the events.
+          description: The audio as it was sent, or the events or the samples as JSON.
           content:
             audio/*: {}
             application/octet-stream: {}
             application/json:
-              schema: {$ref: "#/components/schemas/Events"}
+              schema: &eventsOrSamples
+                oneOf: [{$ref: "#/components/schemas/Events"}, {$ref: "#/components/schemas/Samples"}]
         "4XX": *problem
         "5XX": *problem
     delete:
@@ -714,12 +715,13 @@ paths:
       requestBody: {$ref: "#/components/requestBodies/Clip"}
       responses:
         "200":
-          description: The `events` heard; for the best columns their `column`, `currents` and `spikes`; then a `result` line.
+          description: The `events` or the `samples` heard; for the best columns their `column`, `currents` and `spikes`; then a `result` line.
           content:
             application/x-ndjson:
               schema:
                 oneOf:
                   - $ref: "#/components/schemas/EventsLine"
+                  - $ref: "#/components/schemas/SamplesLine"
                   - $ref: "#/components/schemas/ColumnLine"
                   - $ref: "#/components/schemas/CurrentsLine"
                   - $ref: "#/components/schemas/SpikesLine"
@@ -745,7 +747,7 @@ paths:
     post:
       tags: [Recognition]
       operationId: stream
-      summary: Spot words in live audio or events
+      summary: Spot words in live audio, events or samples
       description: Full duplex. Detections come while the body is still being sent.
       security: *read
       requestBody: &live
@@ -754,13 +756,15 @@ paths:
           application/octet-stream:
             schema: {$ref: "#/components/schemas/Audio"}
           application/x-ndjson:
-            schema: {type: string, description: "An event a line. A line with only a `time` moves the clock on."}
+            schema: {type: string, description: "An `Event`, `Events` or `Samples` a line. A line with only a `time` moves the clock of events on."}
             example: |
               {"channel":0,"time":10}
               {"channel":1,"time":10.2}
               {"channel":2,"time":10.3}
               {"channel":0,"time":10.6}
               {"time":12}
+          text/csv:
+            schema: {$ref: "#/components/schemas/Table"}
       responses: &detections
         "200":
           description: A `detection` line for each utterance, a `warning` for what went unheard, and then an `end` line.
@@ -787,7 +791,7 @@ paths:
       operationId: streamBySocket
       summary: The same, over a WebSocket
       description: |
-        Send audio as binary messages or events as text, and then `{"type":"end"}`. Each message from
+        Send audio as binary messages or events or samples as text, and then `{"type":"end"}`. Each message from
         the server is one of the lines of `POST`. A browser sends its key by offering the
         subprotocols `engram` and `engram.key.` followed by the key in unpadded base64url.
       security: *read
@@ -971,13 +975,26 @@ components:
           schema:
             type: object
             properties:
-              file: {type: array, items: {$ref: "#/components/schemas/Audio"}, description: Only teaching takes more than one.}
+              file:
+                type: array
+                items: {type: string, format: binary}
+                description: Clips in any of the other forms. Only teaching takes more than one.
         application/json:
-          schema: {$ref: "#/components/schemas/Events"}
+          schema: *eventsOrSamples
           example:
             events: [{channel: 0, time: 0}, {channel: 1, time: 0.2}, {channel: 2, time: 0.3}, {channel: 0, time: 0.6}]
         application/x-ndjson:
-          schema: {type: string, description: An `Event` a line.}
+          schema: {type: string, description: "An `Event`, `Events` or `Samples` a line."}
+        text/csv:
+          schema: {$ref: "#/components/schemas/Table"}
+          example: |
+            channel,time
+            0,0
+            1,0.21
+            2,0.3
+            0,0.61
+        application/x-npy:
+          schema: {type: string, format: binary, description: "Samples as a numpy array, with a row for each moment."}
 
   responses:
     Problem:
@@ -1416,12 +1433,32 @@ components:
         channels: {type: integer}
         events: {type: array, items: {$ref: "#/components/schemas/Event"}, description: In any order.}
 
+    Samples:
+      type: object
+      required: [samples]
+      properties:
+        samples:
+          type: array
+          description: A row for each moment, with a number for each channel.
+          items: {type: array, items: {type: number, format: double}}
+
+    Table:
+      type: string
+      description: |
+        Events have the header `channel,time`, and perhaps `strength`. Samples have a row for each
+        moment, and need a header only if the recogniser's `columns` are to be chosen from it.
+
     RecogniserSettings:
       type: object
       properties:
-        input: {type: string, enum: [audio, events], description: A new recogniser hears audio unless `channels` is given.}
-        channels: {type: integer, minimum: 1, description: Of events.}
-        resolution: {type: number, format: double, description: Seconds within which events count as simultaneous. It starts at 0.01.}
+        input: {type: string, enum: [audio, events, samples], description: "By default `samples` if `rate` or `columns` is given, `events` if only `channels` is, and otherwise `audio`."}
+        channels: {type: integer, minimum: 1, description: "Of events or samples. By default, the number of `columns`."}
+        rate: {type: number, format: double, description: Rows of samples a second. It is 50 unless it is given.}
+        columns: &columns
+          type: [array, "null"]
+          description: The columns to take from a table of samples, one for each channel. `null` clears them.
+          items: {type: string}
+        resolution: {type: number, format: double, description: "Of events, in seconds. It sets how late one may come in a stream, and is 0.01 unless it is given."}
         threshold: {type: number, format: double, minimum: 0, maximum: 1, description: The least score that matches. The default needs no tuning.}
         phrases:
           type: [object, "null"]
@@ -1438,6 +1475,7 @@ components:
     RecogniserPatch:
       type: object
       properties:
+        columns: *columns
         threshold: {type: [number, "null"], format: double, minimum: 0, maximum: 1, description: "`null` goes back to the default."}
         phrases:
           type: [object, "null"]
@@ -1530,7 +1568,7 @@ components:
         - type: object
           required: [start, end, tempo]
           properties:
-            start: {type: number, format: double, description: "Seconds from the start of the audio, or on the events' own clock."}
+            start: {type: number, format: double, description: "Seconds from the start of the audio or the samples, or on the events' own clock."}
             end: {type: number, format: double}
             tempo: {type: number, format: double, description: Above 1 is faster than taught.}
             metadata: {type: object, additionalProperties: true, description: "The word's own, if it has any."}
@@ -1544,7 +1582,7 @@ components:
         phrase: {type: string}
         text: {type: string, description: "The phrase's words, with spaces between."}
         score: {type: number, format: double, minimum: 0, maximum: 1}
-        start: {type: number, format: double, description: "Seconds from the start of the audio, or on the events' own clock."}
+        start: {type: number, format: double, description: "Seconds from the start of the audio or the samples, or on the events' own clock."}
         end: {type: number, format: double}
         tempo: {type: number, format: double, description: Above 1 is faster than taught.}
         metadata: {type: object, additionalProperties: true, description: "The word's own, if it has any."}
@@ -1575,6 +1613,25 @@ components:
             threshold: {type: number, format: double}
         - $ref: "#/components/schemas/Events"
 
+    SamplesLine:
+      allOf:
+        - type: object
+          required: [type, model, threshold]
+          properties:
+            type: {type: string, enum: [samples]}
+            model: {type: string, enum: [coincidence]}
+            threshold: {type: number, format: double}
+        - $ref: "#/components/schemas/Signal"
+
+    Signal:
+      type: object
+      description: Samples in the sensor's own units, thinned to a few hundred moments.
+      required: [start, interval, values]
+      properties:
+        start: {type: number, format: double, description: The time of the first moment.}
+        interval: {type: number, format: double, description: Seconds between moments.}
+        values: {type: array, description: A list for each channel., items: {type: array, items: {type: number, format: double}}}
+
     ColumnLine:
       type: object
       description: The part of a model that has learnt one example.
@@ -1596,6 +1653,17 @@ components:
               channel: {type: integer}
               decay_rate: {type: number, format: double, description: How far its current falls in a second.}
               onsets: {type: array, items: {type: number, format: double}, description: When its current is set to 1.}
+        samples: {$ref: "#/components/schemas/Signal", description: "The example, stretched and shifted onto the samples that were heard."}
+        path:
+          type: array
+          description: Pairs moments of the example with those of the clip. Only from `coincidence`.
+          items:
+            type: object
+            required: [taught, heard, weight]
+            properties:
+              taught: {type: number, format: double, description: A time in the example.}
+              heard: {type: number, format: double, description: The time in the clip at which it was heard.}
+              weight: {type: number, format: double, description: "How well the two agree, from 0 up."}
 
     CurrentsLine:
       type: object
@@ -1643,5 +1711,5 @@ components:
       properties:
         type: {type: string, enum: [end]}
         reason: {type: string, enum: [input_ended, shutdown], description: "After `shutdown`, connect again."}
-        seconds: {type: number, format: double, description: "Of audio, or of the events' time, that were heard."}
+        seconds: {type: number, format: double, description: "Of input that were heard."}
         detections: {type: integer}

@@ -13,6 +13,7 @@ import (
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/clip"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/store"
 )
 
 // These constants estimate for admission how long work on clips takes.
@@ -73,7 +74,7 @@ func clipsCost(clips []sentClip, comparisons int) time.Duration {
 }
 
 // readClips returns the parts of a form, or else the body, whatever its type is said to be.
-func readClips(r *request, most int) ([]sentClip, error) {
+func readClips(r *request, columns []string, most int) ([]sentClip, error) {
 	raw, err := rawFormat(r)
 	if err != nil {
 		return nil, err
@@ -84,10 +85,14 @@ func readClips(r *request, most int) ([]sentClip, error) {
 	} else {
 		clips[0].Data, err = r.readBody(limits.ClipBytes)
 	}
-	if err != nil || raw == nil {
-		return clips, err
+	if err != nil {
+		return nil, err
 	}
-	for _, c := range clips {
+	for i, c := range clips {
+		clips[i].Columns = columns
+		if raw == nil {
+			continue
+		}
 		if err := audio.CheckRaw(c.Data); err != nil {
 			return nil, c.place(err)
 		}
@@ -144,16 +149,16 @@ type heardClip struct {
 }
 
 // readUtterance reads a request's one clip, waits for the request's turn, and decodes the
-// clip. The turn also covers the given number of comparisons.
-func readUtterance(r *request, s recogniser.Settings, comparisons int) (heard heardClip, err error) {
-	clips, err := readClips(r, 1)
+// clip. The turn also covers its comparison with each example.
+func readUtterance(r *request, stored *store.Recogniser) (heard heardClip, err error) {
+	clips, err := readClips(r, stored.Columns, 1)
 	if err != nil {
 		return heard, err
 	}
-	if err := r.admit(clipsCost(clips, comparisons)); err != nil {
+	if err := r.admit(clipsCost(clips, len(stored.Examples))); err != nil {
 		return heard, err
 	}
 	heard = heardClip{clip: clips[0].Clip, began: time.Now()}
-	heard.utterance, err = heard.clip.Utterance(r.Context(), s)
+	heard.utterance, err = heard.clip.Utterance(r.Context(), stored.Settings)
 	return heard, clips[0].place(err)
 }

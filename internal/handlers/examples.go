@@ -74,7 +74,7 @@ type warningView struct {
 }
 
 func (s *Server) teach(r *request, stored *store.Recogniser, word string) (response, error) {
-	clips, err := readClips(r, limits.ExamplesAtOnce)
+	clips, err := readClips(r, stored.Columns, limits.ExamplesAtOnce)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func (s *Server) teach(r *request, stored *store.Recogniser, word string) (respo
 	if err := r.admit(clipsCost(clips, comparisons)); err != nil {
 		return nil, err
 	}
-	room := s.store.Reserve()
+	room := s.store.ReserveFor(r.Context())
 	defer room.Release()
 	examples, err := decodeExamples(r.Context(), stored, word, clips, room)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/eventfile"
+	"github.com/engram/engram/internal/store"
 )
 
 func extractFeatures(r *request) (response, error) {
@@ -14,7 +15,7 @@ func extractFeatures(r *request) (response, error) {
 		return nil, fault.Invalidf("query parameter front_end: must be %s or %s, not %.64q",
 			recogniser.Peaks, recogniser.Bands, frontEnd)
 	}
-	heard, err := readUtterance(r, recogniser.Settings{}, 0)
+	heard, err := readUtterance(r, &store.Recogniser{}) // That hears audio.
 	if err != nil {
 		return nil, err
 	}

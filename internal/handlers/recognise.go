@@ -96,7 +96,7 @@ func (s *Server) readRecognition(r *request) (job recognition, err error) {
 	if err != nil {
 		return job, err
 	}
-	job.heardClip, err = readUtterance(r, stored.Settings, len(stored.Examples))
+	job.heardClip, err = readUtterance(r, stored)
 	if err != nil {
 		return job, err
 	}

@@ -10,25 +10,50 @@ import (
 // currentSamples is how many times a currents line samples each current.
 const currentSamples = 100
 
-// eventsLine opens a trace with the events that the model heard.
-type eventsLine struct {
-	Type      string  `json:"type"` // events
+// traceStart is what the first line of every trace has.
+type traceStart struct {
+	Type      string  `json:"type"` // events or samples
 	Model     string  `json:"model"`
 	Threshold float64 `json:"threshold"`
+}
+
+// eventsLine opens a trace with the events that the model heard.
+type eventsLine struct {
+	traceStart
 	eventfile.Document
+}
+
+// samplesLine opens the trace of a sensor's samples.
+type samplesLine struct {
+	traceStart
+	signalView
+}
+
+type signalView struct {
+	Start    float64     `json:"start"`
+	Interval float64     `json:"interval"`
+	Values   [][]float64 `json:"values"` // for each channel
+}
+
+type pairView struct {
+	Taught float64 `json:"taught"` // a time in the example
+	Heard  float64 `json:"heard"`  // and in the clip
+	Weight float64 `json:"weight"`
 }
 
 // columnLine describes the column of one example. The best comes first. Its Score is gamma's
 // peak in the spiking model, and in the coincidence model the similarity before words compete.
 type columnLine struct {
-	Type        string     `json:"type"`   // column
-	Column      int        `json:"column"` // its rank from 0, which its other lines repeat
-	Word        string     `json:"word"`
-	Example     string     `json:"example"`
-	Score       float64    `json:"score"`
-	Coincidence *float64   `json:"coincidence,omitzero"` // only for that model: the share of events that coincide
-	MeetingTime float64    `json:"meeting_time"`         // when the currents come closest
-	Cells       []cellView `json:"cells"`
+	Type        string      `json:"type"`   // column
+	Column      int         `json:"column"` // its rank from 0, which its other lines repeat
+	Word        string      `json:"word"`
+	Example     string      `json:"example"`
+	Score       float64     `json:"score"`
+	Coincidence *float64    `json:"coincidence,omitzero"` // only for that model: the share of events that coincide
+	MeetingTime float64     `json:"meeting_time"`         // when the currents come closest
+	Cells       []cellView  `json:"cells"`
+	Samples     *signalView `json:"samples,omitzero"` // the example's, laid over those that were heard
+	Path        []pairView  `json:"path,omitempty"`
 }
 
 type cellView struct {
@@ -76,13 +101,9 @@ func (s *Server) traceRecognition(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	first := eventsLine{
-		Type: "events", Model: string(job.options.Model), Threshold: trace.Threshold,
-		Document: eventfile.NewDocument(trace.Channels, trace.Events),
-	}
 	last := recognitionResultLine{Type: "result", recognitionResult: s.concludeRecognition(r, job, trace.Result)}
 	return streamed(func(lines *lineWriter) error {
-		if err := sendLine(lines, first); err != nil {
+		if err := sendInput(lines, job.options.Model, trace); err != nil {
 			return err
 		}
 		for rank, column := range trace.Columns {
@@ -92,6 +113,15 @@ func (s *Server) traceRecognition(r *request) (response, error) {
 		}
 		return sendLine(lines, last)
 	}), nil
+}
+
+func sendInput(lines *lineWriter, model recogniser.Model, trace recogniser.Trace) error {
+	start := traceStart{Type: "events", Model: string(model), Threshold: trace.Threshold}
+	if trace.Samples == nil {
+		return sendLine(lines, eventsLine{start, eventfile.NewDocument(trace.Channels, trace.Events)})
+	}
+	start.Type = "samples"
+	return sendLine(lines, samplesLine{start, signalView(*trace.Samples)})
 }
 
 func sendColumn(lines *lineWriter, rank int, c recogniser.Column) error {
@@ -117,9 +147,13 @@ func viewColumn(rank int, c recogniser.Column) columnLine {
 		Example:     c.Example,
 		Score:       shortScore(c.Score),
 		MeetingTime: c.MeetingTime,
+		Samples:     (*signalView)(c.Samples),
 	}
 	if c.Coincidence != nil {
 		line.Coincidence = new(roundTo(*c.Coincidence, 4))
+	}
+	for _, pair := range c.Path {
+		line.Path = append(line.Path, pairView{Taught: pair.Taught, Heard: pair.Heard, Weight: roundTo(pair.Weight, 3)})
 	}
 	for _, cell := range c.Cells {
 		line.Cells = append(line.Cells, cellView(cell))

@@ -16,6 +16,8 @@ import (
 type recogniserSettings struct {
 	Input      *store.Input           `json:"input"`
 	Channels   *int                   `json:"channels"`
+	Rate       *float64               `json:"rate"`
+	Columns    clearable[[]string]    `json:"columns"`
 	Resolution *float64               `json:"resolution"`
 	Threshold  clearable[float64]     `json:"threshold"`
 	Phrases    clearable[phrasesView] `json:"phrases"`
@@ -67,7 +69,18 @@ func checkWordsUnchanged(listed []wordView, stored *store.Recogniser) error {
 // over returns the settings as the store takes them. Their phrases and wake
 // setting are merged into those of base, as a JSON merge patch is (RFC 7396).
 func (given recogniserSettings) over(base recogniser.Rules) (s store.RecogniserSettings, err error) {
-	s = store.RecogniserSettings{Input: given.Input, Channels: given.Channels, Resolution: given.Resolution}
+	s = store.RecogniserSettings{
+		Input:      given.Input,
+		Channels:   given.Channels,
+		Rate:       given.Rate,
+		Resolution: given.Resolution,
+	}
+	if given.Columns.given {
+		s.Columns, err = cleanColumns(*cmp.Or(given.Columns.value, new([]string)))
+		if err != nil {
+			return s, err
+		}
+	}
 	if given.Threshold.given {
 		s.Threshold = cmp.Or(given.Threshold.value, new(recogniser.DefaultThreshold))
 	}
@@ -81,4 +94,19 @@ func (given recogniserSettings) over(base recogniser.Rules) (s store.RecogniserS
 		s.Wake, err = given.Wake.value.over(base.Wake)
 	}
 	return s, err
+}
+
+// cleanColumns checks the names of columns as those of words are checked.
+func cleanColumns(names []string) (*[]string, error) {
+	seen := map[string]bool{}
+	for i, name := range names {
+		if _, err := cleanName(name); err != nil {
+			return nil, fault.At(err, "columns[%d]", i)
+		}
+		if seen[name] {
+			return nil, fault.Invalidf("columns: %q is named twice", name)
+		}
+		seen[name] = true
+	}
+	return &names, nil
 }

@@ -27,7 +27,9 @@ func (s *Server) recogniserRoutes() []route {
 type recogniserView struct {
 	Name            string        `json:"name"`
 	Input           store.Input   `json:"input"`
-	Channels        int           `json:"channels,omitzero"`   // only for events
+	Channels        int           `json:"channels,omitzero"`
+	Rate            float64       `json:"rate,omitzero"`
+	Columns         []string      `json:"columns,omitempty"`
 	Resolution      float64       `json:"resolution,omitzero"` // only for events
 	Threshold       float64       `json:"threshold"`
 	Phrases         phrasesView   `json:"phrases,omitempty"`
@@ -62,6 +64,8 @@ func viewRecogniser(r *store.Recogniser) recogniserView {
 		Name:            r.Name,
 		Input:           r.Input(),
 		Channels:        r.Settings.Channels,
+		Rate:            r.Settings.Rate,
+		Columns:         r.Columns,
 		Resolution:      r.Settings.Resolution,
 		Threshold:       *cmp.Or(r.Rules.Threshold, new(recogniser.DefaultThreshold)),
 		Phrases:         viewPhrases(r.Rules.Phrases),

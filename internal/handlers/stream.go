@@ -49,7 +49,7 @@ func newWarningLine(w recogniser.Warning) warningLine {
 type endLine struct {
 	Type       string  `json:"type"`       // end
 	Reason     string  `json:"reason"`     // input_ended or shutdown
-	Seconds    float64 `json:"seconds"`    // of audio, or of the events' time, that were heard
+	Seconds    float64 `json:"seconds"`    // of input that were heard
 	Detections int     `json:"detections"` // lines sent
 }
 
@@ -89,7 +89,7 @@ func (s *Server) openStream(r *request) (liveStream, error) {
 		return liveStream{}, errEventsToAudio
 	case !takesAudio && raw != nil:
 		return liveStream{}, fault.Invalidf(
-			"query parameter encoding: this recogniser takes events as NDJSON, not audio")
+			"query parameter encoding: this recogniser takes %s, not audio", stored.Input())
 	}
 	stream, err := s.streams.Open(r.Context(), options, stored)
 	if err != nil {
@@ -117,7 +117,7 @@ func queryFlushAfter(r *request) (time.Duration, error) {
 var errEventsToAudio = fault.New(fault.Unsupported, "this recogniser takes audio, not events or other text")
 
 // checked returns the stream's input. It reserves memory for long lines of
-// events, and refuses a file that is said to be raw samples.
+// text, and refuses a file that is said to be raw samples.
 func (s liveStream) checked(r *request, input io.Reader) io.Reader {
 	switch {
 	case !s.takesAudio:

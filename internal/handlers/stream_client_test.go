@@ -131,7 +131,7 @@ func openSocket(s *testServer, path string) conversation {
 	conn := dial(s, path, nil)
 	ctx := patient(s.t)
 	kind := websocket.MessageBinary
-	if strings.HasPrefix(path, gesturesStream) {
+	if !strings.HasPrefix(path, homePath) {
 		kind = websocket.MessageText
 	}
 	return conversation{

@@ -246,7 +246,7 @@ func TestBadStreamsAreRefusedWithAStatus(t *testing.T) {
 	s.do("POST", plain+"?words=window", "").wantProblem(http.StatusBadRequest, "window")
 	s.do("POST", plain+"?model=spiking", "").wantProblem(http.StatusBadRequest, "model")
 	s.do("POST", gesturesStream+"?encoding=u8&rate=8000", "").wantProblem(http.StatusBadRequest, "takes events")
-	s.do("POST", gesturesStream, "channel,time\n").wantProblem(http.StatusBadRequest, "line 1")
+	s.do("POST", gesturesStream, "3,0.5\n").wantProblem(http.StatusBadRequest, "line 1", "header")
 	s.do("GET", plain, "").wantProblem(http.StatusBadRequest, "WebSocket")
 }
 

@@ -6,20 +6,26 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/eventfile"
+	"github.com/engram/engram/internal/input/samplefile"
+	"github.com/engram/engram/internal/store"
 )
 
-// chunkSamples bounds the work between two looks at the store and the turns.
-const chunkSamples = audio.Rate / 4
+// These bound the work between two looks at the store and the turns.
+const (
+	chunkSamples = audio.Rate / 4
+	chunkRows    = 32
+)
 
 // Client is the far end of a stream, as a transport presents it.
 type Client interface {
-	// Read gives audio or NDJSON events, and fails if the client stays silent.
+	// Read gives audio, events or samples, and fails if the client stays silent.
 	io.Reader
 	// Interrupt, from another goroutine, makes Read fail now and later.
 	Interrupt()
@@ -47,7 +53,7 @@ type Stream struct {
 	examiner      *audio.Examiner // nil unless raw audio is still being examined
 }
 
-// Seconds returns how much audio, or event time, has been heard.
+// Seconds returns how much input has been heard.
 func (s *Stream) Seconds() float64 { return s.subscriptions[0].counted }
 
 // Detections returns how many words have been reported.
@@ -75,9 +81,12 @@ func (s *Stream) Listen(ctx context.Context, client Client, raw *audio.Raw) erro
 	defer s.pacer.endWork()
 
 	var err error
-	if s.subscriptions[0].recogniser.Settings.Audio() {
+	switch s.subscriptions[0].recogniser.Input() {
+	case store.AudioInput:
 		err = s.hearAudio(ctx, raw)
-	} else {
+	case store.SamplesInput:
+		err = s.hearSamples(ctx)
+	case store.EventsInput:
 		err = s.hearEvents(ctx)
 	}
 	err = cmp.Or(err, s.flush(), s.endExamination())
@@ -147,12 +156,9 @@ func (s *Stream) hearEvents(ctx context.Context) error {
 	take := func(detections []recogniser.Match, refusal error) error {
 		return cmp.Or(s.report(sub, detections), refusal)
 	}
-	begun := false
+	begin := sync.OnceFunc(func() { s.waitFor(s.client.Begin) })
 	return eventfile.Lines(pacedReader{s}, sub.recogniser.Settings, func(line eventfile.Line) error {
-		if !begun {
-			s.waitFor(s.client.Begin)
-			begun = true
-		}
+		begin()
 		for _, event := range line.Events {
 			if err := s.checkpoint(ctx); err != nil {
 				return err
@@ -168,6 +174,25 @@ func (s *Stream) hearEvents(ctx context.Context) error {
 			return err
 		}
 		return take(sub.spotter.Advance(*line.Clock))
+	})
+}
+
+func (s *Stream) hearSamples(ctx context.Context) error {
+	sub := s.subscriptions[0]
+	shape := samplefile.Shape{Channels: sub.recogniser.Settings.Channels, Columns: sub.recogniser.Columns}
+	begin := sync.OnceFunc(func() { s.waitFor(s.client.Begin) })
+	return samplefile.Lines(pacedReader{s}, shape, func(values []float64) error {
+		begin()
+		for rows := range slices.Chunk(values, chunkRows*shape.Channels) {
+			if err := s.checkpoint(ctx); err != nil {
+				return err
+			}
+			detections, refusal := sub.spotter.Rows(rows)
+			if err := cmp.Or(s.report(sub, detections), refusal); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 

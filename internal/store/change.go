@@ -58,6 +58,7 @@ var decoders = map[kind]decoder{
 	kindDeleteExamples:        decodeExampleDeletion,
 	kindRecogniserWithPhrases: decodeRecogniserWithPhrases,
 	kindWord:                  decodeWordChange,
+	kindRecogniser3:           decodeRecogniser3,
 }
 
 func decodeChange(r *record.Reader) (change, error) {

@@ -27,7 +27,7 @@
 //
 // # Format
 //
-// This is version 2. The testdata folder has a store and a backup of each version.
+// This is version 3. The testdata folder has a store and a backup of each version.
 //
 // The table engram_rows has the columns stream (0 for the log, another number for
 // a snapshot), number (from 1), checksum and chunk (up to 256 KiB). A row's
@@ -59,6 +59,8 @@
 //   - 18 deletes examples: name, count, ids.
 //   - 19 is as 16, followed by the phrases and the wake words.
 //   - 20 sets a word's own threshold and metadata.
+//   - 21 is as 19, followed by the rate (0 unless it hears samples) and the columns.
+//     It takes the place of 16 and 19 from format 3 on.
 //
 // # Acknowledged writes in SQLite
 //

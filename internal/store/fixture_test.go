@@ -59,6 +59,9 @@ func inventory(t *testing.T, s *Store) string {
 	}
 	for _, r := range recognisers.list(s.state.Load()) {
 		fmt.Fprintf(&list, "recogniser %q %d %v", r.Name, r.Settings.Channels, r.Settings.Resolution)
+		if r.Settings.Samples() {
+			fmt.Fprintf(&list, " rate=%v columns=%q", r.Settings.Rate, r.Columns)
+		}
 		if r.Rules.Threshold != nil {
 			fmt.Fprint(&list, " threshold=", *r.Rules.Threshold)
 		}
@@ -114,9 +117,20 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 	}
 }
 
-func TestFixtureHasASnapshotAndEveryKindOfRecord(t *testing.T) {
+func TestFixturesHaveSnapshotsAndEveryKindOfRecord(t *testing.T) {
 	missing := maps.Clone(decoders)
-	j, err := journal.Open(t.Context(), copyOfFixture(t, journal.Format), defaultTimeout,
+	for format := 1; format <= journal.Format; format++ {
+		strikeOffKinds(t, format, missing)
+	}
+	if len(missing) > 0 {
+		t.Errorf("the fixtures lack the kinds %v: add them to fillFixture, and run with -write-fixture",
+			slices.Sorted(maps.Keys(missing)))
+	}
+}
+
+// strikeOffKinds removes from missing the kinds of record in a fixture's log.
+func strikeOffKinds(t *testing.T, format int, missing map[kind]decoder) {
+	j, err := journal.Open(t.Context(), copyOfFixture(t, format), defaultTimeout,
 		func(_ *journal.Journal, view journal.View) error {
 			if view.SnapshotEnd.Row == 0 {
 				return errors.New("it has no snapshot")
@@ -133,10 +147,6 @@ func TestFixtureHasASnapshotAndEveryKindOfRecord(t *testing.T) {
 		})
 	succeed(t, err)
 	succeed(t, j.Close())
-	if len(missing) > 0 {
-		t.Errorf("the fixture lacks the kinds %v: add them to fillFixture, and run with -write-fixture",
-			slices.Sorted(maps.Keys(missing)))
-	}
 }
 
 func makeFixture(t *testing.T) {
@@ -217,6 +227,11 @@ func fillFixture(t *testing.T, s *Store, suffix string) {
 	teach(t, s, name, "", eventsClip(3))
 	succeed(t, s.DeleteExample(ctx, name, "tap", taught[1].ID))
 
+	name = "samples " + suffix
+	putRecogniser(t, s, name, RecogniserSettings{Rate: new(12.5), Columns: &[]string{"x", "y"}})
+	teach(t, s, name, "circle", circleClip())
+	putRecogniser(t, s, name, RecogniserSettings{Wake: &recogniser.Wake{Words: []string{"circle"}, Seconds: 2}})
+
 	name = "audio " + suffix
 	putRecogniser(t, s, name, RecogniserSettings{})
 	teach(t, s, name, "rise", glide(1))
@@ -224,7 +239,7 @@ func fillFixture(t *testing.T, s *Store, suffix string) {
 	putRecogniser(t, s, name, RecogniserSettings{
 		Phrases: &phrase.Set{
 			"falls":  {{Words: []string{"fall"}, Min: 2, Max: 3}},
-			"either": {{Words: []string{"rise"}, Min: 0, Max: 1}, {Words: []string{"rise", "fall"}, Min: 1, Max: 1}},
+			"either": {{Words: []string{"rise", "fall"}, Min: 0, Max: 1}, {Words: []string{"fall"}, Min: 1, Max: 1}},
 		},
 		Wake: &recogniser.Wake{Words: []string{"rise"}, Seconds: 2.5},
 	})

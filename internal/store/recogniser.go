@@ -3,13 +3,10 @@ package store
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/engram/engram/internal/engine/recogniser"
-	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/fault"
-	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/store/journal"
 )
 
@@ -18,34 +15,16 @@ const recogniserOverhead = 4 << 10
 
 var recognisers = family[*Recogniser]{recogniserFamily}
 
-// Input is what a recogniser hears.
-type Input string
-
-// The inputs.
-const (
-	AudioInput  Input = "audio"
-	EventsInput Input = "events"
-)
-
 // Recogniser is an immutable view of a word recogniser.
 type Recogniser struct {
 	Name     string
 	Settings recogniser.Settings
+	Columns  []string // to take from a table of samples, one for each channel; or none
 	Rules    recogniser.Rules
 	Examples []*Example // with the counter-examples, in the order taught
 
 	totals     size
 	vocabulary *lazyVocabulary
-}
-
-// RecogniserSettings are what PutRecogniser sets. A nil field is left as it is.
-type RecogniserSettings struct {
-	Input      *Input   // for a new recogniser, events if Channels is given and audio if not
-	Channels   *int     // of events
-	Resolution *float64 // of events, in seconds
-	Threshold  *float64
-	Phrases    *phrase.Set      // An empty set clears them.
-	Wake       *recogniser.Wake // One with no words clears it.
 }
 
 // Recogniser returns the named recogniser, or fault.NotFound.
@@ -73,7 +52,7 @@ func (s *Store) Recognisers(ctx context.Context) ([]*Recogniser, error) {
 }
 
 // PutRecogniser makes a recogniser or updates its other settings. It
-// refuses another input or channel count for one that exists with fault.Conflict.
+// refuses another input, channel count or rate for one that exists with fault.Conflict.
 func (s *Store) PutRecogniser(
 	ctx context.Context, name string, settings RecogniserSettings,
 ) (r *Recogniser, created bool, err error) {
@@ -114,39 +93,6 @@ func (s *Store) DeleteRecogniser(ctx context.Context, name string) error {
 	return s.deleteResource(ctx, recogniserFamily, name)
 }
 
-// CheckThreshold refuses a threshold that is not on the scale of scores.
-func CheckThreshold(threshold *float64) error {
-	if threshold != nil && !(0 <= *threshold && *threshold <= 1) {
-		return fault.Invalidf("threshold: must be from 0 to 1, not %v", *threshold)
-	}
-	return nil
-}
-
-func (s RecogniserSettings) check() error {
-	switch {
-	case s.Input != nil && *s.Input != AudioInput && *s.Input != EventsInput:
-		return fault.Invalidf("input: must be %q or %q, not %.64q", AudioInput, EventsInput, *s.Input)
-	case s.Channels != nil && s.asks(AudioInput):
-		return fault.Invalidf("channels: is for events, and audio of any channel count is taken as it is")
-	case s.Channels != nil && (*s.Channels < 1 || *s.Channels > limits.EventChannels):
-		return fault.Invalidf("channels: must be from 1 to %d, not %d", limits.EventChannels, *s.Channels)
-	case s.Resolution != nil && !(limits.MinResolution <= *s.Resolution && *s.Resolution <= limits.MaxResolution):
-		return fault.Invalidf("resolution: must be from %v to %v seconds, not %v",
-			limits.MinResolution, limits.MaxResolution, *s.Resolution)
-	}
-	return CheckThreshold(s.Threshold)
-}
-
-func (s RecogniserSettings) asks(input Input) bool { return s.Input != nil && *s.Input == input }
-
-// Input returns what the recogniser hears.
-func (r *Recogniser) Input() Input {
-	if r.Settings.Audio() {
-		return AudioInput
-	}
-	return EventsInput
-}
-
 // Example returns an example of a word, or a counter-example if word is empty.
 func (r *Recogniser) Example(word, id string) (*Example, error) {
 	if i := slices.IndexFunc(r.Examples, func(e *Example) bool { return e.ID == id && e.Word == word }); i >= 0 {
@@ -177,7 +123,7 @@ func (r *Recogniser) size() size { return r.totals }
 // publish shows readers a copy of r, whose vocabulary will be derived from base.
 func (r Recogniser) publish(st *state, base *recogniser.Vocabulary) *Recogniser {
 	r.totals = size{ram: recogniserOverhead, saved: journal.RowOverhead + int64(len(r.Name)), items: len(r.Examples)}
-	rules := rulesBytes(&r.Rules)
+	rules := rulesBytes(&r.Rules) + textsBytes(r.Columns)
 	r.totals.ram += rules
 	r.totals.saved += rules
 	for _, e := range r.Examples {
@@ -193,6 +139,7 @@ func (r Recogniser) publish(st *state, base *recogniser.Vocabulary) *Recogniser 
 type recogniserChange struct {
 	name     string
 	settings recogniser.Settings
+	columns  []string
 	rules    recogniser.Rules // without those of the words, which it leaves as they are
 	result   *Recogniser
 }
@@ -203,27 +150,16 @@ func (c *recogniserChange) plan(old *Recogniser, given RecogniserSettings) (p pr
 		return p, err
 	}
 	var examples []*Example
-	switch {
-	case old == nil && given.Channels != nil:
-		c.settings = recogniser.Settings{Channels: *given.Channels, Resolution: recogniser.DefaultResolution}
-	case old == nil && given.asks(EventsInput):
-		return p, fault.Invalidf("channels: is required for a new recogniser of events")
-	case old == nil: // hears audio, as the zero settings say
-	case given.Input != nil && *given.Input != old.Input(),
-		given.Channels != nil && *given.Channels != old.Settings.Channels:
-		return p, fault.New(fault.Conflict, "recogniser %q exists and takes %s; delete it to change that",
-			c.name, describeInput(old.Settings))
-	default:
-		c.settings = old.Settings
+	if old != nil {
+		c.columns = old.Columns
 		c.rules = old.Rules
 		examples = old.Examples
 	}
-	if given.Resolution != nil {
-		if c.settings.Audio() {
-			return p, fault.Invalidf("resolution: is for a recogniser of events")
-		}
-		c.settings.Resolution = *given.Resolution
+	c.settings, err = given.forEngine(old)
+	if err != nil {
+		return p, err
 	}
+	c.columns = *cmp.Or(given.Columns, &c.columns)
 	before := rulesBytes(&c.rules)
 	c.rules.Threshold = cmp.Or(given.Threshold, c.rules.Threshold)
 	c.rules.Phrases = *cmp.Or(given.Phrases, &c.rules.Phrases)
@@ -234,22 +170,16 @@ func (c *recogniserChange) plan(old *Recogniser, given RecogniserSettings) (p pr
 	}
 	switch {
 	case old == nil:
-		return proposal{change: c, growth: recogniserOverhead}, nil
-	case given.Threshold != nil || given.Phrases != nil || given.Wake != nil || c.settings != old.Settings:
+		return proposal{change: c, growth: recogniserOverhead + textsBytes(c.columns)}, nil
+	case given.Threshold != nil || given.Phrases != nil || given.Wake != nil,
+		given.Columns != nil || c.settings != old.Settings:
 		return proposal{change: c, growth: max(0, rulesBytes(&c.rules)-before)}, nil
 	}
 	return proposal{}, nil
 }
 
-func describeInput(s recogniser.Settings) string {
-	if s.Audio() {
-		return string(AudioInput)
-	}
-	return fmt.Sprintf("events on %d channels", s.Channels)
-}
-
 func (c *recogniserChange) apply(st *state) error {
-	r := Recogniser{Name: c.name, Settings: c.settings, Rules: c.rules}
+	r := Recogniser{Name: c.name, Settings: c.settings, Columns: c.columns, Rules: c.rules}
 	base := recogniser.New(c.settings)
 	if old, err := recognisers.get(st, c.name); err == nil {
 		r.Rules.Words = old.Rules.Words

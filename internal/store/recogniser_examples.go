@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -9,14 +8,12 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
 
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/clip"
-	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/ram"
 )
@@ -27,7 +24,7 @@ var exampleNamespace = uuid.NewSHA1(uuid.NameSpaceURL, []byte("https://github.co
 type Example struct {
 	ID         string
 	Word       string    // empty for a counter-example
-	Clip       clip.Clip // audio as it was sent, or events as one JSON document in order of time
+	Clip       clip.Clip // as [clip.Clip.Kept] gives it
 	Start, End float64   // of the word in the clip, as it was found when taught
 
 	derivedBytes int // the RAM that the engines take for it
@@ -46,13 +43,10 @@ func NewExample(ctx context.Context, s recogniser.Settings, word string, c clip.
 	if err != nil {
 		return nil, err
 	}
-	if !s.Audio() {
-		c.Data, err = json.Marshal(eventfile.NewDocument(s.Channels, u.Events(recogniser.Peaks)))
-		if err != nil {
-			return nil, err
-		}
+	e.Clip, err = c.Kept(u, s)
+	if err != nil {
+		return nil, err
 	}
-	e.Clip.Data = bytes.Clone(c.Data)
 	e.ID = e.contentID()
 	derived := recogniser.NewExample(e.ID, word, u)
 	if err := derived.Check(); err != nil {
@@ -143,7 +137,7 @@ type exampleAddition struct {
 func (c *exampleAddition) plan(old *Recogniser, examples []*Example) (p proposal, err error) {
 	known := idsOf(old.Examples)
 	for _, e := range examples {
-		if e.settings.Channels != old.Settings.Channels {
+		if e.settings.Channels != old.Settings.Channels || e.settings.Rate != old.Settings.Rate {
 			return proposal{}, fault.New(fault.Conflict, "recogniser %q was replaced meanwhile, and now takes %s",
 				c.name, describeInput(old.Settings))
 		}

@@ -19,6 +19,9 @@ const (
 	// Since format 2.
 	kindRecogniserWithPhrases // or with wake words
 	kindWord
+
+	// Since format 3.
+	kindRecogniser3 // takes the place of kindRecogniser and kindRecogniserWithPhrases, which are only read
 )
 
 // noThreshold is written for a recogniser or a word that has none of its own.
@@ -28,7 +31,7 @@ const noThreshold = -1
 const savedExamplesBytes = 4 << 20
 
 func (r *Recogniser) save(w *record.Writer) {
-	(&recogniserChange{name: r.Name, settings: r.Settings, rules: r.Rules}).encode(w)
+	(&recogniserChange{name: r.Name, settings: r.Settings, columns: r.Columns, rules: r.Rules}).encode(w)
 	first := 0
 	var bytes int64
 	for i, e := range r.Examples {
@@ -49,18 +52,14 @@ func (r *Recogniser) save(w *record.Writer) {
 }
 
 func (c *recogniserChange) encode(w *record.Writer) {
-	k := kindRecogniser
-	if len(c.rules.Phrases) > 0 || len(c.rules.Wake.Words) > 0 {
-		k = kindRecogniserWithPhrases
-	}
-	k.write(w)
+	kindRecogniser3.write(w)
 	w.Text(c.name)
 	w.Int(c.settings.Channels)
 	w.Float(c.settings.Resolution)
 	writeThreshold(w, c.rules.Threshold)
-	if k == kindRecogniserWithPhrases {
-		writePhrasesAndWake(w, &c.rules)
-	}
+	writePhrasesAndWake(w, &c.rules)
+	w.Float(c.settings.Rate)
+	w.Texts(c.columns)
 }
 
 func readRecogniserChange(r *record.Reader) *recogniserChange {
@@ -76,6 +75,14 @@ func decodeRecogniserChange(r *record.Reader) (change, error) { return readRecog
 func decodeRecogniserWithPhrases(r *record.Reader) (change, error) {
 	c := readRecogniserChange(r)
 	readPhrasesAndWake(r, &c.rules)
+	return c, nil
+}
+
+func decodeRecogniser3(r *record.Reader) (change, error) {
+	c := readRecogniserChange(r)
+	readPhrasesAndWake(r, &c.rules)
+	c.settings.Rate = r.Float()
+	c.columns = r.Texts()
 	return c, nil
 }
 

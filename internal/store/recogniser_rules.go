@@ -83,6 +83,10 @@ func rulesBytes(rules *recogniser.Rules) (bytes int64) {
 			texts = append(texts, step.Words...)
 		}
 	}
+	return bytes + textsBytes(texts)
+}
+
+func textsBytes(texts []string) (bytes int64) {
 	for _, text := range texts {
 		bytes += int64(ruleOverhead + len(text))
 	}

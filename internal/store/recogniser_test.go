@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -32,6 +33,15 @@ func eventsClip(n int) clip.Clip {
 		Data: fmt.Appendf(nil, `{"events":[{"channel":0,"time":0},{"channel":%d,"time":0.1},{"channel":3,"time":%g}]}`,
 			n%3, 0.2+float64(n)/1000),
 	}
+}
+
+// circleClip is a table of a pen's samples.
+func circleClip() clip.Clip {
+	var data []byte
+	for i := range 40 {
+		data = fmt.Appendf(data, "%.2f,%.2f\n", math.Cos(float64(i)/6), math.Sin(float64(i)/6))
+	}
+	return clip.Clip{Data: data}
 }
 
 func putRecogniser(t *testing.T, s *Store, name string, settings RecogniserSettings) *Recogniser {

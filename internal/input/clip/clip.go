@@ -1,4 +1,4 @@
-// Package clip turns what a caller sent, audio or events, into an utterance.
+// Package clip turns what a caller sent, audio, events or samples, into an utterance.
 package clip
 
 import (
@@ -9,44 +9,84 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/input/jsonio"
+	"github.com/engram/engram/internal/input/samplefile"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/ram"
 )
 
-// Clip is an audio file, raw samples, or events as JSON or NDJSON.
+// Clip is an audio file, raw audio, events or a sensor's samples.
 type Clip struct {
-	Data []byte
-	Raw  *audio.Raw // nil unless Data is raw samples
+	Data    []byte
+	Raw     *audio.Raw // nil unless Data is raw audio
+	Columns []string   // to take, if Data is a table of samples
 }
 
 // Utterance decodes a clip that holds a word, for a recogniser with these settings.
 func (c Clip) Utterance(ctx context.Context, s recogniser.Settings) (*recogniser.Utterance, error) {
-	if err := c.checkKind(s); err != nil {
+	if s.Audio() {
+		return c.decodeAudio(ctx)
+	}
+	u, err := c.decodeNumbers(ctx, s)
+	if c.Raw != nil || err != nil && !c.isJSON() && c.isAudio() {
+		return nil, fault.New(fault.Unsupported,
+			"the body is audio, but the recogniser takes events or samples; /v1/features turns audio into events")
+	}
+	return u, err
+}
+
+func (c Clip) decodeAudio(ctx context.Context) (*recogniser.Utterance, error) {
+	if c.isJSON() {
+		return nil, fault.New(fault.Unsupported, "the body is JSON, but must be audio; "+
+			`events need a recogniser made with "input":"events", and samples one with "input":"samples"`)
+	}
+	samples, err := audio.Decode(ctx, c.Data, c.Raw, limits.ClipSeconds)
+	if err != nil {
 		return nil, err
 	}
-	if s.Audio() {
-		samples, err := audio.Decode(ctx, c.Data, c.Raw, limits.ClipSeconds)
+	if err := ram.Reserve(ctx, analysisBytes(len(samples))); err != nil {
+		return nil, err
+	}
+	return recogniser.FromSamples(samples), nil
+}
+
+func (c Clip) decodeNumbers(ctx context.Context, s recogniser.Settings) (*recogniser.Utterance, error) {
+	if err := ram.Reserve(ctx, 2*int64(len(c.Data))+jsonio.DecodedSize(c.Data)); err != nil {
+		return nil, err
+	}
+	if s.Samples() {
+		values, err := samplefile.Read(ctx, c.Data, samplefile.Shape{Channels: s.Channels, Columns: c.Columns})
 		if err != nil {
 			return nil, err
 		}
-		if err := ram.Reserve(ctx, analysisBytes(len(samples))); err != nil {
-			return nil, err
-		}
-		return recogniser.FromSamples(samples), nil
-	}
-	if err := ram.Reserve(ctx, 2*int64(len(c.Data))+jsonio.DecodedSize(c.Data)); err != nil {
-		return nil, err
+		return recogniser.FromRows(values, s)
 	}
 	events, err := eventfile.Read(c.Data, s)
 	if err != nil {
 		return nil, err
 	}
 	return recogniser.FromEvents(events, s)
+}
+
+// Kept returns a copy of the clip as it is stored: audio as it is, and events
+// or samples as the one JSON document of their utterance, however they were spelt.
+func (c Clip) Kept(u *recogniser.Utterance, s recogniser.Settings) (kept Clip, err error) {
+	switch {
+	case s.Audio():
+		kept = c
+	case s.Samples():
+		kept.Data, err = samplefile.Marshal(u.Rows(), s.Channels)
+	default:
+		kept.Data, err = json.Marshal(eventfile.NewDocument(s.Channels, u.Events(recogniser.Peaks)))
+	}
+	kept.Data = bytes.Clone(kept.Data)
+	return kept, err
 }
 
 // analysisBytes bounds the memory that the engine takes to analyse so many samples.
@@ -57,7 +97,7 @@ func analysisBytes(samples int) int64 {
 // Background is Utterance for a clip that may be very long. It never holds all
 // the samples, which take more memory than their analysis.
 func (c Clip) Background(ctx context.Context, s recogniser.Settings) (*recogniser.Utterance, error) {
-	if !s.Audio() || c.checkKind(s) != nil {
+	if !s.Audio() || c.isJSON() {
 		return c.Utterance(ctx, s)
 	}
 	stream, err := audio.Open(ctx, bytes.NewReader(c.Data), c.Raw)
@@ -95,19 +135,6 @@ func (c Clip) MediaType() string {
 	}
 	return fmt.Sprintf("application/octet-stream; encoding=%s; rate=%d; channels=%d",
 		c.Raw.Encoding, c.Raw.Rate, max(c.Raw.Channels, 1))
-}
-
-// checkKind refuses events where audio is due, and audio where events are.
-func (c Clip) checkKind(s recogniser.Settings) error {
-	switch events := c.isJSON(); {
-	case s.Audio() && events:
-		return fault.New(fault.Unsupported,
-			`the body is JSON, but must be audio; events need a recogniser made with "input":"events"`)
-	case !s.Audio() && !events && c.isAudio():
-		return fault.New(fault.Unsupported,
-			"the body is audio, but the recogniser takes events; /v1/features turns audio into events")
-	}
-	return nil
 }
 
 func (c Clip) isJSON() bool {

@@ -1,7 +1,8 @@
-// Package eventfile reads and writes the JSON forms of events.
+// Package eventfile reads events as JSON or as a table, and writes them as JSON.
 //
 // A clip is one document, {"events":[…]}, or NDJSON. A line of NDJSON is an
 // event, such a document, or {"time":t} alone, which moves a stream's clock on.
+// A table has the header channel,time, and perhaps strength.
 package eventfile
 
 import (
@@ -15,6 +16,7 @@ import (
 	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/jsonio"
+	"github.com/engram/engram/internal/input/table"
 	"github.com/engram/engram/internal/limits"
 )
 
@@ -46,52 +48,53 @@ type Line struct {
 	Clock  *float64 // set if the line holds only a time
 }
 
-// Lines passes each line of NDJSON to use as it arrives. A fault, from use
+// Lines passes each line of NDJSON, or row of a table, to use as it arrives. A fault, from use
 // too, names the line.
 func Lines(r io.Reader, s recogniser.Settings, use func(Line) error) error {
-	return jsonio.Lines(r, func(v value) error {
+	take := func(v value) error {
 		line, err := v.line(s)
 		if err != nil {
 			return err
 		}
 		return use(line)
+	}
+	text, isJSON := jsonio.Peek(r)
+	if isJSON {
+		return jsonio.Lines(text, take)
+	}
+	layout := table.Layout{Names: []string{"channel", "time", "strength"}, Defaults: map[string]float64{"strength": 1}}
+	return table.Scan(text, layout, func(row []float64) error {
+		return take(value{spelling: spelling{Channel: &row[0], Time: &row[1], Strength: &row[2]}})
 	})
 }
 
-// Read returns the events of a clip, in the order given. Its values need not
-// be one to a line, since curl -d drops the line ends and jq adds more.
+var errTooMany = fault.New(fault.TooLarge, "a clip may hold at most %d events", limits.ClipEvents)
+
+// Read returns the events of a clip, in the order given.
 func Read(data []byte, s recogniser.Settings) (events []features.Event, _ error) {
-	text, err := io.ReadAll(jsonio.Text(bytes.NewReader(data)))
-	if err != nil {
-		return nil, fault.Invalidf("not valid text: %v", err)
+	add := func(line Line) error {
+		events = append(events, line.Events...)
+		if len(events) > limits.ClipEvents {
+			return errTooMany
+		}
+		return nil
+	}
+	if _, isJSON := jsonio.Peek(bytes.NewReader(data)); !isJSON {
+		err := Lines(bytes.NewReader(data), s, add)
+		return events, err
 	}
 	// An event has a brace and at most three commas, so a huge clip is refused before it is decoded.
-	if max(bytes.Count(text, []byte("{"))-1, bytes.Count(text, []byte(","))/3) > limits.ClipEvents {
-		return nil, fault.New(fault.TooLarge, "a clip may hold at most %d events", limits.ClipEvents)
+	if max(bytes.Count(data, []byte("{"))-1, bytes.Count(data, []byte(","))/3) > limits.ClipEvents {
+		return nil, errTooMany
 	}
-	values := jsontext.NewDecoder(bytes.NewBuffer(text))
-	for first := true; ; first = false {
-		rest := bytes.TrimLeft(text[values.InputOffset():], " \t\r\n")
-		if len(rest) == 0 && !first {
-			return events, nil
-		}
-		raw, malformed := values.ReadValue()
-		if malformed != nil {
-			raw = rest // decoding it gives the cause in the caller's terms
-		}
+	err := jsonio.Values(data, func(raw jsontext.Value) error {
 		line, err := decode(raw, s)
-		if err == nil && malformed != nil {
-			err = fault.Invalidf("not valid JSON: it has a stray byte-order mark or separator")
+		if err != nil {
+			return err
 		}
-		switch {
-		case err == nil:
-			events = append(events, line.Events...)
-		case first && len(bytes.TrimSpace(rest[len(raw):])) == 0:
-			return nil, err
-		default:
-			return nil, fault.At(err, "line %d", 1+bytes.Count(text[:len(text)-len(rest)], []byte("\n")))
-		}
-	}
+		return add(line)
+	})
+	return events, err
 }
 
 // decode reads one value of a clip, which may also be a bare array of events.

@@ -18,7 +18,7 @@ package journal
 import "errors"
 
 // Format is the version of the tables, of backups and of the records in both.
-const Format = 2
+const Format = 3
 
 var (
 	// ErrDamaged occurs when rows are missing or fail their checksum, when
