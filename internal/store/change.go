@@ -107,7 +107,7 @@ func replay(st *state, next func() ([]byte, error), reached func()) error {
 			continue
 		}
 		for _, c := range pending {
-			if err := c.apply(st); err != nil {
+			if err := st.apply(c); err != nil {
 				return corruptRecord(err)
 			}
 		}

@@ -16,6 +16,9 @@ type progress struct {
 }
 
 func (s *Store) advance(to journal.Position) {
+	if s.state.Load().deletedSome.Swap(false) {
+		s.upkeep.erasure.lastRow.Store(to.Row)
+	}
 	old := s.progress.Swap(&progress{at: to, moved: make(chan struct{})})
 	if old != nil {
 		close(old.moved)
@@ -125,7 +128,9 @@ func (s *Store) load(ctx context.Context, j *journal.Journal, view journal.View)
 // install makes st the state, and tells the observer what has gone.
 func (s *Store) install(st *state, at journal.Position) {
 	st.deleted = s.tellDeleted
+	st.cold.Store(st.needsWarming())
 	old := s.state.Swap(st)
+	s.upkeep.erasure.lastRow.Store(0) // it may be of another history
 	s.advance(at)
 	if old == nil {
 		return

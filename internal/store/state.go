@@ -46,17 +46,26 @@ var familyNouns = [familyCount]string{networkFamily: "network", recogniserFamily
 // state is everything that the log has built. Anyone may read it, without a
 // lock; only a change's apply writes it.
 type state struct {
-	resources [familyCount]sync.Map // from name to resource
-	ram       atomic.Int64          // the resources' sizes, summed
-	saved     atomic.Int64
-	churn     atomic.Int64 // bytes of RAM that changes have lately gone through
-	partial   bool         // its networks were let go to make room for a reload
-	budget    *budget
-	deleted   func(family familyID, name string)
+	resources   [familyCount]sync.Map // from name to resource
+	ram         atomic.Int64          // the resources' sizes, summed
+	saved       atomic.Int64
+	churn       atomic.Int64 // bytes of RAM that changes have lately gone through
+	partial     bool         // its networks were let go to make room for a reload
+	cold        atomic.Bool  // it has just been loaded, and its first callers would be stalled
+	deletedSome atomic.Bool  // since progress was last noted
+	budget      *budget
+	deleted     func(family familyID, name string)
 }
 
 func newState(budget *budget) *state {
 	return &state{budget: budget, deleted: func(familyID, string) {}}
+}
+
+func (st *state) apply(c change) error {
+	if deletes(st, c) {
+		st.deletedSome.Store(true)
+	}
+	return c.apply(st)
 }
 
 func (st *state) has(family familyID, name string) bool {

@@ -29,8 +29,10 @@ type Config struct {
 	Memory       *ram.Account  // counts what is stored and what uploads hold; nil for no limit
 	LocalReads   bool          // reads do not check PostgreSQL for other replicas' writes
 	Timeout      time.Duration // for one exchange with PostgreSQL; 0 for five seconds
-	Logger       *slog.Logger
-	Observer     Observer
+	// ErasureInterval is the least time between compactions that only erase deleted data; 0 for 30 minutes.
+	ErasureInterval time.Duration
+	Logger          *slog.Logger
+	Observer        Observer
 }
 
 // Observer is told what a store does. Its methods must return promptly.
@@ -69,6 +71,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	config.Observer = cmp.Or(config.Observer, Observer(noopObserver{}))
 	s := &Store{config: config, applying: make(chan struct{}, 1), writes: make(chan *queuedWrite)}
+	s.upkeep.erasure.interval = cmp.Or(config.ErasureInterval, defaultErasureInterval)
 	s.budget.limit = cmp.Or(config.MemoryBudget, math.MaxInt64)
 	s.budget.memory = config.Memory
 	s.budget.stored = func() int64 { return s.state.Load().ram.Load() }
@@ -101,6 +104,7 @@ func (s *Store) start(ctx context.Context) {
 	}
 	s.workers.Go(s.writeQueued)
 	s.workers.Go(s.returnMemory)
+	s.workers.Go(s.warm)
 }
 
 // Close finishes the write in hand, refuses later ones and closes the log.
@@ -119,6 +123,8 @@ func (s *Store) Ready(ctx context.Context) error {
 	switch {
 	case s.running.Err() != nil:
 		return errClosed
+	case s.state.Load().cold.Load():
+		return fault.New(fault.Unavailable, "vocabularies and indexes are still being built")
 	case s.upkeep.commitInDoubt.Load():
 		return fault.New(fault.Unavailable, "the store's file failed a write and has not recovered")
 	case s.journal != nil && s.journal.CheckFile() != nil:

@@ -22,19 +22,22 @@ const (
 type upkeep struct {
 	head          atomic.Pointer[journal.Head] // as lately seen
 	commitInDoubt atomic.Bool                  // a commit to SQLite failed, and could come back after a crash
+	erasure       erasure
 
 	// The rest belongs to maintain.
 	swept     bool    // no needless rows are known of
+	sweptFor  int64   // the snapshot that was current at the last sweep
 	trimmedAt int64   // the log's length at the last trim
 	overrun   float64 // by what share the last snapshot exceeded the resources' estimate
 }
 
 func (u *upkeep) see(head journal.Head) { u.head.Store(&head) }
 
-// due reports whether enough of the log is garbage.
+// due reports whether enough of the log is garbage, or it is time to erase what was deleted.
 func (u *upkeep) due(head journal.Head, st *state) bool {
 	live := float64(st.saved.Load()) * (1 + u.overrun)
-	return head.Tip != head.Base && float64(head.Bytes()) > 1.5*live+toleratedGarbage
+	wasteful := float64(head.Bytes()) > 1.5*live+toleratedGarbage
+	return (u.erasure.due(head) || wasteful) && head.Tip != head.Base
 }
 
 // maintain compacts, sweeps and trims the log until Close.
@@ -76,10 +79,13 @@ func (s *Store) maintainOnce() error {
 			return err
 		}
 	}
+	head := *u.head.Load()
+	if head.Snapshot != u.sweptFor && time.Since(time.Unix(head.DraftSeen, 0)) > u.erasure.interval/2 {
+		u.swept = false // the replica that compacted may have died before it swept
+	}
 	if err := s.sweep(); err != nil {
 		return err
 	}
-	head := *u.head.Load()
 	if u.due(head, s.state.Load()) && !s.journal.Drafting(head) {
 		return errors.Join(s.compact(), s.sweep())
 	}
@@ -107,6 +113,7 @@ func (s *Store) sweep() error {
 	if s.upkeep.swept {
 		return nil
 	}
+	s.upkeep.sweptFor = s.upkeep.head.Load().Snapshot
 	err := s.journal.Sweep(s.running)
 	s.upkeep.swept = err == nil
 	return err
@@ -115,6 +122,7 @@ func (s *Store) sweep() error {
 // compact writes the state as a snapshot, while reads and writes go on.
 func (s *Store) compact() error {
 	start := time.Now()
+	erasing := s.upkeep.erasure.pending(*s.upkeep.head.Load())
 	draft, resources, err := s.beginDraft(s.running)
 	if draft == nil {
 		return err
@@ -128,6 +136,8 @@ func (s *Store) compact() error {
 		return errors.Join(err, draft.Discard())
 	}
 
+	s.upkeep.see(draft.Head())
+	s.upkeep.erasure.waitingSince = time.Now()
 	took := time.Since(start)
 	s.config.Logger.Info("store compacted", "bytes", draft.Bytes(), "duration", took)
 	s.upkeep.calibrate(savedSize(resources), draft.Bytes())
@@ -135,7 +145,10 @@ func (s *Store) compact() error {
 		// Spare a reload to the replicas that are still reading the old rows.
 		s.sleep(5*followInterval + 2*took)
 	}
-	return nil
+	if err := s.sweep(); err != nil || !erasing {
+		return err
+	}
+	return s.journal.Scrub(s.running)
 }
 
 func (s *Store) publish(draft *journal.Draft, resources []resource) error {

@@ -21,6 +21,7 @@ type Draft struct {
 	turns
 	stream    int64
 	base, end Position
+	published Head
 }
 
 // Drafting reports whether, by this head, some replica is writing a snapshot.
@@ -66,6 +67,7 @@ func (d *Draft) Publish() error {
 		tx.Snapshot = d.stream
 		tx.SnapshotEnd = d.end
 		tx.Draft = 0
+		d.published = tx.Head
 		return nil
 	})
 	if err != nil {
@@ -73,6 +75,9 @@ func (d *Draft) Publish() error {
 	}
 	return d.commit()
 }
+
+// Head returns the store's head as Publish left it.
+func (d *Draft) Head() Head { return d.published }
 
 // Discard gives up the draft, so that Sweep removes its rows and another
 // replica need not wait for its lease. It works after the draft's context ends.
@@ -87,6 +92,7 @@ func (d *Draft) Discard() error {
 		return nil
 	}
 	tx.Draft = 0
+	tx.DraftSeen = 0
 	return tx.Commit()
 }
 

@@ -38,7 +38,7 @@ type Head struct {
 	Snapshot    int64    // the snapshot's stream, or 0 if there is none yet
 	SnapshotEnd Position // where that stream ends
 	Draft       int64    // the stream of a snapshot being written, or 0
-	DraftSeen   int64    // when its writer was last at work, in Unix seconds
+	DraftSeen   int64    // when its writer was last at work or published it, in Unix seconds
 }
 
 // Bytes returns the size of the rows that a start-up reads.

@@ -32,6 +32,7 @@ type dialect struct {
 	lock       string        // ends a SELECT that must lock the head
 	schema     string        // makes the tables
 	shrink     func(*Tx) (more bool, err error)
+	scrub      string            // rewrites the rows' files without what was deleted, if Sweep leaves that there
 	trim       string            // frees what a big transaction left behind, if anything
 	putOffTrim string            // keeps the next commit from doing that itself
 	explain    func(error) error // adds one of this package's errors, if one fits

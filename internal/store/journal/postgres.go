@@ -60,6 +60,12 @@ func postgresDialect(timeout time.Duration, home postgresHome) *dialect {
 			CREATE TABLE ` + rows + ` (stream BIGINT NOT NULL, number BIGINT NOT NULL,
 				checksum BIGINT NOT NULL, chunk BYTEA NOT NULL, PRIMARY KEY (stream, number));
 			ALTER TABLE ` + rows + ` ALTER chunk SET STORAGE EXTERNAL`,
+		// Only the table's owner may do this. While it waits for a lock, so does every write.
+		scrub: `DO $scrub$ BEGIN
+			SET LOCAL lock_timeout = '1s';
+			CLUSTER ` + rows + ` USING ` + rowsTable + `_pkey;
+			EXCEPTION WHEN insufficient_privilege THEN NULL;
+			END $scrub$`,
 		explain: func(err error) error { return explainPostgres(err, home) },
 	}
 }

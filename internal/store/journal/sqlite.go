@@ -21,9 +21,10 @@ const (
 	sqliteFileAlone = "mode=ro&immutable=1"
 
 	// sqliteWriting holds the file's lock for as long as the connection lives,
-	// which is what keeps a second process out.
+	// which is what keeps a second process out. secure_delete wipes deleted rows from the
+	// pages that stay in use, and Sweep cuts the free pages off the file.
 	sqliteWriting = "mode=rw&_pragma=locking_mode(exclusive)&_pragma=synchronous(full)&_pragma=fullfsync(on)" +
-		"&_pragma=journal_size_limit(8388608)"
+		"&_pragma=journal_size_limit(8388608)&_pragma=secure_delete(fast)"
 
 	// sqliteLayout applies to a new file only, and must come before its first table.
 	sqliteLayout = `PRAGMA page_size = 8192; PRAGMA auto_vacuum = incremental`

@@ -25,6 +25,29 @@ func (j *Journal) Sweep(ctx context.Context) error {
 	return j.Trim(ctx)
 }
 
+// ScrubBytes is the size of the largest store that Scrub rewrites, since writes wait meanwhile.
+const ScrubBytes = 256 << 20
+
+// Scrub has PostgreSQL rewrite the table's files after a Sweep. They would otherwise
+// keep the bytes of deleted rows until their space happened to be reused.
+func (j *Journal) Scrub(ctx context.Context) error {
+	if j.dialect.scrub == "" {
+		return nil
+	}
+	tx, err := j.Lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if tx.Bytes() > ScrubBytes {
+		return nil
+	}
+	if err := tx.patient().exec(j.dialect.scrub); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
 type rowKey struct{ stream, number int64 }
 
 // sweepOn deletes the needless rows just after k, if there are any, and moves k past them.
