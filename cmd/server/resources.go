@@ -1,9 +1,13 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"runtime"
+	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
@@ -18,15 +22,11 @@ type memoryPlan struct {
 	account *ram.Account // for stored data and requests together
 }
 
-// claimResources fits the Go runtime to the container or the machine. A limit
+// claimMemory fits the Go runtime to the container or the machine. A limit
 // of 0 is the memory that there is, and a budget of 0 follows the limit.
-func claimResources(limit, budget int64) (memoryPlan, error) {
-	// With every P busy Go polls the network only each 10 ms. One P more than
-	// big jobs use keeps small requests quick beside them.
-	runtime.GOMAXPROCS(parallel.Cores() + 1)
-
+func claimMemory(limit, budget int64, logger *slog.Logger) (memoryPlan, error) {
 	if limit == 0 {
-		available, err := availableMemory()
+		available, err := availableMemory(memlimit.FromCgroup, logger)
 		if err != nil {
 			return memoryPlan{}, err
 		}
@@ -44,13 +44,46 @@ func claimResources(limit, budget int64) (memoryPlan, error) {
 }
 
 // availableMemory returns the container's memory, or else the machine's.
-func availableMemory() (int64, error) {
+func availableMemory(fromCgroup memlimit.Provider, logger *slog.Logger) (int64, error) {
 	machine, err := memlimit.FromSystem()
 	if err != nil {
 		return 0, fmt.Errorf("finding the machine's memory: %w; set --memory-limit", err)
 	}
-	if container, err := memlimit.FromCgroup(); err == nil {
+	container, err := fromCgroup()
+	switch {
+	case err == nil:
 		return int64(min(machine, container)), nil
+	case !errors.Is(err, memlimit.ErrNoLimit) && !errors.Is(err, memlimit.ErrNoCgroup) &&
+		!errors.Is(err, memlimit.ErrCgroupsNotSupported):
+		logger.Warn("cannot read the container's memory limit, so the machine's memory is taken; set --memory-limit",
+			"error", err, "memory_limit", machine)
 	}
 	return int64(machine), nil
+}
+
+// followCores keeps the process to the cores that its container allows, until ctx ends.
+// The environment variable GOMAXPROCS fixes their number instead.
+func followCores(ctx context.Context, logger *slog.Logger) {
+	const interval = 5 * time.Second
+	// With every P busy Go polls the network only each 10 ms. One P more than
+	// big jobs use keeps small requests quick beside them.
+	runtime.GOMAXPROCS(parallel.Cores() + 1)
+	if os.Getenv("GOMAXPROCS") != "" {
+		return
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(interval):
+		}
+		// Once GOMAXPROCS has been set, the runtime reads the limit only when it is asked to.
+		runtime.SetDefaultGOMAXPROCS()
+		cores := runtime.GOMAXPROCS(0)
+		runtime.GOMAXPROCS(cores + 1)
+		if cores = min(cores, parallel.MaxCores()); cores != parallel.Cores() {
+			parallel.SetCores(cores)
+			logger.Info("the CPU limit has changed", "cores", cores)
+		}
+	}
 }

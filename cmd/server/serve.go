@@ -40,7 +40,8 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	logger := slog.New(slog.NewJSONHandler(logs, &slog.HandlerOptions{Level: c.LogLevel}))
 	log.SetOutput(io.Discard) // the FLAC library writes a line there for every frame at some rates
 
-	memory, err := claimResources(int64(c.MemoryLimit), int64(c.MemoryBudget))
+	go followCores(ctx, logger)
+	memory, err := claimMemory(int64(c.MemoryLimit), int64(c.MemoryBudget), logger)
 	if err != nil {
 		return err
 	}

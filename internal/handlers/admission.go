@@ -52,20 +52,22 @@ func (r *request) admitTo(l *lane, cost time.Duration) error {
 
 // lane runs so many jobs a core, with a bounded queue.
 type lane struct {
-	running chan struct{}
+	running *parallel.Semaphore
 	waiting atomic.Int64
 }
 
-func newLane(perCore int) *lane { return &lane{running: make(chan struct{}, perCore*laneCores())} }
+func newLane(perCore int) *lane {
+	return &lane{running: parallel.NewSemaphore(func(cores int) int { return perCore * laneCores(cores) })}
+}
 
 // laneCores is at least two, so that one job never holds up all of its size.
-func laneCores() int { return max(2, parallel.Cores()) }
+func laneCores(cores int) int { return max(2, cores) }
 
 func (l *lane) enter(ctx context.Context) error {
 	defer l.waiting.Add(-1)
-	if l.waiting.Add(1) <= int64(limits.QueuedPerCore*laneCores()) {
+	if l.waiting.Add(1) <= int64(limits.QueuedPerCore*laneCores(parallel.Cores())) {
 		select {
-		case l.running <- struct{}{}:
+		case l.running.Slots() <- struct{}{}:
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
@@ -75,7 +77,7 @@ func (l *lane) enter(ctx context.Context) error {
 	return fault.New(fault.Overloaded, "too much work of this size is waiting")
 }
 
-func (l *lane) leave() { <-l.running }
+func (l *lane) leave() { l.running.Release() }
 
 // turn is a request's place in a lane. The zero value has none.
 type turn struct {
@@ -112,7 +114,7 @@ func (t *turn) await(write func() error) error {
 	}
 	// Half an answer cannot be refused, so this wait has no limit.
 	select {
-	case l.running <- struct{}{}:
+	case l.running.Slots() <- struct{}{}:
 		t.lane = l
 		t.writing = 0
 		return nil

@@ -11,6 +11,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/engram/engram/internal/engine/parallel"
+
 	"github.com/engram/engram/internal/fault"
 )
 
@@ -21,7 +23,7 @@ func TestWorkWaitsOnlyBehindItsOwnSize(t *testing.T) {
 			return &request{ctx: ctx, server: s}
 		}
 		var holder *request
-		for range cap(s.lanes.long.running) {
+		for range laneCores(parallel.Cores()) {
 			holder = ask(t.Context())
 			if err := holder.admit(time.Minute); err != nil {
 				t.Fatal(err)
@@ -62,7 +64,7 @@ func TestAStalledClientHoldsNoLane(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := withHandler(t, func(r *request) (response, error) { return respond, r.admit(time.Minute) })
 			var stalled []io.Reader
-			for range cap(s.lanes.long.running) + 1 {
+			for range laneCores(parallel.Cores()) + 1 {
 				answer, err := http.Get(s.url)
 				if err != nil {
 					t.Fatal(err)

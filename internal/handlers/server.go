@@ -56,7 +56,7 @@ type Server struct {
 
 	inFlight  atomic.Int64
 	lanes     lanes
-	transfers chan struct{} // the turns of big uploads and answers
+	transfers *parallel.Semaphore // the turns of big uploads and answers
 	scrapes   atomic.Int64
 	memory    *ram.Account
 
@@ -73,7 +73,7 @@ func New(config Config) *Server {
 		guard:     newGuard(config.Access),
 		patience:  config.Patience,
 		lanes:     newLanes(),
-		transfers: make(chan struct{}, parallel.Cores()),
+		transfers: parallel.NewSemaphore(func(cores int) int { return cores }),
 		memory:    config.Memory,
 		models:    memory.NewCache(config.Memory),
 	}

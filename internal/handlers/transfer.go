@@ -1,6 +1,10 @@
 package handlers
 
-import "time"
+import (
+	"time"
+
+	"github.com/engram/engram/internal/engine/parallel"
+)
 
 const (
 	// bulkBytes is how much a request may read and write before it has to take turns.
@@ -14,7 +18,7 @@ const (
 // time. They have no lane, since their pace is the client's. But dozens that all
 // ran at once would each delay a small request by a whole time slice.
 type transfer struct {
-	turns  chan struct{} // shared by all requests
+	turns  *parallel.Semaphore // shared by all requests
 	moved  int64
 	expiry *time.Timer // runs while a turn is held
 }
@@ -26,7 +30,7 @@ func (t *transfer) pause() {
 	}
 }
 
-func (t *transfer) leave() { <-t.turns }
+func (t *transfer) leave() { t.turns.Release() }
 
 // resume notes that bytes were moved, and waits for a turn if they add up to many.
 func (t *transfer) resume(bytes int) {
@@ -34,7 +38,7 @@ func (t *transfer) resume(bytes int) {
 	if t.moved <= bulkBytes {
 		return
 	}
-	t.turns <- struct{}{}
+	t.turns.Slots() <- struct{}{}
 	if t.expiry == nil {
 		t.expiry = time.AfterFunc(longestTransferTurn, t.leave)
 		return

@@ -4,11 +4,13 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/engram/engram/internal/engine/parallel"
 )
 
 func TestOnlyBigTransfersTakeTurnsAndNoneKeepsOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		turns := make(chan struct{}, 1)
+		turns := parallel.NewSemaphore(func(int) int { return 1 })
 		first := &transfer{turns: turns}
 		second := &transfer{turns: turns}
 		small := &transfer{turns: turns}
@@ -25,7 +27,7 @@ func TestOnlyBigTransfersTakeTurnsAndNoneKeepsOne(t *testing.T) {
 			t.Errorf("behind a request that never pauses, another waited %v", wait)
 		}
 		first.pause()
-		if len(turns) != 1 {
+		if len(turns.Slots()) != 1 {
 			t.Error("a request gave up a turn that was no longer its own")
 		}
 		second.pause()

@@ -33,9 +33,9 @@ spec:
           resources:
             requests: { cpu: 500m, memory: 2Gi }
             limits: { cpu: "2", memory: 2Gi }
-          # Allows ten minutes for reading the store into RAM.
+          # Allows ten minutes for reading the store into RAM. Building indexes may take longer.
           startupProbe:
-            httpGet: { path: /readyz, port: http }
+            httpGet: { path: /healthz, port: http }
             periodSeconds: 2
             failureThreshold: 300
           readinessProbe:

@@ -6,21 +6,14 @@ package parallel
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"sync/atomic"
 )
 
-var (
-	cores = runtime.GOMAXPROCS(0)
-	busy  atomic.Int64 // goroutines now working for some Do
-)
-
-// Cores returns the most workers that one call of Do uses.
-func Cores() int { return cores }
+var busy atomic.Int64 // goroutines now working for some Do
 
 // Do calls run once for each task in [0, tasks) and waits for the calls to
-// end. Calls that overlap in time have different workers, in [0, Cores()).
+// end. Calls that overlap in time have different workers, in [0, MaxCores()).
 // Once ctx is done no task is started, and Do returns ctx's error.
 func Do(ctx context.Context, tasks int, run func(worker, task int)) error {
 	j := job{ctx: ctx, tasks: tasks, run: run}
@@ -28,7 +21,7 @@ func Do(ctx context.Context, tasks int, run func(worker, task int)) error {
 	defer busy.Add(-1)
 
 	var helpers sync.WaitGroup
-	for worker := 1; worker < min(cores, tasks) && borrow(); worker++ {
+	for worker := 1; worker < min(Cores(), tasks) && borrow(); worker++ {
 		helpers.Go(func() { j.help(worker) })
 		// The scheduler keeps the newest goroutine for its parent's core, and
 		// an idle core sleeps some 60 µs before it takes that one.
@@ -71,13 +64,13 @@ func (j *job) help(worker int) {
 			j.panicked.Store(&cause)
 		}
 	}()
-	for busy.Load() <= int64(cores) && j.step(worker) {
+	for busy.Load() <= cores.Load() && j.step(worker) {
 		continue
 	}
 }
 
 func borrow() bool {
-	if busy.Add(1) <= int64(cores) {
+	if busy.Add(1) <= cores.Load() {
 		return true
 	}
 	busy.Add(-1)

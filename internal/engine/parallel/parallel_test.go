@@ -11,7 +11,7 @@ import (
 )
 
 func TestEachTaskRunsOnceOnAFreeWorker(t *testing.T) {
-	runs, working := make([]int, 10_000), make([]atomic.Bool, parallel.Cores())
+	runs, working := make([]int, 10_000), make([]atomic.Bool, parallel.MaxCores())
 	err := parallel.Do(t.Context(), len(runs), func(worker, task int) {
 		if working[worker].Swap(true) {
 			t.Errorf("worker %d has two tasks at once", worker)
