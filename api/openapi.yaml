@@ -58,7 +58,7 @@ paths:
       tags: [Networks]
       operationId: putNetwork
       summary: Make a network, or change its defaults
-      description: Settings that are given are updated, and the others kept. Another length or kind is a 409. The answer to a `GET` can be sent back as it is.
+      description: Settings that are given are updated, and the others kept. Another length, kind or measure is a 409. The answer to a `GET` can be sent back as it is.
       requestBody:
         required: true
         content:
@@ -392,8 +392,13 @@ paths:
               properties:
                 max_distance: {type: integer, minimum: 0}
                 min_correlation: {type: number, format: double, minimum: -1, maximum: 1}
+                min_similarity: {type: number, format: double, minimum: 0, maximum: 1}
+                max_shift: {type: integer, minimum: 0}
                 filter: {$ref: "#/components/schemas/Filter"}
-                clusters: {type: boolean, default: false, description: Give the sets that pairs connect in place of the pairs.}
+                clusters:
+                  type: boolean
+                  default: false
+                  description: Give clusters in place of the pairs. Every id of a cluster lies within the bound of its first id, and a code is in at most one cluster.
             example: {max_distance: 10}
       responses:
         "200":
@@ -1158,6 +1163,10 @@ components:
       properties:
         length: {type: integer, minimum: 1, maximum: 65536, description: A new network needs it.}
         kind: {type: string, enum: [binary, analogue], description: A new network is binary unless this is given.}
+        measure:
+          type: string
+          enum: [correlation, tanimoto]
+          description: "What codes are ranked by. It is fixed when the network is made, and is `correlation` unless it is given. `tanimoto` is for binary codes: the bits set in both over the bits set in either."
         defaults: {$ref: "#/components/schemas/RecallOptions"}
         name: {type: string, description: A request's is ignored.}
         count: {type: integer, description: How many codes it has. A request's is ignored.}
@@ -1166,7 +1175,7 @@ components:
       allOf:
         - $ref: "#/components/schemas/NetworkSettings"
         - type: object
-          required: [name, length, kind, count, defaults]
+          required: [name, length, kind, measure, count, defaults]
 
     RecallOptions:
       type: object
@@ -1184,7 +1193,8 @@ components:
           maximum: 1
           description: Reject when `false_match_probability` is greater. It is 0.01, unless a bound is given and the probe is complete. A complete, exact copy always passes.
         max_distance: {type: integer, minimum: 0, description: An inclusive bound on the candidates of a binary network.}
-        min_correlation: {type: number, format: double, minimum: -1, maximum: 1, description: An inclusive bound on the candidates.}
+        min_correlation: {type: number, format: double, minimum: -1, maximum: 1, description: An inclusive bound on the candidates of a network whose `measure` is `correlation`.}
+        min_similarity: {type: number, format: double, minimum: 0, maximum: 1, description: An inclusive bound on the candidates of a network whose `measure` is `tanimoto`.}
         max_shift: {type: integer, minimum: 0, description: "Try each code at every cyclic shift up to this, either way. N/2 tries them all."}
         filter: {$ref: "#/components/schemas/Filter"}
         dynamics: {$ref: "#/components/schemas/Dynamics"}
@@ -1242,6 +1252,7 @@ components:
       required: [id, correlation]
       properties:
         id: {type: string}
+        similarity: {type: number, format: double, description: "Tanimoto's, over the probe's known positions. Only from a network with that `measure`."}
         correlation: {type: number, format: double, description: The cosine over the probe's known positions.}
         distance: {type: integer, description: The known positions whose sign differs. Only from a binary network.}
         shift: {type: integer, description: "With `max_shift`, the s at which `numpy.roll(code, s)` fits best."}
@@ -1273,7 +1284,7 @@ components:
         candidates:
           type: array
           items: {$ref: "#/components/schemas/Candidate"}
-          description: The exact best, by correlation and then by id.
+          description: The exact best, by the network's `measure` and then by id.
         truncated: {type: boolean, enum: [true], description: More codes lie within the bounds than are listed.}
         period: {type: integer, description: Of the cycle that `oscillating` entered.}
         settled_on: {type: string, description: The id of the code in `other_code` or `inverted`.}
@@ -1305,6 +1316,8 @@ components:
         type: {type: string, enum: [pair]}
         a: {type: string, description: The lesser id.}
         b: {type: string}
+        similarity: {type: number, format: double, description: Only from a network whose `measure` is `tanimoto`.}
+        shift: {type: integer, description: "With a `max_shift` above 0, the s at which `numpy.roll(b, s)` fits `a` best."}
         correlation: {type: number, format: double}
         distance: {type: integer, description: Only from a binary network.}
 

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/search"
 	"github.com/engram/engram/internal/engine/parallel"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
@@ -26,7 +26,7 @@ const writeAllowance = 50 * time.Millisecond
 type lanes struct{ medium, long, scans *lane }
 
 func newLanes() lanes {
-	return lanes{medium: newLane(1), long: newLane(1), scans: newLane(bank.MaxSharers)}
+	return lanes{medium: newLane(1), long: newLane(1), scans: newLane(search.MaxSharers)}
 }
 
 // admit waits for the request's turn to do work that should take about cost on

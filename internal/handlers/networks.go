@@ -27,9 +27,10 @@ func (s *Server) networkRoutes() []route {
 }
 
 type networkSettings struct {
-	Length   *int           `json:"length"`
-	Kind     *pattern.Kind  `json:"kind"`
-	Defaults *recallOptions `json:"defaults"`
+	Length   *int             `json:"length"`
+	Kind     *pattern.Kind    `json:"kind"`
+	Measure  *pattern.Measure `json:"measure"`
+	Defaults *recallOptions   `json:"defaults"`
 
 	// These are ignored. They let the answer to a GET be sent back as a PUT.
 	Name  string `json:"name"`
@@ -37,7 +38,7 @@ type networkSettings struct {
 }
 
 func (s networkSettings) forStore(r *request) (store.NetworkSettings, error) {
-	settings := store.NetworkSettings{Length: s.Length, Kind: s.Kind}
+	settings := store.NetworkSettings{Length: s.Length, Kind: s.Kind, Measure: s.Measure}
 	if s.Defaults == nil {
 		return settings, nil
 	}
@@ -47,11 +48,12 @@ func (s networkSettings) forStore(r *request) (store.NetworkSettings, error) {
 }
 
 type networkView struct {
-	Name     string        `json:"name"`
-	Length   int           `json:"length"`
-	Kind     pattern.Kind  `json:"kind"`
-	Count    int           `json:"count"`
-	Defaults recallOptions `json:"defaults"`
+	Name     string          `json:"name"`
+	Length   int             `json:"length"`
+	Kind     pattern.Kind    `json:"kind"`
+	Measure  pattern.Measure `json:"measure"`
+	Count    int             `json:"count"`
+	Defaults recallOptions   `json:"defaults"`
 }
 
 type networkList struct {
@@ -63,6 +65,7 @@ func viewNetwork(n *store.Network) networkView {
 		Name:     n.Name,
 		Length:   n.Shape.Length,
 		Kind:     n.Shape.Kind,
+		Measure:  n.Shape.Measure,
 		Count:    n.Codes.Len(),
 		Defaults: viewOptions(n.Defaults),
 	}

@@ -6,8 +6,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/engram/engram/internal/engine/memory"
-	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/measure"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 )
 
 // result writes opening, then a result's fields and the closing brace.
@@ -27,12 +28,11 @@ func (w *codeWriter) result(opening string, result *memory.Result) {
 	if _, ok := result.Match(); ok {
 		w.match(result)
 	}
-	bank.Fetch(result.Candidates)
 	w.raw(`,"candidates":[`)
 	for i, hit := range result.Candidates {
 		w.separator(i)
-		w.candidate(result, i)
-		w.stored(`,"metadata":`, hit.Metadata())
+		w.hit(hit, result.Shifted)
+		w.stored(`,"metadata":`, hit.Metadata)
 		w.raw("}")
 	}
 	w.raw("]")
@@ -47,9 +47,9 @@ func (w *codeWriter) result(opening string, result *memory.Result) {
 }
 
 func (w *codeWriter) match(result *memory.Result) {
-	code := result.Candidates[0].Code()
+	code := result.Nearest
 	w.raw(`,"match":`)
-	w.candidate(result, 0)
+	w.hit(result.Candidates[0], result.Shifted)
 	w.float(`,"false_match_probability":`, result.FalseMatchProbability)
 	w.pattern(`,"code":{`, pattern.Spell(w.shape.Length, code.Bits, code.Values))
 	w.raw("}")
@@ -61,36 +61,33 @@ func (w *codeWriter) match(result *memory.Result) {
 	w.raw("}")
 }
 
-// candidate leaves the object open.
-func (w *codeWriter) candidate(result *memory.Result, i int) {
-	w.hit(result.Candidates[i])
-	if i < len(result.Shifts) {
-		w.int(`,"shift":`, result.Shifts[i])
+// hit leaves the object open.
+func (w *codeWriter) hit(hit search.Hit, shifted bool) {
+	w.string(`{"id":`, hit.ID)
+	w.fit(hit.Fit)
+	if shifted {
+		w.int(`,"shift":`, hit.Shift)
 	}
 }
 
-// hit leaves the object open.
-func (w *codeWriter) hit(hit bank.Hit) {
-	w.string(`{"id":`, hit.ID())
-	w.fit(hit.Correlation, hit.Distance)
-}
-
 // fit repeats its last text if it can, since in a long list most hits tie with the one before.
-func (w *codeWriter) fit(correlation float64, distance int) {
-	if last := &w.lastFit; len(last.text) == 0 || correlation != last.correlation || distance != last.distance {
-		last.correlation = correlation
-		last.distance = distance
-		last.text = jsontext.AppendFloat(append(last.text[:0], `,"correlation":`...), correlation, 64)
+func (w *codeWriter) fit(fit measure.Fit) {
+	if last := &w.lastFit; len(last.text) == 0 || fit != last.fit {
+		last.fit = fit
+		last.text = last.text[:0]
+		if w.shape.Measure != pattern.Correlation {
+			last.text = jsontext.AppendFloat(append(last.text, `,"similarity":`...), fit.Score, 64)
+		}
+		last.text = jsontext.AppendFloat(append(last.text, `,"correlation":`...), fit.Correlation, 64)
 		if w.shape.Kind == pattern.Binary {
-			last.text = strconv.AppendInt(append(last.text, `,"distance":`...), int64(distance), 10)
+			last.text = strconv.AppendInt(append(last.text, `,"distance":`...), int64(fit.Distance), 10)
 		}
 	}
 	w.text = append(w.text, w.lastFit.text...)
 }
 
-// writtenFit is a correlation and a distance, and their JSON.
+// writtenFit is a fit, and its JSON.
 type writtenFit struct {
-	correlation float64
-	distance    int
-	text        []byte
+	fit  measure.Fit
+	text []byte
 }

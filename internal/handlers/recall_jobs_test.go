@@ -144,27 +144,3 @@ func TestAStoredCodeAsTheProbeNeedsTheFullKey(t *testing.T) {
 		s.do("POST", testNetworkPath+path, strings.Replace(body, `"a"`, `"absent"`, 1), asReader).wantProblem(http.StatusForbidden)
 	}
 }
-
-func TestPairsAndClusters(t *testing.T) {
-	n := fourCodes(t, `,'defaults':{'max_distance':4}`)
-	n.addCodes(`{'id':'e','hex':'ffff00ff'}`)
-	const ad, de = `{'type':'pair','a':'a','b':'d','correlation':0.75,'distance':4}`, `{'type':'pair','a':'d','b':'e','correlation':0.75,'distance':4}`
-	for body, lines := range map[string][]string{
-		`{}`:                                    {ad, de, `{'type':'end','pairs':2}`},
-		`{'filter':{'source':{'exists':true}}}`: {ad, `{'type':'end','pairs':1}`},
-		`{'min_correlation':0.8}`:               {`{'type':'end','pairs':0}`},
-		`{'clusters':true}`:                     {`{'type':'cluster','ids':['a','d','e']}`, `{'type':'end','clusters':1}`},
-	} {
-		if got, want := n.post("/pairs", body).want(http.StatusOK).body, strings.ReplaceAll(strings.Join(lines, "\n"), "'", `"`)+"\n"; string(got) != want {
-			t.Errorf("%s: got\n%swant\n%s", body, got, want)
-		}
-	}
-	events := n.do("POST", testNetworkPath+"/pairs", `{}`, "Accept: "+mediaSSE).want(http.StatusOK)
-	if want := requote("data: " + ad + "\n\ndata: " + de + "\n\ndata: {'type':'end','pairs':2}\n\n"); string(events.body) != want {
-		t.Errorf("as events: %s", events.body)
-	}
-	analogue := newTestNetwork(t, `{'length':2,'kind':'analogue'}`)
-	analogue.post("/pairs", `{}`).wantProblem(http.StatusBadRequest, "min_correlation")
-	analogue.post("/pairs", `{'max_distance':1}`).wantProblem(http.StatusBadRequest, "binary networks")
-	analogue.post("/pairs", `{'min_correlation':0.9}`).want(http.StatusOK)
-}

@@ -16,6 +16,7 @@ type recallOptions struct {
 	MaxFalseMatch  *float64         `json:"max_false_match,omitzero"`
 	MaxDistance    *int             `json:"max_distance,omitzero"`
 	MinCorrelation *float64         `json:"min_correlation,omitzero"`
+	MinSimilarity  *float64         `json:"min_similarity,omitzero"`
 	MaxShift       *int             `json:"max_shift,omitzero"`
 	Filter         jsontext.Value   `json:"filter,omitzero"`
 	Dynamics       *dynamicsOptions `json:"dynamics,omitzero"`
@@ -41,6 +42,7 @@ func viewOptions(o memory.Options) recallOptions {
 		MaxFalseMatch:  o.MaxFalseMatch,
 		MaxDistance:    o.MaxDistance,
 		MinCorrelation: o.MinCorrelation,
+		MinSimilarity:  o.MinSimilarity,
 		MaxShift:       o.MaxShift,
 		Dynamics:       (*dynamicsOptions)(o.Dynamics),
 	}
@@ -57,6 +59,7 @@ func (o recallOptions) options(r *request) (memory.Options, error) {
 		MaxFalseMatch:  o.MaxFalseMatch,
 		MaxDistance:    o.MaxDistance,
 		MinCorrelation: o.MinCorrelation,
+		MinSimilarity:  o.MinSimilarity,
 		MaxShift:       o.MaxShift,
 		Filter:         wanted,
 		Dynamics:       (*memory.Dynamics)(o.Dynamics),

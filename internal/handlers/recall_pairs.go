@@ -9,6 +9,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/search"
 	"github.com/engram/engram/internal/fault"
 )
 
@@ -21,6 +22,8 @@ const clustersAtOnce = 1 << 10
 type pairsRequest struct {
 	MaxDistance    *int           `json:"max_distance"`
 	MinCorrelation *float64       `json:"min_correlation"`
+	MinSimilarity  *float64       `json:"min_similarity"`
+	MaxShift       *int           `json:"max_shift"`
 	Filter         jsontext.Value `json:"filter"`
 	Clusters       bool           `json:"clusters"`
 }
@@ -45,7 +48,13 @@ func (s *Server) findPairs(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	given := recallOptions{MaxDistance: body.MaxDistance, MinCorrelation: body.MinCorrelation, Filter: body.Filter}
+	given := recallOptions{
+		MaxDistance:    body.MaxDistance,
+		MinCorrelation: body.MinCorrelation,
+		MinSimilarity:  body.MinSimilarity,
+		MaxShift:       body.MaxShift,
+		Filter:         body.Filter,
+	}
 	options, err := given.options(r)
 	if err != nil {
 		return nil, err
@@ -54,19 +63,19 @@ func (s *Server) findPairs(r *request) (response, error) {
 	if err := options.Validate(network.Shape); err != nil {
 		return nil, err
 	}
-	if options.MaxDistance == nil && options.MinCorrelation == nil {
+	query := options.Query(0)
+	if !query.Bounded() {
 		return nil, fault.Invalidf(
-			"the body or the network's defaults must have max_distance or min_correlation, to say what is near")
+			"the body or the network's defaults must have max_distance, min_correlation or min_similarity, to say what is near")
 	}
 	codes, err := r.where(network.Codes, options.Filter)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.admit(codes.PairsCost()); err != nil {
+	if err := r.admit(search.PairsCost(codes, query)); err != nil {
 		return nil, err
 	}
 	name := network.Name
-	query := bank.Query{MaxDistance: options.MaxDistance, MinCorrelation: options.MinCorrelation}
 	return streamed(func(lines *lineWriter) error {
 		send := sendPairs
 		if body.Clusters {
@@ -81,22 +90,25 @@ func (s *Server) findPairs(r *request) (response, error) {
 	}), nil
 }
 
-func sendPairs(lines *lineWriter, codes *bank.Snapshot, query bank.Query) (pairsEnd, error) {
+func sendPairs(lines *lineWriter, codes *bank.Snapshot, query search.Query) (pairsEnd, error) {
 	count := 0
-	err := codes.Pairs(lines.request.Context(), query, sendProgress(lines), func(pairs []bank.Pair) error {
+	err := search.Pairs(lines.request.Context(), codes, query, sendProgress(lines), func(pairs []search.Pair) error {
 		count += len(pairs)
-		return sendEach(lines, codes.Shape(), pairs, func(w *codeWriter, pair bank.Pair) {
+		return sendEach(lines, codes.Shape(), pairs, func(w *codeWriter, pair search.Pair) {
 			w.string(`{"type":"pair","a":`, pair.A)
 			w.string(`,"b":`, pair.B)
-			w.fit(pair.Correlation, pair.Distance)
+			w.fit(pair.Fit)
+			if query.MaxShift > 0 {
+				w.int(`,"shift":`, pair.Shift)
+			}
 			w.raw("}")
 		})
 	})
 	return pairsEnd{Type: "end", Pairs: &count}, err
 }
 
-func sendClusters(lines *lineWriter, codes *bank.Snapshot, query bank.Query) (pairsEnd, error) {
-	clusters, err := codes.Clusters(lines.request.Context(), query, sendProgress(lines))
+func sendClusters(lines *lineWriter, codes *bank.Snapshot, query search.Query) (pairsEnd, error) {
+	clusters, err := search.Clusters(lines.request.Context(), codes, query, sendProgress(lines))
 	if err != nil {
 		return pairsEnd{}, err
 	}
@@ -116,7 +128,7 @@ func sendClusters(lines *lineWriter, codes *bank.Snapshot, query bank.Query) (pa
 	return pairsEnd{Type: "end", Clusters: new(len(clusters))}, nil
 }
 
-func sendProgress(lines *lineWriter) bank.Progress {
+func sendProgress(lines *lineWriter) search.Progress {
 	last := time.Now()
 	return func(done float64) error {
 		if time.Since(last) < progressInterval {

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/fault"
@@ -32,10 +33,10 @@ func (s *Server) vote(r *request) (response, error) {
 		return nil, err
 	}
 	// Judging the hits may cost more than the scan, so a vote does not join the lane for scans.
-	if err := r.admit(c.Cost(len(body.Probes.probes), body.Probes.values > 0)); err != nil {
-		return nil, err
-	}
-	groups, err := c.Vote(r.Context(), body.Probes.probes, body.GroupBy)
+	groups, err := c.Vote(r.Context(), body.Probes.probes, body.GroupBy, func(cost time.Duration) error {
+		r.writer.turn.end()
+		return r.admit(cost)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -56,12 +57,9 @@ func (w *codeWriter) group(group *memory.Group, shifted bool) {
 	w.int(`,"probes":`, group.Probes)
 	w.int(`,"codes":`, group.Codes)
 	w.raw(`,"best":`)
-	w.hit(group.Best)
-	if shifted {
-		w.int(`,"shift":`, group.Shift)
-	}
+	w.hit(group.Best, shifted)
 	w.int(`,"probe":`, group.Probe)
 	w.float(`,"false_match_probability":`, group.FalseMatchProbability)
-	w.stored(`,"metadata":`, group.Best.Metadata())
+	w.stored(`,"metadata":`, group.Best.Metadata)
 	w.raw("}}")
 }

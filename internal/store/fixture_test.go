@@ -51,7 +51,7 @@ func copyOfFixture(t *testing.T, format int) string {
 func inventory(t *testing.T, s *Store) string {
 	var list strings.Builder
 	for _, n := range networks.list(s.state.Load()) {
-		fmt.Fprintf(&list, "network %q %d %s %s\n", n.Name, n.Shape.Length, n.Shape.Kind, n.defaultsJSON)
+		fmt.Fprintf(&list, "network %q %d %s%s %s\n", n.Name, n.Shape.Length, n.Shape.Kind, string(n.Shape.Measure), n.defaultsJSON)
 		for code := range n.Codes.All() {
 			fmt.Fprintf(&list, "  code %q %016x %v output=%s metadata=%s\n",
 				code.ID, []uint64(code.Bits), code.Values, code.Output, code.Metadata)
@@ -206,6 +206,15 @@ func fillFixture(t *testing.T, s *Store, suffix string) {
 	_, _, err = s.PutNetwork(ctx, name+" replaced", NetworkSettings{
 		Defaults: &memory.Options{MaxShift: new(2), Filter: recent},
 	})
+	succeed(t, err)
+
+	name = "tanimoto " + suffix
+	shape.Measure = pattern.Tanimoto
+	_, _, err = s.PutNetwork(ctx, name, NetworkSettings{
+		Length: &shape.Length, Measure: &shape.Measure, Defaults: &memory.Options{MinSimilarity: new(0.5)},
+	})
+	succeed(t, err)
+	_, err = s.UpsertCodes(ctx, name, batchOf(shape, bank.Code{ID: "sparse", Bits: pattern.Bits{5, 0}}))
 	succeed(t, err)
 
 	name = "analogue " + suffix

@@ -2,13 +2,16 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/filter"
+	"github.com/engram/engram/internal/engine/memory/measure"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
@@ -34,9 +37,10 @@ type Network struct {
 
 // NetworkSettings are what PutNetwork sets. A nil field is left as it is.
 type NetworkSettings struct {
-	Length   *int            // required for a new network
-	Kind     *pattern.Kind   // binary for a new network
-	Defaults *memory.Options // replace the old ones as a whole
+	Length   *int             // required for a new network
+	Kind     *pattern.Kind    // binary for a new network
+	Measure  *pattern.Measure // correlation for a new network
+	Defaults *memory.Options  // replace the old ones as a whole
 }
 
 // Network returns the named network, or fault.NotFound.
@@ -120,6 +124,9 @@ func (s NetworkSettings) over(shape pattern.Shape) pattern.Shape {
 	if s.Kind != nil {
 		shape.Kind = *s.Kind
 	}
+	if s.Measure != nil {
+		shape.Measure = *s.Measure
+	}
 	return shape
 }
 
@@ -185,8 +192,11 @@ func (c *networkChange) plan(old *Network, settings NetworkSettings) (p proposal
 		c.defaultsJSON = old.defaultsJSON
 	}
 	if old != nil && c.shape != old.Shape {
-		return p, fault.New(fault.Conflict, "network %q exists with length %d and kind %s; delete it to change those",
-			c.name, old.Shape.Length, old.Shape.Kind)
+		return p, fault.New(fault.Conflict, "network %q exists with length %d, kind %s and measure %s; delete it to change those",
+			c.name, old.Shape.Length, old.Shape.Kind, old.Shape.Measure)
+	}
+	if err := measure.Check(c.shape); err != nil {
+		return p, err
 	}
 	if settings.Defaults != nil {
 		if err := settings.Defaults.Validate(c.shape); err != nil {
@@ -246,12 +256,15 @@ func (c *networkChange) apply(st *state) error {
 	return nil
 }
 
+// writeShape puts any measure but correlation after the kind, as in "binary tanimoto".
 func writeShape(w *record.Writer, shape pattern.Shape) {
 	w.Int(shape.Length)
-	w.Text(string(shape.Kind))
+	w.Text(strings.TrimSpace(string(shape.Kind) + " " + string(shape.Measure)))
 }
 
 func readShape(r *record.Reader) (pattern.Shape, error) {
-	shape := pattern.Shape{Length: r.Int(limits.Length), Kind: pattern.Kind(r.Text())}
-	return shape, NetworkSettings{Length: &shape.Length, Kind: &shape.Kind}.check()
+	length := r.Int(limits.Length)
+	kind, name, _ := strings.Cut(r.Text(), " ")
+	shape := pattern.Shape{Length: length, Kind: pattern.Kind(kind), Measure: pattern.Measure(name)}
+	return shape, cmp.Or(NetworkSettings{Length: &shape.Length, Kind: &shape.Kind}.check(), measure.Check(shape))
 }

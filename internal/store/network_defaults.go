@@ -12,6 +12,7 @@ type defaultsRecord struct {
 	MaxFalseMatch  *float64        `json:"max_false_match,omitzero"`
 	MaxDistance    *int            `json:"max_distance,omitzero"`
 	MinCorrelation *float64        `json:"min_correlation,omitzero"`
+	MinSimilarity  *float64        `json:"min_similarity,omitzero"`
 	MaxShift       *int            `json:"max_shift,omitzero"`
 	Filter         filter.Filter   `json:"filter,omitzero"`
 	Dynamics       *dynamicsRecord `json:"dynamics,omitzero"`
@@ -37,6 +38,7 @@ func newDefaultsRecord(o memory.Options) defaultsRecord {
 		MaxFalseMatch:  o.MaxFalseMatch,
 		MaxDistance:    o.MaxDistance,
 		MinCorrelation: o.MinCorrelation,
+		MinSimilarity:  o.MinSimilarity,
 		MaxShift:       o.MaxShift,
 		Filter:         o.Filter,
 		Dynamics:       (*dynamicsRecord)(o.Dynamics),
@@ -49,6 +51,7 @@ func (o defaultsRecord) options() memory.Options {
 		MaxFalseMatch:  o.MaxFalseMatch,
 		MaxDistance:    o.MaxDistance,
 		MinCorrelation: o.MinCorrelation,
+		MinSimilarity:  o.MinSimilarity,
 		MaxShift:       o.MaxShift,
 		Filter:         o.Filter,
 		Dynamics:       (*memory.Dynamics)(o.Dynamics),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/engine/recogniser/encoder"
 	"github.com/engram/engram/internal/engine/recogniser/features"
@@ -23,14 +24,14 @@ var (
 
 // wholes are what a request asks of the engine. They are small, since their preparation is traced too.
 var wholes = []work{
-	{"Binary scan, 32,768 × 256, top 3", func() func() { return search(binary, 32768, 1) }},
-	{"Binary scan of the same, 32 probes", func() func() { return search(binary, 32768, 32) }},
-	{"Analogue scan, 1,024 × 384, top 3", func() func() { return search(analogue, 1024, 1) }},
+	{"Binary scan, 32,768 × 256, top 3", func() func() { return searchOf(binary, 32768, 1) }},
+	{"Binary scan of the same, 32 probes", func() func() { return searchOf(binary, 32768, 32) }},
+	{"Analogue scan, 1,024 × 384, top 3", func() func() { return searchOf(analogue, 1024, 1) }},
 	{"Encoder, 1 s", encode},
 	{"Recognition of a clip among 2 words", recognise},
 }
 
-func search(shape pattern.Shape, codes, probeCount int) func() {
+func searchOf(shape pattern.Shape, codes, probeCount int) func() {
 	rng := seeded()
 	random := func(id int) bank.Code {
 		code := bank.Code{ID: strconv.Itoa(id)}
@@ -57,7 +58,7 @@ func search(shape pattern.Shape, codes, probeCount int) func() {
 	for range probeCount {
 		probes = append(probes, random(0).Probe())
 	}
-	return warmed(func() { must(b.Snapshot().Search(context.Background(), probes, bank.Query{TopK: 3})) })
+	return warmed(func() { must(search.Search(context.Background(), b.Snapshot(), probes, search.Query{TopK: 3})) })
 }
 
 // warmed does work once, so that what is built on first use does not count.

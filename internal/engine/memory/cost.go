@@ -4,7 +4,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/engram/engram/internal/engine/memory/measure"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 	"github.com/engram/engram/internal/engine/parallel"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
@@ -39,7 +41,9 @@ func (r *Recaller) checkSize() error {
 
 // CheckProbe refuses a probe that the model cannot take as its state.
 func (r *Recaller) CheckProbe(probe pattern.Probe) error {
-	switch {
+	switch shape := r.codes.Shape(); {
+	case !measure.For(shape).Weighted && !probe.WeighTheSame():
+		return fault.Invalidf("values: the %s measure takes no confidences; send bits, with ? where one is unknown", shape.Measure)
 	case r.Model() == ThreeLayer:
 		return nil
 	case probe.ID != "":
@@ -83,31 +87,20 @@ func (r *Recaller) connections() int {
 
 // GroupSize returns the most probes to pass to Recall at once, so that their
 // hits and states take some tens of megabytes at most.
-func (r *Recaller) GroupSize() int { return r.groupSize(r.sought()) }
-
-// groupSize returns the most probes to search for at once, for so many hits each.
-func (r *Recaller) groupSize(hits int) int {
-	const mostProbes, mostPositions, mostHits = 1_024, 1 << 19, 1 << 17
-	hits = max(1, min(hits, r.codes.Len()))
-	return max(1, min(mostProbes, mostPositions/r.codes.Shape().Length, mostHits/hits))
-}
+func (r *Recaller) GroupSize() int { return search.GroupSize(r.codes, r.sought()) }
 
 // searchBytes is about the memory that a search for so many hits of each probe takes.
 func (r *Recaller) searchBytes(probes []pattern.Probe, hits int) int64 {
-	const perProbe = 512
-	const perHit = 128 // in a ranking that grows, in its sorted copy, and in a finding
-	perPosition := 8   // in a list of planes
-	if slices.ContainsFunc(probes, func(p pattern.Probe) bool { return p.Values != nil }) {
-		perPosition = 48 // also in weights and scaled copies
-	}
-	turned := min(len(probes)*r.shiftCount(), r.groupSize(hits))
-	each := perProbe + perHit*min(hits, r.codes.Len()) + perPosition*r.codes.Shape().Length
-	return int64(max(len(probes), turned)*each) + r.codes.DoubtBytes(turned, hits)
+	return search.WorkingBytes(r.codes, len(probes), haveValues(probes), r.options.Query(hits))
+}
+
+func haveValues(probes []pattern.Probe) bool {
+	return slices.ContainsFunc(probes, func(p pattern.Probe) bool { return p.Values != nil })
 }
 
 // workingBytes is searchBytes with the states of the nets, and of their results.
 func (r *Recaller) workingBytes(probes []pattern.Probe) int64 {
-	bytes := r.searchBytes(probes, r.sought())
+	bytes := r.searchBytes(probes, r.sought()) + int64(len(probes))*r.codes.CodeBytes()
 	if r.options.Dynamics == nil {
 		return bytes
 	}
@@ -131,7 +124,7 @@ func (r *Recaller) LeastCandidates() int {
 // SharesScans reports whether the cost of so many probes is that of a scan,
 // which the bank queues and shares among the recalls that wait for it.
 func (r *Recaller) SharesScans(probes int) bool {
-	return r.options.Dynamics == nil && r.codes.SharesScans(probes*r.shiftCount())
+	return r.options.Dynamics == nil && search.SharesScans(r.codes, probes*r.shiftCount())
 }
 
 // Cost is a rough guess at the time that one core takes over so many probes,

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 )
 
 // liveHeap collects once, which leaves in the pools what was last put there.
@@ -32,7 +33,7 @@ func TestASearchAmongDoubtfulCodesReservesWhatItHolds(t *testing.T) {
 
 	runtime.GC()
 	before := liveHeap()
-	if _, err := r.search(t.Context(), probes, r.query(probes, nil)); err != nil {
+	if _, err := search.Search(t.Context(), r.codes, probes, r.query(nil)); err != nil {
 		t.Fatal(err)
 	}
 	held := liveHeap() - before

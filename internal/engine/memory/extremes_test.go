@@ -56,7 +56,7 @@ func TestDenseTellsApartCodesThatAreVeryAlike(t *testing.T) {
 	for i, code := range codes {
 		probe := mix([][]float64{code, fill(16, rng.NormFloat64)}, 1, 0.2)
 		result := f.recall(f.recaller(`{'dynamics':{'model':'dense'}}`), probe)[0]
-		if match, ok := result.Match(); !ok || match.ID() != idOf(i) {
+		if match, ok := result.Match(); !ok || match.ID != idOf(i) {
 			t.Errorf("code %d: %s on %q", i, result.Outcome, result.SettledOn)
 		}
 	}

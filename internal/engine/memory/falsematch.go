@@ -7,7 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/measure"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 )
 
 // tightEnough is a bound so small that it is not worth the time to tighten,
@@ -18,9 +20,10 @@ const tightEnough = 1e-9
 type fit struct {
 	codes *bank.Snapshot // that the probe could have hit
 	probe pattern.Probe
-	hit   bank.Hit
-	tries float64 // the probes and shifts of which any could have fitted so well
-	limit float64 // A chance above this may be given as any number above it.
+	hit   search.Hit
+	code  bank.Code // the hit's
+	tries float64   // the probes and shifts of which any could have fitted so well
+	limit float64   // A chance above this may be given as any number above it.
 }
 
 // chanceOfKind estimates the chance that a thing of the kind that is stored would fit as well.
@@ -29,7 +32,7 @@ func (f fit) chanceOfKind() float64 {
 	if strangers == nil {
 		return 0
 	}
-	return min(1, f.tries*strangers.Chance(f.probe, f.hit.Code().Probe(), f.codes.Len()))
+	return min(1, f.tries*strangers.Chance(f.probe, f.code.Probe(), f.codes.Len()))
 }
 
 // chanceOfSigns is chancesOfSigns for one fit.
@@ -43,25 +46,53 @@ func (f fit) chanceOfSigns(ctx context.Context) (float64, error) {
 // the codes and the tries of each one's chance, which holds however alike they are.
 func chancesOfSigns(ctx context.Context, fits []fit) ([]float64, error) {
 	chances := make([]float64, len(fits))
-	if len(fits) > 0 && fits[0].codes.Shape().Kind == pattern.Analogue {
-		analogue := make([]*analogueFit, len(fits))
-		for i, f := range fits {
-			analogue[i] = newAnalogueFit(f)
-		}
-		err := boundChances(ctx, analogue)
-		for i, f := range analogue {
-			chances[i] = min(1, fits[i].tries*f.chance)
-		}
-		return chances, err
-	}
 	for i, f := range fits {
-		chances[i] = min(1, f.tries*f.chanceAmongBinary())
+		if f.code.Values != nil {
+			chances[i] = min(1, f.tries*f.chanceAmongAnalogue())
+		} else {
+			chances[i] = min(1, f.tries*f.chanceAmongBinary())
+		}
 	}
-	return chances, nil
+	return chances, ctx.Err()
+}
+
+// chanceAmongAnalogue is that of one try. Among many codes, the best one's own chance stands for each.
+func (f fit) chanceAmongAnalogue() float64 {
+	const fewValues = 1 << 14
+	if f.codes.Len()*len(f.code.Values) > fewValues {
+		return float64(f.codes.Len()) * f.chanceOfCode(f.code.Values)
+	}
+	sum := 0.0
+	for code := range f.codes.All() {
+		sum += f.chanceOfCode(code.Values)
+	}
+	return sum
+}
+
+func (f fit) chanceOfCode(values []float64) float64 {
+	terms := make([]float64, len(values))
+	for t, value := range values {
+		if f.probe.IsKnown(t) {
+			terms[t] = value
+		}
+	}
+	if f.leastCorrelation() <= 0 {
+		return 1
+	}
+	if !toUnitMagnitudes(terms) {
+		return 0
+	}
+	floats.Mul(terms, unitMagnitudes(f.probe.Values))
+	count := float64(f.codes.Len())
+	chance := gaussianTail(f.leastCorrelation() / math.Sqrt(floats.Dot(terms, terms)))
+	if count*chance > min(tightEnough, f.limitOfEachTry()) {
+		chance = min(chance, chernoffTail(terms, f.leastCorrelation(), 0))
+	}
+	return chance
 }
 
 // leastCorrelation allows for the rounding of the hit's.
-func (f fit) leastCorrelation() float64 { return f.hit.Correlation - bank.Resolution }
+func (f fit) leastCorrelation() float64 { return f.hit.Correlation - measure.Resolution }
 
 func (f fit) limitOfEachTry() float64 {
 	if f.limit < 1 {
@@ -77,7 +108,7 @@ func (f fit) chanceAmongBinary() float64 {
 	}
 	count := float64(f.codes.Len())
 	known := f.probe.KnownCount(f.codes.Shape().Length)
-	if f.probe.Values == nil || bank.WeighTheSame(f.probe.Values) {
+	if f.probe.WeighTheSame() {
 		return count * binomialTail(known, f.hit.Distance)
 	}
 	deviations := f.leastCorrelation() * math.Sqrt(float64(known))

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -11,7 +10,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
@@ -117,12 +115,6 @@ func TestFalseMatchProbabilityBoundsTheExactChance(t *testing.T) {
 				if _, ok := result.Match(); ok && !(chance <= got && got <= min(1, 30*float64(count)*chance)) {
 					t.Fatalf("probe %v: the bound is %v, and the chance %v", probes[i], got, chance)
 				}
-				if probe := f.probe(probes[i]); f.bank.Shape().Kind == pattern.Analogue {
-					got := f.analogueFit(probe, fits[i], 1).nearCopy()
-					if got < chance {
-						t.Fatalf("probe %v: the bound for any codes is %v, and the chance %v", probes[i], got, chance)
-					}
-				}
 			}
 		})
 	}
@@ -156,42 +148,6 @@ func testRandomProbes(t *testing.T, count, length int) {
 	})
 }
 
-func TestTheQuickerAnalogueBoundsAreNeverTheTighter(t *testing.T) {
-	forEachSortOfProbe(t, 5000, 48, func(t *testing.T, f *fixture, values []float64) {
-		if probe := f.probe(values); f.bank.Shape().Kind == pattern.Analogue {
-			fits := []*analogueFit{f.analogueFit(probe, 0.8, math.Inf(1))}
-			read, readErr := codeByCode(t.Context(), fits)
-			summed, err := byVariances(t.Context(), fits)
-			if err := cmp.Or(readErr, err); err != nil || read[0] > summed[0] || read[0] > fits[0].allAtOnce() {
-				t.Errorf("code by code %v, by variances %v, all at once %v: %v", read, summed, fits[0].allAtOnce(), err)
-			}
-		}
-	})
-}
-
-func (f *fixture) analogueFit(probe pattern.Probe, correlation, limit float64) *analogueFit {
-	return newAnalogueFit(fit{codes: f.bank, probe: probe, hit: bank.Hit{Correlation: correlation}, tries: 1, limit: limit})
-}
-
-func TestTheBoundByVariancesCoversTheCodesThatItLeavesOut(t *testing.T) {
-	rng := rand.New(rand.NewPCG(9, 9))
-	f := newFixture(t, pattern.Analogue, drawCodes(3000, 96, rng.NormFloat64))
-	probe := f.probe(fill(96, rng.NormFloat64))
-	for correlation := 0.4; correlation < 1; correlation += 0.05 {
-		fit := f.analogueFit(probe, correlation, math.Inf(1))
-		want := 0.0
-		for _, code := range f.codes {
-			terms := floats.MulTo(make([]float64, 96), unitMagnitudes(code), fit.magnitudes)
-			want += gaussianTail(correlation / floats.Norm(terms, 2))
-		}
-		got, err := byVariances(t.Context(), []*analogueFit{fit})
-		if err != nil || got[0] < want || got[0] > 20*want+defaultMaxFalseMatch/100 {
-			t.Errorf("at %.2f the bound is %v, and the sum over all codes %v: %v", correlation, got, want, err)
-		}
-	}
-}
-
-// The noise runs from copies that need no reading of the codes to strangers, through those that need each kind.
 func TestAnalogueProbesAreJudgedTogetherAsTheyAreAlone(t *testing.T) {
 	const count, probes = 3000, 90
 	rng := rand.New(rand.NewPCG(10, 10))
@@ -199,7 +155,7 @@ func TestAnalogueProbesAreJudgedTogetherAsTheyAreAlone(t *testing.T) {
 		f := newFixture(t, pattern.Analogue, drawCodes(count, length, rng.NormFloat64))
 		batch := make([]pattern.Probe, probes)
 		for i := range batch {
-			values := mix([][]float64{f.codes[i], fill(length, rng.NormFloat64)}, 1, 2*float64(i)/probes)
+			values := mix([][]float64{f.codes[i], fill(length, rng.NormFloat64)}, 1, 4*float64(i)/probes)
 			if i%3 == 0 {
 				values[1] = unknown
 			}

@@ -3,8 +3,9 @@ package memory
 import (
 	"context"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/measure"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 )
 
 // feedback is a model whose state is the probe itself, fed back through all
@@ -46,7 +47,7 @@ func (m *feedback) recall(ctx context.Context, trials []trial, t *tracer) error 
 	return nil
 }
 
-func (m *feedback) run(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer) error {
+func (m *feedback) run(ctx context.Context, result *Result, probe pattern.Probe, hits []search.Hit, t *tracer) error {
 	c := &m.circuit
 	if m.Model() == Dense {
 		c = m.denseCircuit(probe)
@@ -93,13 +94,13 @@ func (m *feedback) denseCircuit(probe pattern.Probe) *circuit {
 }
 
 // judgeIfNearest applies the caller's rule if no code is nearer than the one settled on.
-func (m *feedback) judgeIfNearest(ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit) error {
+func (m *feedback) judgeIfNearest(ctx context.Context, result *Result, probe pattern.Probe, hits []search.Hit) error {
 	nearest, err := m.nearestCorrelation(ctx, probe, hits)
 	if err != nil || m.correlation(probe, result.SettledOn, hits) <= nearest-tie {
 		return err
 	}
 	result.SettledOn = ""
-	if len(hits) == 0 || hits[0].Correlation <= nearest-tie {
+	if len(hits) == 0 || hits[0].Score <= nearest-tie {
 		result.reject(OutOfBounds)
 		return nil
 	}
@@ -107,12 +108,12 @@ func (m *feedback) judgeIfNearest(ctx context.Context, result *Result, probe pat
 }
 
 // nearestCorrelation returns the best correlation of any code, within the bounds or not.
-func (m *feedback) nearestCorrelation(ctx context.Context, probe pattern.Probe, hits []bank.Hit) (float64, error) {
+func (m *feedback) nearestCorrelation(ctx context.Context, probe pattern.Probe, hits []search.Hit) (float64, error) {
 	// A weighted probe's best code may be further off, in bits, than another.
 	if len(hits) > 0 && (probe.Values == nil || m.options.MaxDistance == nil) {
-		return hits[0].Correlation, nil
+		return hits[0].Score, nil
 	}
-	best, err := m.codes.Search(ctx, []pattern.Probe{probe}, bank.Query{TopK: 1})
+	best, err := search.Search(ctx, m.codes, []pattern.Probe{probe}, search.Query{TopK: 1})
 	if err != nil {
 		return 0, err
 	}
@@ -120,11 +121,10 @@ func (m *feedback) nearestCorrelation(ctx context.Context, probe pattern.Probe, 
 }
 
 // correlation returns the probe's correlation with a code, which is most often the first hit.
-func (m *feedback) correlation(probe pattern.Probe, id string, hits []bank.Hit) float64 {
-	if len(hits) > 0 && hits[0].ID() == id {
-		return hits[0].Correlation
+func (m *feedback) correlation(probe pattern.Probe, id string, hits []search.Hit) float64 {
+	if len(hits) > 0 && hits[0].ID == id {
+		return hits[0].Score
 	}
 	code, _ := m.codes.Get(id)
-	correlation, _ := bank.Compare(m.codes.Shape(), probe, code)
-	return correlation
+	return measure.Compare(m.codes.Shape(), probe, code).Correlation
 }

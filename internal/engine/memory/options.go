@@ -3,8 +3,8 @@ package memory
 import (
 	"cmp"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/filter"
+	"github.com/engram/engram/internal/engine/memory/search"
 )
 
 // Model names a way of recalling.
@@ -45,9 +45,10 @@ type Options struct {
 	TopK *int
 	// MaxFalseMatch rejects a match whose false-match probability is greater.
 	MaxFalseMatch *float64
-	// MaxDistance and MinCorrelation are inclusive bounds on the candidates.
+	// MaxDistance, MinCorrelation and MinSimilarity are inclusive bounds on the candidates.
 	MaxDistance    *int
 	MinCorrelation *float64
+	MinSimilarity  *float64
 	// MaxShift has each code tried at every cyclic shift up to this, either way.
 	MaxShift *int
 	// Filter lets only the codes with such metadata take part.
@@ -91,6 +92,7 @@ func (o Options) Over(defaults Options) Options {
 	o.MaxFalseMatch = cmp.Or(o.MaxFalseMatch, defaults.MaxFalseMatch)
 	o.MaxDistance = cmp.Or(o.MaxDistance, defaults.MaxDistance)
 	o.MinCorrelation = cmp.Or(o.MinCorrelation, defaults.MinCorrelation)
+	o.MinSimilarity = cmp.Or(o.MinSimilarity, defaults.MinSimilarity)
 	o.MaxShift = cmp.Or(o.MaxShift, defaults.MaxShift)
 	o.Filter = o.Filter.Over(defaults.Filter)
 	if o.Dynamics != nil && defaults.Dynamics != nil {
@@ -141,11 +143,16 @@ func (o Options) channels(codes int) int {
 	return codes
 }
 
-func (o Options) bounded() bool { return o.MaxDistance != nil || o.MinCorrelation != nil }
+func (o Options) bounded() bool { return o.Query(0).Bounded() }
 
-// query asks for so many hits within the bounds.
-func (o Options) query(hits int) bank.Query {
-	return bank.Query{TopK: hits, MaxDistance: o.MaxDistance, MinCorrelation: o.MinCorrelation}
+// Query asks for so many hits within the bounds. Of the two bounds on the score, a network takes only one.
+func (o Options) Query(hits int) search.Query {
+	return search.Query{
+		TopK:        hits,
+		MinScore:    cmp.Or(o.MinCorrelation, o.MinSimilarity),
+		MaxDistance: o.MaxDistance,
+		MaxShift:    given(o.MaxShift, 0),
+	}
 }
 
 func (d Dynamics) model() Model { return given(d.Model, ThreeLayer) }

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/measure"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 	"github.com/engram/engram/internal/engine/parallel"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/ram"
@@ -14,7 +16,7 @@ import (
 
 // tie is the gap in correlation below which two codes fit equally well. It
 // is less than the bank's least step, so the two agree on what ties.
-const tie = bank.Resolution / 2
+const tie = measure.Resolution / 2
 
 // Recaller answers probes to one set of codes with one set of options. It is
 // for one goroutine at a time.
@@ -36,7 +38,7 @@ type model interface {
 type trial struct {
 	*Result
 	probe pattern.Probe // as it lies against the best hit
-	hits  []bank.Hit
+	hits  []search.Hit
 }
 
 // New checks the options, and that their model can serve so many codes.
@@ -77,14 +79,14 @@ func (r *Recaller) recall(ctx context.Context, probes []pattern.Probe, t *tracer
 		return nil, err
 	}
 	r.reserved += more
-	found, err := r.search(ctx, probes, r.query(probes, t))
+	found, err := search.Search(ctx, r.codes, probes, r.query(t))
 	if err != nil {
 		return nil, err
 	}
 	results := make([]Result, len(probes))
 	trials := make([]trial, len(probes))
 	for i := range trials {
-		trials[i] = r.newTrial(&results[i], probes[i], found[i], t)
+		trials[i] = r.newTrial(&results[i], probes[i], found[i])
 	}
 	return results, r.decide(ctx, trials, t)
 }
@@ -115,16 +117,29 @@ func (r *Recaller) prepare(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *Recaller) newTrial(result *Result, probe pattern.Probe, found finding, t *tracer) trial {
-	hits := found.hits
-	if r.bestOnly(t) {
-		hits = tiedForBest(hits)
-	}
+func (r *Recaller) newTrial(result *Result, probe pattern.Probe, hits []search.Hit) trial {
 	result.Candidates = hits[:min(len(hits), r.listed())]
-	result.Shifts = found.shifts[:min(len(found.shifts), r.listed())]
+	result.Shifted = r.options.MaxShift != nil
 	result.Truncated = r.options.bounded() && len(hits) > r.listed()
-	return trial{Result: result, probe: found.aligned(probe, r.codes.Shape().Length, 0), hits: hits}
+	if len(hits) > 0 {
+		result.Nearest = r.codeOf(hits[0])
+		probe = r.aligned(probe, hits[0])
+	}
+	return trial{Result: result, probe: probe, hits: hits}
 }
+
+func (r *Recaller) codeOf(hit search.Hit) bank.Code {
+	code, _ := r.codes.Get(hit.ID)
+	return code
+}
+
+// aligned returns the probe as it lies against a hit's code.
+func (r *Recaller) aligned(probe pattern.Probe, hit search.Hit) pattern.Probe {
+	return probe.Rolled(r.codes.Shape().Length, -hit.Shift)
+}
+
+// shiftCount returns how many shifts each code is tried at.
+func (r *Recaller) shiftCount() int { return r.options.Query(0).Shifts(r.codes.Shape()) }
 
 // listed returns the most candidates that a result has. With a bound and no
 // top_k, that is all within the bound, up to the limit.
@@ -135,29 +150,12 @@ func (r *Recaller) listed() int {
 	return given(r.options.TopK, defaultTopK)
 }
 
-// query asks for the hits that the answers need. A stored probe is its own best
-// hit, so the search must then go past that.
-func (r *Recaller) query(probes []pattern.Probe, t *tracer) bank.Query {
-	q := r.options.query(r.sought())
-	q.BestOnly = r.bestOnly(t) && !anyStored(probes)
+// query asks for the hits that the answers need. If only the best is listed, and nothing
+// shows the centre's other channels, the others matter only if they tie with it.
+func (r *Recaller) query(t *tracer) search.Query {
+	q := r.options.Query(r.sought())
+	q.BestOnly = r.listed() == 1 && r.options.Dynamics == nil && t == nil && !r.options.bounded()
 	return q
-}
-
-// bestOnly reports whether only the best hit is listed, and nothing shows the
-// centre's other channels. The other hits then matter only if they tie.
-func (r *Recaller) bestOnly(t *tracer) bool {
-	return r.listed() == 1 && r.options.Dynamics == nil && t == nil && !r.options.bounded()
-}
-
-// tiedForBest drops the lesser hits. Which of them a search returns depends on
-// the shifts and on the other probes, and must not reach the result.
-func tiedForBest(hits []bank.Hit) []bank.Hit {
-	for i := range hits {
-		if hits[i].Correlation < hits[0].Correlation {
-			return hits[:i]
-		}
-	}
-	return hits
 }
 
 // sought returns enough hits to list, to show a tie or a truncation, and to fill the gate.

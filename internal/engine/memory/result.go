@@ -3,6 +3,7 @@ package memory
 import (
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 )
 
 // Outcome says how a recall ended.
@@ -41,9 +42,11 @@ type Result struct {
 	// SettledOn is the code's id, if the outcome is OtherCode or Inverted.
 	SettledOn string
 	// Candidates are the exact best codes within the bounds.
-	Candidates []bank.Hit
-	// Shifts has the shift at which each candidate fits, if the options have a max_shift.
-	Shifts []int
+	Candidates []search.Hit
+	// Nearest is the first candidate's code.
+	Nearest bank.Code
+	// Shifted says that the options have a max_shift, so each candidate's Shift counts.
+	Shifted bool
 	// Truncated says that more codes lie within the bounds than are listed.
 	Truncated bool
 	// FalseMatchProbability is that of the match, if there is one.
@@ -53,9 +56,9 @@ type Result struct {
 }
 
 // Match returns the recalled code, or the first of those that tie.
-func (r *Result) Match() (hit bank.Hit, ok bool) {
+func (r *Result) Match() (hit search.Hit, ok bool) {
 	if r.Outcome != Matched && r.Outcome != Ambiguous {
-		return bank.Hit{}, false
+		return search.Hit{}, false
 	}
 	return r.Candidates[0], true
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -69,8 +70,8 @@ func TestShiftsAgreeWithRollingEveryCode(t *testing.T) {
 					slices.SortStableFunc(want, func(a, b shifted) int {
 						return cmp.Compare(b.correlation, a.correlation)
 					})
-					for rank, hit := range result.Candidates {
-						got = append(got, shifted{hit.ID(), result.Shifts[rank], toNinePlaces(hit.Correlation)})
+					for _, hit := range result.Candidates {
+						got = append(got, shifted{hit.ID, hit.Shift, toNinePlaces(hit.Correlation)})
 					}
 					if !slices.Equal(got, want[:7]) {
 						t.Fatalf("length %d, up to %d: got %v, want %v", length, most, got, want[:7])
@@ -103,7 +104,7 @@ func TestAStoredProbeIsJudgedAsIfItWereNotStored(t *testing.T) {
 		probe := f.probe(f.codes[pair[0]])
 		probe.ID = idOf(pair[0])
 		results, err := f.recaller(`{}`).Recall(t.Context(), []pattern.Probe{probe})
-		if match, ok := results[0].Match(); err != nil || !ok || match.ID() != idOf(pair[1]) {
+		if match, ok := results[0].Match(); err != nil || !ok || match.ID != idOf(pair[1]) {
 			t.Errorf("code %d gives %s: %v", pair[0], results[0].Outcome, err)
 		}
 	}
@@ -159,10 +160,10 @@ func TestVotesAgreeWithCountingEveryPair(t *testing.T) {
 		for value, tally := range tallies {
 			want = append(want, fmt.Sprint(value, " ", len(tally.voters), len(tally.codes), " ", tally.best))
 		}
-		groups, err := f.recaller(`{'max_distance':%d}`, radius).Vote(t.Context(), probes, new("g"))
+		groups, err := f.recaller(`{'max_distance':%d}`, radius).Vote(t.Context(), probes, new("g"), func(time.Duration) error { return nil })
 		for _, g := range groups {
 			got = append(got,
-				fmt.Sprintf("%s %d %d %02d %s %02d", g.Value, g.Probes, g.Codes, g.Best.Distance, g.Best.ID(), g.Probe))
+				fmt.Sprintf("%s %d %d %02d %s %02d", g.Value, g.Probes, g.Codes, g.Best.Distance, g.Best.ID, g.Probe))
 		}
 		slices.Sort(got)
 		slices.Sort(want)

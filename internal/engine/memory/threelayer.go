@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 )
 
 // threeLayer is Figure 3. The first bank is the exact search. The noise gate
@@ -38,7 +38,7 @@ func newThreeLayer(ctx context.Context, r *Recaller) (model, error) {
 
 func (m *threeLayer) recall(ctx context.Context, trials []trial, t *tracer) error {
 	for _, one := range trials {
-		if len(one.hits) == 0 || one.hits[0].Correlation <= tie {
+		if len(one.hits) == 0 || one.hits[0].Score <= tie {
 			one.reject(m.reasonForNone(one.probe, one.hits))
 		}
 	}
@@ -55,7 +55,7 @@ func (m *threeLayer) recall(ctx context.Context, trials []trial, t *tracer) erro
 
 // runCentre lets the centre settle on a match. Otherwise it is driven only to be shown.
 func (m *threeLayer) runCentre(
-	ctx context.Context, result *Result, probe pattern.Probe, hits []bank.Hit, t *tracer,
+	ctx context.Context, result *Result, probe pattern.Probe, hits []search.Hit, t *tracer,
 ) error {
 	if result.Outcome != Matched && t == nil && m.options.Dynamics == nil {
 		return nil
@@ -68,7 +68,7 @@ func (m *threeLayer) runCentre(
 		state = valuesOf(probe, m.codes.Shape().Length)
 	}
 	if t != nil {
-		t.id = func(i int) string { return channels[i].ID() }
+		t.id = func(i int) string { return channels[i].ID }
 		t.channels = len(channels)
 		if err := t.reportCentre(0, m.centre.startGain, centre, state); err != nil {
 			return err
@@ -89,14 +89,14 @@ func (m *threeLayer) runCentre(
 }
 
 // drive starts the centre on the sum of the labels, with the strongest at 1.
-func (m *threeLayer) drive(channels []bank.Hit) *realNet {
+func (m *threeLayer) drive(channels []search.Hit) *realNet {
 	centre := newRealNet(&m.centre)
-	if len(channels) == 0 || channels[0].Correlation <= tie {
+	if len(channels) == 0 || channels[0].Score <= tie {
 		return centre
 	}
 	for i, channel := range channels {
-		if channel.Correlation > 0 || !m.gated {
-			centre.weights[i] = channel.Correlation / channels[0].Correlation
+		if channel.Score > 0 || !m.gated {
+			centre.weights[i] = channel.Score / channels[0].Score
 		}
 	}
 	centre.filters.superpose(centre.state, centre.weights)
@@ -105,7 +105,7 @@ func (m *threeLayer) drive(channels []bank.Hit) *realNet {
 
 // iterate runs the centre until its signs are those of a label.
 func (m *threeLayer) iterate(
-	ctx context.Context, result *Result, centre *realNet, channels []bank.Hit, t *tracer,
+	ctx context.Context, result *Result, centre *realNet, channels []search.Hit, t *tracer,
 ) error {
 	end, iterations, err := m.centre.iterate(ctx, centre, func(iteration int, gain float64) (stop bool, err error) {
 		if t != nil {
@@ -124,13 +124,13 @@ func (m *threeLayer) iterate(
 	case label >= len(channels):
 		outcome = Spurious // a spare label
 	}
-	result.settle(outcome, iterations, func() string { return channels[label].ID() })
+	result.settle(outcome, iterations, func() string { return channels[label].ID })
 	return nil
 }
 
 // lastBank adds up the channels' codes, each by how much of its label the
 // centre's signs hold. Once they are a label, that is exactly its code.
-func (m *threeLayer) lastBank(centre *realNet, channels []bank.Hit) []float64 {
+func (m *threeLayer) lastBank(centre *realNet, channels []search.Hit) []float64 {
 	shape := m.codes.Shape()
 	signs := make([]float64, len(centre.state))
 	shares := make([]float64, len(centre.overlaps))
@@ -144,7 +144,7 @@ func (m *threeLayer) lastBank(centre *realNet, channels []bank.Hit) []float64 {
 		if shares[i] == 0 {
 			continue
 		}
-		code := channel.Code()
+		code := m.codeOf(channel)
 		share := shares[i] / float64(len(signs))
 		values := code.Probe()
 		for t := range sum {
@@ -152,7 +152,7 @@ func (m *threeLayer) lastBank(centre *realNet, channels []bank.Hit) []float64 {
 		}
 	}
 	if shape.Kind == pattern.Binary {
-		strongest := channels[0].Code().Bits
+		strongest := m.codeOf(channels[0]).Bits
 		for t := range sum {
 			sum[t] = signOr(sum[t], strongest.Sign(t))
 		}

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/measure"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 )
 
 // The centre sees only correlations, so made-up hits can try every way in
@@ -22,10 +23,10 @@ func TestTheDefaultCentreAlwaysPicksTheStrongestChannel(t *testing.T) {
 		}
 		m := r.model.(*threeLayer)
 		for range rounds {
-			hits := []bank.Hit{{Correlation: 1}}
+			hits := []search.Hit{{Fit: measure.Fit{Score: 1}}}
 			for len(hits) < gate {
 				gap := []float64{0, 0, tie, math.Pow(tie, rng.Float64()), rng.Float64(), 1}[rng.IntN(6)]
-				hits = append(hits, bank.Hit{Correlation: min(1-tie, hits[len(hits)-1].Correlation-gap)})
+				hits = append(hits, search.Hit{Fit: measure.Fit{Score: min(1-tie, hits[len(hits)-1].Score-gap)}})
 			}
 			var result Result
 			err := m.iterate(t.Context(), &result, m.drive(hits), hits, nil)

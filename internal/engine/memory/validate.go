@@ -13,17 +13,24 @@ import (
 // Validate names the first option that is out of range, or that does not apply
 // to the model or to a network of this shape.
 func (o Options) Validate(shape pattern.Shape) error {
+	byCorrelation := shape.Measure == pattern.Correlation
 	err := cmp.Or(
 		within("top_k", o.TopK, 1, limits.TopK),
 		within("max_false_match", o.MaxFalseMatch, 0, 1),
 		within("max_distance", o.MaxDistance, 0, limits.Length),
 		within("min_correlation", o.MinCorrelation, -1, 1),
+		within("min_similarity", o.MinSimilarity, 0, 1),
 		within("max_shift", o.MaxShift, 0, math.MaxInt32/2),
 		o.Filter.Check(),
 		onlyFor("max_distance", o.MaxDistance, shape.Kind == pattern.Binary, "binary networks; use min_correlation"),
+		onlyFor("min_correlation", o.MinCorrelation, byCorrelation, "networks whose measure is correlation; use min_similarity"),
+		onlyFor("min_similarity", o.MinSimilarity, !byCorrelation, "networks with a measure such as tanimoto; use min_correlation"),
 	)
 	if err != nil || o.Dynamics == nil {
 		return err
+	}
+	if !byCorrelation && o.Model() != ThreeLayer {
+		return fault.Invalidf("dynamics.model: only three_layer serves a network whose measure is %s", shape.Measure)
 	}
 	return cmp.Or(o.Dynamics.checkRanges(), o.Dynamics.checkUses(), o.Dynamics.checkKind(shape.Kind))
 }

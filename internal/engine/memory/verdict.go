@@ -5,6 +5,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 )
 
 // judge applies the rule to the best hit of each trial that is not yet rejected, which
@@ -20,7 +21,7 @@ func (r *Recaller) judge(ctx context.Context, trials []trial, usualLimit float64
 		if t.Outcome == NoMatch {
 			continue
 		}
-		f := r.newFit(r.codesFor(t.probe), t.probe, t.hits[0], 1, usualLimit)
+		f := r.newFit(r.codesFor(t.probe), t.probe, t.hits[0], t.Nearest, 1, usualLimit)
 		t.FalseMatchProbability = f.chanceOfKind()
 		if t.FalseMatchProbability > f.limit {
 			t.reject(Chance)
@@ -38,7 +39,7 @@ func (r *Recaller) judge(ctx context.Context, trials []trial, usualLimit float64
 		switch {
 		case t.FalseMatchProbability > fits[i].limit:
 			t.reject(Chance)
-		case len(t.hits) > 1 && t.hits[0].Correlation-t.hits[1].Correlation < tie:
+		case len(t.hits) > 1 && t.hits[0].Score-t.hits[1].Score < tie:
 			t.Outcome = Ambiguous
 		default:
 			t.Outcome = Matched
@@ -48,21 +49,22 @@ func (r *Recaller) judge(ctx context.Context, trials []trial, usualLimit float64
 }
 
 // newFit returns the fit of one of so many probes, each of which could have made it.
-func (r *Recaller) newFit(codes *bank.Snapshot, probe pattern.Probe, hit bank.Hit, probes int, usualLimit float64) fit {
+func (r *Recaller) newFit(codes *bank.Snapshot, probe pattern.Probe, hit search.Hit, code bank.Code, probes int, usualLimit float64) fit {
 	return fit{
 		codes: codes,
 		probe: probe,
 		hit:   hit,
+		code:  code,
 		tries: float64(probes * r.shiftCount()),
 		limit: r.falseMatchLimit(probe, hit, usualLimit),
 	}
 }
 
 // falseMatchLimit returns the greatest false-match probability that passes.
-func (r *Recaller) falseMatchLimit(probe pattern.Probe, best bank.Hit, usualLimit float64) float64 {
+func (r *Recaller) falseMatchLimit(probe pattern.Probe, best search.Hit, usualLimit float64) float64 {
 	complete := probe.Known == nil
 	switch {
-	case complete && best.Correlation >= 1-tie:
+	case complete && best.Score >= 1-tie:
 		return 1 // an exact copy
 	case r.options.MaxFalseMatch != nil:
 		return *r.options.MaxFalseMatch
@@ -84,7 +86,7 @@ func (r *Recaller) codesFor(probe pattern.Probe) *bank.Snapshot {
 }
 
 // reasonForNone says why a probe has no hit that could be judged.
-func (r *Recaller) reasonForNone(probe pattern.Probe, hits []bank.Hit) Reason {
+func (r *Recaller) reasonForNone(probe pattern.Probe, hits []search.Hit) Reason {
 	switch {
 	case r.codes.Len() == 0 || r.codes.Len() == 1 && r.codes.Has(probe.ID):
 		return Empty

@@ -139,7 +139,7 @@ func TestTheChanceIsNeverBelowThatOfRandomSigns(t *testing.T) {
 		f := newFixture(t, set.Kind, set.Stored)
 		probes := slices.Concat(set.Copies[:50], set.Strangers[:50], set.Stored, strangers.Edited(rng, set.Copies, 50, strangers.Hide(0.8)))
 		for i, result := range f.recall(f.recaller(`{'max_false_match':1}`), probes...) {
-			best := fit{codes: f.bank, probe: f.probe(probes[i]), hit: result.Candidates[0], tries: 1, limit: 1}
+			best := fit{codes: f.bank, probe: f.probe(probes[i]), hit: result.Candidates[0], code: result.Nearest, tries: 1, limit: 1}
 			fair, err := best.chanceOfSigns(t.Context())
 			if got := result.FalseMatchProbability; err != nil || !(fair <= got && got <= 1) {
 				t.Fatalf("%s probe %d: the chance is %v, and that of random signs %v: %v", set.Kind, i, got, fair, err)
@@ -223,7 +223,7 @@ func TestDenseRecallsHalfHiddenPictures(t *testing.T) {
 			probe := slices.Concat(picture[:100], slices.Repeat([]float64{unknown}, 100))
 			_, traced := f.trace(r, probe)
 			for _, result := range []Result{f.recall(r, probe)[0], traced} {
-				if match, ok := result.Match(); !ok || match.ID() != idOf(i) {
+				if match, ok := result.Match(); !ok || match.ID != idOf(i) {
 					t.Errorf("%s, picture %d: %s on %q", update, i, result.Outcome, result.SettledOn)
 				}
 			}

@@ -6,12 +6,13 @@ import (
 	"maps"
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/filter"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 	"github.com/engram/engram/internal/ram"
 )
 
@@ -23,9 +24,9 @@ type Group struct {
 	// Probes counts the votes, and Codes the codes that were hit.
 	Probes, Codes int
 
-	// Best is the best hit, which Probe made at Shift.
-	Best         bank.Hit
-	Probe, Shift int
+	// Best is the best hit, which Probe made.
+	Best  search.Hit
+	Probe int
 	// FalseMatchProbability is that of Best, counting all the probes.
 	FalseMatchProbability float64
 
@@ -40,7 +41,10 @@ const voteHits = 16
 // Vote has each probe vote once for each group with a code that it could
 // match, and returns the groups, most votes first: top_k of them, or all.
 // Codes are grouped by their metadata under a key, or are each a group if it is nil.
-func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, key *string) ([]*Group, error) {
+//
+// The work depends on how many codes the probes turn out to accept, so it comes in
+// rounds. Admit is given the cost of each before it starts, and may wait or refuse.
+func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, key *string, admit func(time.Duration) error) ([]*Group, error) {
 	b := ballot{Recaller: r, probes: probes, key: key, groups: map[string]*Group{}, groupsOf: map[string][]*Group{}}
 	voters := make([]int, len(probes))
 	for i := range voters {
@@ -48,7 +52,12 @@ func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, key *string
 	}
 	passed := 0
 	for size := voteHits; len(voters) > 0; size *= voteHits {
-		var err error
+		const perHit = 600 * time.Nanosecond
+		hits := len(voters) * r.shiftCount() * min(size, r.codes.Len())
+		err := admit(r.Cost(len(voters), haveValues(probes)) + time.Duration(hits)*perHit)
+		if err != nil {
+			return nil, err
+		}
 		voters, err = b.round(ctx, voters, passed, size)
 		if err != nil {
 			return nil, err
@@ -56,7 +65,7 @@ func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, key *string
 		passed = size
 	}
 	groups := slices.SortedFunc(maps.Values(b.groups), func(x, y *Group) int {
-		return cmp.Or(y.Probes-x.Probes, bank.CompareHits(x.Best, y.Best), cmp.Compare(x.identity, y.identity))
+		return cmp.Or(y.Probes-x.Probes, search.CompareHits(x.Best, y.Best), cmp.Compare(x.identity, y.identity))
 	})
 	groups = groups[:min(len(groups), given(r.options.TopK, len(groups)))]
 	return groups, r.setChances(ctx, probes, groups)
@@ -77,7 +86,7 @@ type ballot struct {
 func (b *ballot) round(ctx context.Context, voters []int, passed, size int) (undecided []int, err error) {
 	memory := ram.NewPart(ctx)
 	defer memory.Release()
-	for group := range slices.Chunk(voters, b.groupSize(size)) {
+	for group := range slices.Chunk(voters, search.GroupSize(b.codes, size)) {
 		probes := make([]pattern.Probe, len(group))
 		for i, voter := range group {
 			probes[i] = b.probes[voter]
@@ -85,7 +94,7 @@ func (b *ballot) round(ctx context.Context, voters []int, passed, size int) (und
 		if err := memory.Resize(b.searchBytes(probes, size)); err != nil {
 			return nil, err
 		}
-		findings, err := b.search(ctx, probes, b.options.query(size))
+		findings, err := search.Search(ctx, b.codes, probes, b.options.Query(size))
 		if err != nil {
 			return nil, err
 		}
@@ -105,18 +114,18 @@ func (b *ballot) round(ctx context.Context, voters []int, passed, size int) (und
 }
 
 // accepted returns how many hits pass, from the best on.
-func (b *ballot) accepted(ctx context.Context, probe pattern.Probe, found finding, passed int) (int, error) {
-	end := sort.Search(len(found.hits), func(i int) bool { return found.hits[i].Correlation <= tie })
+func (b *ballot) accepted(ctx context.Context, probe pattern.Probe, found []search.Hit, passed int) (int, error) {
+	end := sort.Search(len(found), func(i int) bool { return found[i].Score <= tie })
 	first := min(passed, end)
-	for first < end && b.falseMatchLimit(probe, found.hits[first], defaultMaxFalseMatch) == 1 {
+	for first < end && b.falseMatchLimit(probe, found[first], defaultMaxFalseMatch) == 1 {
 		first++
 	}
 	if first == end {
 		return end, nil
 	}
-	codes, length := b.codesFor(probe), b.codes.Shape().Length
+	codes := b.codesFor(probe)
 	fitOf := func(i int) fit {
-		return b.newFit(codes, found.aligned(probe, length, i), found.hits[i], len(b.probes), defaultMaxFalseMatch)
+		return b.newFit(codes, b.aligned(probe, found[i]), found[i], b.codeOf(found[i]), len(b.probes), defaultMaxFalseMatch)
 	}
 	for i := first; i < end && ctx.Err() == nil; i++ {
 		if f := fitOf(i); f.chanceOfKind() > f.limit {
@@ -138,8 +147,8 @@ func (b *ballot) accepted(ctx context.Context, probe pattern.Probe, found findin
 	return end, cmp.Or(failed, ctx.Err())
 }
 
-func (b *ballot) count(ctx context.Context, voter int, found finding, accepted int) error {
-	for i, hit := range found.hits[:accepted] {
+func (b *ballot) count(ctx context.Context, voter int, found []search.Hit, accepted int) error {
+	for _, hit := range found[:accepted] {
 		groups, err := b.groupsFor(ctx, hit)
 		if err != nil {
 			return err
@@ -148,23 +157,20 @@ func (b *ballot) count(ctx context.Context, voter int, found finding, accepted i
 			if g.Probes > 0 && g.lastVoter == voter {
 				continue
 			}
-			if g.Probes == 0 || cmp.Or(bank.CompareHits(hit, g.Best), voter-g.Probe) < 0 {
+			if g.Probes == 0 || cmp.Or(search.CompareHits(hit, g.Best), voter-g.Probe) < 0 {
 				g.Best = hit
 				g.Probe = voter
-				if found.shifts != nil {
-					g.Shift = found.shifts[i]
-				}
 			}
 			g.Probes++
 			g.lastVoter = voter
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
 // groupsFor returns the groups of a hit's code, which has several if its value is an array.
-func (b *ballot) groupsFor(ctx context.Context, hit bank.Hit) ([]*Group, error) {
-	groups, known := b.groupsOf[hit.ID()]
+func (b *ballot) groupsFor(ctx context.Context, hit search.Hit) ([]*Group, error) {
+	groups, known := b.groupsOf[hit.ID]
 	if known {
 		return groups, nil
 	}
@@ -185,14 +191,14 @@ func (b *ballot) groupsFor(ctx context.Context, hit bank.Hit) ([]*Group, error) 
 		}
 	}
 	if b.key == nil {
-		id, _ := jsontext.AppendQuote(nil, hit.ID()) // an id is valid UTF-8
+		id, _ := jsontext.AppendQuote(nil, hit.ID) // an id is valid UTF-8
 		join(id)
 	} else {
-		b.reader.Values(hit.Metadata(), *b.key, join)
+		b.reader.Values(hit.Metadata, *b.key, join)
 	}
 	if groups == nil {
 		join(jsontext.Value("null"))
 	}
-	b.groupsOf[hit.ID()] = groups
+	b.groupsOf[hit.ID] = groups
 	return groups, ram.Reserve(ctx, int64(bytes))
 }

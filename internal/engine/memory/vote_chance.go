@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
 )
 
 // setChances gives each group the false-match probability of its best hit.
@@ -14,14 +14,16 @@ func (r *Recaller) setChances(ctx context.Context, probes []pattern.Probe, group
 	type try struct{ probe, shift int }
 	byTry := map[try][]*Group{}
 	for _, g := range groups {
-		t := try{probe: g.Probe, shift: g.Shift}
+		t := try{probe: g.Probe, shift: g.Best.Shift}
 		byTry[t] = append(byTry[t], g)
 	}
 	for t, groups := range byTry {
 		probe := probes[t.probe].Rolled(r.codes.Shape().Length, -t.shift)
 		codes := r.codesFor(probe)
-		slices.SortFunc(groups, func(x, y *Group) int { return bank.CompareHits(x.Best, y.Best) })
-		fitOf := func(g *Group) fit { return r.newFit(codes, probe, g.Best, len(probes), defaultMaxFalseMatch) }
+		slices.SortFunc(groups, func(x, y *Group) int { return search.CompareHits(x.Best, y.Best) })
+		fitOf := func(g *Group) fit {
+			return r.newFit(codes, probe, g.Best, r.codeOf(g.Best), len(probes), defaultMaxFalseMatch)
+		}
 		var failed error
 		ofSigns := risingBounds(len(groups), func(i int) float64 {
 			chance, err := fitOf(groups[i]).chanceOfSigns(ctx)

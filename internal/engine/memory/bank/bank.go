@@ -46,7 +46,7 @@ func (b *Bank) Upsert(batch *Batch) (created, replaced int) {
 	for _, s := range batch.segments {
 		w.removeAll(s)
 	}
-	w.parts = append(w.parts, newParts(batch.segments)...)
+	w.parts = append(w.parts, newParts(batch.segments, w.before.shared.budget)...)
 	b.current.Store(w.finish())
 	return batch.Len() - w.removed, w.removed
 }
@@ -85,7 +85,7 @@ func (b *Bank) DropIndexes() {
 // write makes the next snapshot, sharing all that it can with the one before.
 type write struct {
 	before  *Snapshot
-	parts   []part // those of before, in the same order, and then new ones
+	parts   []Part // those of before, in the same order, and then new ones
 	removed int
 }
 
@@ -103,7 +103,7 @@ func (w *write) remove(id string) {
 // removeAll removes the codes that have the ids of a new segment. It takes the old
 // parts one at a time, so that each one's Bloom filter stays in the cache, and
 // tries only the ids that lie between a part's first and last.
-func (w *write) removeAll(of *segment) {
+func (w *write) removeAll(of *Segment) {
 	var hashes []uint64
 	for which := range w.before.parts {
 		old := &w.before.parts[which]
@@ -116,7 +116,7 @@ func (w *write) removeAll(of *segment) {
 			if !old.bloom.mayHave(hashes[i]) {
 				continue
 			}
-			if position, ok := old.find(of.ids.text(i)); ok && w.parts[which].has(position) {
+			if position, ok := old.find(of.ids.text(i)); ok && w.parts[which].Has(position) {
 				w.parts[which].remove(position, old)
 				w.removed++
 			}
@@ -128,23 +128,23 @@ func (w *write) removeAll(of *segment) {
 // code is copied a bounded number of times, and only a few segments are light.
 func (w *write) finish() *Snapshot {
 	next := &Snapshot{shape: w.before.shape, shared: w.before.shared}
-	weight := func(t measure) int64 { return t.weight(next.shape) }
-	slices.SortFunc(w.parts, func(a, b part) int {
-		return cmp.Compare(weight(a.liveMeasure()), weight(b.liveMeasure()))
+	weight := func(t extent) int64 { return t.weight(next.shape) }
+	slices.SortFunc(w.parts, func(a, b Part) int {
+		return cmp.Compare(weight(a.liveExtent()), weight(b.liveExtent()))
 	})
 	var copied int64
 	for rest := w.parts; len(rest) > 0; {
 		n := 1
-		total := rest[0].liveMeasure()
+		total := rest[0].liveExtent()
 		for ; n < len(rest); n++ {
-			more := rest[n].liveMeasure()
+			more := rest[n].liveExtent()
 			if weight(more) >= mergeRatio*weight(total) || segmentsFor(next.shape, total.plus(more)) > 1 {
 				break
 			}
 			total = total.plus(more)
 		}
 		switch {
-		case n == 1 && deadRatio*weight(rest[0].dead) <= weight(rest[0].measure()):
+		case n == 1 && deadRatio*weight(rest[0].dead) <= weight(rest[0].extent()):
 			next.parts = append(next.parts, rest[0])
 		case copied > 0 && copied+weight(total) > maxSegmentWeight:
 			next.parts = append(next.parts, rest[:n]...)
@@ -160,8 +160,8 @@ func (w *write) finish() *Snapshot {
 	return next
 }
 
-func rewrite(shape pattern.Shape, old []part, live measure) []part {
-	parts := newParts(pack(shape, inOrder(old, ""), live))
+func rewrite(shape pattern.Shape, old []Part, live extent) []Part {
+	parts := newParts(pack(shape, inOrder(old, ""), live), old[0].budget)
 	for _, p := range old {
 		p.dropDerived()
 	}

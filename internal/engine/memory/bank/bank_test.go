@@ -1,9 +1,7 @@
 package bank
 
 import (
-	"bytes"
 	"fmt"
-	"maps"
 	"reflect"
 	"runtime"
 	"slices"
@@ -45,19 +43,6 @@ func (m *model) check(tb testing.TB) {
 		tb.Fatalf("%d bytes are live and %d are text, want %d and %d",
 			s.LiveBytes(), s.TextBytes(), batch.Bytes(), batch.TextBytes())
 	}
-	if len(want) > 0 {
-		m.checkHits(tb, search1(tb, s, exactProbe(want[0]), Query{TopK: 20}))
-	}
-}
-
-func (m *model) checkHits(tb testing.TB, hits []Hit) {
-	tb.Helper()
-	for _, h := range hits {
-		c := m.codes[h.ID()]
-		if !sameCode(h.Code(), c) || !bytes.Equal(h.Output(), c.Output) || !bytes.Equal(h.Metadata(), c.Metadata) {
-			tb.Fatalf("the hit is %v, want %v", h.Code(), c)
-		}
-	}
 }
 
 func sameCode(a, b Code) bool { return a.ID == b.ID && a.sameContent(&b) }
@@ -75,7 +60,7 @@ func TestAnyMixOfWrites(t *testing.T) {
 	for seed, shape := range shapes {
 		t.Run(fmt.Sprint(shape), func(t *testing.T) {
 			rng := seeded(seed)
-			m, next := newModel(t, shape, nil), clusteredSource(rng, shape, 50)
+			m, next := newModel(t, shape, nil), uniformSource(rng, shape)
 			for step := range 60 {
 				old, oldCodes := m.Snapshot(), m.sorted()
 				codes, ids := draw(next, rng.IntN(1<<rng.IntN(11))), rng.Perm(1200)
@@ -96,8 +81,6 @@ func TestAnyMixOfWrites(t *testing.T) {
 				}
 				m.check(t)
 				wantCodes(t, old, oldCodes)
-				probes := probesLike(rng, shape, next())
-				checkSearches(t, m.Snapshot(), m.sorted(), probes[step%len(probes)])
 			}
 		})
 	}
@@ -108,13 +91,13 @@ func TestSingleWritesCopyLittleAndReclaimSpace(t *testing.T) {
 	rng, shape := seeded(1), binaryShape(256)
 	codes := draw(uniformSource(rng, shape), count)
 	m, whole := newModel(t, shape, nil), batchOf(t, shape, codes).Bytes()
-	seen, copied := map[*segment]bool{}, 0
+	seen, copied := map[*Segment]bool{}, 0
 	for i := range 3 * count {
 		m.upsert(t, codes[i%count:][:1])
 		s := m.Snapshot()
 		for _, p := range s.parts {
-			if !seen[p.segment] {
-				seen[p.segment], copied = true, copied+p.count
+			if !seen[p.Segment] {
+				seen[p.Segment], copied = true, copied+p.count
 			}
 		}
 		if len(s.parts) > 10 || s.Bytes() > 2*whole {
@@ -152,9 +135,6 @@ func TestBatchLargerThanASegment(t *testing.T) {
 	if next != count || len(s.parts) != 2 {
 		t.Fatalf("%d codes in %d segments", next, len(s.parts))
 	}
-	q := Query{TopK: 2}
-	hits := search1(t, s, pattern.Probe{Signs: pattern.Bits{count - 1}}, q)
-	wantHits(t, hits, []scored{{"11048577", 1, 0}, {"10000001", 62.0 / 64, 1}}, q)
 }
 
 func liveHeap() int64 {
@@ -187,7 +167,7 @@ func TestBytesIsTheMemoryTaken(t *testing.T) {
 	}
 }
 
-func TestSearchesSeeWholeWrites(t *testing.T) {
+func TestReadersSeeWholeWrites(t *testing.T) {
 	const count = 300
 	shape := binaryShape(64)
 	version := func(v uint64) *Batch {
@@ -201,9 +181,9 @@ func TestSearchesSeeWholeWrites(t *testing.T) {
 		readers.Go(func() {
 			for {
 				s := where(t, b.Snapshot(), `{"a":1}`)
-				results, err := s.Search(t.Context(), []pattern.Probe{{Signs: pattern.Bits{0}}}, Query{TopK: 2 * count})
-				if err != nil || len(results[0]) != count || results[0][0].Distance != results[0][count-1].Distance {
-					t.Errorf("a search saw part of a write (error %v)", err)
+				codes := slices.Collect(s.All())
+				if len(codes) != count || slices.ContainsFunc(codes, func(c Code) bool { return c.Bits[0] != codes[0].Bits[0] }) {
+					t.Error("a reader saw part of a write")
 					return
 				}
 				select {
@@ -219,15 +199,4 @@ func TestSearchesSeeWholeWrites(t *testing.T) {
 	}
 	close(done)
 	readers.Wait()
-}
-
-func TestPeakedness(t *testing.T) {
-	m := newModel(t, analogueShape(4), []Code{
-		{ID: "flat", Values: []float64{0x1p999, -0x1p999, 0x1p999, 0x1p999}},
-		{ID: "flat too", Values: []float64{1, 1, 1, 1}},
-		{ID: "spike", Values: []float64{0, 0, -4, 0}},
-	})
-	if got, want := maps.Collect(m.Snapshot().Peakedness()), (map[float64]int{0.25: 2, 1: 1}); !maps.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
 }

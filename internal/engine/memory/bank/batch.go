@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sort"
 
+	"github.com/engram/engram/internal/engine/memory/flat"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
@@ -23,18 +24,18 @@ const readAhead = 64
 // Batch gathers the codes of one write. Its ids are distinct. It packs them a
 // segment's worth at a time, so it never holds more than that twice.
 type Batch struct {
-	shape   pattern.Shape
-	measure measure
-	seen    *idSet // nil while the ids have come in ascending order
-	packed  bool
+	shape  pattern.Shape
+	extent extent
+	seen   *idSet // nil while the ids have come in ascending order
+	packed bool
 
-	segments []*segment
+	segments []*Segment
 	runs     []run // one for each segment, until the batch is packed
 
 	// The codes that are in no segment yet.
 	pages     []table
 	pageShift int
-	paged     measure
+	paged     extent
 }
 
 // run says where the codes that were added from first on lie in their segment.
@@ -67,7 +68,7 @@ func (b *Batch) Add(c Code) error {
 		}
 		return nil
 	}
-	added := measure{1, bit(!FitFloat32(c.Values)), len(c.ID), len(c.Output), len(c.Metadata)}
+	added := extent{1, flat.Bit(!FitFloat32(c.Values)), len(c.ID), len(c.Output), len(c.Metadata)}
 	if segmentsFor(b.shape, b.paged.plus(added)) > 1 {
 		b.packPages()
 	}
@@ -76,7 +77,7 @@ func (b *Batch) Add(c Code) error {
 	}
 	b.pages[len(b.pages)-1].append(&c)
 	b.paged = b.paged.plus(added)
-	b.measure = b.measure.plus(added)
+	b.extent = b.extent.plus(added)
 	return nil
 }
 
@@ -84,20 +85,20 @@ func (b *Batch) Add(c Code) error {
 func (b *Batch) Shape() pattern.Shape { return b.shape }
 
 // Len returns the number of codes.
-func (b *Batch) Len() int { return b.measure.codes }
+func (b *Batch) Len() int { return b.extent.codes }
 
 // Bytes estimates what the batch adds to [Snapshot.Bytes] if its ids are new.
-func (b *Batch) Bytes() int64 { return footprint(b.shape, b.measure) }
+func (b *Batch) Bytes() int64 { return footprint(b.shape, b.extent) }
 
 // TextBytes returns the total length of the codes' ids, outputs and metadata.
-func (b *Batch) TextBytes() int64 { return b.measure.textBytes() }
+func (b *Batch) TextBytes() int64 { return b.extent.textBytes() }
 
 // ScratchBytes returns the most memory beyond Bytes that the batch takes, up to
 // and while it is packed.
 func (b *Batch) ScratchBytes() int64 {
 	const sortBytes = 24 // for each code of a segment
 	const seenBytes = 36 // for each code of the batch, while the set grows
-	total := min(b.measure.weight(b.shape), maxSegmentWeight)
+	total := min(b.extent.weight(b.shape), maxSegmentWeight)
 	if b.seen != nil {
 		total += int64(sortBytes*min(b.Len(), maxSegmentCodes) + seenBytes*b.Len())
 	}
@@ -116,7 +117,7 @@ func (b *Batch) Pack() {
 // All yields the codes in order of id. It packs the batch.
 func (b *Batch) All() iter.Seq[Code] {
 	b.Pack()
-	return (&Snapshot{parts: newParts(b.segments)}).All()
+	return (&Snapshot{parts: newParts(b.segments, nil)}).All()
 }
 
 // packPages turns the pages into a segment.
@@ -136,7 +137,7 @@ func (b *Batch) packPages() {
 	b.segments = append(b.segments, pack(b.shape, b.pagedIn(order), b.paged)...)
 	b.runs = append(b.runs, r)
 	b.pages = nil
-	b.paged = measure{}
+	b.paged = extent{}
 }
 
 // pagedIn yields the pages' codes in an order, or as they came if that is nil.
@@ -181,9 +182,9 @@ func fetch(codes []Code) {
 
 // addPage expects the next page to be like the last, give or take longer ids.
 func (b *Batch) addPage() {
-	var room measure
+	var room extent
 	if len(b.pages) > 0 {
-		room = b.pages[len(b.pages)-1].measure()
+		room = b.pages[len(b.pages)-1].extent()
 		room.idBytes += room.idBytes / 32
 	}
 	b.pages = append(b.pages, newTable(b.shape, room, room.codes))
@@ -199,7 +200,7 @@ func (b *Batch) pagedID(i int) string {
 }
 
 // locatePacked finds the n-th code added, if it is in a segment.
-func (b *Batch) locatePacked(n int) (s *segment, position int, ok bool) {
+func (b *Batch) locatePacked(n int) (s *Segment, position int, ok bool) {
 	if n >= b.Len()-b.paged.codes {
 		return nil, 0, false
 	}
@@ -214,7 +215,7 @@ func (b *Batch) locatePacked(n int) (s *segment, position int, ok bool) {
 // code returns the n-th code added.
 func (b *Batch) code(n int) (c Code) {
 	if s, position, ok := b.locatePacked(n); ok {
-		return s.code(position)
+		return s.Code(position)
 	}
 	page, i := b.locatePaged(n - b.Len() + b.paged.codes)
 	page.read(&c, i, nil)

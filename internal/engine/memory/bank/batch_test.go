@@ -86,8 +86,8 @@ func TestABatchOfManySegmentsKnowsItsRepeatsAndIsTidiedInSteps(t *testing.T) {
 	for ; m.Tidy(); steps++ {
 		wantCodes(t, m.Snapshot(), m.sorted())
 	}
-	if s := m.Snapshot(); steps == 0 || s.positions() != s.Len() {
-		t.Errorf("after %d steps, %d of %d codes are live", steps, s.Len(), s.positions())
+	if s := m.Snapshot(); steps == 0 || s.Positions() != s.Len() {
+		t.Errorf("after %d steps, %d of %d codes are live", steps, s.Len(), s.Positions())
 	}
 }
 
@@ -106,7 +106,7 @@ func TestValuesThatFitIn32BitsTakeHalfTheRoom(t *testing.T) {
 	}
 	m.delete(t, []string{"c1", "c2999"})
 	m.check(t)
-	checkSearches(t, m.Snapshot(), m.sorted(), slices.Concat(probesLike(rng, shape, codes[7]), probesLike(rng, shape, codes[2007]))...)
+	wantRows(t, m.Snapshot(), m.sorted())
 }
 
 func TestBatchCopiesWhatItIsGiven(t *testing.T) {

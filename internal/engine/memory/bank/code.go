@@ -65,10 +65,7 @@ func validateValues(values []float64, length int) error {
 	return nil
 }
 
-func (c *Code) samePattern(other *Code) bool {
-	return slices.Equal(c.Bits, other.Bits) && slices.Equal(c.Values, other.Values)
-}
-
 func (c *Code) sameContent(other *Code) bool {
-	return c.samePattern(other) && bytes.Equal(c.Output, other.Output) && bytes.Equal(c.Metadata, other.Metadata)
+	return slices.Equal(c.Bits, other.Bits) && slices.Equal(c.Values, other.Values) &&
+		bytes.Equal(c.Output, other.Output) && bytes.Equal(c.Metadata, other.Metadata)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/engram/engram/internal/engine/memory/bitset"
 	"github.com/engram/engram/internal/engine/memory/filter"
 	"github.com/engram/engram/internal/ram"
 )
@@ -37,17 +38,17 @@ func (s *Snapshot) Where(ctx context.Context, f filter.Filter) (*Snapshot, error
 		}
 	}
 	const masks = 3 // the result, a test's, and a span's
-	if err := ram.Reserve(ctx, masks*int64(s.positions())/8); err != nil {
+	if err := ram.Reserve(ctx, masks*int64(s.Positions())/8); err != nil {
 		return nil, err
 	}
 	passed := s.view()
 	for _, p := range s.parts {
-		live, count, err := p.passing(ctx, f, s.shared.budget)
+		live, count, err := p.passing(ctx, f)
 		if err != nil {
 			return nil, err
 		}
 		if count > 0 {
-			passed.addPart(p.segment, live, count)
+			passed.addPart(p.Segment, live, count)
 		}
 	}
 	if len(text) <= maxRememberedText {
@@ -83,6 +84,16 @@ func (s *Snapshot) Without(id string) *Snapshot {
 	return rest
 }
 
+// Subset returns some of the codes. It keeps the sets, one for each of the snapshot's
+// Parts, each a subset of its LiveSet. The result has the same segments in the same order.
+func (s *Snapshot) Subset(sets []bitset.Set) *Snapshot {
+	subset := s.view()
+	for i, p := range s.parts {
+		subset.addPart(p.Segment, p.splitSet(sets[i]), sets[i].Len())
+	}
+	return subset
+}
+
 // Whole returns all the codes that these were selected from.
 func (s *Snapshot) Whole() *Snapshot { return cmp.Or(s.whole, s) }
 
@@ -92,32 +103,32 @@ func (s *Snapshot) view() *Snapshot {
 }
 
 // addPart adds so many of a segment's codes to a view.
-func (s *Snapshot) addPart(of *segment, live []mask, count int) {
-	s.parts = append(s.parts, part{segment: of, live: live, sparse: count*sparseRatio < of.count})
+func (s *Snapshot) addPart(of *Segment, live []bitset.Set, count int) {
+	s.parts = append(s.parts, Part{Segment: of, budget: s.shared.budget, live: live, present: count})
 	s.count += count
 }
 
 // passing returns the positions of the live codes that pass a filter, and their number.
-func (p *part) passing(ctx context.Context, f filter.Filter, budget Budget) (passed []mask, count int, err error) {
+func (p *Part) passing(ctx context.Context, f filter.Filter) (passed []bitset.Set, count int, err error) {
 	passed = p.live
-	var having, spare mask
+	var having, spare bitset.Set
 	for key, condition := range f {
 		for _, test := range condition.Tests {
 			having, spare = spare, having // passed lies in the spare one
 			if having == nil {
-				having = p.newMask()
+				having = p.newSet()
 			} else {
 				clear(having)
 			}
-			if x := p.postingsOf(ctx, key, budget); x != nil {
+			if x := p.postingsOf(ctx, key); x != nil {
 				x.collect(having, test.Spans)
 			} else if err := p.readEach(ctx, having, passed, key, test); err != nil {
 				return nil, 0, err
 			}
-			blocks := p.splitMask(having)
+			blocks := p.splitSet(having)
 			count = 0
 			for block := range blocks {
-				count += blocks[block].restrict(passed[block], test.Negated)
+				count += blocks[block].Restrict(passed[block], test.Negated)
 			}
 			passed = blocks
 		}
@@ -127,14 +138,14 @@ func (p *part) passing(ctx context.Context, f filter.Filter, budget Budget) (pas
 
 // readEach does without postings: it adds to dst those among some codes that
 // have a term that a test covers.
-func (s *segment) readEach(ctx context.Context, dst mask, among []mask, key string, test filter.Test) error {
+func (s *Segment) readEach(ctx context.Context, dst bitset.Set, among []bitset.Set, key string, test filter.Test) error {
 	var reader filter.Reader
 	for block := 0; block < len(among) && ctx.Err() == nil; block++ {
-		for i := range among[block].all() {
+		for i := range among[block].All() {
 			position := block*s.blockCodes + i
 			reader.Terms(s.metadata.at(position), key, func(term []byte) {
 				if test.Covers(term) {
-					dst.add(position)
+					dst.Add(position)
 				}
 			})
 		}

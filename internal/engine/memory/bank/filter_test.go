@@ -148,7 +148,7 @@ func TestRangesAgreeWithArithmetic(t *testing.T) {
 	}
 }
 
-func TestSearchWithinAFilter(t *testing.T) {
+func TestFiltersOfManySegments(t *testing.T) {
 	for _, shape := range []pattern.Shape{binaryShape(40), binaryShape(500), analogueShape(12)} {
 		rng := seeded(1)
 		codes := draw(uniformSource(rng, shape), 18_000)
@@ -169,7 +169,7 @@ func TestSearchWithinAFilter(t *testing.T) {
 				})
 				s := where(t, m.Snapshot(), text).Without("c2007")
 				wantCodes(t, s, want)
-				checkSearches(t, s, want, probesLike(rng, shape, codes[7])...)
+				wantRows(t, s, want)
 			}
 		}
 	}

@@ -1,6 +1,10 @@
 package bank
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+
+	"github.com/engram/engram/internal/engine/memory/flat"
+)
 
 var idSeed = maphash.MakeSeed()
 
@@ -53,7 +57,7 @@ type bloom []uint64
 
 const bloomBits = 16 // for each id; about 1 in 200 absent ids gets through
 
-func newBloom(ids int) bloom { return make(bloom, ceilDiv(ids*bloomBits, 64)) }
+func newBloom(ids int) bloom { return make(bloom, flat.CeilDiv(ids*bloomBits, 64)) }
 
 func (b bloom) place(hash uint64) (word *uint64, set uint64) {
 	set = 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63) | 1<<(hash>>24&63)

@@ -1,8 +1,10 @@
 package bank
 
 import (
+	"github.com/engram/engram/internal/engine/memory/bitslice"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/memory/population"
+	"github.com/engram/engram/internal/engine/memory/quantise"
 	"github.com/engram/engram/internal/engine/simd"
 )
 
@@ -19,9 +21,6 @@ const (
 	// number of screens spreads a column of the planes over all the cache's sets.
 	planeCodes = 65 * simd.ScreenColumns * simd.ColumnCodes
 
-	// Where a filter passes under one code in so many, each is scored by itself.
-	sparseRatio = 64
-
 	// Up to this size a binary segment keeps its rows beside its planes, for
 	// the models that read every code.
 	maxKeptRowBytes = 1 << 20
@@ -29,39 +28,27 @@ const (
 
 // layout says in which forms a segment holds its patterns.
 type layout struct {
-	blockCodes   int
-	stripColumns int  // of a block of planes, which fit the cache
-	packed       bool // it has blocks of planes or panels, for the kernels
-	keepsRows    bool // it has the patterns as they were given
+	blockCodes int
+	packed     bool // it has blocks of planes or panels, for the kernels
+	keepsRows  bool // it has the patterns as they were given
 }
 
 // layoutFor packs only enough codes to be worth padding to a column or a panel.
 func layoutFor(shape pattern.Shape, codes int) layout {
-	codeBytes := scannedBytes(shape)
-	cached := min(cachedCodes, cachedBytes/codeBytes)
 	if shape.Kind == pattern.Analogue {
+		cached := min(cachedCodes, cachedBytes/shape.Length)
 		return layout{
 			blockCodes: max(1, cached/simd.PanelCodes) * simd.PanelCodes,
 			packed:     codes >= simd.PanelCodes/2,
 			keepsRows:  true,
 		}
 	}
-	const leastStrip = 4
 	packed := codes >= simd.ColumnCodes/2 || codes >= simd.ColumnCodes/16 && shape.Length <= 1024
 	return layout{
-		blockCodes:   planeCodes,
-		stripColumns: max(leastStrip, cached/simd.ColumnCodes),
-		packed:       packed,
-		keepsRows:    !packed || codes*codeBytes <= maxKeptRowBytes,
+		blockCodes: planeCodes,
+		packed:     packed,
+		keepsRows:  !packed || codes*patternBytes(shape) <= maxKeptRowBytes,
 	}
-}
-
-// scannedBytes is the size of a code in the form that a scan reads.
-func scannedBytes(shape pattern.Shape) int {
-	if shape.Kind == pattern.Analogue {
-		return shape.Length
-	}
-	return patternBytes(shape)
 }
 
 // locate splits a position in a segment into a block and a position in that.
@@ -70,7 +57,7 @@ func (l layout) locate(position int) (block, i int) {
 }
 
 // footprint is the memory in bytes that one segment with these codes takes.
-func footprint(shape pattern.Shape, t measure) int64 {
+func footprint(shape pattern.Shape, t extent) int64 {
 	const (
 		headerBytes = 512
 		offsetBytes = 4
@@ -105,7 +92,7 @@ func footprint(shape pattern.Shape, t measure) int64 {
 
 func packedBytes(shape pattern.Shape, codes int) int64 {
 	if shape.Kind == pattern.Analogue {
-		return panelsBytes(shape.Length, codes)
+		return quantise.Bytes(shape.Length, codes)
 	}
-	return planesBytes(shape.Length, codes)
+	return bitslice.BlockBytes(shape.Length, codes)
 }

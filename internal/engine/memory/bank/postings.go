@@ -7,7 +7,9 @@ import (
 	"sort"
 	"sync"
 
+	"github.com/engram/engram/internal/engine/memory/bitset"
 	"github.com/engram/engram/internal/engine/memory/filter"
+	"github.com/engram/engram/internal/engine/memory/flat"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/ram"
@@ -21,7 +23,7 @@ type postings struct {
 
 	// Parities[k] has the codes that occur an odd number of times among the first
 	// k·stride positions. So two of them give any long run in which no code repeats.
-	parities []mask
+	parities []bitset.Set
 	stride   int
 	// manyValued says that some code has several values, so may repeat in a range.
 	manyValued bool
@@ -33,36 +35,36 @@ const paritiesPerCode = 32
 // keyedPostings has the postings of the keys that filters have asked for.
 type keyedPostings struct {
 	mu   sync.Mutex
-	keys map[string]*derived[postings]
+	keys map[string]*Derived[postings]
 }
 
 // postingsOf returns the postings of a key, or nil if there is no memory for them.
-func (s *segment) postingsOf(ctx context.Context, key string, budget Budget) *postings {
+func (p *Part) postingsOf(ctx context.Context, key string) *postings {
 	if len(key) > limits.IDBytes {
 		return nil
 	}
 	const neverFits = 1 << 50
 	const leastPerCode = 12 // one value and its presence
-	return s.postings.slot(key).get(s, budget, leastPerCode*int64(len(s.metadata.ends)), func() (*postings, int64) {
-		p, err := newPostings(ctx, s, key)
+	return p.postings.slot(key).Get(p, leastPerCode*int64(len(p.metadata.ends)), func() (*postings, int64) {
+		built, err := newPostings(ctx, p.Segment, key)
 		if fault.KindOf(err) == fault.TooLarge {
 			return nil, neverFits
 		}
 		if err != nil {
 			return nil, 0
 		}
-		return p, p.bytes() + int64(len(key))
+		return built, built.bytes() + int64(len(key))
 	})
 }
 
-func (k *keyedPostings) slot(key string) *derived[postings] {
+func (k *keyedPostings) slot(key string) *Derived[postings] {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if slot := k.keys[key]; slot != nil {
 		return slot
 	}
 	if k.keys == nil {
-		k.keys = map[string]*derived[postings]{}
+		k.keys = map[string]*Derived[postings]{}
 	}
 	for victim, slot := range k.keys { // in random order, which is as good as any here
 		if len(k.keys) < limits.FilterKeys {
@@ -71,7 +73,7 @@ func (k *keyedPostings) slot(key string) *derived[postings] {
 		slot.drop()
 		delete(k.keys, victim)
 	}
-	k.keys[key] = new(derived[postings])
+	k.keys[key] = new(Derived[postings])
 	return k.keys[key]
 }
 
@@ -79,7 +81,7 @@ func (k *keyedPostings) has(key string) bool {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	slot := k.keys[key]
-	return slot != nil && slot.peek() != nil
+	return slot != nil && slot.Peek() != nil
 }
 
 func (k *keyedPostings) drop() {
@@ -91,7 +93,7 @@ func (k *keyedPostings) drop() {
 	k.keys = nil
 }
 
-func newPostings(ctx context.Context, s *segment, key string) (*postings, error) {
+func newPostings(ctx context.Context, s *Segment, key string) (*postings, error) {
 	memory := ram.NewPart(ctx)
 	defer memory.Release()
 	p := &postings{starts: []uint32{0}}
@@ -132,16 +134,16 @@ func newPostings(ctx context.Context, s *segment, key string) (*postings, error)
 	return p, nil
 }
 
-func (p *postings) addParities(s *segment) {
+func (p *postings) addParities(s *Segment) {
 	const leastStride = 1024
 	p.stride = max(s.count/paritiesPerCode, leastStride)
 	if len(p.positions) < p.stride {
 		return
 	}
-	p.parities = []mask{s.newMask()}
+	p.parities = []bitset.Set{s.newSet()}
 	for end := p.stride; end <= len(p.positions); end += p.stride {
 		next := slices.Clone(p.parities[len(p.parities)-1])
-		next.flipEach(p.positions[end-p.stride : end])
+		next.FlipEach(p.positions[end-p.stride : end])
 		p.parities = append(p.parities, next)
 	}
 }
@@ -161,32 +163,32 @@ func (p *postings) rank(term string) int {
 }
 
 // collect fills dst, which is empty, with the codes that have a term in one of the spans.
-func (p *postings) collect(dst mask, spans []filter.Span) {
-	var run mask
+func (p *postings) collect(dst bitset.Set, spans []filter.Span) {
+	var run bitset.Set
 	empty := true
 	for _, span := range spans {
 		first, last := p.rank(span.From), p.rank(span.To)
 		from, to := int(p.starts[first]), int(p.starts[last])
 		switch {
 		case to-from < p.stride || p.manyValued && last-first > 1:
-			dst.addEach(p.positions[from:to])
+			dst.AddEach(p.positions[from:to])
 		case empty:
 			p.flipFirst(dst, from)
 			p.flipFirst(dst, to)
 		default:
-			run = resize(run, len(dst))
+			run = flat.Resize(run, len(dst))
 			clear(run)
 			p.flipFirst(run, from)
 			p.flipFirst(run, to)
-			dst.unite(run)
+			dst.Unite(run)
 		}
 		empty = empty && from == to
 	}
 }
 
 // flipFirst flips the codes at the first n positions, by way of the nearest parity.
-func (p *postings) flipFirst(dst mask, n int) {
+func (p *postings) flipFirst(dst bitset.Set, n int) {
 	nearest := min((n+p.stride/2)/p.stride, len(p.parities)-1)
-	dst.flipAll(p.parities[nearest])
-	dst.flipEach(p.positions[min(n, nearest*p.stride):max(n, nearest*p.stride)])
+	dst.FlipAll(p.parities[nearest])
+	dst.FlipEach(p.positions[min(n, nearest*p.stride):max(n, nearest*p.stride)])
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -23,11 +24,11 @@ const shortlistCodes = 512
 // stored codes alone, and few writes change it.
 type ticket struct {
 	number   uint64
-	segment  *segment
+	segment  *Segment
 	position int
 }
 
-func (s *segment) ticket(position int) ticket {
+func (s *Segment) ticket(position int) ticket {
 	return ticket{number: xxhash.Sum64(s.ids.at(position)), segment: s, position: position}
 }
 
@@ -63,7 +64,7 @@ func (l *lottery) offer(t ticket) {
 }
 
 // newShortlist returns the positions with a segment's lowest tickets, in order.
-func newShortlist(s *segment) []uint32 {
+func newShortlist(s *Segment) []uint32 {
 	l := newLottery(shortlistCodes)
 	for position := range s.count {
 		l.offer(s.ticket(position))
@@ -76,14 +77,14 @@ func newShortlist(s *segment) []uint32 {
 }
 
 // enter offers at least those of the part's live codes that could be drawn.
-func (p *part) enter(l *lottery) {
+func (p *Part) enter(l *lottery) {
 	offered := 0
 	for _, position := range p.shortlist {
 		t := p.ticket(int(position))
 		if t.number > l.highest || offered == l.size {
 			return
 		}
-		if p.has(t.position) {
+		if p.Has(t.position) {
 			l.offer(t)
 			offered++
 		}
@@ -93,7 +94,7 @@ func (p *part) enter(l *lottery) {
 	}
 	last := p.ticket(int(p.shortlist[len(p.shortlist)-1]))
 	for position := range p.count {
-		if t := p.ticket(position); p.has(position) && compareTickets(t, last) > 0 {
+		if t := p.ticket(position); p.Has(position) && compareTickets(t, last) > 0 {
 			l.offer(t)
 		}
 	}
@@ -107,7 +108,7 @@ type place struct {
 
 func (t ticket) place() place { return place{t.segment.serial, t.position} }
 
-func (t ticket) code() Code { return t.segment.code(t.position) }
+func (t ticket) code() Code { return t.segment.Code(t.position) }
 
 // segmentSerials numbers the segments.
 var segmentSerials atomic.Uint64
@@ -195,4 +196,8 @@ func fitTo(shape pattern.Shape, sample []ticket) fit {
 		digests[i] = digestOf(code)
 	}
 	return fit{model: population.Fit(shape, codes), digests: digests}
+}
+
+func bytesOf[T uint64 | float64](words []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
 }

@@ -4,84 +4,70 @@ import (
 	"iter"
 	"slices"
 	"sort"
-	"sync/atomic"
+	"sync"
 
+	"github.com/engram/engram/internal/engine/memory/bitslice"
+	"github.com/engram/engram/internal/engine/memory/flat"
 	"github.com/engram/engram/internal/engine/memory/pattern"
-	"github.com/engram/engram/internal/engine/simd"
+	"github.com/engram/engram/internal/engine/memory/quantise"
 )
 
-// segment is an immutable run of codes in order of id. A code's position is
-// its rank in that order.
-type segment struct {
+// Segment is an immutable run of codes in order of id. A code's position is
+// its rank in that order. A scan takes the codes a block at a time.
+type Segment struct {
 	table
 	layout
-	planes    []planes  // one for each block of binary codes
-	quantised quantised // the analogue codes
+	planes    []bitslice.Block // one for each block of binary codes
+	quantised *quantise.Codes  // the analogue codes
 	bloom     bloom
 	shortlist []uint32 // for the sample
 	serial    uint64
 	bytes     int64
 
-	// Searches build these when they need them.
-	postings   keyedPostings
-	index      lazyIndex
-	allRows    derived[[]uint64]      // of binary codes, if it keeps none
-	squares    derived[[]simd.Panels] // of analogue codes, for each block
-	magnitudes derived[quantised]     // of analogue codes
-	// rowsMissed counts the searches that will read a code from the planes for want of the rows.
-	rowsMissed atomic.Int64
-	// squaresMissed counts the codes that were read one by one for want of the squares.
-	squaresMissed atomic.Int64
+	// These are built when they are needed.
+	postings keyedPostings
+	allRows  Derived[[]uint64] // of binary codes, if it keeps none
+	derived  sync.Map          // what other packages derive, by its type
 }
 
-// dropDerived gives back the memory of all that searches have built.
-func (s *segment) dropDerived() {
-	s.postings.drop()
-	s.index.drop()
-	s.allRows.drop()
-	s.rowsMissed.Store(0)
-	s.squares.drop()
-	s.magnitudes.drop()
-}
+// Len returns the number of codes, live or not.
+func (s *Segment) Len() int { return s.count }
 
-// readyRows returns the binary codes end to end, if it has them in that form.
-func (s *segment) readyRows() []uint64 {
-	if x := s.index.ready.Load(); x != nil {
-		return x.rows
-	}
-	if rows := s.allRows.peek(); rows != nil {
-		return *rows
-	}
-	return s.rows
-}
+// Shape returns the shape of the codes.
+func (s *Segment) Shape() pattern.Shape { return s.shape }
 
-// rowsWithin is readyRows, but builds them if the budget allows.
-func (s *segment) rowsWithin(budget Budget) []uint64 {
-	if rows := s.readyRows(); rows != nil {
-		return rows
-	}
-	bytes := int64(s.count * patternBytes(s.shape))
-	s.allRows.get(s, budget, bytes, func() (*[]uint64, int64) { return new(s.unsliced()), bytes })
-	return s.readyRows()
-}
+// ID returns the id of the code at a position.
+func (s *Segment) ID(position int) string { return s.ids.text(position) }
 
-// unsliced returns the codes of the planes end to end.
-func (s *segment) unsliced() []uint64 {
-	words := pattern.Words(s.shape.Length)
-	rows := make([]uint64, ceilDiv(s.count, 64)*64*words)
-	for first := 0; first < s.count; first += 64 {
-		block, i := s.locate(first)
-		s.planes[block].rows(rows[first*words:], i/64)
-	}
-	return rows
+// Metadata returns the metadata of the code at a position.
+func (s *Segment) Metadata(position int) []byte { return s.metadata.at(position) }
+
+// Blocks returns the number of blocks.
+func (s *Segment) Blocks() int { return flat.CeilDiv(s.count, s.blockCodes) }
+
+// BlockCodes returns the number of codes in each block but the last.
+func (s *Segment) BlockCodes() int { return s.blockCodes }
+
+// Packed reports whether the segment has Planes or Quantised codes. A very small one has only rows.
+func (s *Segment) Packed() bool { return s.packed }
+
+// Planes returns a block of packed binary codes.
+func (s *Segment) Planes(block int) *bitslice.Block { return &s.planes[block] }
+
+// Quantised returns the packed analogue codes.
+func (s *Segment) Quantised() *quantise.Codes { return s.quantised }
+
+// Unit sets dst to an analogue code at unit length.
+func (s *Segment) Unit(dst []float64, position int) {
+	pattern.Normalise(dst, s.values.at(position, &dst))
 }
 
 // pack makes segments of even size from codes that come in order of id.
-func pack(shape pattern.Shape, codes iter.Seq[*Code], left measure) []*segment {
+func pack(shape pattern.Shape, codes iter.Seq[*Code], left extent) []*Segment {
 	var (
-		segments []*segment
-		s        *segment
-		room     measure
+		segments []*Segment
+		s        *Segment
+		room     extent
 	)
 	for c := range codes {
 		if s == nil {
@@ -90,33 +76,33 @@ func pack(shape pattern.Shape, codes iter.Seq[*Code], left measure) []*segment {
 		}
 		s.add(c, room.codes)
 		// The second test matters if the heavy codes have ids close together.
-		if s.count == room.codes || s.measure().weight(shape) > 2*maxSegmentWeight {
+		if s.count == room.codes || s.extent().weight(shape) > 2*maxSegmentWeight {
 			s.seal()
 			segments = append(segments, s)
-			left = left.minus(s.measure())
+			left = left.minus(s.extent())
 			s = nil
 		}
 	}
 	return segments
 }
 
-func segmentsFor(shape pattern.Shape, t measure) int {
-	return max(ceilDiv(t.codes, maxSegmentCodes), int((t.weight(shape)-1)/maxSegmentWeight)+1)
+func segmentsFor(shape pattern.Shape, t extent) int {
+	return max(flat.CeilDiv(t.codes, maxSegmentCodes), int((t.weight(shape)-1)/maxSegmentWeight)+1)
 }
 
-func newSegment(shape pattern.Shape, room measure) *segment {
+func newSegment(shape pattern.Shape, room extent) *Segment {
 	l := layoutFor(shape, room.codes)
 	patterns := room.codes
 	if !l.keepsRows {
 		patterns = min(patterns, 64)
 	}
-	return &segment{table: newTable(shape, room, patterns), layout: l, bloom: newBloom(room.codes)}
+	return &Segment{table: newTable(shape, room, patterns), layout: l, bloom: newBloom(room.codes)}
 }
 
 // add appends one of at most so many codes.
-func (s *segment) add(c *Code, most int) {
+func (s *Segment) add(c *Code, most int) {
 	if block, i := s.locate(s.count); i == 0 && s.hasPlanes() {
-		s.planes = append(s.planes, newPlanes(s.shape.Length, min(s.blockCodes, most-block*s.blockCodes)))
+		s.planes = append(s.planes, bitslice.NewBlock(s.shape.Length, min(s.blockCodes, most-block*s.blockCodes)))
 	}
 	s.append(c)
 	s.bloom.add(hashID(c.ID))
@@ -125,28 +111,28 @@ func (s *segment) add(c *Code, most int) {
 	}
 }
 
-func (s *segment) hasPlanes() bool { return s.packed && s.shape.Kind == pattern.Binary }
+func (s *Segment) hasPlanes() bool { return s.packed && s.shape.Kind == pattern.Binary }
 
 // slice puts the last n codes added, which share a word, into the planes.
-func (s *segment) slice(n int) {
+func (s *Segment) slice(n int) {
 	if !s.hasPlanes() || n == 0 {
 		return
 	}
 	block, i := s.locate(s.count - 1)
-	s.planes[block].setRows(s.rows[len(s.rows)-n*pattern.Words(s.shape.Length):], i/64)
+	s.planes[block].SetRows(s.rows[len(s.rows)-n*pattern.Words(s.shape.Length):], i/64)
 	if !s.keepsRows {
 		s.rows = s.rows[:0]
 	}
 }
 
-func (s *segment) seal() {
+func (s *Segment) seal() {
 	s.slice(s.count % 64)
 	if s.hasPlanes() {
 		block, last := s.locate(s.count - 1)
-		s.planes[block].trim(last + 1)
+		s.planes[block].Trim(last + 1)
 	}
-	if s.shape.Kind == pattern.Analogue {
-		s.quantised = quantise(&s.values, s.layout)
+	if s.packed && s.shape.Kind == pattern.Analogue {
+		s.quantised = quantise.New(s.shape.Length, s.count, s.blockCodes, s.Unit)
 	}
 	if !s.keepsRows {
 		s.rows = nil
@@ -158,25 +144,16 @@ func (s *segment) seal() {
 	s.metadata.trim()
 	s.shortlist = newShortlist(s)
 	s.serial = segmentSerials.Add(1)
-	s.bytes = footprint(s.shape, s.measure())
+	s.bytes = footprint(s.shape, s.extent())
 }
-
-func (s *segment) blocks() int { return ceilDiv(s.count, s.blockCodes) }
-
-// columns returns the width of a block of binary codes.
-func (s *segment) columns(block int) int {
-	return ceilDiv(min(s.blockCodes, s.count-block*s.blockCodes), simd.ColumnCodes)
-}
-
-func (s *segment) planesOf(at strip) planes { return s.planes[at.block].crop(at.from, at.to) }
 
 // rank returns the number of the segment's ids that come before id.
-func (s *segment) rank(id string) int {
+func (s *Segment) rank(id string) int {
 	return sort.Search(s.count, func(i int) bool { return s.ids.text(i) >= id })
 }
 
 // hashes returns the hashID of each id.
-func (s *segment) hashes() []uint64 {
+func (s *Segment) hashes() []uint64 {
 	hashes := make([]uint64, s.count)
 	for position := range hashes {
 		hashes[position] = hashID(s.ids.text(position))
@@ -185,25 +162,25 @@ func (s *segment) hashes() []uint64 {
 }
 
 // find returns the position of an id. The Bloom filter is quicker to say that there is none.
-func (s *segment) find(id string) (position int, ok bool) {
+func (s *Segment) find(id string) (position int, ok bool) {
 	position = s.rank(id)
 	return position, position < s.count && s.ids.text(position) == id
 }
 
-// code returns one code. A cursor is quicker for many.
-func (s *segment) code(position int) Code {
+// Code returns one code. A [RowReader] is quicker for many.
+func (s *Segment) Code(position int) Code {
 	var c Code
 	s.read(&c, position, nil)
 	if s.keepsRows {
 		return c
 	}
-	if rows := s.readyRows(); rows != nil {
+	if rows := s.Rows(); rows != nil {
 		// A copy does not keep dropped rows alive.
-		c.Bits = slices.Clone(record(rows, pattern.Words(s.shape.Length), position))
+		c.Bits = slices.Clone(flat.Row(rows, pattern.Words(s.shape.Length), position))
 	} else {
 		block, i := s.locate(position)
 		c.Bits = pattern.NewBits(s.shape.Length)
-		s.planes[block].row(c.Bits, i)
+		s.planes[block].Row(c.Bits, i)
 	}
 	return c
 }

@@ -15,7 +15,7 @@ import (
 type Snapshot struct {
 	shape  pattern.Shape
 	shared *shared
-	parts  []part
+	parts  []Part
 	count  int
 	whole  *Snapshot // that a filter took these codes from, or nil
 
@@ -31,10 +31,33 @@ type Snapshot struct {
 // shared is what all the snapshots of one bank have in common.
 type shared struct {
 	budget     Budget
-	scans      scanQueue[*task]
-	variances  scanQueue[Sweep[float32]]
-	reaches    scanQueue[Sweep[float64]]
+	values     sync.Map                         // of other packages, by their types
 	population atomic.Pointer[fittedPopulation] // the last that a snapshot asked for
+}
+
+// Shared returns the one value of a type that all the snapshots of a bank have in
+// common. It starts as the zero value. Goroutines must agree on how to share it.
+func Shared[T any](s *Snapshot) *T { return valueOf[T](&s.shared.values) }
+
+func valueOf[T any](values *sync.Map) *T {
+	key := (*T)(nil)
+	value, ok := values.Load(key)
+	if !ok {
+		value, _ = values.LoadOrStore(key, new(T))
+	}
+	return value.(*T)
+}
+
+// Parts returns the segments that hold the codes, heaviest first. The caller must not change them.
+func (s *Snapshot) Parts() []Part { return s.parts }
+
+// Positions counts the codes in the snapshot's segments, live or not.
+func (s *Snapshot) Positions() int {
+	codes := 0
+	for i := range s.parts {
+		codes += s.parts[i].count
+	}
+	return codes
 }
 
 // Shape returns the shape of the codes.
@@ -54,37 +77,22 @@ func (s *Snapshot) Bytes() int64 {
 
 // LiveBytes is what [Batch.Bytes] would be for the same codes. Unlike Bytes it
 // does not depend on the writes that led here. It ignores [Snapshot.Where].
-func (s *Snapshot) LiveBytes() int64 { return footprint(s.shape, s.liveMeasure()) }
+func (s *Snapshot) LiveBytes() int64 { return footprint(s.shape, s.liveExtent()) }
 
 // PatternBytes returns the size of the codes' patterns, each value in 32 bits
 // where all of a code's fit. It ignores [Snapshot.Where].
-func (s *Snapshot) PatternBytes() int64 { return s.liveMeasure().patternBytes(s.shape) }
+func (s *Snapshot) PatternBytes() int64 { return s.liveExtent().patternBytes(s.shape) }
 
 // TextBytes returns the total length of the codes' ids, outputs and metadata.
 // It ignores [Snapshot.Where].
-func (s *Snapshot) TextBytes() int64 { return s.liveMeasure().textBytes() }
+func (s *Snapshot) TextBytes() int64 { return s.liveExtent().textBytes() }
 
-func (s *Snapshot) liveMeasure() measure {
-	var total measure
+func (s *Snapshot) liveExtent() extent {
+	var total extent
 	for i := range s.parts {
-		total = total.plus(s.parts[i].liveMeasure())
+		total = total.plus(s.parts[i].liveExtent())
 	}
 	return total
-}
-
-// Peakedness yields groups of analogue codes v, each as its greatest Σ v⁴/‖v‖⁴
-// and its size. The groups are narrow and cover every code, and may still count
-// codes that were deleted or filtered out.
-func (s *Snapshot) Peakedness() iter.Seq2[float64, int] {
-	return func(yield func(float64, int) bool) {
-		for i := range s.parts {
-			for _, group := range s.parts[i].quantised.peakedness {
-				if !yield(group.greatest, group.codes) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // Has reports whether a code has this id.
@@ -99,7 +107,8 @@ func (s *Snapshot) Get(id string) (Code, bool) {
 	if !ok {
 		return Code{}, false
 	}
-	return s.parts[which].code(position), true
+	s.noteRead(&s.parts[which])
+	return s.parts[which].Code(position), true
 }
 
 // All yields the codes in byte order of their ids.
@@ -110,7 +119,7 @@ func (s *Snapshot) IDs() []string {
 	ids := make([]string, 0, s.count)
 	for _, p := range s.parts {
 		for block, live := range p.live {
-			for i := range live.all() {
+			for i := range live.All() {
 				ids = append(ids, p.ids.text(block*p.blockCodes+i))
 			}
 		}
@@ -118,12 +127,20 @@ func (s *Snapshot) IDs() []string {
 	return ids
 }
 
-// CursorBytes returns about the memory that a walk through the codes holds.
-func (s *Snapshot) CursorBytes() int64 {
+// CodeBytes returns the memory of a pattern that Get returns.
+func (s *Snapshot) CodeBytes() int64 {
 	if s.shape.Kind == pattern.Analogue {
 		return 8 * int64(s.shape.Length)
 	}
-	return int64(len(s.parts) * 64 * patternBytes(s.shape))
+	return int64(patternBytes(s.shape))
+}
+
+// CursorBytes returns about the memory that a walk through the codes holds.
+func (s *Snapshot) CursorBytes() int64 {
+	if s.shape.Kind == pattern.Analogue {
+		return s.CodeBytes()
+	}
+	return int64(len(s.parts)) * 64 * s.CodeBytes()
 }
 
 // StartingWith is All for the ids that start with prefix and are greater than after.

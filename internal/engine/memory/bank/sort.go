@@ -3,6 +3,8 @@ package bank
 import (
 	"encoding/binary"
 	"slices"
+
+	"github.com/engram/engram/internal/engine/memory/flat"
 )
 
 // sortTexts returns the numbers below n in the order of their texts, equal
@@ -73,7 +75,7 @@ func sortKeys(keys, spare []uint64, shift uint) {
 	for _, key := range keys {
 		next[byte(key>>shift)]++
 	}
-	startsFromCounts(next[:], 0)
+	flat.StartsFromCounts(next[:], 0)
 	for _, key := range keys {
 		spare[next[byte(key>>shift)]] = key
 		next[byte(key>>shift)]++
@@ -85,13 +87,5 @@ func sortKeys(keys, spare []uint64, shift uint) {
 			sortKeys(keys[start:end], spare, shift-8)
 		}
 		start = end
-	}
-}
-
-// startsFromCounts turns the sizes of buckets into where each begins.
-func startsFromCounts(buckets []uint32, start uint32) {
-	for i, count := range buckets {
-		buckets[i] = start
-		start += count
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/engram/engram/internal/engine/memory/flat"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
@@ -75,7 +76,7 @@ type table struct {
 }
 
 // newTable returns an empty table with room for so much, and for so many patterns.
-func newTable(shape pattern.Shape, room measure, patterns int) table {
+func newTable(shape pattern.Shape, room extent, patterns int) table {
 	t := table{
 		shape:    shape,
 		ids:      newColumn(room.codes, room.idBytes),
@@ -111,32 +112,27 @@ func (t *table) read(c *Code, i int, buffer *[]float64) {
 	if t.shape.Kind == pattern.Analogue {
 		c.Values = t.values.at(i, buffer)
 	} else if t.rows != nil {
-		c.Bits = record(t.rows, pattern.Words(t.shape.Length), i)
+		c.Bits = flat.Row(t.rows, pattern.Words(t.shape.Length), i)
 	}
 }
 
-// record returns the i-th run of width elements.
-func record[T any](all []T, width, i int) []T {
-	return all[i*width : (i+1)*width : (i+1)*width]
+func (t *table) extent() extent {
+	return extent{t.count, t.values.wideCodes(), len(t.ids.data), len(t.outputs.data), len(t.metadata.data)}
 }
 
-func (t *table) measure() measure {
-	return measure{t.count, t.values.wideCodes(), len(t.ids.data), len(t.outputs.data), len(t.metadata.data)}
+// extentOf is that of code i alone.
+func (t *table) extentOf(i int) extent {
+	return extent{1, flat.Bit(t.values.isWide(i)), len(t.ids.at(i)), len(t.outputs.at(i)), len(t.metadata.at(i))}
 }
 
-// measureOf measures code i alone.
-func (t *table) measureOf(i int) measure {
-	return measure{1, bit(t.values.isWide(i)), len(t.ids.at(i)), len(t.outputs.at(i)), len(t.metadata.at(i))}
-}
-
-// measure is the size of some codes.
-type measure struct {
+// extent is the size of some codes.
+type extent struct {
 	codes                               int
 	wideCodes                           int // the analogue codes that need 64 bits a value
 	idBytes, outputBytes, metadataBytes int
 }
 
-func (t measure) plus(u measure) measure {
+func (t extent) plus(u extent) extent {
 	t.codes += u.codes
 	t.wideCodes += u.wideCodes
 	t.idBytes += u.idBytes
@@ -145,29 +141,29 @@ func (t measure) plus(u measure) measure {
 	return t
 }
 
-func (t measure) minus(u measure) measure {
-	return t.plus(measure{-u.codes, -u.wideCodes, -u.idBytes, -u.outputBytes, -u.metadataBytes})
+func (t extent) minus(u extent) extent {
+	return t.plus(extent{-u.codes, -u.wideCodes, -u.idBytes, -u.outputBytes, -u.metadataBytes})
 }
 
 // share returns the largest of n even shares.
-func (t measure) share(n int) measure {
-	return measure{
-		codes:         ceilDiv(t.codes, n),
-		wideCodes:     ceilDiv(t.wideCodes, n),
-		idBytes:       ceilDiv(t.idBytes, n),
-		outputBytes:   ceilDiv(t.outputBytes, n),
-		metadataBytes: ceilDiv(t.metadataBytes, n),
+func (t extent) share(n int) extent {
+	return extent{
+		codes:         flat.CeilDiv(t.codes, n),
+		wideCodes:     flat.CeilDiv(t.wideCodes, n),
+		idBytes:       flat.CeilDiv(t.idBytes, n),
+		outputBytes:   flat.CeilDiv(t.outputBytes, n),
+		metadataBytes: flat.CeilDiv(t.metadataBytes, n),
 	}
 }
 
 // weight is the size in bytes of the codes as they were given.
-func (t measure) weight(shape pattern.Shape) int64 { return t.patternBytes(shape) + t.textBytes() }
+func (t extent) weight(shape pattern.Shape) int64 { return t.patternBytes(shape) + t.textBytes() }
 
-func (t measure) patternBytes(shape pattern.Shape) int64 {
+func (t extent) patternBytes(shape pattern.Shape) int64 {
 	return int64(t.codes+t.wideCodes) * int64(patternBytes(shape))
 }
 
-func (t measure) textBytes() int64 { return int64(t.idBytes + t.outputBytes + t.metadataBytes) }
+func (t extent) textBytes() int64 { return int64(t.idBytes + t.outputBytes + t.metadataBytes) }
 
 // patternBytes is the size of one pattern, or half that of a wide one.
 func patternBytes(shape pattern.Shape) int {
@@ -176,5 +172,3 @@ func patternBytes(shape pattern.Shape) int {
 	}
 	return 8 * pattern.Words(shape.Length)
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -2,7 +2,8 @@ package bank
 
 import (
 	"math"
-	"runtime"
+
+	"github.com/engram/engram/internal/engine/memory/flat"
 )
 
 // valueRows holds analogue patterns. One whose values all fit in 32 bits, as an
@@ -14,7 +15,7 @@ type valueRows struct {
 	slots  []int32 // a narrow row's number, or the complement of a wide row's
 }
 
-func newValueRows(length int, room measure) valueRows {
+func newValueRows(length int, room extent) valueRows {
 	return valueRows{
 		length: length,
 		narrow: make([]float32, 0, (room.codes-room.wideCodes)*length),
@@ -73,33 +74,21 @@ func (r *valueRows) isWide(i int) bool { return len(r.wide) > 0 && r.slots[i] < 
 
 func (r *valueRows) wideCodes() int { return len(r.wide) / max(1, r.length) }
 
-// at returns row i. A narrow row is widened into *buffer, which grows if need
-// be, or into new memory if buffer is nil.
-func (r *valueRows) at(i int, buffer *[]float64) []float64 {
-	slot := r.slots[i]
+func (r *valueRows) row(i int) Row {
+	slot := int(r.slots[i])
 	if slot < 0 {
-		return record(r.wide, r.length, int(^slot))
+		return Row{Wide: flat.Row(r.wide, r.length, ^slot)}
 	}
+	return Row{Narrow: flat.Row(r.narrow, r.length, slot)}
+}
+
+// at returns the values of row i. A narrow row is widened into *buffer, or into new memory if that is nil.
+func (r *valueRows) at(i int, buffer *[]float64) []float64 {
 	if buffer == nil {
 		buffer = new([]float64)
 	}
-	*buffer = resize(*buffer, r.length)
-	widen(*buffer, record(r.narrow, r.length, int(slot)))
-	return *buffer
-}
-
-// fetch reads a value from each cache line of row i, if that is narrow.
-func (r *valueRows) fetch(i int) {
-	const valuesPerLine = 16
-	if r.isWide(i) {
-		return
-	}
-	row := record(r.narrow, r.length, int(r.slots[i]))
-	var sum uint32
-	for t := 0; t < len(row); t += valuesPerLine {
-		sum += math.Float32bits(row[t])
-	}
-	runtime.KeepAlive(sum)
+	row := r.row(i)
+	return row.Values(buffer)
 }
 
 func (r *valueRows) trim() {

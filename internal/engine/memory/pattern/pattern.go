@@ -1,6 +1,9 @@
 package pattern
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // Kind says what a network's codes are made of.
 type Kind string
@@ -11,10 +14,35 @@ const (
 	Analogue Kind = "analogue" // every position is a real number
 )
 
+// Measure names what a network's codes are ranked by.
+type Measure string
+
+// The measures. Package measure implements them.
+const (
+	Correlation Measure = ""         // the cosine, which for bits follows the Hamming distance
+	Tanimoto    Measure = "tanimoto" // the bits set in both, over the bits set in either
+)
+
+// String returns the measure's name. That of the zero Measure is correlation.
+func (m Measure) String() string { return cmp.Or(string(m), "correlation") }
+
+// MarshalText gives the measure's name.
+func (m Measure) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
+
+// UnmarshalText takes any name. Package measure knows which exist.
+func (m *Measure) UnmarshalText(name []byte) error {
+	*m = Measure(name)
+	if string(name) == Correlation.String() {
+		*m = Correlation
+	}
+	return nil
+}
+
 // Shape is what all the codes of one network have in common.
 type Shape struct {
-	Length int
-	Kind   Kind
+	Length  int
+	Kind    Kind
+	Measure Measure
 }
 
 // Probe is a noisy or partial pattern to be recognised. At least one known

@@ -8,6 +8,8 @@ import (
 
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/engine/memory/search"
+	"github.com/engram/engram/internal/fault"
 )
 
 // Analysis says how well a network's codes are set apart. A figure that needs
@@ -105,6 +107,9 @@ func AnalysisCost(codes *bank.Snapshot) time.Duration {
 // Analyse measures how well the codes are set apart. It takes a few seconds at
 // most, and so is exact only up to some size.
 func Analyse(ctx context.Context, codes *bank.Snapshot) (Analysis, error) {
+	if name := codes.Shape().Measure; name != pattern.Correlation {
+		return Analysis{}, fault.Invalidf("the analysis is of correlations, and this network's measure is %s; /pairs finds its near codes", name)
+	}
 	size, _ := sampleSize(codes)
 	return analyse(ctx, codes, size)
 }
@@ -186,14 +191,14 @@ type closestPair struct {
 
 // improve looks for a closer pair that has one of the given codes in it.
 func (p *closestPair) improve(ctx context.Context, codes *bank.Snapshot, ids []string, probes []pattern.Probe) error {
-	query := bank.Query{TopK: 2} // one of which may be the code itself
+	query := search.Query{TopK: 2} // one of which may be the code itself
 	if p.correlation > -1 {
-		query.MinCorrelation = &p.correlation
+		query.MinScore = &p.correlation
 	}
-	found, err := codes.Search(ctx, probes, query)
+	found, err := search.Search(ctx, codes, probes, query)
 	for i, hits := range found {
 		for _, hit := range hits {
-			both := [2]string{min(ids[i], hit.ID()), max(ids[i], hit.ID())}
+			both := [2]string{min(ids[i], hit.ID), max(ids[i], hit.ID)}
 			closer := hit.Correlation > p.correlation ||
 				hit.Correlation == p.correlation && slices.Compare(both[:], p.ids[:]) < 0
 			if closer && both[0] != both[1] {

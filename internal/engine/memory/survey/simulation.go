@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/engram/engram/internal/engine/memory"
+	"github.com/engram/engram/internal/engine/memory/measure"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
@@ -81,6 +82,8 @@ func (s *Simulation) check() error {
 	switch {
 	case highest == 0:
 		return fault.Invalidf("noise: must be one of %q, not %.40q", []Noise{Flip, Erase, Gaussian}, s.noise)
+	case s.noise == Gaussian && !measure.For(s.recaller.Codes().Shape()).Weighted:
+		return fault.Invalidf("noise: gaussian gives confidences, which this network's measure does not take")
 	case len(s.levels) == 0 || len(s.levels) > limits.SimulationLevels:
 		return fault.Invalidf("levels: must be 1 to %d numbers, not %d", limits.SimulationLevels, len(s.levels))
 	case slices.Min(s.levels) < 0 || slices.Max(s.levels) > highest:
@@ -143,7 +146,7 @@ func (s *Simulation) runLevel(ctx context.Context, ids []string, noise float64) 
 		}
 		for i, result := range results {
 			level.Outcomes[result.Outcome]++
-			if match, ok := result.Match(); ok && match.ID() == sent[i] {
+			if match, ok := result.Match(); ok && match.ID == sent[i] {
 				recalled++
 			}
 			if result.Iterations > 0 {

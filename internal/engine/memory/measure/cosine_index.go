@@ -1,0 +1,205 @@
+package measure
+
+import (
+	"context"
+	"sync"
+	"weak"
+
+	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/flat"
+	"github.com/engram/engram/internal/engine/memory/quantise"
+)
+
+// cosineProjection scans short projections of the codes, if only near ones are wanted.
+// They are a sixth of the bytes or less, and bound each correlation from above.
+type cosineProjection struct {
+	bounder
+	projector quantise.Projector
+	whole     cosineBytes
+}
+
+// projectedProbe is a probe's projection.
+type projectedProbe struct {
+	by      *quantise.Projection
+	unit    []float64
+	rounded quantise.Probe
+}
+
+// projectedCodes is a segment's index.
+type projectedCodes struct {
+	by    *quantise.Projection
+	codes *quantise.Codes
+	// passing has, for each hundredth from 0 to 1, the share of a sample of pairs whose bounds reach it.
+	passing [101]float64
+}
+
+func projectedOf(s *bank.Segment) *bank.Derived[projectedCodes] {
+	return bank.DerivedOf[projectedCodes](s)
+}
+
+// widthFor returns the length of the projections of a segment's codes, or 0 if it has no use for them.
+func widthFor(p *bank.Part) int {
+	const shrink, least, most = 6, 16, 128
+	const longest = 8192 // Longer sums in float32 could be out by more than the slack.
+	length := p.Shape().Length
+	if p.Len() < MinIndexedCodes || length < 3*least || length > longest {
+		return 0
+	}
+	return min(max(least, length/shrink/4*4), most)
+}
+
+func (*cosineProjection) Name() string { return "cosine projection" }
+
+// Work is that of the bytes, and then counts the values of the codes that pass.
+func (*cosineProjection) Work(s *Search, floor float64, company int) (Work, bool) {
+	// Until there is an index to say, it is hoped that few codes will pass so high a floor.
+	const hopefulFloor, hopedFor = 0.7, 0.002
+	width := widthFor(s.Part)
+	if width == 0 || floor <= 0 || s.Scorer.(*cosineScorer).partial() {
+		return Work{}, false
+	}
+	passing := hopedFor
+	if x := projectedOf(s.Part.Segment).Peek(); x != nil {
+		passing = x.passing[int(100*min(floor, 1))]
+	} else if floor < hopefulFloor {
+		return Work{}, false
+	}
+	work := byteWork(s.Part, width, company)
+	work[3] = passing * float64(s.Part.Present()*s.Part.Shape().Length)
+	return work, true
+}
+
+func (m *cosineProjection) Run(ctx context.Context, searches []*Search, span Span) []*Search {
+	// Where more of a block's codes pass, their whole bytes are quicker to read than their rows.
+	const mostPassing = 1.0 / 8
+	x := projectedOf(span.Segment).Peek()
+	if x == nil {
+		return searches
+	}
+	for _, s := range searches {
+		m.aim(s.Scorer.(*cosineScorer), x)
+	}
+	ask := func(s *Search, c *cosineScorer) (*quantise.Probe, float64) {
+		return &c.projected.rounded, s.Best.floor - quantise.ProjectionSlack
+	}
+	var crowded []*Search
+	for block := span.From; block < span.To && ctx.Err() == nil; block++ {
+		crowded = crowded[:0]
+		m.bound(searches, x.codes, block, ask, func(s *Search, c *cosineScorer, bounds *quantise.Bounds) {
+			if float64(bounds.Reached.Len()) > mostPassing*float64(span.BlockCodes()) {
+				c.rounded.Aim(c.unit, span.Quantised())
+				crowded = append(crowded, s)
+				return
+			}
+			for i := range bounds.Reached.All() {
+				c.postpone(s, block*span.BlockCodes()+i, bounds.Most(i)+quantise.ProjectionSlack)
+			}
+		})
+		m.whole.scan(crowded, span.Segment, block)
+	}
+	for _, s := range searches {
+		s.Scorer.(*cosineScorer).rerank(s)
+	}
+	return nil
+}
+
+func (m *cosineProjection) aim(c *cosineScorer, x *projectedCodes) {
+	p := &c.projected
+	if p.by != x.by {
+		p.by = x.by
+		p.unit = flat.Resize(p.unit, x.by.Width())
+		m.projector.Project(p.unit, x.by, c.unit)
+	}
+	p.rounded.Aim(p.unit, x.codes)
+}
+
+func (*cosineProjection) Ready(p *bank.Part) bool { return projectedOf(p.Segment).Peek() != nil }
+
+func (*cosineProjection) BuildWork(p *bank.Part) Work {
+	return Work{float64(p.Len() * p.Shape().Length * widthFor(p))}
+}
+
+func (m *cosineProjection) Earn(codes *bank.Snapshot, p *bank.Part, share float64) {
+	projectedOf(p.Segment).Earn(share, func() { m.Build(codes, p) })
+}
+
+func (*cosineProjection) Build(codes *bank.Snapshot, p *bank.Part) {
+	width := widthFor(p)
+	if width == 0 {
+		return
+	}
+	length := p.Shape().Length
+	bytes := quantise.Bytes(width, p.Len()) + 4*int64(width*length)
+	fitting := 8 * int64(projectionSampleValues+width*length)
+	projectedOf(p.Segment).Get(p, bytes+fitting, func() (*projectedCodes, int64) {
+		x := &projectedCodes{by: projectionFor(codes, width)}
+		var projector quantise.Projector
+		unit := make([]float64, length)
+		project := func(dst []float64, position int) {
+			p.Unit(unit, position)
+			projector.Project(dst, x.by, unit)
+		}
+		x.codes = quantise.New(width, p.Len(), p.BlockCodes(), project)
+		x.measurePassing(p, project)
+		return x, bytes
+	})
+}
+
+// measurePassing tries some of the codes as probes, each on a block that lies far from it.
+func (x *projectedCodes) measurePassing(p *bank.Part, project quantise.Source) {
+	const probes = 128
+	unit := make([]float64, x.by.Width())
+	bounds := []quantise.Bounds{{Probe: new(quantise.Probe)}}
+	tried := 0
+	for n := range probes {
+		position := n * p.Len() / probes
+		block := (position + p.Len()/2) % p.Len() / p.BlockCodes()
+		project(unit, position)
+		bounds[0].Probe.Aim(unit, x.codes)
+		x.codes.Bound(bounds, block)
+		for i := range bounds[0].Reached.All() {
+			x.passing[min(max(0, int(100*(bounds[0].Most(i)+quantise.ProjectionSlack))), 100)]++
+		}
+		tried += min(p.BlockCodes(), p.Len()-block*p.BlockCodes())
+	}
+	reaching := 0.0
+	for bin := 100; bin >= 0; bin-- {
+		reaching += x.passing[bin]
+		x.passing[bin] = min(1, reaching/float64(tried))
+	}
+}
+
+// projectionSampleValues is the size of the sample that a projection is fitted to.
+const projectionSampleValues = 1 << 20
+
+// sharedProjection is the one that a bank's segments share, so that a probe is projected once.
+// It is fitted anew when the last index that uses it has gone.
+type sharedProjection struct {
+	mu     sync.Mutex
+	fitted weak.Pointer[quantise.Projection]
+}
+
+func projectionFor(codes *bank.Snapshot, width int) *quantise.Projection {
+	shared := bank.Shared[sharedProjection](codes)
+	shared.mu.Lock()
+	defer shared.mu.Unlock()
+	if p := shared.fitted.Value(); p != nil {
+		return p
+	}
+	whole := codes.Whole()
+	length := whole.Shape().Length
+	stride := flat.CeilDiv(whole.Positions()*length, projectionSampleValues)
+	unit := make([]float64, length)
+	var sample []float32
+	for _, part := range whole.Parts() {
+		for position := 0; position < part.Len(); position += stride {
+			part.Unit(unit, position)
+			for _, value := range unit {
+				sample = append(sample, float32(value))
+			}
+		}
+	}
+	p := quantise.NewProjection(sample, length, width)
+	shared.fitted = weak.Make(p)
+	return p
+}
