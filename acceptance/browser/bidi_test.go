@@ -32,6 +32,8 @@ type message struct {
 type event struct {
 	Level string
 	Text  string
+	// Message is the question of a prompt.
+	Message string
 }
 
 // session is a WebDriver BiDi connection, the protocol that Chromium and Firefox both speak.
@@ -44,6 +46,7 @@ type session struct {
 	mu        sync.Mutex
 	errors    []string
 	questions int
+	question  string
 }
 
 // dial connects to a browser that is starting, as soon as it listens.
@@ -86,6 +89,8 @@ func (s *session) note(method string, e event) {
 	switch {
 	case method == "log.entryAdded" && e.Level == "error":
 		s.errors = append(s.errors, e.Text)
+	case method == "browsingContext.userPromptOpened":
+		s.question = e.Message
 	case method == "browsingContext.userPromptClosed":
 		s.questions++
 	}
@@ -105,6 +110,13 @@ func (s *session) questionsAnswered() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.questions
+}
+
+// lastQuestion returns the confirmation that a page asked for last.
+func (s *session) lastQuestion() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.question
 }
 
 // send runs a command, and decodes its result unless result is nil.

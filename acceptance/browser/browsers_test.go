@@ -31,6 +31,7 @@ var scenarios = []func(tab){
 	lookingUpWithOptions,
 	aModelsLuckyMatchIsDoubtful,
 	lookingUpMany,
+	lookUpTakesTheFilesThatUploadTakes,
 	listingSeveralCodesForEachLine,
 	watchingALookup,
 	lookingAfterCodes,
@@ -45,12 +46,25 @@ var scenarios = []func(tab){
 	drawingByPointerAndByKeyboard,
 	comparingAndSimulating,
 	studyingWithOwnParameters,
+	deletingWhatWasFoundSaysHowMany,
+	arraysAreNumberedOn,
+	aMistypedNameToVoteForIsPointedOut,
+	aLongCommandRuns,
+
+	anOlderTabKeepsChangesToACode,
+	anOlderTabKeepsChangesToTheDefaults,
+	anOlderTabKeepsChangesToARecogniser,
+	aRefusedWriteIsReportedAfterMovingOn,
+	refusalsUseTheWordsOfThePage,
 
 	sweepsFallIntoStep,
 	teachingAndTryingFiles,
 	anAnswerGoesWhileTheNextClipIsSent,
 	recordingAndListening,
 	speakingAWord,
+	stopKeepsATakeAndDiscardDoesNot,
+	aRecordingThatIsCutOffSaysSo,
+	listeningGoesOnWhileTeaching,
 	streamingEvents,
 	aPauseDecidesTappedEvents,
 	everyWordInARecordingIsListed,
@@ -152,7 +166,7 @@ const preparePage = `() => {
 }`
 
 func (b browser) run(t *testing.T) {
-	events := []string{"log.entryAdded", "browsingContext.userPromptClosed"}
+	events := []string{"log.entryAdded", "browsingContext.userPromptOpened", "browsingContext.userPromptClosed"}
 	rig.Must(t, b.send("session.subscribe", object{"events": events}, nil))
 	rig.Must(t, b.send("script.addPreloadScript", object{"functionDeclaration": preparePage}, nil))
 	for _, scenario := range scenarios {

@@ -153,6 +153,7 @@ func searchingExportingAndDeletingMany(p tab) {
 	p.click("#bulk summary")
 	p.set("#delete-ids", "h00\nh01\nnever stored")
 	p.confirm("#delete-form button")
+	checkHolds(p.t, p.lastQuestion(), "Delete 2 codes with those 3 ids?")
 	p.wait("#done", "Deleted 2 codes")
 	p.checkEmpty("#upload-status")
 	p.confirm("#codes-clear")
@@ -173,7 +174,8 @@ func findingDuplicates(p tab) {
 	p.click("#network-duplicates summary")
 	p.click("#duplicates-form [type=submit]")
 	p.wait("#duplicates", "1 set of codes within 6 bits")
-	p.wait("#duplicates td", "h00, twin")
+	p.wait("#duplicates tbody tr", "h00twin2")
+	checkHolds(p.t, p.download("#duplicates button", "duplicates.csv"), "\r\nh00,twin,2\r\n")
 	p.set(option("#duplicates-form", "clusters"), "every near pair")
 	p.checkEmpty("#duplicates")
 	p.addCondition("#duplicates-form", "video", "is", "v2")
@@ -241,7 +243,30 @@ func settingDefaults(p tab) {
 	p.press("#lookup", hash(60)+enter)
 	p.wait("#lookup-answer", "the filter passes none")
 	p.click("#lookup-form summary")
-	p.click("#lookup-form .lift")
+	p.click(`#lookup-form [data-name="filter"] .lift`)
 	p.press("#lookup", enter)
 	p.wait("#lookup-answer .verdict", "h60match")
+}
+
+func deletingWhatWasFoundSaysHowMany(p tab) {
+	server := rig.Start(p.t, "")
+	server.Do(p.t, "PUT", "/v1/networks/shop", `{"length":64}`)
+	var file strings.Builder
+	file.WriteString("id,hex,price\n")
+	for i := range 300 {
+		fmt.Fprintf(&file, "%c%03d,%s,%.2f\n", "ab"[i%2], i, hash(i), float64(i)/10)
+	}
+	server.Send(p.t, "POST", "/v1/networks/shop/codes", "text/csv", file.String())
+	p.visit(server.URL)
+
+	p.press("#codes-id", "a"+tabKey+tabKey)
+	p.addCondition("#codes-filter", "price", "is less than", "19.50")
+	p.checkValues("#codes-id", "a")
+	p.click("#codes-search [type=submit]")
+	p.wait("#codes-hint", "whose id starts with “a”, and where price is less than 19.50")
+	p.confirm("#codes-purge")
+	checkHolds(p.t, p.lastQuestion(), "Delete 98 codes whose id starts with “a”, and where price is less than 19.50?")
+	p.wait("#done", "Deleted 98 codes")
+	checkHolds(p.t, p.text("#curl"), `{"price":{"lt":19.50}}`)
+	p.wait("#networks-summary", "202 codes")
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/engram/engram/acceptance/internal/rig"
@@ -20,6 +21,26 @@ func proxyTo(t *testing.T, server rig.Client) *httputil.ReverseProxy {
 	target, err := url.Parse(server.URL)
 	rig.Must(t, err)
 	return httputil.NewSingleHostReverseProxy(target)
+}
+
+// holdingProxy returns a proxy in front of a server, and a function that holds its POSTs back while something is done.
+func holdingProxy(t *testing.T, server rig.Client) (front rig.Client, hold func(meanwhile func())) {
+	t.Helper()
+	var held sync.Mutex
+	proxy := proxyTo(t, server)
+	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			held.Lock()
+			defer held.Unlock()
+		}
+		proxy.ServeHTTP(w, r)
+	}))
+	t.Cleanup(listener.Close)
+	return rig.Client{URL: listener.URL}, func(meanwhile func()) {
+		held.Lock()
+		defer held.Unlock()
+		meanwhile()
+	}
 }
 
 func referenceCallsTheAPIUnderAPathPrefix(p tab) {

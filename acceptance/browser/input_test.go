@@ -22,30 +22,45 @@ type point struct{ X, Y int }
 // centre scrolls an element into the middle of the window, and returns where it is.
 func (p tab) centre(selector string) point {
 	p.t.Helper()
-	p.wait(selector, "")
-	// What is still loading could move the element before the pointer gets there.
-	p.until("the page to load", func() bool {
-		return call[bool](p, `() => !document.getElementById("busy-text")?.textContent.startsWith("Loading")`)
-	})
-	return call[point](p, `(selector) => {
+	// What is still loading could move the element before the pointer gets there, or replace it.
+	const find = `(selector) => {
 		const element = document.querySelector(selector);
+		const isLoading = document.getElementById("busy-text")?.textContent.startsWith("Loading");
+		if (isLoading || !element?.checkVisibility({visibilityProperty: true})) return null;
 		element.scrollIntoView({block: "center"});
 		const box = element.getBoundingClientRect();
 		return {x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2)};
-	}`, selector)
+	}`
+	var at *point
+	p.until(selector+" to show", func() bool {
+		at = call[*point](p, find, selector)
+		return at != nil
+	})
+	return *at
 }
 
-// stroke puts a "mouse" or a "touch" down at a point, takes it through some others, and lifts it.
+var (
+	pointerDown = object{"type": "pointerDown", "button": 0}
+	pointerUp   = object{"type": "pointerUp", "button": 0}
+)
+
+func moveTo(to point) object { return object{"type": "pointerMove", "x": to.X, "y": to.Y} }
+
+// perform has a "mouse" or a "touch" go through some actions.
+func (p tab) perform(pointer string, actions []object) {
+	p.t.Helper()
+	source := object{"type": "pointer", "id": pointer, "parameters": object{"pointerType": pointer}, "actions": actions}
+	p.do("input.performActions", object{"actions": []object{source}})
+}
+
+// stroke puts a pointer down at a point, takes it through some others, and lifts it.
 func (p tab) stroke(pointer string, from point, through ...point) {
 	p.t.Helper()
-	moveTo := func(to point) object { return object{"type": "pointerMove", "x": to.X, "y": to.Y} }
-	actions := []object{moveTo(from), {"type": "pointerDown", "button": 0}}
+	actions := []object{moveTo(from), pointerDown}
 	for _, to := range through {
 		actions = append(actions, moveTo(to))
 	}
-	actions = append(actions, object{"type": "pointerUp", "button": 0})
-	source := object{"type": "pointer", "id": pointer, "parameters": object{"pointerType": pointer}, "actions": actions}
-	p.do("input.performActions", object{"actions": []object{source}})
+	p.perform(pointer, append(actions, pointerUp))
 }
 
 func (p tab) click(selector string) {

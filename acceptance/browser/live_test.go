@@ -16,7 +16,7 @@ func streamingEvents(p tab) {
 	p.click("#feed-examples :nth-child(2)")
 	p.wait("#detections li:first-child", "rise")
 	p.choose("#live-file", sample("lights-1"))
-	p.wait("#notice", "lights-1.wav is not a file of events")
+	p.wait("#notice", "This is audio")
 	wave := p.download(`[aria-label="Save example 1 of wave as a file"]`, "example 1 of wave.json")
 	p.choose("#live-file", writeFile(p.t, "wave.json", wave))
 	p.wait("#detections li:first-child", "wave")

@@ -3,6 +3,8 @@ package browser
 import (
 	"encoding/csv"
 	"fmt"
+	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,7 +24,15 @@ func lookingUpWhatIsTyped(p tab) {
 	p.press("#lookup", "f"+enter)
 	p.wait("#lookup-answer", "No code lies within 6 bits")
 	p.retype("#lookup", "0123"+enter)
-	p.wait("#notice", "The pattern has 4 hex digits")
+	p.wait("#notice", "Line 1: “0123” has 4 hex digits")
+
+	for spelling, text := range map[string]string{"integer": "-7046029254386353132", "base64": "njd5uX9KfBQ="} {
+		p.retype("#lookup", text+enter)
+		p.wait("#lookup-answer", "read as "+spelling)
+		p.wait("#lookup-answer .verdict", "twinmatch")
+	}
+	p.retype("#lookup", "0000000000000000"+enter)
+	p.wait("#lookup-answer", "read as hex")
 }
 
 func lookingUpWithOptions(p tab) {
@@ -66,7 +76,7 @@ func lookingUpMany(p tab) {
 	server.Do(p.t, "POST", "/v1/networks/hashes/codes", `{"codes":[{"id":"=1+1, \"é\"","hex":"00000000ffffffff"}]}`)
 	p.set("#lookup", hash(31)+"\n"+hash(32)+"\n0123\n"+hash(55))
 	p.press("#lookup", enter)
-	p.wait("#notice", "Pattern 3 has 4 hex digits")
+	p.wait("#notice", "Line 3: “0123” has 4 hex digits")
 	p.set("#lookup", hash(31)+"\n"+hash(32)+"\n"+hash(55))
 	p.set("#lookup-mode", "let them vote")
 	p.press("#lookup-group", "video"+enter)
@@ -136,4 +146,72 @@ func watchingALookup(p tab) {
 	p.click(`#codes [title="h42"]`)
 	p.wait("#study-start", "Starts from h42")
 	p.waitForRecall("h42")
+}
+
+func aMistypedNameToVoteForIsPointedOut(p tab) {
+	p.openHashes()
+	p.set("#lookup", hash(31)+"\n"+hash(32))
+	p.set("#lookup-mode", "let them vote")
+	p.press("#lookup-group", "vidoe"+enter)
+	p.wait("#lookup-answer .warning", "No code that matched has “vidoe”")
+	p.retype("#lookup-group", "video"+enter)
+	p.wait("#lookup-answer tbody tr", "v3")
+	p.checkEmpty("#lookup-answer .warning")
+}
+
+// Linux refuses a program an argument of more than 128 KiB.
+func aLongCommandRuns(p tab) {
+	const probes = 9000
+	p.openHashes()
+	p.set("#lookup", strings.Repeat("it's,"+hash(7)+"\n", probes))
+	p.press("#lookup", enter)
+	p.wait("#lookup-answer .verdict", "9,000 of 9,000 match")
+	if got := strings.Count(p.runCurl(p.t.TempDir()), `"matched"`); got != probes {
+		p.t.Errorf("the curl command gave %d matches, want %d", got, probes)
+	}
+}
+
+func lookUpTakesTheFilesThatUploadTakes(p tab) {
+	const length = 384
+	server := rig.Start(p.t, "")
+	server.Do(p.t, "PUT", "/v1/networks/embeddings", fmt.Sprintf(`{"length":%d,"kind":"analogue"}`, length))
+	server.Do(p.t, "PUT", "/v1/networks/rows", `{"length":64}`)
+	random := rand.New(rand.NewPCG(1, 2))
+	var header, cat, dog []string
+	for i := range length {
+		header = append(header, fmt.Sprint("x", i))
+		cat = append(cat, fmt.Sprint(random.NormFloat64()))
+		dog = append(dog, fmt.Sprint(random.NormFloat64()))
+	}
+	row := func(cells []string) string { return strings.Join(cells, ",") + "\n" }
+	named := "cat," + row(cat) + "dog," + row(dog)
+	p.visit(server.URL)
+	p.wait("#networks-name", "embeddings")
+	p.choose("#upload", writeFile(p.t, "named.csv", named))
+	p.wait("#networks-summary", "2 codes")
+
+	for _, file := range []struct{ name, content, secondRow string }{
+		{"named.csv", named, "dogmatchdog"},
+		{"headed.csv", "id," + row(header) + "a," + row(cat) + "b," + row(dog), "bmatchdog"},
+		{"unnamed.csv", row(cat) + row(dog), "pattern 2matchdog"},
+	} {
+		p.choose("#lookup-file", writeFile(p.t, file.name, file.content))
+		p.wait("#lookup-answer tr:nth-child(2)", file.secondRow)
+	}
+	if height := call[int](p, `() => document.querySelector("#lookup-answer tbody tr").offsetHeight`); height > 100 {
+		p.t.Errorf("the row of an unnamed embedding is %d pixels high", height)
+	}
+	p.inspect("embeddings")
+	p.set("#lookup", "["+strings.Join(dog[:length/2], " ")+"\n "+strings.Join(dog[length/2:], " ")+"]")
+	p.press("#lookup", enter)
+	p.wait("#lookup-answer .verdict", "dogmatch")
+
+	p.click("#networks-list li:last-child a")
+	p.wait("#networks-name", "rows")
+	array := writeArray(p.t, "rows.npy", "abcdefgh", "01234567")
+	p.choose("#upload", array)
+	p.wait("#networks-summary", "2 codes")
+	p.choose("#lookup-file", array)
+	p.wait("#lookup-answer .verdict", "2 of 2 match")
+	checkHolds(p.t, p.runCurl(filepath.Dir(array)), `"name":"1"`)
 }

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"os"
+	"strings"
 
 	"github.com/engram/engram/acceptance/internal/rig"
 )
@@ -30,16 +31,25 @@ func (p tab) waitForSound(button string) {
 	p.wait(button+`[style*="--level"]`, "")
 }
 
+// waitForSeconds waits until a button says that it has recorded so many seconds.
+func (p tab) waitForSeconds(button string, seconds int) {
+	p.t.Helper()
+	p.until("the recording to go on", func() bool {
+		return call[int](p, `(button) => Number(document.querySelector(button).dataset.seconds ?? 0)`, button) >= seconds
+	})
+}
+
+// recordWord stops a recording once the microphone has said its word.
+func (p tab) recordWord(button string) {
+	p.t.Helper()
+	p.waitForSeconds(button, 2)
+	p.click(button)
+}
+
 // recordingAndListening needs only that the microphone gives some sound.
 func recordingAndListening(p tab) {
 	server := rig.Start(p.t, rig.APIKey)
 	p.openHome(server, "lights")
-	p.press("#word", "cancelled")
-	p.click("#teach-record")
-	p.waitForSound("#teach-record")
-	p.click("#busy-stop")
-	p.wait("#teach-record[aria-pressed=false]", "")
-
 	p.click("#try-record")
 	p.waitForSound("#try-record")
 	p.click("#try-record")
@@ -68,10 +78,12 @@ func speakingAWord(p tab) {
 	p.press("#word", "lights")
 	p.click("#teach-record")
 	p.retype("#word", "typed too late")
+	p.recordWord("#teach-record")
 	p.wait("#teach-status", " s as lights.")
 	p.wait("#recognisers-summary", "2 spoken words")
 
 	p.click("#try-record")
+	p.recordWord("#try-record")
 	p.wait("#word-answer .verdict", "lightsmatch")
 	p.click("#word-study summary")
 	p.checkStrokes("#currents-plot", 10)
@@ -81,5 +93,62 @@ func speakingAWord(p tab) {
 	p.inspect("speech")
 	p.confirm(`[aria-label="Delete the word lights"]`)
 	p.wait("#recognisers-summary", "1 spoken word")
-	p.checkEmpty("#detections", "#word-answer")
+	p.checkEmpty("#word-answer")
+}
+
+func stopKeepsATakeAndDiscardDoesNot(p tab) {
+	server := rig.Start(p.t, "")
+	p.openHome(server)
+	p.click("#teach-counter")
+	p.click("#teach-record")
+	p.waitForSeconds("#teach-record", 4)
+	p.inspect("recording")
+	p.click("#busy-stop")
+	p.wait("#teach-status", "The recording: kept")
+	p.wait("#counter-examples .chip", "")
+
+	p.click("#teach-record")
+	p.waitForSeconds("#teach-record", 1)
+	p.checkEmpty("#teach-status")
+	p.click("#busy-cancel")
+	p.wait("#teach-record[aria-pressed=false]", "")
+	p.checkEmpty("#teach-status", "#notice-text")
+	if got := server.Do(p.t, "GET", "/v1/recognisers/home", ""); strings.Count(got, `"id"`) != 1 {
+		p.t.Errorf("there is not one counter-example: %s", got)
+	}
+}
+
+func aRecordingThatIsCutOffSaysSo(p tab) {
+	p.openHome(rig.Start(p.t, ""))
+	// At this rate, the page takes a second or two of sound for a minute.
+	p.run(`() => { Object.defineProperty(AudioContext.prototype, "sampleRate", {get: () => 1000}) }`)
+	p.press("#word", "endless")
+	p.click("#teach-record")
+	p.wait("#teach-status .warning", "cut off at its limit of 60 s")
+	p.click("#try-record")
+	p.wait("#notice", "cut off at its limit of 60 s")
+}
+
+func listeningGoesOnWhileTeaching(p tab) {
+	p.openHome(rig.Start(p.t, ""), "music")
+	p.click("#live")
+	p.wait("#live-status", "Listening")
+	p.press("#word", "lights")
+	p.click("#teach-record")
+	p.waitForSound("#teach-record")
+	p.click("#busy-cancel")
+	p.choose("#teach-files", sample("lights-1"), sample("lights-2"))
+	p.wait("#recognisers-summary", "2 spoken words")
+	if p.speaks {
+		p.wait("#detections", "lights")
+	}
+
+	p.click("#live-form summary")
+	p.press(option("#live-options", "threshold"), "0.9"+tabKey)
+	p.wait("#curl", "threshold=0.9")
+	p.wait("#live-status", "Listening")
+	p.wait("#live[aria-pressed=true]", "")
+	p.click("#busy-stop")
+	p.wait("#live-status", "Stopped")
+	p.checkEmpty("#notice-text")
 }

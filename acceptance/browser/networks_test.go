@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"strings"
+	"testing"
 
 	"github.com/engram/engram/acceptance/internal/rig"
 )
@@ -167,8 +168,7 @@ func makingUploadingAndDeleting(p tab) {
 	p.agree(func() { p.choose("#upload", writeFile(p.t, "all.csv", "only,0123456789abcdef\n")) })
 	p.wait("#upload-status", "20,001 others deleted")
 	p.press("#upload-first", "7")
-	const header = "{'descr': '|u1', 'fortran_order': False, 'shape': (1, 8), }\n"
-	p.choose("#upload", writeFile(p.t, "one.npy", fmt.Sprintf("\x93NUMPY\x01\x00%c\x00%sabcdefgh", len(header), header)))
+	p.choose("#upload", writeArray(p.t, "one.npy", "abcdefgh"))
 	p.wait("#codes [title='7']", "")
 
 	p.confirm("#networks-delete")
@@ -176,6 +176,29 @@ func makingUploadingAndDeleting(p tab) {
 	if list := server.Do(p.t, "GET", "/v1/networks", ""); strings.Contains(list, "hashes") {
 		p.t.Errorf("still there: %s", list)
 	}
+}
+
+// writeArray writes rows of eight bytes as numpy.save would.
+func writeArray(t *testing.T, name string, rows ...string) string {
+	t.Helper()
+	header := fmt.Sprintf("{'descr': '|u1', 'fortran_order': False, 'shape': (%d, 8), }\n", len(rows))
+	return writeFile(t, name, fmt.Sprintf("\x93NUMPY\x01\x00%c\x00%s%s", len(header), header, strings.Join(rows, "")))
+}
+
+func arraysAreNumberedOn(p tab) {
+	server := rig.Start(p.t, "")
+	server.Do(p.t, "PUT", "/v1/networks/rows", `{"length":64}`)
+	p.visit(server.URL)
+	p.wait("#networks-name", "rows")
+	p.choose("#upload", writeArray(p.t, "a.npy", "aaaaaaaa", "bbbbbbbb"), writeArray(p.t, "b.npy", "cccccccc", "dddddddd"))
+	p.wait("#upload-status", "b.npy: 2 codes added, 0 replaced. Its rows have the ids 2 to 3.")
+	p.click("#upload-options summary")
+	p.press("#upload-first", "100")
+	p.choose("#upload", writeArray(p.t, "c.npy", "eeeeeeee", "ffffffff"), writeArray(p.t, "d.npy", "gggggggg", "hhhhhhhh"))
+	p.wait("#upload-status", "d.npy: 2 codes added, 0 replaced. Its rows have the ids 102 to 103.")
+	p.choose("#upload", writeArray(p.t, "e.npy", "iiiiiiii", "jjjjjjjj"))
+	p.wait("#upload-status", "e.npy: 2 codes added, 0 replaced. Its rows have the ids 104 to 105.")
+	p.wait("#networks-summary", "10 codes")
 }
 
 func analogueNetwork(p tab) {

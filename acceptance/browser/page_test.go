@@ -22,7 +22,8 @@ func (p tab) enterKey(key string) {
 func (p tab) runCurl(dir string) string {
 	p.t.Helper()
 	testenv.Program(p.t, "curl")
-	return rig.Run(p.t, []string{"ENGRAM_API_KEY=" + rig.APIKey, "DIR=" + dir}, "sh", "-ec", "cd \"$DIR\"\n"+p.text("#curl"))
+	script := writeFile(p.t, "commands.sh", "cd \"$DIR\"\n"+p.text("#curl"))
+	return rig.Run(p.t, []string{"ENGRAM_API_KEY=" + rig.APIKey, "DIR=" + dir}, "sh", "-e", script)
 }
 
 func keyIsAskedForAndNeverShown(p tab) {

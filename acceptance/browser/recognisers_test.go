@@ -1,12 +1,9 @@
 package browser
 
 import (
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/engram/engram/acceptance/internal/rig"
 )
@@ -55,7 +52,9 @@ func sweepsFallIntoStep(p tab) {
 	}
 
 	p.click("#recognisers aside summary")
-	p.press("#recognisers-form [name=name]", "knocks"+tabKey+"2"+enter)
+	p.press("#recognisers-form [name=name]", "knocks")
+	p.set("#new-input", "timed events")
+	p.press("#new-channels", "2"+enter)
 	p.wait("#recognisers-summary", "0 words in 2 channels of events")
 }
 
@@ -191,11 +190,15 @@ func makingPhrasesAndAWakeWord(p tab) {
 	rig.Run(p.t, nil, "sox", sample("lights-1"), sample("music-1"), said)
 	p.choose("#try-file", said)
 	p.wait("#word-answer .verdict", "lights musicmatchthe phrase both")
+	p.wait("#word-answer .scores li:only-child", "lights music")
 	p.inspect("phrases")
 	p.choose("#try-file", sample("lights-1"))
 	p.wait("#word-answer", "A word alone does not match")
+	if p.shows("#word-answer .scores", "") {
+		p.t.Errorf("no phrase matched, but there are scores: %s", p.text("#word-answer .scores"))
+	}
 	p.confirm(`[aria-label="Delete the word music"]`)
-	p.wait("#notice", `The phrase "both" uses the word "music"`)
+	p.wait("#notice", "The phrase “both” uses the word “music”. Take it out of that phrase first.")
 
 	p.reload()
 	p.click("#recogniser-settings summary")
@@ -226,25 +229,15 @@ func everyWordInARecordingIsListed(p tab) {
 }
 
 func anAnswerGoesWhileTheNextClipIsSent(p tab) {
-	server := rig.Start(p.t, "")
-	var held sync.Mutex
-	proxy := proxyTo(p.t, server)
-	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		held.Lock()
-		defer held.Unlock()
-		proxy.ServeHTTP(w, r)
-	}))
-	defer front.Close()
-	p.openHome(rig.Client{URL: front.URL}, "lights", "music")
+	front, hold := holdingProxy(p.t, rig.Start(p.t, ""))
+	p.openHome(front, "lights", "music")
 	p.choose("#try-file", sample("music-1"))
 	p.wait("#word-answer .verdict", "musicmatch")
 
-	func() {
-		held.Lock()
-		defer held.Unlock()
+	hold(func() {
 		p.choose("#try-file", sample("question"))
 		p.wait("#busy", "Recognising")
 		p.checkEmpty("#word-answer")
-	}()
+	})
 	p.wait("#word-answer .verdict", "lightsmatch")
 }

@@ -52,7 +52,10 @@ func (p tab) visit(url string) {
 
 func (p tab) reload() {
 	p.t.Helper()
+	// Firefox may say that it is complete while the old page is still there.
+	p.run(`() => { window.isOld = true }`)
 	p.do("browsingContext.reload", object{"wait": "complete"})
+	p.until("the new page", func() bool { return !call[bool](p, `() => window.isOld`) })
 }
 
 func (p tab) resize(width, height int) {

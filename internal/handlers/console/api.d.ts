@@ -1,6 +1,6 @@
 // The parts of the API's JSON that the console reads. api/openapi.yaml is the full reference.
 
-export type Problem = { detail?: string };
+export type Problem = { detail?: string; next_first_id?: number };
 
 declare global {
   interface JSON {
@@ -13,7 +13,6 @@ export type Metadata = Record<string, Value>;
 export type Filter = Record<string, Value>;
 
 export type Pattern = { hex?: string; bits?: string; values?: (number | null)[] };
-export type Probe = Pattern & { id?: string };
 export type Code = Pattern & { id: string; output?: Pattern; metadata?: Metadata };
 export type CodePage = { codes: Code[]; next_cursor?: string };
 export type Stored = { created: number; replaced: number; deleted: number };
@@ -35,18 +34,29 @@ export type Dynamics = {
 export type Options = {
   max_distance?: number;
   min_correlation?: number;
+  min_similarity?: number;
   max_false_match?: number;
   max_shift?: number;
   top_k?: number;
+  group_by?: string;
   filter?: Filter;
   dynamics?: Dynamics;
 };
 
-export type Network = { name: string; length: number; kind: "binary" | "analogue"; count: number; defaults: Options };
-export type Candidate = { id: string; correlation: number; distance?: number; shift?: number; metadata?: Metadata };
-export type Match = Candidate & { false_match_probability: number };
+export type Network = {
+  name: string;
+  length: number;
+  kind: "binary" | "analogue";
+  measure?: "correlation" | "tanimoto";
+  count: number;
+  defaults: Options;
+};
+export type Nearness = { similarity?: number; correlation?: number; distance?: number; shift?: number };
+export type Candidate = Nearness & { id: string; metadata?: Metadata; false_match_probability?: number };
+export type Match = Candidate & { false_match_probability: number; group?: Value };
 
 export type Recall = {
+  name?: string;
   outcome: string;
   reason?: string;
   iterations: number;
@@ -58,9 +68,9 @@ export type Recall = {
   state?: Pattern;
 };
 
-export type Group = { value: Value; probes: number; codes: number; best: Match };
+export type Group = { value: Value; distinct?: number; probes: number; codes: number; best: Match };
 export type PairsLine =
-  | { type: "pair"; a: string; b: string; correlation: number; distance?: number }
+  | ({ type: "pair"; a: string; b: string } & Nearness)
   | { type: "cluster"; ids: string[] }
   | { type: "progress"; done: number }
   | { type: "end" };
@@ -109,16 +119,18 @@ export type Step = { words?: string[]; min?: number; max?: number };
 export type Phrases = Record<string, Step[]>;
 export type Recogniser = {
   name: string;
-  input: "audio" | "events";
+  input: "audio" | "events" | "samples";
   threshold: number;
   channels?: number;
-  resolution?: number;
+  rate?: number;
+  columns?: string[];
   phrases?: Phrases;
   wake?: { words: string[]; seconds: number };
   words: Word[];
   counter_examples: Example[];
 };
-export type Taught = { word?: string; created: number; examples: (Example & { warnings: { message: string }[] })[] };
+export type Warning = { message: string };
+export type Taught = { word?: string; created: number; examples: (Example & { warnings: Warning[] })[] };
 export type FeatureEvent = { channel: number; time: number; strength?: number };
 
 /** A word, or a whole phrase with its text. */
@@ -133,18 +145,34 @@ export type Detection = {
   start: number;
   end: number;
 };
-export type Recognition = { match?: Detection; reason?: string; candidates: { word: string; score: number }[] };
+export type Recognition = {
+  match?: Detection;
+  reason?: string;
+  candidates: { word: string; score: number }[];
+  warnings?: Warning[];
+};
 
-export type Heard = { threshold: number; channels: number; events: FeatureEvent[] };
-export type Column = { column: number; word: string; score: number; meeting_time: number };
 export type Samples<Value> = { start: number; interval: number; values: Value[] };
+export type HeardEvents = { type: "events"; threshold: number; channels: number; events: FeatureEvent[] };
+export type HeardSamples = { type: "samples"; threshold: number } & Samples<number[]>;
+export type Heard = HeardEvents | HeardSamples;
+export type Column = {
+  column: number;
+  word: string;
+  score: number;
+  meeting_time: number;
+  samples?: Samples<number[]>;
+  path?: { taught: number; heard: number }[];
+};
 export type Spikes = { alpha: number[][]; gamma_potential: Samples<number> };
 
 export type RecognitionLine =
-  | ({ type: "events" } & Heard)
+  | Heard
   | ({ type: "column" } & Column)
   | ({ type: "currents"; column: number } & Samples<number[]>)
   | ({ type: "spikes"; column: number } & Spikes)
   | ({ type: "result" } & Recognition);
 
-export type StreamLine = ({ type: "detection" } & Detection) | { type: "end"; reason: string };
+/** What a stream reports before its end. */
+export type Report = ({ type: "detection" } & Detection) | ({ type: "warning" } & Warning);
+export type StreamLine = Report | { type: "end"; reason: string };

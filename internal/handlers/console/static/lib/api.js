@@ -1,15 +1,16 @@
 // Calls to Engram's public API.
 
 /** @import { Problem } from "../../api" */
-import { showCommand } from "./curl.js";
+import { contentType, showCommand } from "./curl.js";
 import { askForKey, currentKey } from "./key.js";
 import { Refusal } from "./refusal.js";
 
 /**
  * @typedef {object} Call
- * @property {"GET" | "POST" | "PUT" | "DELETE"} method
+ * @property {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
  * @property {string} path Relative to the page, so that a proxy may serve Engram under a prefix.
  * @property {object} [json]
+ * @property {string} [text]
  * @property {File} [file]
  * @property {boolean} [gzipped] Says that the file is compressed.
  * @property {(File | string)[]} [form] The parts of a multipart form.
@@ -20,12 +21,20 @@ import { Refusal } from "./refusal.js";
  */
 
 /**
+ * Tells whether a browser would take a name for a step along the path, however it is escaped.
+ * @param {string} name
+ */
+export function isDots(name) {
+  return name === "." || name === "..";
+}
+
+/**
  * Builds a path, escaping each name.
  * @param {...string} segments
  */
 export function path(...segments) {
-  // A browser takes these for steps along the path, however they are escaped.
-  const dots = segments.find((name) => name === "." || name === "..");
+  if (segments.includes("")) throw new Error("A name needs more than spaces.");
+  const dots = segments.find(isDots);
   if (dots) throw new Error(`“${dots}” cannot be used as a name here.`);
   return `v1/${segments.map(encodeURIComponent).join("/")}`;
 }
@@ -54,7 +63,7 @@ export async function send(call) {
   // A proxy's error page is not JSON.
   /** @type {Problem} */
   const problem = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, problem.detail);
+  throw new Refusal(response.status, problem);
 }
 
 /**
@@ -127,7 +136,7 @@ export async function* lines(call) {
 export function parseLine(text) {
   /** @type {T & {type: string, status: number, detail: string}} */
   const line = parseJSON(text);
-  if (line.type === "error") throw new Refusal(line.status, line.detail);
+  if (line.type === "error") throw new Refusal(line.status, line);
   return line;
 }
 
@@ -146,7 +155,7 @@ export function explainLoss(error) {
 function transmit(call) {
   const headers = new Headers();
   // The browser writes a form's type, which holds its boundary.
-  if (!call.form) headers.set("Content-Type", call.file?.type ?? "application/json");
+  if (!call.form) headers.set("Content-Type", contentType(call));
   if (currentKey()) headers.set("Authorization", `Bearer ${currentKey()}`);
   if (call.gzipped) headers.set("Content-Encoding", "gzip");
   if (call.accept) headers.set("Accept", call.accept);
@@ -155,8 +164,8 @@ function transmit(call) {
 }
 
 /** @param {Call} call */
-function bodyOf({ form, file, json }) {
-  if (!form) return file ?? JSON.stringify(json);
+function bodyOf({ form, file, text, json }) {
+  if (!form) return file ?? text ?? JSON.stringify(json);
   const body = new FormData();
   for (const part of form) body.append("file", part);
   return body;

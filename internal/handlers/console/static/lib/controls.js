@@ -143,6 +143,26 @@ export function listControl(noun, makeRow) {
 }
 
 /**
+ * Adds a box to the control of an option, which sets aside the network's default while the control is empty.
+ * @template T
+ * @param {Control<T>} control
+ * @param {T} none The value that sets the default aside.
+ * @param {string} label
+ * @returns {Control<T>}
+ */
+export function liftable({ element, read, write }, none, label) {
+  const lift = html("input", { type: "checkbox" });
+  return {
+    element: html("div", { className: "liftable" }, element, html("label", { className: "inline lift" }, lift, label)),
+    read: () => read() ?? (lift.checked ? none : undefined),
+    write: (value) => {
+      write(value);
+      lift.checked = false;
+    },
+  };
+}
+
+/**
  * Puts a title over a control that has no label of its own.
  * @param {string} title
  * @param {...HTMLElement} elements

@@ -49,7 +49,9 @@ export function svg(tag, attributes, ...children) {
 export function table(rows) {
   const heads = headsOf(rows);
   const head = html("tr", {}, ...heads.map((text) => html("th", {}, text)));
-  const body = rows.map((row) => html("tr", {}, ...heads.map((key) => html("td", {}, String(row[key] ?? "")))));
+  // A style can bound the height of a div, but not that of a cell.
+  const cell = (/** @type {Cell} */ value) => html("td", {}, html("div", {}, String(value ?? "")));
+  const body = rows.map((row) => html("tr", {}, ...heads.map((key) => cell(row[key]))));
   return html("table", {}, html("thead", {}, head), html("tbody", {}, ...body));
 }
 
@@ -82,6 +84,11 @@ export function hint(text) {
   return html("p", { className: "hint" }, text);
 }
 
+/** @param {string} text */
+export function caution(text) {
+  return html("p", { className: "warning" }, text);
+}
+
 /** @typedef {{text: string, warning?: boolean}} Note */
 
 /** @param {Note} line */
@@ -98,12 +105,20 @@ export function reveal(element) {
 }
 
 /**
+ * Writes a whole number, such as "2,000".
+ * @param {number} count
+ */
+export function figure(count) {
+  return count.toLocaleString("en-GB");
+}
+
+/**
  * Says "1 code" or "2,000 codes".
  * @param {number} count
  * @param {string} noun
  */
 export function counted(count, noun) {
-  return `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /**

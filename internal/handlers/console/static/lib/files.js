@@ -62,3 +62,11 @@ export function typed(file, otherwise) {
   if (/\.npy$/i.test(name)) type = "application/x-npy";
   return new File([file], file.name, { type });
 }
+
+/**
+ * Makes a file of codes or probes the body of a call.
+ * @param {File} file
+ */
+export function tableBody(file) {
+  return { file: typed(file, "text/csv"), gzipped: /\.gz$/i.test(file.name) };
+}

@@ -8,11 +8,14 @@ import { always, Choice, noteCauses, render, state } from "./state.js";
 /**
  * @typedef {object} Run
  * @property {string} label
- * @property {boolean} writes A write goes on when its causes lapse, though it is no longer shown.
+ * @property {string} name Of the network or recogniser that was open at the start.
+ * @property {boolean} writes A write goes on when its causes lapse, and its failure is still shown.
  * @property {() => boolean} holds
  * @property {AbortController} controller
+ * @property {() => void} [finish] Ends a recording or a stream, and keeps what it has heard.
  * @property {boolean} busy
  * @property {string} [failure]
+ * @property {boolean} [late] It failed after the user had moved on, so only Dismiss clears the failure.
  */
 
 /** @type {Set<Run>} */
@@ -47,15 +50,16 @@ export class Job {
   }
 
   /**
-   * Replaces any earlier run. The work shows its result, whole or as it grows.
-   * @param {(signal: AbortSignal, show: (value: T) => void) => Promise<void>} work
+   * Replaces any earlier run. The work shows its result, whole or as it grows, and is told whether it is still in view.
+   * @param {(signal: AbortSignal, show: (value: T) => boolean) => Promise<void>} work
+   * @param {() => void} [finish] What Stop does, if the work should keep what it has so far.
    */
-  async start(work) {
+  async start(work, finish) {
     if (!this.#writes) this.#run?.controller.abort();
     const controller = new AbortController();
     const holds = noteCauses(this.#causes);
     /** @type {Run & {value?: T}} */
-    const run = { label: this.#label, writes: this.#writes, holds, controller, busy: true };
+    const run = { label: this.#label, name: state.name, writes: this.#writes, holds, controller, finish, busy: true };
     this.#run = run;
     runs.add(run);
     render();
@@ -63,17 +67,20 @@ export class Job {
       await work(controller.signal, (value) => {
         run.value = value;
         render();
+        return this.#run === run && holds();
       });
     } catch (error) {
       if (!controller.signal.aborted) run.failure = messageOf(error);
+      run.late = !holds();
     }
     run.busy = false;
     render();
   }
 }
 
-function dismissFailures() {
-  for (const run of runs) run.failure = undefined;
+/** @param {Iterable<Run>} some */
+function dismissFailures(some) {
+  for (const run of some) run.failure = undefined;
   render();
 }
 
@@ -87,7 +94,7 @@ const action = new Job("");
  * @param {() => unknown} start
  */
 export function act(start) {
-  dismissFailures();
+  dismissFailures([...runs].filter((run) => !run.late));
   done.value = "";
   startCommands();
   action.start(async () => {
@@ -112,8 +119,9 @@ export function onControls(controls) {
 /** Lets go of the runs that have nothing more to show. */
 function sweep() {
   for (const run of runs) {
-    const lapsed = !run.holds();
-    if (lapsed && !run.writes) run.controller.abort();
+    const outlives = run.writes && (run.busy || run.late);
+    const lapsed = !outlives && !run.holds();
+    if (lapsed) run.controller.abort();
     if (lapsed || (!run.busy && !run.failure)) runs.delete(run);
   }
 }
@@ -129,15 +137,29 @@ function showBar(id, text = "") {
   byId(id, HTMLElement).hidden = text === "";
 }
 
+/** Returns the run that the bar names, which is the one that its buttons act on. */
+function busyRun() {
+  return [...runs].findLast((run) => run.busy && run.label !== "");
+}
+
+/** @param {Run} run */
+function describeFailure({ failure, name, late }) {
+  if (!failure) return [];
+  return [late && name !== "" ? `In ${name}: ${failure}` : failure];
+}
+
 always(() => {
   sweep();
-  const label = [...runs].findLast((run) => run.busy && run.label !== "")?.label;
-  showBar("busy", label);
-  showBar("notice", [...runs].findLast((run) => run.failure)?.failure);
+  showBar("busy", busyRun()?.label);
+  byId("busy-cancel", HTMLElement).hidden = !busyRun()?.finish;
+  showBar("notice", [...new Set([...runs].flatMap(describeFailure))].join("\n"));
   showBar("done", done.value);
 });
 
-byId("notice-close", HTMLButtonElement).onclick = dismissFailures;
+byId("notice-close", HTMLButtonElement).onclick = () => dismissFailures(runs);
+byId("busy-cancel", HTMLButtonElement).onclick = () => busyRun()?.controller.abort();
 byId("busy-stop", HTMLButtonElement).onclick = () => {
-  for (const run of runs) if (run.label !== "") run.controller.abort();
+  const run = busyRun();
+  if (run?.finish) run.finish();
+  else run?.controller.abort();
 };

@@ -9,8 +9,6 @@ import { state } from "./state.js";
 /** @typedef {Record<string, Cell>} Row */
 
 const rowsShown = 200;
-/** So few rows need no file. */
-const fewRows = 5;
 /** A browser can keep a blob on disk, so a file is put together from blobs of this many rows. */
 const rowsInBlob = 20_000;
 
@@ -24,7 +22,6 @@ const saving = new Job("Making the file…", () => [state.revision]);
 export function listing(name, rows, fetchAll) {
   if (rows.length === 0) return [];
   const shown = html("div", { className: "listing", tabIndex: 0 }, table(rows.slice(0, rowsShown)));
-  if (rows.length <= fewRows) return [shown];
   const saveAll = () =>
     saving.start(async (signal) => save(await csv(headsOf(rows), fetchAll?.(signal) ?? rows), `${name}.csv`));
   const button = html("button", { type: "button", onclick: () => act(saveAll) }, "Save as CSV");

@@ -22,11 +22,12 @@ export function readValue(text) {
 }
 
 /**
- * Spells a value so that readValue gives it back.
+ * Spells a value so that it reads back as itself.
  * @param {Value} value
+ * @param {(text: string) => Value} [read]
  */
-export function spellValue(value) {
-  const plain = typeof value === "string" && /^\S(.*\S)?$/.test(value) && readValue(value) === value;
+export function spellValue(value, read = readValue) {
+  const plain = typeof value === "string" && /^\S(.*\S)?$/.test(value) && read(value) === value;
   return plain ? value : JSON.stringify(value);
 }
 

@@ -1,8 +1,11 @@
 // What the two halves share: the address, and the list of named things to make, open and delete.
 
 /** @import { Network, Recogniser } from "../../api" */
+/** @import { Note } from "./dom.js" */
+/** @import { Choice } from "./state.js" */
 import { isReadKey, json, path, send } from "./api.js";
 import { byId, counted, html } from "./dom.js";
+import { textIn } from "./fields.js";
 import { done, Job, onControls } from "./jobs.js";
 import { derive, render, state } from "./state.js";
 
@@ -75,6 +78,20 @@ export function change(work) {
 }
 
 /**
+ * Ends a write of files by saying what became of each. If the user has moved on, its warnings become a failure, which
+ * shows wherever the user is.
+ * @param {Note[]} notes
+ * @param {Choice<Note[]> | undefined} list Where the notes go, while the write is still in view.
+ */
+export async function report(notes, list) {
+  const refreshed = refresh();
+  if (list) list.value = notes;
+  await refreshed;
+  const warnings = notes.filter(({ warning }) => warning).map(({ text }) => text);
+  if (!list && warnings.length > 0) throw new Error(warnings.join(" "));
+}
+
+/**
  * Deletes something, if the user agrees.
  * @param {string} name What the question calls it.
  * @param {string} route
@@ -106,9 +123,10 @@ export function storeAndOpen(store, then) {
 function summary(item) {
   if ("words" in item) {
     if (!item.channels) return counted(item.words.length, "spoken word");
-    return `${counted(item.words.length, "word")} in ${counted(item.channels, "channel")} of events`;
+    return `${counted(item.words.length, "word")} in ${counted(item.channels, "channel")} of ${item.input}`;
   }
-  return `${counted(item.count, "code")} of ${counted(item.length, item.kind === "binary" ? "bit" : "value")}`;
+  const codes = `${counted(item.count, "code")} of ${counted(item.length, item.kind === "binary" ? "bit" : "value")}`;
+  return item.measure === "tanimoto" ? `${codes}, by Tanimoto` : codes;
 }
 
 /** @param {Network | Recogniser} item */
@@ -139,18 +157,24 @@ function draw(half) {
   if (item && document.activeElement === document.body) part("name").focus({ preventScroll: true });
 }
 
-/** @param {HTMLFormElement} form */
-async function create(form) {
-  const { name: typed, length, kind, channels } = Object.fromEntries(new FormData(form));
-  const name = String(typed).trim().normalize();
-  /** @type {Record<string, {name: string}[]>} */
-  const taken = await json({ method: "GET", path: path(state.half), quiet: true });
-  if (taken[state.half].some((item) => item.name === name)) {
-    throw new Error(`There is already a ${nouns[state.half]} called “${name}”. Choose another name.`);
-  }
-  const settings = length ? { length: Number(length), kind } : { channels: Number(channels) || undefined };
-  await send({ method: "PUT", path: path(state.half, name), json: settings });
-  return name;
+/**
+ * Gives the form for a new network or recogniser its work.
+ * @param {typeof halves[number]} half
+ * @param {() => object} readSettings
+ */
+export function onCreate(half, readSettings) {
+  const create = async () => {
+    const name = textIn(`${half}-new-name`).normalize();
+    const [route, settings] = [path(half, name), readSettings()];
+    /** @type {Record<string, {name: string}[]>} */
+    const taken = await json({ method: "GET", path: path(half), quiet: true });
+    if (taken[half].some((item) => item.name === name)) {
+      throw new Error(`There is already a ${nouns[half]} called “${name}”. Choose another name.`);
+    }
+    await send({ method: "PUT", path: route, json: settings });
+    return name;
+  };
+  onControls({ [`${half}-form`]: () => storeAndOpen(create) });
 }
 
 /** @param {typeof halves[number]} half */
@@ -172,7 +196,6 @@ for (const half of halves) {
     () => draw(half),
   );
   onControls({
-    [`${half}-form`]: () => storeAndOpen(() => create(byId(`${half}-form`, HTMLFormElement))),
     [`${half}-create`]: () => offerForm(half),
     [`${half}-delete`]: remove,
   });

@@ -3,10 +3,14 @@
 /** @import { Filter, Pattern, Stored } from "../../api" */
 import { json, path } from "../lib/api.js";
 import { counted } from "../lib/dom.js";
-import { fill, numberIn, textIn } from "../lib/fields.js";
-import { onControls } from "../lib/jobs.js";
+import { numberIn, textIn } from "../lib/fields.js";
+import { Job, onControls } from "../lib/jobs.js";
 import { change } from "../lib/shelf.js";
 import { network, state } from "../lib/state.js";
+
+/** @typedef {{ids: string[]} | {prefix?: string, filter?: Filter}} Selection */
+
+const counting = new Job("Counting…");
 
 /**
  * @param {number} length
@@ -18,13 +22,35 @@ export async function orthogonalCodes(length, count) {
   return codes;
 }
 
-/** @param {{ids: string[]} | {filter: Filter}} which */
+/** @param {Selection} which */
 export function deleteMany(which) {
   const route = path("networks", state.name, "codes", "delete");
   change(async () => {
     /** @type {{deleted: number}} */
     const { deleted } = await json({ method: "POST", path: route, json: which });
     return `Deleted ${counted(deleted, "code")}.`;
+  });
+}
+
+/**
+ * Asks the server how many codes would go, and deletes them if the user agrees to that number.
+ * @param {Selection} which
+ * @param {string} description Says which codes they are, as the end of a sentence.
+ */
+export function countAndDelete(which, description) {
+  const route = path("networks", state.name, "codes", "delete");
+  counting.start(async (signal) => {
+    /** @type {{deleted: number}} */
+    const { deleted } = await json({
+      method: "POST",
+      path: route,
+      json: { ...which, dry_run: true },
+      quiet: true,
+      signal,
+    });
+    signal.throwIfAborted();
+    if (deleted === 0) throw new Error(`There is no code${description}.`);
+    if (confirm(`Delete ${counted(deleted, "code")}${description}?`)) deleteMany(which);
   });
 }
 
@@ -38,9 +64,7 @@ async function addOrthogonal() {
 
 function deleteListed() {
   const ids = textIn("delete-ids").split("\n").filter(Boolean);
-  if (!confirm(`Delete the codes of ${counted(ids.length, "id")}?`)) return;
-  deleteMany({ ids });
-  fill({ "delete-ids": "" });
+  countAndDelete({ ids }, ids.length === 1 ? " with that id" : ` with those ${counted(ids.length, "id")}`);
 }
 
 function deleteAll() {

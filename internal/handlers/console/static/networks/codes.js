@@ -9,7 +9,7 @@ import { save } from "../lib/files.js";
 import { act, Job, onControls } from "../lib/jobs.js";
 import { describeMetadata } from "../lib/metadata.js";
 import { Choice, derive, network, state } from "../lib/state.js";
-import { deleteMany } from "./bulk.js";
+import { countAndDelete } from "./bulk.js";
 import { describeFilter, filterControl } from "./filter.js";
 import { decode } from "./pattern.js";
 import { picture } from "./picture.js";
@@ -64,22 +64,26 @@ function fetchPage(target, signal) {
 }
 
 /**
+ * Fetches a code as it is now, if there is one. The id goes in the query, since a path cannot hold one such as “..”.
  * @param {Network} target
  * @param {string} id
  * @param {AbortSignal} signal
  */
-export async function hasCode(target, id, signal) {
+export async function fetchCode(target, id, signal) {
   const route = path("networks", target.name, "codes") + query({ prefix: id, limit: 1 });
   /** @type {CodePage} */
   const { codes } = await json({ method: "GET", path: route, quiet: true, signal });
-  return codes.at(0)?.id === id;
+  return codes.find((code) => code.id === id);
 }
 
 derive(
   () => [network() !== undefined, state.readOnly, state.revision, search.value],
   () => {
     const target = network();
-    if (target && !state.readOnly) page.start(async (signal, show) => show(await fetchPage(target, signal)));
+    if (!target || state.readOnly) return;
+    page.start(async (signal, show) => {
+      show(await fetchPage(target, signal));
+    });
   },
 );
 
@@ -91,8 +95,15 @@ function describePage() {
   if (codes.length === 0 && (prefix || filter)) return "No code fits that search.";
   if (codes.length === 0) return "None here. Add one, or upload a file.";
   const which = next || cursors.length > 0 ? `Page ${cursors.length + 1} of the codes` : counted(codes.length, "code");
-  if (prefix) return `${which} whose id starts with “${prefix}”.`;
-  return `${which}${filter ? ` where ${describeFilter(filter)}` : ""}.`;
+  return `${which}${describeSearch()}.`;
+}
+
+/** Says which codes were searched for, as the end of a sentence. */
+function describeSearch() {
+  const { prefix, filter } = search.value;
+  return [prefix && ` whose id starts with “${prefix}”`, filter && ` where ${describeFilter(filter)}`]
+    .filter(Boolean)
+    .join(", and");
 }
 
 /**
@@ -119,7 +130,7 @@ derive(
     byId("codes-previous", HTMLButtonElement).disabled = search.value.cursors.length === 0;
     byId("codes-next", HTMLButtonElement).disabled = !page.value?.next_cursor;
     const { prefix, filter } = search.value;
-    byId("codes-purge", HTMLElement).hidden = codes.length === 0 || !filter;
+    byId("codes-purge", HTMLElement).hidden = codes.length === 0 || !(prefix || filter);
     byId("codes-export", HTMLElement).textContent = prefix || filter ? "Export all found" : "Export all";
     const names = new Set(codes.flatMap(({ metadata = {} }) => Object.keys(metadata)));
     byId("metadata-names", HTMLElement).replaceChildren(...[...names].map((name) => new Option(name)));
@@ -152,10 +163,8 @@ function turnPage(turn) {
 }
 
 function deleteFound() {
-  const { filter = {} } = search.value;
-  const shown = counted(page.value?.codes.length ?? 0, "code");
-  const question = `Delete every code where ${describeFilter(filter)}? That is the ${shown} shown, and any on other pages.`;
-  if (confirm(question)) deleteMany({ filter });
+  const { prefix, filter } = search.value;
+  countAndDelete({ prefix, filter }, describeSearch());
 }
 
 function exportCodes() {
@@ -167,15 +176,10 @@ function exportCodes() {
   });
 }
 
-// A search is by id or by metadata, so starting on one clears the other.
-byId("codes-id", HTMLElement).oninput = () => conditions.write(undefined);
-byId("codes-filter", HTMLElement).addEventListener("focusin", () => fill({ "codes-id": "" }));
-
 onControls({
   "codes-search": () => {
-    const prefix = byId("codes-id", HTMLInputElement).value;
-    if (prefix) findCodes(prefix);
-    else search.value = { filter: conditions.read(), cursors: [] };
+    const prefix = byId("codes-id", HTMLInputElement).value || undefined;
+    search.value = { prefix, filter: conditions.read(), cursors: [] };
   },
   "codes-previous": () => turnPage((cursors) => cursors.slice(0, -1)),
   "codes-next": () => turnPage((cursors) => [...cursors, page.value?.next_cursor ?? ""]),

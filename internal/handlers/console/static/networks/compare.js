@@ -32,7 +32,7 @@ function compare() {
       try {
         /** @type {Recall} */
         const result = await json({ method: "POST", path: route, json: body, signal });
-        entries.push({ label, answer: { result, probe: body.probe, options: overDefaults(target, asked) } });
+        entries.push({ label, answer: { result, options: overDefaults(target, { ...asked, dynamics }) } });
       } catch (error) {
         // One model may refuse a network, as too large, that the others serve.
         signal.throwIfAborted();

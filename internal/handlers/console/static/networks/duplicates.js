@@ -11,18 +11,23 @@ import { Job, onControls } from "../lib/jobs.js";
 import { listing } from "../lib/listing.js";
 import { derive, network, state } from "../lib/state.js";
 import { overridingFilterControl } from "./filter.js";
-import { boundControls, describeBounds, describeScope, overDefaults } from "./options.js";
+import { boundControls, describeBounds, describeScope, overDefaults, shiftControl } from "./options.js";
 import { nearness } from "./result.js";
 
 /** A wide radius makes a pair of every two codes, which no page could hold. Past this, only a file has all. */
 const mostRows = 100_000;
+
+const meaningOfSets = "Each code of a set is that near to its first code, and no code is in two sets.";
 
 const form = byId("duplicates-form", HTMLFormElement);
 const clusters = choiceControl("List", [
   ["sets of near codes", true],
   ["every near pair", false],
 ]);
-const options = mount("duplicates-options", group({ ...boundControls(), clusters, filter: overridingFilterControl() }));
+const options = mount(
+  "duplicates-options",
+  group({ ...boundControls(), max_shift: shiftControl(), clusters, filter: overridingFilterControl() }),
+);
 
 /** @type {Job<{status: string, table?: HTMLElement[]}>} */
 const duplicates = new Job("Finding duplicates…", () => [state.revision, contentsOf(form)]);
@@ -37,7 +42,10 @@ async function* search(call, onProgress) {
   const found = lines(call);
   for await (const line of found) {
     if (line.type === "progress") onProgress?.(line.done);
-    if (line.type === "cluster") yield { Codes: line.ids.join(", "), "How many": line.ids.length };
+    if (line.type === "cluster") {
+      const [first, ...others] = line.ids;
+      yield { "First code": first, "Codes near it": others.join(", "), "Codes in the set": line.ids.length };
+    }
     if (line.type === "pair") yield { Code: line.a, "Is near": line.b, ...nearness(line) };
   }
 }
@@ -60,8 +68,10 @@ function find() {
     }
     const cut = rows.length > mostRows;
     const count = counted(Math.min(rows.length, mostRows), json?.clusters ? "set" : "pair");
+    const shifted = applied.max_shift ? `, shifted by up to ${applied.max_shift}` : "";
+    const meaning = json?.clusters && rows.length > 0 ? ` ${meaningOfSets}` : "";
     show({
-      status: `${cut ? "More than " : ""}${count} of codes ${within}${describeScope(applied)}.`,
+      status: `${cut ? "More than " : ""}${count} of codes ${within}${shifted}${describeScope(applied)}.${meaning}`,
       table: listing("duplicates", rows, cut ? (signal) => search({ ...call, signal }) : undefined),
     });
   });

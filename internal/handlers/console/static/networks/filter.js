@@ -2,8 +2,8 @@
 
 /** @import { Filter, Value } from "../../api" */
 /** @import { Control } from "../lib/controls.js" */
-import { choiceControl, group, listControl, textControl, titled } from "../lib/controls.js";
-import { html } from "../lib/dom.js";
+import { isObject } from "../lib/changes.js";
+import { choiceControl, group, liftable, listControl, textControl, titled } from "../lib/controls.js";
 import { nameControl, readValue, spellValue } from "../lib/metadata.js";
 
 /** @typedef {{name?: string, test?: string, value?: string}} Condition */
@@ -19,6 +19,16 @@ const tests = {
   present: "is present",
   absent: "is absent",
 };
+
+/**
+ * Reads the value of a condition. Whatever JSON would take for a number is one, 9.50 included, and keeps its digits.
+ * @param {string} text
+ * @returns {Value}
+ */
+function readOperand(text) {
+  if (!/^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i.test(text)) return readValue(text);
+  return JSON.rawJSON ? /** @type {Value} */ (JSON.rawJSON(text)) : Number(text);
+}
 
 /** @returns {Control<Condition>} */
 function conditionControl() {
@@ -56,7 +66,7 @@ function join(name, conditions) {
       continue;
     }
     if (value === undefined) throw new Error(`The condition on “${name}” needs a value.`);
-    values[test] = [...(values[test] ?? []), readValue(value)].flat();
+    values[test] = [...(values[test] ?? []), readOperand(value)].flat();
   }
   const { is, not, ...single } = values;
   if (is && Object.keys(values).length > 1) throw new Error(`“${name}” cannot have both “is” and another test.`);
@@ -72,12 +82,11 @@ function join(name, conditions) {
  * @returns {Condition[]}
  */
 function split(name, asked) {
-  const hasTests = asked instanceof Object && !Array.isArray(asked);
-  return Object.entries(hasTests ? asked : { is: asked }).flatMap(([test, given]) => {
+  return Object.entries(isObject(asked) ? asked : { is: asked }).flatMap(([test, given]) => {
     if (given === undefined) return [];
     if (test === "exists") return [{ name, test: given ? "present" : "absent" }];
     const values = Array.isArray(given) && given.length > 0 ? given : [given];
-    return values.map((value) => ({ name, test, value: spellValue(value) }));
+    return values.map((value) => ({ name, test, value: spellValue(value, readOperand) }));
   });
 }
 
@@ -114,15 +123,5 @@ export function filterControl() {
  * @returns {Control<Filter>}
  */
 export function overridingFilterControl() {
-  const { element, read, write } = filterControl();
-  const lift = html("input", { type: "checkbox" });
-  element.append(html("label", { className: "inline lift" }, lift, "Ignore the network's own filter"));
-  return {
-    element,
-    read: () => read() ?? (lift.checked ? {} : undefined),
-    write: (filter) => {
-      write(filter);
-      lift.checked = false;
-    },
-  };
+  return liftable(filterControl(), {}, "Ignore the network's own filter");
 }

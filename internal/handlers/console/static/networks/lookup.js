@@ -1,11 +1,11 @@
 // Looking up what the user types, or a file of it: one pattern, many, or many that vote.
 
-/** @import { Group, Network, Options, Probe, Recall } from "../../api" */
+/** @import { Group, Network, Options, Recall } from "../../api" */
 /** @import { Control } from "../lib/controls.js" */
-/** @import { Line } from "./reading.js" */
-import { json, path } from "../lib/api.js";
-import { group, mount } from "../lib/controls.js";
-import { byId, counted, hint, html, reveal } from "../lib/dom.js";
+/** @import { Probes } from "./probes.js" */
+import { json } from "../lib/api.js";
+import { group, liftable, mount } from "../lib/controls.js";
+import { byId, hint, html, reveal } from "../lib/dom.js";
 import { contentsOf, fill, textIn } from "../lib/fields.js";
 import { onFiles } from "../lib/files.js";
 import { act, Job, onControls } from "../lib/jobs.js";
@@ -13,87 +13,78 @@ import { Choice, derive, network, state } from "../lib/state.js";
 import { showEach, showOne, showVotes } from "./answers.js";
 import { dynamicsControl } from "./dynamics.js";
 import { overridingFilterControl } from "./filter.js";
-import { countControl, describeRule, overDefaults, ruleControls } from "./options.js";
-import { readLines } from "./reading.js";
+import { countControl, describeRule, groupControl, overDefaults, ruleControls } from "./options.js";
+import { namesOf, recallOf, typedProbes } from "./probes.js";
 import { watch } from "./study.js";
 
 const form = byId("lookup-form", HTMLFormElement);
+const box = byId("lookup", HTMLTextAreaElement);
 const answer = byId("lookup-answer", HTMLElement);
-const largestFile = 16 << 20;
 
 const dynamics = dynamicsControl("the network's own");
+const grouping = liftable(groupControl(), "", "Ignore the network's own grouping");
 /** @type {Control<Options>} */
 const options = mount(
   "lookup-options",
-  group({ ...ruleControls(), top_k: countControl(), filter: overridingFilterControl(), dynamics }),
+  group({ ...ruleControls(), top_k: countControl(), group_by: grouping, filter: overridingFilterControl(), dynamics }),
 );
 
-/** The stored code whose neighbours were asked for, until something else is typed. */
-const stored = new Choice(/** @type {string | undefined} */ (undefined), () => [textIn("lookup")]);
+/** A file, or a stored code whose neighbours were asked for. It stands for the box until something else is typed. */
+const chosen = new Choice(/** @type {Probes | undefined} */ (undefined), () => [textIn("lookup")]);
 /** @type {Job<HTMLElement[]>} */
-const lookup = new Job("Looking up…", () => [state.revision, contentsOf(form)]);
-const reading = new Job("Reading…");
+const lookup = new Job("Looking up…", () => [state.revision, chosen.value, contentsOf(form)]);
 
-const hasSeveralLines = () => textIn("lookup").includes("\n");
-const isVoting = () => hasSeveralLines() && textIn("lookup-mode") === "vote";
+const mayBeSeveral = () => chosen.value?.file !== undefined || textIn("lookup").includes("\n");
+const isVoting = () => mayBeSeveral() && textIn("lookup-mode") === "vote";
 
 /**
- * @param {Probe} probe
- * @param {Options} [asked]
+ * @param {Network} target
+ * @returns {Probes}
  */
-function watchButton(probe, asked) {
-  const onclick = () => act(() => watch(probe, asked));
-  return html("button", { id: "lookup-watch", type: "button", onclick }, "Watch it step by step");
+function givenProbes({ length }) {
+  const [text, spelling] = [textIn("lookup"), textIn("lookup-spelling") || undefined];
+  if (chosen.value) return { spelling: spelling === "id" ? undefined : spelling, ...chosen.value };
+  if (text === "") throw new Error("First type or paste a hash or a list of numbers, or choose a file.");
+  return typedProbes(text, spelling, length);
 }
 
 /**
  * @param {Network} target
- * @param {Line[]} lines
+ * @param {Probes} probes
  * @param {Options | undefined} asked
  * @param {AbortSignal} signal
  */
-async function ask(target, lines, asked, signal) {
-  const route = path("networks", target.name, "recall");
-  const probes = lines.map(({ probe }) => probe);
-  const answerTo = (/** @type {Probe} */ probe, /** @type {Recall} */ result) => ({
-    probe,
-    result,
-    options: overDefaults(target, asked),
-  });
-  if (probes.length === 1) {
-    const [probe] = probes;
-    const shown = showOne(
-      answerTo(probe, await json({ method: "POST", path: route, json: { probe, ...asked }, signal })),
-    );
-    return probe.id === undefined && target.count > 0 ? [...shown, watchButton(probe, asked)] : shown;
-  }
+async function ask(target, probes, asked, signal) {
+  const applied = overDefaults(target, asked);
   if (isVoting()) {
-    const body = { probes, ...asked, group_by: textIn("lookup-group") || undefined };
+    const key = textIn("lookup-group") || applied.group_by;
     /** @type {{groups: Group[]}} */
-    const { groups } = await json({ method: "POST", path: `${route}/vote`, json: body, signal });
-    return showVotes(groups, probes.length);
+    const { groups } = await json({ ...recallOf(probes, "vote", { ...asked, group_by: key }), signal });
+    return showVotes(groups, key);
   }
-  // Left to itself, the server lists up to 1,000 codes for each of 10,000 probes.
-  const body = { probes, ...asked, top_k: overDefaults(target, asked).top_k ?? 1 };
-  /** @type {{results: Recall[]}} */
-  const { results } = await json({ method: "POST", path: `${route}/batch`, json: body, signal });
-  const answers = results.map((result, i) => answerTo(probes[i], result));
-  const names = lines.map(({ name }) => name);
-  return showEach(answers, names);
+  if (mayBeSeveral()) {
+    // Left to itself, the server lists up to 1,000 codes for each of 10,000 probes.
+    /** @type {{results: Recall[]}} */
+    const { results } = await json({ ...recallOf(probes, "batch", { ...asked, top_k: applied.top_k ?? 1 }), signal });
+    const answers = results.map((result) => ({ result, options: applied }));
+    // A file, or a list that runs over several lines, may be one probe after all.
+    if (results.length > 1) return showEach(answers, namesOf(probes, results));
+  }
+  const shown = showOne({ result: await json({ ...recallOf(probes, undefined, asked), signal }), options: applied });
+  if (probes.spelling === "id" || target.count === 0) return shown;
+  const onclick = () => act(() => watch(probes, asked));
+  return [...shown, html("button", { id: "lookup-watch", type: "button", onclick }, "Watch it step by step")];
 }
 
 function lookUp() {
   const target = network();
   if (!target) return;
   lookup.start(async (signal, show) => {
-    const id = stored.value;
-    const lines = id ? [{ name: id, probe: { id } }] : readLines(textIn("lookup"), textIn("lookup-spelling"), target);
-    const asked = options.read();
-    const [spelling] = Object.keys(lines[0].probe);
-    const readAs = counted(lines.length, spelling === "id" ? "stored code" : "pattern");
-    const how = spelling === "id" ? "left out of its own answer" : `written as ${spelling}`;
+    const [probes, asked] = [givenProbes(target), options.read()];
+    const reading = probes.spelling ? `It was read as ${probes.spelling}.` : "";
+    const how = probes.spelling === "id" ? "A stored code is left out of its own answer." : reading;
     const rule = asked ? describeRule(overDefaults(target, asked)) : "";
-    show([...(await ask(target, lines, asked, signal)), hint(`Read as ${readAs}, ${how}. ${rule}`)]);
+    show([...(await ask(target, probes, asked, signal)), hint(`${how} ${rule}`.trim())]);
   });
 }
 
@@ -103,27 +94,26 @@ function lookUp() {
  */
 export function lookUpStored(id) {
   fill({ lookup: id });
-  stored.value = id;
+  chosen.value = { lines: [id], spelling: "id" };
   lookUp();
 }
 
 /** @param {File} file */
 function lookUpFile(file) {
-  if (file.size > largestFile) throw new Error(`${file.name} is too large to look up at once. Split it.`);
-  reading.start(async (signal) => {
-    const text = await file.text();
-    signal.throwIfAborted();
-    fill({ lookup: text });
-    form.requestSubmit();
-  });
+  fill({ lookup: "" });
+  chosen.value = { file };
+  form.requestSubmit();
 }
 
 derive(
-  () => [hasSeveralLines(), isVoting()],
+  () => [mayBeSeveral(), isVoting(), chosen.value],
   () => {
-    byId("lookup-several", HTMLElement).hidden = !hasSeveralLines();
+    const file = chosen.value?.file;
+    box.placeholder = file ? `The file ${file.name} is looked up, until you type here.` : "";
+    byId("lookup-several", HTMLElement).hidden = !mayBeSeveral();
     byId("lookup-grouping", HTMLElement).hidden = !isVoting();
-    dynamics.element.hidden = isVoting();
+    // A vote runs no model, and has its own field for the groups.
+    for (const { element } of [dynamics, grouping]) element.hidden = isVoting();
   },
 );
 
@@ -137,7 +127,7 @@ derive(
 
 onControls({ "lookup-form": lookUp });
 onFiles("lookup-file", ([file]) => lookUpFile(file));
-byId("lookup", HTMLTextAreaElement).onkeydown = (event) => {
+box.onkeydown = (event) => {
   if (event.key !== "Enter" || event.shiftKey) return;
   event.preventDefault();
   form.requestSubmit();

@@ -30,9 +30,15 @@ const choice = byId("model", HTMLSelectElement);
 const ownForm = byId("own-model", HTMLFormElement);
 const own = mount("own-model", dynamicsControl("the network's own"));
 
+function usualModels() {
+  const { kind = "binary", measure } = network() ?? {};
+  // The other models are built on correlation.
+  return measure === "tanimoto" ? presets[kind].slice(0, 1) : presets[kind];
+}
+
 /** Returns the models to compare, which include the user's own while it is chosen. */
 export function models() {
-  const usual = presets[network()?.kind ?? "binary"];
+  const usual = usualModels();
   return choice.value === ownLabel ? [...usual, { label: ownLabel, dynamics: own.read() ?? {} }] : usual;
 }
 
@@ -52,9 +58,9 @@ export function ownParameters() {
 }
 
 derive(
-  () => [network()?.kind],
+  () => [network()?.kind, network()?.measure],
   () => {
-    const labels = presets[network()?.kind ?? "binary"].map(({ label }) => label);
+    const labels = usualModels().map(({ label }) => label);
     choice.replaceChildren(...[...labels, ownLabel].map((label) => new Option(label)));
   },
 );

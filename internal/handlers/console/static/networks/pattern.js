@@ -1,8 +1,10 @@
 // Patterns, between the API's spellings and a number for each cell.
 
-/** @import { Network, Pattern, Probe } from "../../api" */
+/** @import { Network, Pattern } from "../../api" */
 
 /** @typedef {(number | null)[]} Cells A binary cell is 1 or -1, or in a probe a signed confidence; null is unknown. */
+
+export const spellings = ["values", "hex", "bits", "integer", "base64", "float32"];
 
 /**
  * @param {Pattern} pattern As the server spells it: hex or values.
@@ -54,11 +56,19 @@ export function spell(pattern) {
 }
 
 /**
- * Tells whether every position of a probe is sure to be known. To a binary network, a value of 0 is not.
- * @param {Probe} probe
- * @param {boolean} binary
+ * Reads one pattern that was typed in a spelling. The server checks all but a list, which has to become JSON here.
+ * @param {string} text
+ * @param {string} spelling
+ * @returns {Pattern}
  */
-export function isComplete(probe, binary) {
-  if (Array.isArray(probe.values)) return probe.values.every((value) => value !== null && !(binary && value === 0));
-  return !("float32" in probe) && !probe.bits?.includes("?");
+export function readPattern(text, spelling) {
+  return spelling === "values" ? { values: readNumbers(text) } : { [spelling]: text };
+}
+
+/** @param {string} text */
+export function readNumbers(text) {
+  const items = text.split(/[\s,;[\]]+/).filter(Boolean);
+  const stray = items.find((item) => !Number.isFinite(Number(item)));
+  if (stray) throw new Error(`“${stray.slice(0, 30)}” is not a number.`);
+  return items.map(Number);
 }

@@ -1,12 +1,12 @@
 // A recall's result, in words and figures.
 
-/** @import { Candidate, Options, Probe, Recall } from "../../api" */
-import { badge, hint, html, percent, terms } from "../lib/dom.js";
-import { describeMetadata } from "../lib/metadata.js";
+/** @import { Nearness, Options, Recall, Value } from "../../api" */
+import { badge, caution, hint, html, percent, terms } from "../lib/dom.js";
+import { describeMetadata, spellValue } from "../lib/metadata.js";
 import { describeBounds } from "./options.js";
-import { isComplete, spell } from "./pattern.js";
+import { spell } from "./pattern.js";
 
-/** @typedef {{result: Recall, probe: Probe, options: Options}} Answer A result, and what was asked. */
+/** @typedef {{result: Recall, options: Options}} Answer A result, and what was asked. */
 
 /** The false-match probability up to which the default rule accepts a match. */
 const usualLimit = 0.01;
@@ -16,12 +16,15 @@ const usualLimit = 0.01;
  * @param {Answer} answer
  * @returns {{label: string, meaning: string, good: boolean}}
  */
-export function explain({ result, probe, options }) {
+export function explain({ result, options }) {
   const { outcome, reason, match, settled_on: settled, period } = result;
   const within = describeBounds(options);
   if (match) {
     const tie = outcome === "ambiguous" ? "Two or more codes are equally near; this is the first by id. " : "";
-    const exactCopy = match.correlation === 1 && isComplete(probe, match.distance !== undefined);
+    // The usual rule passes a perfect fit that could be chance only if the probe is a complete copy. Other models and
+    // a looser rule also pass one of which little is known.
+    const { dynamics: { model = "three_layer" } = {}, max_false_match: limit = usualLimit } = options;
+    const exactCopy = closeness(match) === 1 && model === "three_layer" && limit <= usualLimit;
     const doubtful = match.false_match_probability > usualLimit && !exactCopy;
     if (!doubtful) return { label: tie ? "tie" : "match", meaning: tie, good: true };
     const near = within ? `It lies ${within}` : "It is the nearest code";
@@ -42,6 +45,26 @@ export function explain({ result, probe, options }) {
   return { label, meaning, good: false };
 }
 
+/**
+ * Returns the false-match probability of the match, or of the nearest code if that was too high for a match.
+ * @param {Recall} result
+ */
+export function chanceOf({ match, candidates }) {
+  return (match ?? candidates.at(0))?.false_match_probability;
+}
+
+/** @param {Value} [value] */
+export function describeGroup(value = null) {
+  if (value === null) return "(no value)";
+  // A table's cells are all text, so a group such as 12 would otherwise be shown in quotes.
+  return typeof value === "string" ? value : spellValue(value);
+}
+
+/** @param {string} key The name in the metadata that codes were to be grouped by. */
+export function unknownKey(key) {
+  return `No code that matched has “${key}” in its metadata. Check how the name is spelt.`;
+}
+
 /** @param {number} chance */
 export function describeChance(chance) {
   if (chance < 1e-9) return "under 1 in a billion";
@@ -56,12 +79,17 @@ export function describeChance(chance) {
 export function showVerdict(answer, more = {}) {
   const { match } = answer.result;
   const { label, meaning, good } = explain(answer);
-  const name = match ? [html("strong", {}, match.id)] : [];
+  const { group_by: key } = answer.options;
+  const isGrouped = match?.group !== undefined && match.group !== null;
+  const name = match ? [html("strong", {}, isGrouped ? describeGroup(match.group) : match.id)] : [];
+  const chance = chanceOf(answer.result);
   return [
     html("p", { className: "verdict" }, ...name, badge(label, good)),
     hint(meaning),
+    caution(key && match && !isGrouped ? unknownKey(key) : ""),
     terms({
-      "Chance that something unrelated fits as well": match && describeChance(match.false_match_probability),
+      "Nearest code of the group": isGrouped && match.id,
+      "Chance that something unrelated fits as well": chance !== undefined && describeChance(chance),
       Metadata: describeMetadata(match?.metadata),
       Output: match?.output && spell(match.output).text,
       ...more,
@@ -70,12 +98,21 @@ export function showVerdict(answer, more = {}) {
 }
 
 /**
+ * Returns what the network ranks its codes by, which is 1 for a perfect fit.
+ * @param {Nearness} [candidate]
+ */
+export function closeness(candidate) {
+  return candidate?.similarity ?? candidate?.correlation;
+}
+
+/**
  * Returns the columns that say how near a code is.
- * @param {Omit<Candidate, "id">} [candidate]
+ * @param {Nearness} [candidate]
  */
 export function nearness(candidate) {
   return {
-    "Correlation (1 is exact)": candidate?.correlation.toFixed(3),
+    "Similarity (1 is exact)": candidate?.similarity?.toFixed(3),
+    "Correlation (1 is exact)": candidate?.similarity === undefined ? candidate?.correlation?.toFixed(3) : undefined,
     "Bits that differ": candidate?.distance,
     Shift: candidate?.shift,
   };

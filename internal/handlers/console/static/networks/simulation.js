@@ -13,7 +13,7 @@ import { derive, network, state } from "../lib/state.js";
 import { overridingFilterControl } from "./filter.js";
 import { models, ownParameters } from "./models.js";
 import { ruleControls } from "./options.js";
-import { readPattern } from "./reading.js";
+import { readNumbers } from "./pattern.js";
 
 /** @typedef {{label: string, levels: Level[], failure?: string}} Curve */
 
@@ -50,7 +50,7 @@ function simulate() {
     const { levels, ...rest } = settings.read() ?? {};
     const asked = {
       noise: textIn("simulation-noise"),
-      levels: levels && readPattern(levels, "values").values,
+      levels: levels && readNumbers(levels),
       ...rest,
     };
     /** @type {Curve[]} */

@@ -1,7 +1,8 @@
 // The study of the models: damage the chosen code, and watch it come back.
 
-/** @import { Iteration, Options, Probe as Spelt, RecallLine } from "../../api" */
+/** @import { Iteration, Options, RecallLine } from "../../api" */
 /** @import { Cells } from "./pattern.js" */
+/** @import { Probes } from "./probes.js" */
 /** @import { Answer } from "./result.js" */
 import { lines, path } from "../lib/api.js";
 import { byId, table } from "../lib/dom.js";
@@ -15,6 +16,7 @@ import { overDefaults } from "./options.js";
 import { decode, encode } from "./pattern.js";
 import { Playback } from "./playback.js";
 import { Probe } from "./probe.js";
+import { recallOf } from "./probes.js";
 import { nearness, showVerdict } from "./result.js";
 
 const study = byId("study", HTMLDetailsElement);
@@ -43,35 +45,35 @@ function recall() {
   if (!target || probe.cells.every((cell) => cell === null)) return;
   trace.start(async (signal, show) => {
     const include = inside.checked ? ["sum", "spectrum"] : undefined;
-    const asked = lookedUp.value?.options;
-    const json = { probe: encode(probe.cells, target.kind), ...asked, dynamics: chosenDynamics(), include };
+    const asked = { ...lookedUp.value?.options, dynamics: chosenDynamics() };
+    const json = { probe: encode(probe.cells, target.kind), ...asked, include };
     /** @type {AsyncGenerator<RecallLine>} */
     const steps = lines({ method: "POST", path: path("networks", target.name, "recall", "trace"), json, signal });
     /** @type {Iteration[]} */
     const iterations = [];
     for await (const line of steps) {
       if (line.type === "iteration") iterations.push(line);
-      else show({ answer: { result: line, probe: json.probe, options: overDefaults(target, asked) }, iterations });
+      else show({ answer: { result: line, options: overDefaults(target, asked) }, iterations });
     }
   });
 }
 
 /**
  * Opens the study on a probe that was looked up. The server reads it, since a trace starts with the probe.
- * @param {Spelt} spelt
+ * @param {Probes} probes Of one probe.
  * @param {Options} [options]
  */
-export function watch(spelt, { dynamics, ...options } = {}) {
+export function watch(probes, { dynamics, ...options } = {}) {
   const target = network();
   if (!target) return;
   fetching.start(async (signal) => {
-    const route = path("networks", target.name, "recall", "trace");
-    const json = { probe: spelt, ...options, dynamics: { model: "three_layer" } };
+    const call = recallOf(probes, "trace", { ...options, dynamics: { model: "three_layer" } });
     /** @type {AsyncGenerator<Iteration>} */
-    const steps = lines({ method: "POST", path: route, json, quiet: true, signal });
+    const steps = lines({ ...call, quiet: true, signal });
     for await (const { state: first } of steps) {
-      const values = spelt.values ?? decode(first, target.length);
-      const cells = values.map((value) => (target.kind === "binary" && value === 0 ? null : value));
+      // A state has 0 where the probe was unknown, but among real numbers 0 is otherwise a value.
+      const hasUnknowns = target.kind === "binary" || /null|\?/.test(probes.text ?? "");
+      const cells = decode(first, target.length).map((value) => (hasUnknowns && value === 0 ? null : value));
       chooseModel(dynamics ?? target.defaults.dynamics);
       lookedUp.value = { cells, options };
       openStudy();

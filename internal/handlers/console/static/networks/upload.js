@@ -1,29 +1,57 @@
 // Uploading files of codes, with a progress bar and a line for each.
 
 /** @import { Stored } from "../../api" */
+/** @import { Call } from "../lib/api.js" */
 /** @import { Note } from "../lib/dom.js" */
 import { json, path, query } from "../lib/api.js";
-import { byId, counted, messageOf, note } from "../lib/dom.js";
-import { numberIn } from "../lib/fields.js";
-import { onFiles, typed } from "../lib/files.js";
+import { byId, counted, figure, messageOf, note } from "../lib/dom.js";
+import { fill, numberIn } from "../lib/fields.js";
+import { onFiles, tableBody } from "../lib/files.js";
 import { Job } from "../lib/jobs.js";
-import { refresh } from "../lib/shelf.js";
+import { Refusal } from "../lib/refusal.js";
+import { report } from "../lib/shelf.js";
 import { Choice, derive, state } from "../lib/state.js";
 
 /** @type {Job<{notes: Note[], sent: number} | undefined>} */
 const uploads = new Job("Uploading…", () => [], { writes: true });
 /** What the last upload did, until something else changes the codes. */
-const report = new Choice(/** @type {Note[]} */ ([]), () => [state.revision]);
+const lastNotes = new Choice(/** @type {Note[]} */ ([]), () => [state.revision]);
+
+/**
+ * Stores an array, whose ids are its rows' numbers. With no first number, it goes after any codes in its way.
+ * @param {Call} call
+ * @param {number | undefined} first
+ * @returns {Promise<Stored & {first: number}>}
+ */
+async function storeArray(call, first) {
+  try {
+    /** @type {Stored} */
+    const stored = await json({ ...call, path: call.path + query({ first_id: first }) });
+    return { ...stored, first: first ?? 0 };
+  } catch (error) {
+    if (first !== undefined || !(error instanceof Refusal) || error.nextFirstId === undefined) throw error;
+    return storeArray(call, error.nextFirstId);
+  }
+}
+
+/** @param {Stored & {first?: number}} stored */
+function describeStored({ created, replaced, deleted, first }) {
+  const sentences = [`${counted(created, "code")} added, ${figure(replaced)} replaced.`];
+  if (deleted > 0) sentences.push(`${counted(deleted, "other")} deleted.`);
+  if (first !== undefined) sentences.push(`Its rows have the ids ${first} to ${first + created + replaced - 1}.`);
+  return sentences.join(" ");
+}
 
 /** @param {File[]} files */
 function upload(files) {
-  const { visit } = state;
   const route = path("networks", state.name, "codes");
-  const numbered = route + query({ first_id: numberIn("upload-first") });
   const replace = byId("upload-replace", HTMLInputElement);
   const replacing = replace.checked;
   if (replacing && !confirm(`Replace every code in ${state.name} with those in ${files[0].name}?`)) return;
+  let first = numberIn("upload-first");
+  // Left set, either would make the next file replace this one's codes.
   replace.checked = false;
+  fill({ "upload-first": undefined });
   uploads.start(async (signal, show) => {
     /** @type {Note[]} */
     const notes = [];
@@ -31,32 +59,28 @@ function upload(files) {
       const onProgress = (/** @type {number} */ sent) => show({ notes: [...notes, { text: `${file.name}…` }], sent });
       onProgress(0);
       const method = replacing && file === files[0] ? "PUT" : "POST";
-      const body = typed(file, "text/csv");
-      const gzipped = /\.gz$/i.test(file.name);
-      const target = body.type === "application/x-npy" ? numbered : route;
+      /** @type {Call} */
+      const call = { method, path: route, ...tableBody(file), onProgress, signal };
       try {
-        /** @type {Stored} */
-        const stored = await json({ method, path: target, file: body, gzipped, onProgress, signal });
-        const replaced = stored.replaced.toLocaleString("en-GB");
-        const rest = method === "PUT" ? ` ${counted(stored.deleted, "other")} deleted.` : "";
-        notes.push({ text: `${file.name}: ${counted(stored.created, "code")} added, ${replaced} replaced.${rest}` });
+        /** @type {Stored & {first?: number}} */
+        const stored = call.file?.type === "application/x-npy" ? await storeArray(call, first) : await json(call);
+        if (first !== undefined && stored.first !== undefined) first += stored.created + stored.replaced;
+        notes.push({ text: `${file.name}: ${describeStored(stored)}` });
       } catch (error) {
         const why = signal.aborted ? "Stopped. It is stored only if all of it had arrived." : messageOf(error);
         notes.push({ text: `${file.name}: ${why}`, warning: true });
       }
       if (signal.aborted) break;
     }
-    show(undefined);
-    const refreshed = refresh();
-    if (state.visit === visit) report.value = notes;
-    await refreshed;
+    const inView = show(undefined);
+    await report(notes, inView ? lastNotes : undefined);
   });
 }
 
 derive(
-  () => [uploads.value, report.value],
+  () => [uploads.value, lastNotes.value],
   () => {
-    const { notes = report.value, sent } = uploads.value ?? {};
+    const { notes = lastNotes.value, sent } = uploads.value ?? {};
     byId("upload-status", HTMLElement).replaceChildren(...notes.map(note));
     const bar = byId("upload-progress", HTMLProgressElement);
     bar.hidden = sent === undefined;

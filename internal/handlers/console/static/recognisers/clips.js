@@ -1,11 +1,12 @@
 // Clips as the server takes them, from the user's files and from stored examples.
 
-/** @import { FeatureEvent } from "../../api" */
+/** @import { HeardEvents } from "../../api" */
 /** @import { Call } from "../lib/api.js" */
 /** @import { Control } from "../lib/controls.js" */
-import { explainLoss, json, path, query, send } from "../lib/api.js";
+import { explainLoss, json, lines, path, query, send } from "../lib/api.js";
 import { choiceControl, group, named, numberControl } from "../lib/controls.js";
 import { typed } from "../lib/files.js";
+import { state } from "../lib/state.js";
 import { encodings } from "./samples.js";
 
 /**
@@ -14,8 +15,8 @@ import { encodings } from "./samples.js";
  * @typedef {{body: Pick<Call, "file" | "json">, raw?: Raw}} Clip
  */
 
-/** The server tells a recording's format from its bytes. */
-const anyAudio = "application/octet-stream";
+/** The server tells a clip's format from its bytes. */
+const anyClip = "application/octet-stream";
 
 /** @returns {Control<Format>} */
 export function formatControl() {
@@ -51,10 +52,19 @@ export function formatControl() {
  */
 export async function clipOf(file, format, signal) {
   const { front_end: frontEnd, ...raw } = format ?? {};
-  const body = { file: typed(file, anyAudio) };
+  const body = { file: typed(file, anyClip) };
   if (!frontEnd) return { body, raw };
   const route = path("features") + query({ front_end: frontEnd, ...raw });
-  return { body: { json: await json({ method: "POST", path: route, ...body, signal }) } };
+  return madeClip(await json({ method: "POST", path: route, ...body, signal }));
+}
+
+/**
+ * Returns a clip that the page made.
+ * @param {object} json
+ * @returns {Clip}
+ */
+export function madeClip(json) {
+  return { body: { json } };
 }
 
 /**
@@ -66,26 +76,21 @@ export async function clipOf(file, format, signal) {
  */
 export async function fetchExample(route, signal, { quiet = true } = {}) {
   const response = await send({ method: "GET", path: route, quiet, signal });
-  const [type, ...parameters] = (response.headers.get("Content-Type") ?? anyAudio).split(/; */);
+  const [type, ...parameters] = (response.headers.get("Content-Type") ?? anyClip).split(/; */);
   const { encoding, rate, channels } = Object.fromEntries(new URLSearchParams(parameters.join("&")));
   const file = new File([await response.blob().catch(explainLoss)], "example", { type });
   return { body: { file }, raw: { encoding, rate, channels } };
 }
 
 /**
- * Reads a file of events, whether it is one document or has one on each line, and puts them in order of time.
+ * Has the server read a file of events, and returns them in order of time. A trace starts with what was heard.
  * @param {File} file
+ * @param {AbortSignal} signal
  */
-export async function readEvents(file) {
-  const text = await file.text();
-  try {
-    // An object that ends its line is followed by another only in NDJSON.
-    /** @type {(FeatureEvent[] | FeatureEvent | {events: FeatureEvent[]})[]} */
-    const values = JSON.parse(`[${text.replace(/}\s*\n\s*{/g, "},{")}]`);
-    const lines = values.flatMap((value) => ("events" in value ? value.events : value));
-    if (lines.length === 0 || !lines.every(({ time }) => Number.isFinite(time))) throw new Error("A time is missing.");
-    return lines.filter((line) => "channel" in line).sort((a, b) => a.time - b.time);
-  } catch {
-    throw new Error(`${file.name} is not a file of events, which has lines such as {"channel":0,"time":0.25}.`);
-  }
+export async function readEvents(file, signal) {
+  const route = path("recognisers", state.name, "recognise", "trace");
+  /** @type {AsyncGenerator<HeardEvents>} */
+  const trace = lines({ method: "POST", path: route, file: typed(file, anyClip), quiet: true, signal });
+  for await (const { events } of trace) return events;
+  return [];
 }

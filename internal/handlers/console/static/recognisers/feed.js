@@ -6,6 +6,7 @@ import { onFiles } from "../lib/files.js";
 import { Job } from "../lib/jobs.js";
 import { Choice, derive, recogniser } from "../lib/state.js";
 import { fetchExample, readEvents } from "./clips.js";
+import { tapPads } from "./pads.js";
 import { examplesPath } from "./teaching.js";
 
 /** How long nothing may happen before the server is told so, and can decide a word. */
@@ -80,7 +81,7 @@ export async function feedEvents(send, stopped, flushAfter = 0) {
 /** @param {(signal: AbortSignal) => Promise<File>} fetchFile */
 function playFile(fetchFile) {
   reading.start(async (signal) => {
-    const events = await readEvents(await fetchFile(signal));
+    const events = await readEvents(await fetchFile(signal), signal);
     signal.throwIfAborted();
     feed.value?.play(events);
   });
@@ -93,27 +94,19 @@ function exampleButton({ word, examples }) {
   return html("button", { type: "button", onclick }, `Send ${word}`);
 }
 
-/** @param {number} channel */
-function pad(channel) {
-  const onclick = () => feed.value?.play([{ channel, time: 0 }]);
-  return html("button", { type: "button", ariaLabel: `Channel ${channel}`, onclick }, String(channel));
-}
-
 derive(
   () => [feed.value],
   () => {
-    const { channels = 0, words = [] } = (feed.value && recogniser()) ?? {};
+    const channels = (feed.value && recogniser()?.channels) ?? 0;
     byId("feed", HTMLElement).hidden = !feed.value;
-    byId("feed-examples", HTMLElement).replaceChildren(...words.map(exampleButton));
-    pads.replaceChildren(...Array.from({ length: channels }, (_, channel) => pad(channel)));
+    pads.replaceChildren(...tapPads(channels, (channel) => feed.value?.play([{ channel, time: 0 }])));
     pads.querySelector("button")?.focus();
   },
 );
 
-pads.onkeydown = ({ key, repeat }) => {
-  if (!/^\d$/.test(key) || repeat) return;
-  const button = pads.querySelectorAll("button").item(Number(key));
-  button?.focus();
-  button?.click();
-};
+derive(
+  () => [recogniser()],
+  () => byId("feed-examples", HTMLElement).replaceChildren(...(recogniser()?.words ?? []).map(exampleButton)),
+);
+
 onFiles("live-file", ([file]) => playFile(async () => file));

@@ -1,6 +1,6 @@
 // Listening live: sound or events go to a WebSocket, and detections come back.
 
-/** @import { Detection, StreamLine } from "../../api" */
+/** @import { Report, StreamLine } from "../../api" */
 /** @import { Raw } from "./clips.js" */
 /** @import { Microphone } from "./microphone.js" */
 /** @import { Toggle, Work } from "./toggle.js" */
@@ -8,14 +8,13 @@ import { parseLine, path, query } from "../lib/api.js";
 import { group, mount, numberControl } from "../lib/controls.js";
 import { showCommand } from "../lib/curl.js";
 import { byId } from "../lib/dom.js";
-import { contentsOf } from "../lib/fields.js";
 import { Job } from "../lib/jobs.js";
 import { currentKey } from "../lib/key.js";
 import { derive, recogniser, state } from "../lib/state.js";
 import { feedEvents } from "./feed.js";
 import { onMicrophone } from "./microphone.js";
 import { listeningControls, listeningParameters } from "./options.js";
-import { showDetection } from "./result.js";
+import { showReport } from "./result.js";
 import { onToggle } from "./toggle.js";
 
 /**
@@ -36,19 +35,22 @@ const options = mount(
   "live-options",
   group({ ...listeningControls(), flush_after: numberControl("Decide when input pauses for", pause) }),
 );
-/** @type {Job<Detection[]>} */
-const live = new Job("Listening…", () => [state.revision, contentsOf(form)]);
+/**
+ * It goes on while words are taught or deleted, since the server applies those changes to an open stream.
+ * @type {Job<Report[]>}
+ */
+const live = new Job("Listening…");
 
 /**
  * Streams until the source is stopped or the server ends it.
- * @type {Work<Source, Detection[]>}
+ * @type {Work<Source, Report[]>}
  */
 function listen({ toggle, raw, command, connect }, signal, show) {
   const route = path("recognisers", state.name, "stream") + query({ ...raw, ...listeningParameters(options.read()) });
   showCommand({ method: "PUT", path: route }, command);
   const socket = new WebSocket(new URL(route, document.baseURI).href.replace(/^http/, "ws"), subprotocols());
   signal.addEventListener("abort", () => socket.close());
-  /** @type {Detection[]} */
+  /** @type {Report[]} */
   let latestFirst = [];
   let failure = "The server refused the stream. The curl command below shows why.";
   socket.onopen = () => {
@@ -64,7 +66,7 @@ function listen({ toggle, raw, command, connect }, signal, show) {
       try {
         /** @type {StreamLine} */
         const line = parseLine(message.data);
-        if (line.type === "detection") {
+        if (line.type !== "end") {
           latestFirst = [line, ...latestFirst].slice(0, detectionsShown);
           show(latestFirst);
         } else if (line.reason === "shutdown") {
@@ -80,7 +82,7 @@ function listen({ toggle, raw, command, connect }, signal, show) {
   });
 }
 
-/** @type {Work<Microphone, Detection[]>} */
+/** @type {Work<Microphone, Report[]>} */
 function listenToSound(microphone, signal, show) {
   const { toggle, rate } = microphone;
   const connect = (/** @type {WebSocket} */ socket) => {
@@ -94,7 +96,7 @@ function listenToSound(microphone, signal, show) {
   return listen({ toggle, raw: { encoding: "s16le", rate }, command, connect }, signal, show);
 }
 
-/** @type {Work<Toggle, Detection[]>} */
+/** @type {Work<Toggle, Report[]>} */
 function listenToEvents(toggle, signal, show) {
   const connect = (/** @type {WebSocket} */ socket) =>
     feedEvents((text) => socket.send(text), toggle.stopped, options.read()?.flush_after);
@@ -116,9 +118,15 @@ derive(
     byId("live-status", HTMLElement).textContent = status;
     // A microphone never pauses by itself.
     byId("live-muting", HTMLElement).hidden = !(isAudio && live.busy && options.read()?.flush_after);
-    byId("detections", HTMLElement).replaceChildren(...(live.value ?? []).map(showDetection));
+    byId("detections", HTMLElement).replaceChildren(...(live.value ?? []).map(showReport));
   },
 );
 
-onMicrophone("live", live, () => (form.reportValidity() ? listenToSound : undefined));
-onToggle("live-events", live, () => (form.reportValidity() ? listenToEvents : undefined));
+const restarts = [
+  onMicrophone("live", live, () => (form.reportValidity() ? listenToSound : undefined)),
+  onToggle("live-events", live, () => (form.reportValidity() ? listenToEvents : undefined)),
+];
+// A stream's options are fixed when it opens.
+form.onchange = () => {
+  for (const restart of restarts) restart();
+};

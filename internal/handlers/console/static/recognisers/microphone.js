@@ -28,7 +28,7 @@ const refusals = {
  * @param {() => Work<Microphone, T> | undefined} prepare As for onToggle.
  */
 export function onMicrophone(id, job, prepare) {
-  onToggle(id, job, () => {
+  return onToggle(id, job, () => {
     const work = prepare();
     if (!work) return undefined;
     return async (toggle, signal, show) => {

@@ -1,6 +1,6 @@
 // Trying one clip: a recording, a file, or an example.
 
-/** @import { Detection, Heard, Recognition, RecognitionLine, StreamLine } from "../../api" */
+/** @import { FeatureEvent, Heard, Recognition, RecognitionLine, Report, StreamLine } from "../../api" */
 /** @import { Call } from "../lib/api.js" */
 /** @import { Clip, Format } from "./clips.js" */
 /** @import { ColumnTrace } from "./workings.js" */
@@ -13,7 +13,8 @@ import { act, Job, onControls } from "../lib/jobs.js";
 import { Refusal } from "../lib/refusal.js";
 import { storeAndOpen } from "../lib/shelf.js";
 import { Choice, derive, recogniser, state } from "../lib/state.js";
-import { clipOf, fetchExample, formatControl, readEvents } from "./clips.js";
+import { offerByHand } from "./byhand.js";
+import { clipOf, fetchExample, formatControl, madeClip } from "./clips.js";
 import { distort } from "./distortion.js";
 import { loadSweeps } from "./examples.js";
 import { onMicrophone } from "./microphone.js";
@@ -22,7 +23,7 @@ import { longest, record } from "./recording.js";
 import { showRecognition, showSpotted } from "./result.js";
 import { showWorkings } from "./workings.js";
 
-/** @typedef {{result?: Recognition, spotted?: Detection[], heard?: Heard, columns?: ColumnTrace[]}} Outcome */
+/** @typedef {{result?: Recognition, spotted?: Report[], heard?: Heard, columns?: ColumnTrace[]}} Outcome */
 
 const study = byId("word-study", HTMLDetailsElement);
 const model = byId("word-model", HTMLSelectElement);
@@ -66,7 +67,7 @@ async function recognise(route, clip, signal) {
   /** @type {Outcome & {columns: ColumnTrace[]}} */
   const outcome = { columns: [] };
   for await (const line of trace) {
-    if (line.type === "events") outcome.heard = line;
+    if (line.type === "events" || line.type === "samples") outcome.heard = line;
     if (line.type === "column") outcome.columns[line.column] = line;
     if (line.type === "currents") outcome.columns[line.column].currents = line;
     if (line.type === "spikes") outcome.columns[line.column].spikes = line;
@@ -83,14 +84,14 @@ async function recognise(route, clip, signal) {
  * @param {AbortSignal} signal
  */
 async function spot(route, clip, signal) {
-  /** @type {Detection[]} */
-  const detections = [];
-  if (isSpiking()) return detections;
+  /** @type {Report[]} */
+  const reports = [];
+  if (isSpiking()) return reports;
   /** @type {AsyncGenerator<StreamLine>} */
   const stream = lines({ ...callWith(`${route}/stream`, clip, signal), quiet: true });
   try {
-    for await (const line of stream) if (line.type === "detection") detections.push(line);
-    return detections;
+    for await (const line of stream) if (line.type !== "end") reports.push(line);
+    return reports;
   } catch (error) {
     if (error instanceof Refusal) return [];
     throw error;
@@ -106,7 +107,8 @@ function tryAgain() {
     try {
       const outcome = await recognise(route, clip, signal);
       show(outcome);
-      const spotted = await spot(route, clip, signal);
+      // The clip's own answer has its warnings.
+      const spotted = (await spot(route, clip, signal)).filter(({ type }) => type === "detection");
       if (spotted.length > (outcome.result?.match ? 1 : 0)) show({ ...outcome, spotted });
     } catch (error) {
       // It may only be too long for a clip.
@@ -130,8 +132,10 @@ function tryFile(file, format) {
 export function tryExample(route) {
   source.value = async (signal) => {
     const clip = await fetchExample(route, signal);
-    if (recogniser()?.input === "audio") return clip;
-    return { body: { json: { events: distort(await readEvents(clip.body.file)) } } };
+    if (recogniser()?.input !== "events") return clip;
+    /** @type {{events: FeatureEvent[]}} */
+    const { events } = JSON.parse(await clip.body.file.text());
+    return madeClip({ events: distort(events) });
   };
   tryAgain();
 }
@@ -162,6 +166,24 @@ study.ontoggle = () => recognition.busy || recognition.value || tryAgain();
 onFiles("try-file", ([file]) => tryFile(file, fileFormat.read));
 onMicrophone("try-record", recording, () => {
   source.value = undefined;
-  const seconds = recogniser()?.phrases ? longest.phrase : longest.word;
-  return async (microphone, signal) => tryFile(await record(microphone, seconds, signal));
+  return async (microphone, signal) => {
+    const { file, warning } = await record(microphone, longest.clip, signal);
+    tryFile(file);
+    if (warning) throw new Error(warning);
+  };
 });
+offerByHand("try-hand", "one to try", () => {
+  source.value = undefined;
+  return (clip) => {
+    source.value = async () => madeClip(clip);
+    tryAgain();
+  };
+});
+
+// A gesture's plots show at a glance why it matched or not, so they start open.
+derive(
+  () => [recogniser()?.input],
+  () => {
+    if (recogniser()?.input === "samples") study.open = true;
+  },
+);

@@ -2,11 +2,11 @@
 
 /** @import { Microphone } from "./microphone.js" */
 
-/** The most seconds that are recorded of each kind of sound. */
-export const longest = { word: 3, phrase: 20, background: 300 };
+/** The most seconds that are recorded. The server takes no longer clip. */
+export const longest = { clip: 60, counterExample: 300 };
 
 /**
- * Records until the microphone is stopped or the time is up.
+ * Records until the microphone is stopped or the time is up. In the second case there is a warning for the user.
  * @param {Microphone} microphone
  * @param {number} seconds
  * @param {AbortSignal} signal Throws the recording away.
@@ -14,15 +14,22 @@ export const longest = { word: 3, phrase: 20, background: 300 };
 export async function record(microphone, seconds, signal) {
   /** @type {Int16Array<ArrayBuffer>[]} */
   const blocks = [];
+  const most = seconds * microphone.rate;
+  const { button } = microphone.toggle;
   let samples = 0;
   microphone.onBlock = (block) => {
-    blocks.push(block);
-    samples += block.length;
-    if (samples >= seconds * microphone.rate) microphone.toggle.stop();
+    const kept = block.subarray(0, most - samples);
+    blocks.push(kept);
+    samples += kept.length;
+    button.dataset.seconds = String(Math.floor(samples / microphone.rate));
+    if (samples === most) microphone.toggle.stop();
   };
   await microphone.toggle.stopped;
+  delete button.dataset.seconds;
   signal.throwIfAborted();
-  return new File([...header(microphone.rate, 2 * samples), ...blocks], "recording.wav", { type: "audio/wav" });
+  const file = new File([...header(microphone.rate, 2 * samples), ...blocks], "recording.wav", { type: "audio/wav" });
+  const warning = `The recording was cut off at its limit of ${seconds} s. Press Stop when you have finished.`;
+  return { file, warning: samples === most ? warning : undefined };
 }
 
 /**

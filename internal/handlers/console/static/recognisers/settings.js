@@ -1,6 +1,7 @@
 // The settings of a recogniser, and of each of its words.
 
 import { path, send } from "../lib/api.js";
+import { mergePatch } from "../lib/changes.js";
 import { mount } from "../lib/controls.js";
 import { byId, reveal } from "../lib/dom.js";
 import { fill, numberIn } from "../lib/fields.js";
@@ -17,14 +18,26 @@ const phrases = mount("phrases", phrasesControl());
 const metadata = mount("word-metadata", metadataControl("Metadata, which comes back with the word"));
 const edited = new Choice(/** @type {string | undefined} */ (undefined), () => [state.revision]);
 
+/** What the form held before the user touched it. */
+let shown = {};
+
+const editedWord = () => recogniser()?.words.find(({ word }) => word === edited.value);
+
 /** @param {string | undefined} word */
 export function editWord(word) {
   edited.value = word;
 }
 
 function storedSettings() {
-  const { threshold, resolution, phrases, wake } = recogniser() ?? {};
-  return { threshold, resolution, phrases, wake };
+  const { threshold, phrases, wake } = recogniser() ?? {};
+  return { threshold, phrases, wake };
+}
+
+function typedSettings() {
+  const words = wakeWords.read();
+  const wake = words && { words, seconds: numberIn("wake-seconds") ?? usualWakeSeconds };
+  // With no phrases left, a patch must name those that were removed, or it would remove any added elsewhere too.
+  return { threshold: numberIn("threshold"), wake, phrases: phrases.read() ?? {} };
 }
 
 function describeRule() {
@@ -41,16 +54,17 @@ derive(
   () => {
     const stored = storedSettings();
     byId("recogniser-rule", HTMLElement).textContent = describeRule();
-    fill({ threshold: stored.threshold, resolution: stored.resolution, "wake-seconds": stored.wake?.seconds });
+    fill({ threshold: stored.threshold, "wake-seconds": stored.wake?.seconds });
     wakeWords.write(stored.wake?.words);
     phrases.write(stored.phrases);
+    shown = typedSettings();
   },
 );
 
 derive(
   () => [edited.value],
   () => {
-    const word = recogniser()?.words.find((candidate) => candidate.word === edited.value);
+    const word = editedWord();
     const form = byId("word-form", HTMLElement);
     form.hidden = !word;
     byId("word-title", HTMLElement).textContent = `Settings of ${word?.word}`;
@@ -61,19 +75,16 @@ derive(
 );
 
 async function saveSettings() {
-  const words = wakeWords.read();
-  // A threshold that was left alone is not sent, so that one that is the default stays so.
-  const threshold = numberIn("threshold") === recogniser()?.threshold ? undefined : numberIn("threshold");
-  const wake = words ? { words, seconds: numberIn("wake-seconds") ?? usualWakeSeconds } : null;
-  const json = { threshold, resolution: numberIn("resolution"), wake, phrases: phrases.read() ?? null };
-  await send({ method: "PUT", path: path("recognisers", state.name), json });
+  const json = mergePatch(shown, typedSettings());
+  await send({ method: "PATCH", path: path("recognisers", state.name), json });
   return "The settings are saved.";
 }
 
 async function saveWord() {
-  const word = edited.value ?? "";
-  const json = { threshold: numberIn("word-threshold") ?? null, metadata: metadata.read() ?? null };
-  await send({ method: "PUT", path: path("recognisers", state.name, "words", word), json });
+  const { word = "", threshold, metadata: stored = {} } = editedWord() ?? {};
+  const typed = { threshold: numberIn("word-threshold"), metadata: metadata.read() ?? {} };
+  const json = mergePatch({ threshold, metadata: stored }, typed);
+  await send({ method: "PATCH", path: path("recognisers", state.name, "words", word), json });
   return `Saved ${word}.`;
 }
 

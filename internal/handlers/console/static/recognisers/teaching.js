@@ -1,22 +1,27 @@
 // Teaching examples and counter-examples, and what the server made of them.
 
 /** @import { Taught } from "../../api" */
-/** @import { Clip, Format } from "./clips.js" */
+/** @import { Clip } from "./clips.js" */
 /** @import { Note } from "../lib/dom.js" */
 import { json, path, query } from "../lib/api.js";
 import { mount } from "../lib/controls.js";
-import { byId, messageOf, note, reveal, sentence } from "../lib/dom.js";
+import { byId, messageOf, note, reveal } from "../lib/dom.js";
 import { textIn } from "../lib/fields.js";
 import { onFiles } from "../lib/files.js";
 import { Job } from "../lib/jobs.js";
 import { Refusal } from "../lib/refusal.js";
-import { refresh } from "../lib/shelf.js";
+import { report } from "../lib/shelf.js";
 import { Choice, derive, recogniser, state } from "../lib/state.js";
-import { clipOf, fetchExample, formatControl } from "./clips.js";
+import { reword } from "../lib/wording.js";
+import { offerByHand } from "./byhand.js";
+import { clipOf, fetchExample, formatControl, madeClip } from "./clips.js";
 import { onMicrophone } from "./microphone.js";
 import { longest, record } from "./recording.js";
 
+/** @typedef {{name: string, read: (signal: AbortSignal) => Promise<Clip>}} Source A file, or a take, to teach. */
+
 const fileFormat = mount("teach-format", formatControl());
+/** @type {Job<void>} */
 const teaching = new Job("Teaching…", () => [], { writes: true });
 const recording = new Job("Recording…");
 const checking = new Job("Checking…", () => [state.revision]);
@@ -31,7 +36,7 @@ export function examplesPath(word) {
 
 /** @param {Taught["examples"][number]} example */
 function warningsOf({ warnings }) {
-  return warnings.map(({ message }) => ({ text: sentence(message), warning: true }));
+  return warnings.map(({ message }) => ({ text: reword(message), warning: true }));
 }
 
 /**
@@ -48,61 +53,59 @@ function post(route, clips, how) {
 
 /**
  * @param {Taught} taught
- * @param {File[]} files
+ * @param {Source[]} sources
  * @param {Set<string>} known The ids of the examples that the page knew of before.
  * @returns {Note[]}
  */
-function describeTaught({ word = "a counter-example", created, examples }, files, known) {
+function describeTaught({ word = "a counter-example", created, examples }, sources, known) {
   return examples.flatMap((example, i) => {
     const { id, start, end } = example;
     const isNew = created === examples.length || (created > 0 && !known.has(id));
     known.add(id);
     const kept = `kept ${start.toFixed(2)} to ${end.toFixed(2)} s as ${word}.`;
     const text = isNew ? kept : `already taught as ${word}, so nothing was added.`;
-    return [{ text: `${files[i].name}: ${text}` }, ...warningsOf(example)];
+    return [{ text: `${sources[i].name}: ${text}` }, ...warningsOf(example)];
   });
 }
 
 /**
  * @param {unknown} error
- * @param {File[]} files
- * @param {File} [converting] The file that was being turned into events.
+ * @param {Source[]} sources
+ * @param {Source} [converting] The file that was being turned into events.
  */
-function describeFailure(error, files, converting) {
+function describeFailure(error, sources, converting) {
   if (!(error instanceof Refusal) || error.status >= 500) return messageOf(error);
-  const culprit = error.part === undefined ? converting : files[error.part];
-  const none = files.length > 1 ? `None of the ${files.length} files was taught.` : "Nothing was taught.";
+  const culprit = error.part === undefined ? converting : sources[error.part];
+  const none = sources.length > 1 ? `None of the ${sources.length} files was taught.` : "Nothing was taught.";
   return `${culprit ? `${culprit.name}: ` : ""}${error.message} ${none}`;
 }
 
 /**
  * @param {string | undefined} word
- * @param {File[]} files
- * @param {Format} [format]
+ * @param {Source[]} sources
+ * @param {string} [warning] About how they were made.
  */
-function teach(word, files, format) {
-  const { visit } = state;
+function teach(word, sources, warning) {
   const route = examplesPath(word);
   const { words = [], counter_examples: counter = [] } = recogniser() ?? {};
   const known = new Set([...words.flatMap(({ examples }) => examples), ...counter].map(({ id }) => id));
   notes.value = [];
-  teaching.start(async (signal) => {
+  teaching.start(async (signal, show) => {
     /** @type {Clip[]} */
     const clips = [];
     /** @type {Note[]} */
     let said;
     try {
-      for (const file of files) clips.push(await clipOf(file, format, signal));
-      said = describeTaught(await post(route, clips, { signal }), files, known);
+      for (const source of sources) clips.push(await source.read(signal));
+      said = describeTaught(await post(route, clips, { signal }), sources, known);
     } catch (error) {
-      const stopped = "Stopped. The files are taught only if all of them had arrived.";
-      said = [
-        { text: signal.aborted ? stopped : describeFailure(error, files, files.at(clips.length)), warning: true },
-      ];
+      const stopped = "Stopped. The examples are taught only if all of them had arrived.";
+      const text = signal.aborted ? stopped : describeFailure(error, sources, sources.at(clips.length));
+      said = [{ text, warning: true }];
     }
-    const refreshed = refresh();
-    if (state.visit === visit) notes.value = said;
-    await refreshed;
+    if (warning) said.push({ text: warning, warning: true });
+    const inView = show();
+    await report(said, inView ? notes : undefined);
   });
 }
 
@@ -123,10 +126,16 @@ export function review(word, route, name) {
   });
 }
 
-/** Reads what is to be taught, before any recording starts. It gives nothing if the word is missing. */
-function wordToTeach() {
-  if (byId("teach-counter", HTMLInputElement).checked) return { word: undefined };
-  return byId("word", HTMLInputElement).reportValidity() ? { word: textIn("word") } : undefined;
+/** Returns the word to teach, or undefined for a counter-example. It is read when a take starts. */
+function startTeaching() {
+  // What was said of the last take would seem to be about this one.
+  notes.value = [];
+  if (byId("teach-counter", HTMLInputElement).checked) return undefined;
+  if (textIn("word") === "") {
+    byId("word", HTMLInputElement).focus();
+    throw new Error("First type the word that you are teaching.");
+  }
+  return textIn("word");
 }
 
 derive(
@@ -145,13 +154,21 @@ derive(
 );
 
 onFiles("teach-files", (files) => {
-  const wanted = wordToTeach();
-  if (wanted) teach(wanted.word, files, fileFormat.read());
-  else notes.value = [{ text: "First type the word that these are examples of.", warning: true }];
+  const format = fileFormat.read();
+  teach(
+    startTeaching(),
+    files.map((file) => ({ name: file.name, read: (signal) => clipOf(file, format, signal) })),
+  );
 });
 onMicrophone("teach-record", recording, () => {
-  const wanted = wordToTeach();
-  if (!wanted) return undefined;
-  const seconds = wanted.word === undefined ? longest.background : longest.word;
-  return async (microphone, signal) => teach(wanted.word, [await record(microphone, seconds, signal)]);
+  const word = startTeaching();
+  const seconds = word === undefined ? longest.counterExample : longest.clip;
+  return async (microphone, signal) => {
+    const { file, warning } = await record(microphone, seconds, signal);
+    teach(word, [{ name: "The recording", read: async () => ({ body: { file } }) }], warning);
+  };
+});
+offerByHand("teach-hand", "an example", () => {
+  const word = startTeaching();
+  return (clip, name) => teach(word, [{ name, read: async () => madeClip(clip) }]);
 });

@@ -1,10 +1,10 @@
-// Buttons that are pressed to start recording or listening, and again to stop. One is on at a time.
+// Buttons that are pressed to start recording or listening, and again to stop.
 
 /** @import { Job } from "../lib/jobs.js" */
 import { path, send } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
 import { act } from "../lib/jobs.js";
-import { Choice, derive, state } from "../lib/state.js";
+import { state } from "../lib/state.js";
 
 /**
  * @typedef {object} Toggle A button that is on.
@@ -19,39 +19,25 @@ import { Choice, derive, state } from "../lib/state.js";
  * @typedef {(source: Source, signal: AbortSignal, show: (value: T) => void) => Promise<void>} Work
  */
 
-/** It lapses with the page, so the microphone never stays on unseen. */
-const current = new Choice(/** @type {Toggle | undefined} */ (undefined));
-/** @type {Toggle | undefined} */
-let last;
-
-derive(
-  () => [current.value],
-  () => {
-    if (last !== current.value) last?.stop();
-    last = current.value;
-    for (const button of document.querySelectorAll("button.record")) {
-      button.ariaPressed = String(button === current.value?.button);
-    }
-  },
-);
-
 /** @param {HTMLButtonElement} button */
 function switchOn(button) {
   /** @type {PromiseWithResolvers<void>} */
   const { promise: stopped, resolve } = Promise.withResolvers();
   const stop = () => {
+    if (!toggle.on) return;
     toggle.on = false;
-    if (current.value === toggle) current.value = undefined;
+    button.ariaPressed = "false";
     resolve();
   };
   /** @type {Toggle} */
   const toggle = { button, on: true, stopped, stop };
-  current.value = toggle;
+  button.ariaPressed = "true";
   return toggle;
 }
 
 /**
- * Makes a button start a job, and tell it when to finish. Stopping the job cancels what it has heard.
+ * Makes a button start a job, and tell it when to finish. The job lapses with the page, so the microphone never stays
+ * on unseen. It returns a function that starts the job afresh if the button is on.
  * @template T
  * @param {string} id
  * @param {Job<T>} job
@@ -60,10 +46,14 @@ function switchOn(button) {
  */
 export function onToggle(id, job, prepare) {
   const button = byId(id, HTMLButtonElement);
+  /** @type {Toggle | undefined} */
+  let latest;
   const start = () => {
     const work = prepare();
     if (!work) return;
+    latest?.stop();
     const toggle = switchOn(button);
+    latest = toggle;
     job.start(async (signal, show) => {
       signal.addEventListener("abort", toggle.stop);
       try {
@@ -73,7 +63,8 @@ export function onToggle(id, job, prepare) {
       } finally {
         toggle.stop();
       }
-    });
+    }, toggle.stop);
   };
-  button.onclick = () => (current.value?.button === button ? current.value.stop() : act(start));
+  button.onclick = () => (latest?.on ? latest.stop() : act(start));
+  return () => latest?.on && act(start);
 }
