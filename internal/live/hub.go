@@ -28,7 +28,7 @@ type Hub struct {
 	store   *store.Store
 	metrics *metrics.Metrics
 	limit   int
-	turns   chan struct{} // see pacer
+	turns   *parallel.Semaphore // see pacer
 
 	draining context.Context
 	drain    context.CancelFunc
@@ -40,7 +40,8 @@ type Hub struct {
 
 // NewHub returns a hub that allows limit streams to be open at once.
 func NewHub(s *store.Store, m *metrics.Metrics, limit int) *Hub {
-	h := &Hub{store: s, metrics: m, limit: limit, turns: make(chan struct{}, max(1, parallel.Cores()-1))}
+	turns := parallel.NewSemaphore(func(cores int) int { return max(1, cores-1) })
+	h := &Hub{store: s, metrics: m, limit: limit, turns: turns}
 	h.draining, h.drain = context.WithCancel(context.Background())
 	return h
 }

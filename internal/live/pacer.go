@@ -1,6 +1,10 @@
 package live
 
-import "time"
+import (
+	"time"
+
+	"github.com/engram/engram/internal/engine/parallel"
+)
 
 // Work adds to a stream's debt, and waitPerWork of waiting pays off one unit of work.
 // A stream whose debt passes greedyAfter has to take turns.
@@ -16,14 +20,14 @@ const (
 // Merely yielding would not do: while every core has work, Go looks at the
 // network only every 10 ms.
 type pacer struct {
-	turns   chan struct{}
+	turns   *parallel.Semaphore
 	holding bool
 	debt    time.Duration
 	since   time.Time // the last call of beginWork or endWork
 }
 
 // newPacer returns the pacer of work that comes all at once, and is expected to take so long.
-func newPacer(turns chan struct{}, expected time.Duration) pacer {
+func newPacer(turns *parallel.Semaphore, expected time.Duration) pacer {
 	return pacer{turns: turns, debt: expected, since: time.Now()}
 }
 
@@ -31,7 +35,7 @@ func newPacer(turns chan struct{}, expected time.Duration) pacer {
 func (p *pacer) beginWork() {
 	p.debt = max(0, p.debt-p.lap()/waitPerWork)
 	if p.debt > greedyAfter {
-		p.turns <- struct{}{}
+		p.turns.Slots() <- struct{}{}
 		p.holding = true
 	}
 }
@@ -40,7 +44,7 @@ func (p *pacer) beginWork() {
 func (p *pacer) endWork() {
 	p.debt = min(2*greedyAfter, p.debt+p.lap())
 	if p.holding {
-		<-p.turns
+		p.turns.Release()
 		p.holding = false
 	}
 }

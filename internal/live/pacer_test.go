@@ -5,11 +5,15 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/engram/engram/internal/engine/parallel"
 )
+
+func oneTurn() *parallel.Semaphore { return parallel.NewSemaphore(func(int) int { return 1 }) }
 
 // pace does a thousand pieces of work of a millisecond each, waiting for input
 // before each, and returns how long that took on synctest's clock.
-func pace(turns chan struct{}, wait time.Duration) time.Duration {
+func pace(turns *parallel.Semaphore, wait time.Duration) time.Duration {
 	p := pacer{turns: turns}
 	began := time.Now()
 	for range 1000 {
@@ -24,7 +28,7 @@ func pace(turns chan struct{}, wait time.Duration) time.Duration {
 func TestReplaysTakeTurnsAndALiveStreamPassesThem(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const replays = 30
-		turns := make(chan struct{}, 1)
+		turns := oneTurn()
 		var streams sync.WaitGroup
 		for range replays {
 			streams.Go(func() {

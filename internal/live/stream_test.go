@@ -54,15 +54,15 @@ func hubWithOneTurn(t *testing.T) (*Hub, *store.Recogniser, []byte) {
 		t.Fatal(err)
 	}
 	hub := NewHub(things, metrics.New(prometheus.NewRegistry()), 2)
-	hub.turns = make(chan struct{}, 1)
+	hub.turns = oneTurn()
 	return hub, home, word
 }
 
 func TestALongUtteranceTakesATurnAndACommandDoesNot(t *testing.T) {
 	hub, home, _ := hubWithOneTurn(t)
 	synctest.Test(t, func(t *testing.T) {
-		hub.turns = make(chan struct{}, 1) // Only a channel of the bubble's own counts as blocking.
-		hub.turns <- struct{}{}
+		hub.turns = oneTurn() // Only a channel of the bubble's own counts as blocking.
+		hub.turns.Slots() <- struct{}{}
 		heard := make(chan int, 2)
 		for _, seconds := range []int{3, 30} {
 			go func() {
@@ -74,9 +74,9 @@ func TestALongUtteranceTakesATurnAndACommandDoesNot(t *testing.T) {
 		if len(heard) != 1 || <-heard != 3 {
 			t.Error("while the turn was taken, the command alone should have been heard")
 		}
-		<-hub.turns
+		hub.turns.Release()
 		synctest.Wait()
-		if len(heard) != 1 || len(hub.turns) != 0 {
+		if len(heard) != 1 || len(hub.turns.Slots()) != 0 {
 			t.Error("the long utterance should have been heard, and have given its turn back")
 		}
 	})

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -68,16 +69,19 @@ func (e *Example) decode(ctx context.Context) (*recogniser.Utterance, error) {
 // derive decodes a stored example. Every reader shares the result, so none of them may cancel it.
 func (e *Example) derive() (*recogniser.Example, error) {
 	u, err := e.decode(context.Background())
-	if err != nil {
+	var derived *recogniser.Example
+	if err == nil {
+		derived = recogniser.NewExample(e.ID, e.Word, u)
+	}
+	if err != nil || derived.Check() != nil {
 		// Format 2 holds MP4 files that were taught whole, whatever their edit lists said.
 		whole := *e
 		whole.Clip.Data = audio.WithoutEdits(e.Clip.Data)
-		u, err = whole.decode(context.Background())
+		if !bytes.Equal(whole.Clip.Data, e.Clip.Data) {
+			return whole.derive()
+		}
 	}
-	if err != nil {
-		return nil, fault.At(err, "the stored example %s", e.ID)
-	}
-	return recogniser.NewExample(e.ID, e.Word, u), nil
+	return derived, fault.At(err, "the stored example %s", e.ID)
 }
 
 func (e *Example) contentID() string {

@@ -197,3 +197,17 @@ func TestALessonThatDoesNotFitIsRefusedWhole(t *testing.T) {
 		t.Errorf("the recognisers hold %v", got)
 	}
 }
+
+func TestAStoredMP4WhoseEditsCannotBePlayedStillOpens(t *testing.T) {
+	file, err := os.ReadFile(filepath.Join(testenv.Root(), "internal", "input", "audio", "testdata", "tone.m4a"))
+	succeed(t, err)
+	const speedAt = 4 + 4 + 4 + 8 + 1 // past the name, the flags, the count and the first edit's times
+	file[bytes.LastIndex(file, []byte("elst"))+speedAt] = 2
+	stored := &Example{ID: "old", Word: "tone", Clip: clip.Clip{Data: file}}
+	if _, err := NewExample(t.Context(), recogniser.Settings{}, "tone", stored.Clip); fault.KindOf(err) != fault.Unsupported {
+		t.Errorf("teaching it now gave %v", err)
+	}
+	if derived, err := stored.derive(); err != nil || derived.ID != "old" {
+		t.Errorf("got %v, %v", derived, err)
+	}
+}
