@@ -642,8 +642,7 @@ paths:
             audio/*: {}
             application/octet-stream: {}
             application/json:
-              schema: &eventsOrSamples
-                oneOf: [{$ref: "#/components/schemas/Events"}, {$ref: "#/components/schemas/Samples"}]
+              schema: {$ref: "#/components/schemas/EventsOrSamples"}
         "4XX": *problem
         "5XX": *problem
     delete:
@@ -985,7 +984,7 @@ components:
                 items: {type: string, format: binary}
                 description: Clips in any of the other forms. Only teaching takes more than one.
         application/json:
-          schema: *eventsOrSamples
+          schema: {$ref: "#/components/schemas/EventsOrSamples"}
           example:
             events: [{channel: 0, time: 0}, {channel: 1, time: 0.2}, {channel: 2, time: 0.3}, {channel: 0, time: 0.6}]
         application/x-ndjson:
@@ -1454,6 +1453,9 @@ components:
           type: array
           description: A row for each moment, with a number for each channel.
           items: {type: array, items: {type: number, format: double}}
+
+    EventsOrSamples:
+      oneOf: [{$ref: "#/components/schemas/Events"}, {$ref: "#/components/schemas/Samples"}]
 
     Table:
       type: string

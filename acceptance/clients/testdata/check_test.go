@@ -16,7 +16,7 @@ func TestOutcomesAreTypedAndTinyChancesSurvive(t *testing.T) {
 	must(api.UpsertCodesWithResponse(t.Context(), "long", nil, CodeList{Codes: []Code{{Hex: &code}}}))
 	var probe Probe
 	must(0, probe.FromHexProbe(HexProbe{Hex: code}))
-	result := must(api.RecallWithResponse(t.Context(), "long", RecallRequest{Probe: probe})).JSON200
+	result := must(api.RecallWithResponse(t.Context(), "long", nil, RecallRequest{Probe: probe})).JSON200
 	chance := result.Match.FalseMatchProbability
 	if string(result.Outcome) != "matched" || chance <= 0 || chance > 1e-50 {
 		t.Errorf("%s, at a chance of %g", result.Outcome, chance)
@@ -38,5 +38,15 @@ func TestARefusalIsAProblem(t *testing.T) {
 	response := must(api.GetNetworkWithResponse(t.Context(), "absent"))
 	if problem := response.ApplicationproblemJSON4XX; problem == nil || !strings.Contains(problem.Detail, "absent") {
 		t.Errorf("got %s", response.Body)
+	}
+}
+
+func TestSamplesAreTyped(t *testing.T) {
+	must(api.PutRecogniserWithResponse(t.Context(), "pen", RecogniserSettings{Channels: new(1), Rate: new(10.0)}))
+	var clip EventsOrSamples
+	must(0, clip.FromSamples(Samples{Samples: [][]float64{{0}, {0}, {1}, {4}, {9}, {4}, {1}, {-3}, {0}, {0}}}))
+	taught := must(api.TeachWithResponse(t.Context(), "pen", "peak", nil, clip))
+	if taught.JSON201 == nil {
+		t.Errorf("got %s", taught.Body)
 	}
 }
