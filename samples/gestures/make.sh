@@ -39,4 +39,4 @@ for move in circle shake flick; do
 	record $move-3.csv $((seed += 77777)) rest:0.7 $move:0.9:7 rest:0.4
 done
 record question.csv 123456 rest:0.8 circle:1.1:5.5 rest:0.4
-record session.csv 654321 rest:1 shake:1.1:6 rest:1.5 lift:1.3:4 rest:1.5 flick:0.95:6.5 rest:1 circle:1.15:6 rest:1.5
+record session.csv 654321 rest:1.4 shake:1.1:6 rest:1.5 lift:1.3:4 rest:1.5 flick:0.95:6.5 rest:1 circle:1.15:6 rest:1.5
