@@ -84,7 +84,8 @@ func (n *numberRows) finish() error {
 		column := n.others[i]
 		// A column with nothing in it is taken for an unused note only if it comes after the pattern.
 		isGap := p.numbers+p.texts == 0 && (p.missing > 0 || column < slices.Max(n.numbers))
-		if p.holdsNumbers() || isGap {
+		hasUnits := p.texts > 0 && p.withDigits == p.texts && slices.Min(n.numbers) < column && column < slices.Max(n.numbers)
+		if p.holdsNumbers() || isGap || hasUnits {
 			return fault.Invalidf("line %d: has no number in column %d (%.40q), which may or may not be part of the pattern; %s",
 				p.firstOther, column+1, n.header[column], columnAdvice)
 		}

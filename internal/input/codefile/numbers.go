@@ -257,6 +257,7 @@ func (t numberTop) profile(column int) (p profile) {
 // profile counts what the cells of a column hold.
 type profile struct {
 	numbers, texts, missing int
+	withDigits              int // of the texts, such as $5 or 3 kg
 	firstOther              int // the first line that has no number
 }
 
@@ -269,6 +270,9 @@ func (p *profile) add(row table.Row, column int) {
 		p.missing++
 	case cell != "":
 		p.texts++
+		if strings.ContainsAny(cell, "0123456789") {
+			p.withDigits++
+		}
 	}
 	p.firstOther = cmp.Or(p.firstOther, row.Line)
 }

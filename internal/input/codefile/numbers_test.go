@@ -115,6 +115,7 @@ func TestBadNumbersNameTheirCause(t *testing.T) {
 		{threeValues, "id,a,b,c,year\nr,1,,3,2020\ns,1,2,3,2021\n", "line 2 has no number in column 3"},
 		{threeValues, "id,a,b,c,year\nr,1,,3,2020\n", `line 2: has no number in column 3 ("b")`},
 		{threeValues, "id,a,b,c,d\n" + strings.Repeat("r,1,2,3,\n", 50) + "s,1,2,3,4\n", `line 2: has no number in column 5`},
+		{threeValues, "id,a,b,c,year\nr,1,$2,3,2020\n", `line 2: has no number in column 3 ("b")`},
 		{threeValues, "id,x,y,z\na,1,,3\nb,1,2,3\n", "line 2: has no number in column 3"},
 		{threeValues, "id,x,y,z\na,1,2,\n", "line 2: has no number in column 4"},
 		{threeValues, "id,x,y,z,note\na,1,NaN,3,fine\n", `line 2: has "NaN" in column 3`},
@@ -266,6 +267,7 @@ func FuzzNumberReaders(f *testing.F) {
 	for _, seed := range []string{
 		npy[float32]("<f4", "1, 3", true, 1, 2, 3),
 		npy[uint8]("|u1", "1, 2", false, 1, 0), ",0,1,2\n0,1,2,3\n", "id,v\na,[1 2 3]\n",
+		"id;a;b;c;d\nr;1.234,5;NA;2,500;x\n", "\"x\" \"y\"\n\"a\" [1\n2]\n", "a,1?0\n", npy[int64]("<i8", "2,", false, 1, -1),
 	} {
 		f.Add(seed)
 	}
@@ -273,7 +275,11 @@ func FuzzNumberReaders(f *testing.F) {
 		limited := func(r io.Reader, shape pattern.Shape, sink codefile.Sink) error {
 			return codefile.ReadArray(ram.NewContext(t.Context(), ram.NewAccount(1<<20).NewHold()), r, 0, codefile.Codes(shape, sink))
 		}
-		for _, with := range []reader{readTable, limited} {
+		probes := func(r io.Reader, shape pattern.Shape, _ codefile.Sink) error {
+			spelling := append(codefile.Spellings, "", "", "")[len(file)%9]
+			return codefile.ReadTable(r, spelling, codefile.Probes(shape, func(string, pattern.Probe) error { return nil }))
+		}
+		for _, with := range []reader{readTable, limited, probes} {
 			for _, shape := range []pattern.Shape{threeValues, twelveBits, {Length: 1, Kind: pattern.Analogue}} {
 				if _, err := readAs(with, shape, file); err != nil && fault.KindOf(err) == fault.Internal {
 					t.Errorf("not the caller's fault: %v", err)
