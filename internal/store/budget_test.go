@@ -42,7 +42,7 @@ func TestFullStoreTakesWritesThatDoNotGrowIt(t *testing.T) {
 	}
 
 	batch := randomCodes(t, codes, codes/2-300, 3)
-	upload := s.Reserve()
+	upload := s.ReserveFor(t.Context())
 	defer upload.Release()
 	succeed(t, upload.Grow(batch.Bytes()))
 	_, err := s.ReplaceCodes(t.Context(), "n", randomCodes(t, codes, codes, 3))
@@ -81,8 +81,8 @@ func TestUploadsShareTheBudgetAndAreNotCountedTwice(t *testing.T) {
 	makeNetwork(t, s, "n", shape256)
 	before := s.Stats().Used
 
-	first := s.Reserve()
-	second := s.Reserve()
+	first := s.ReserveFor(t.Context())
+	second := s.ReserveFor(t.Context())
 	succeed(t, first.Grow(batch.Bytes()/2))
 	succeed(t, first.Grow(batch.Bytes()))
 	refused(t, second.Grow(batch.Bytes()), fault.NoSpace, "upload")

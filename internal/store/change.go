@@ -35,6 +35,9 @@ const (
 	kindNetwork2 // takes the place of kindNetwork, which is only read
 	kindUpsertValues
 	kindReplaceValues
+
+	// Since format 3.
+	kindIndexNote
 )
 
 func (k kind) write(w *record.Writer) { w.Int(int(k)) }
@@ -52,6 +55,7 @@ var decoders = map[kind]decoder{
 	kindNetwork2:      decodeNetworkChange,
 	kindUpsertValues:  decodeUpsert(readValues),
 	kindReplaceValues: decodeReplacement(readValues),
+	kindIndexNote:     decodeIndexNote,
 
 	kindRecogniser:            decodeRecogniserChange,
 	kindAddExamples:           decodeExampleAddition,

@@ -44,6 +44,7 @@
 //
 //   - 1 deletes a network or a recogniser: family (0 or 1), name.
 //   - 2 makes a network, or sets its defaults: name, length, kind, defaults as JSON.
+//     From format 3 on a measure may follow the kind, as in "binary tanimoto".
 //   - 3 upserts codes: name, length, kind, count; for each code its id, its pattern
 //     as 64-bit words or floats, and its output and metadata as JSON.
 //   - 4 replaces all codes, with the fields of 3.
@@ -51,6 +52,7 @@
 //   - 6 is as 2, whose place it takes from format 2 on.
 //   - 7 and 8 are as 3 and 4, for analogue codes: a pattern is 1 and 32-bit floats,
 //     or 0 and 64-bit ones.
+//   - 9 notes that a network's searches use indexes: name.
 //   - 16 makes a recogniser, or changes its settings: name, channels (0 for audio),
 //     resolution, threshold (−1 for the default).
 //   - 17 teaches examples: name, count; for each its id, word (empty for a

@@ -197,6 +197,7 @@ func fillFixture(t *testing.T, s *Store, suffix string) {
 	succeed(t, err)
 	_, err = s.DeleteCodes(ctx, name, []string{"deleted"})
 	succeed(t, err)
+	succeed(t, s.noteIndexed(ctx, name))
 
 	makeNetwork(t, s, name+" replaced", shape)
 	_, err = s.ReplaceCodes(ctx, name+" replaced", batchOf(shape, bank.Code{ID: "kept", Bits: pattern.Bits{3, 0}}))

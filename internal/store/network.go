@@ -32,6 +32,7 @@ type Network struct {
 	Codes    *bank.Snapshot
 
 	defaultsJSON []byte
+	indexed      bool       // its searches have used indexes
 	bank         *bank.Bank // shared with other views, and written only by apply
 }
 
@@ -142,6 +143,9 @@ func (n *Network) size() size {
 func (n *Network) save(w *record.Writer) {
 	(&networkChange{name: n.Name, shape: n.Shape, defaultsJSON: n.defaultsJSON}).encode(w)
 	saveCodes(w, n.Name, n.Codes)
+	if n.indexed {
+		indexNote{n.Name}.encode(w)
+	}
 }
 
 func (n *Network) release() { n.bank.DropIndexes() }

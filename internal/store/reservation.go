@@ -15,11 +15,6 @@ type Reservation struct {
 	memory *ram.Hold
 }
 
-// Reserve returns an empty Reservation, which the caller must release.
-func (s *Store) Reserve() *Reservation {
-	return &Reservation{store: s, memory: s.config.Memory.NewHold()}
-}
-
 // ReserveFor returns an empty Reservation for the request of ctx, which the caller must release.
 func (s *Store) ReserveFor(ctx context.Context) *Reservation {
 	ctx, _ = ram.Temporary(ctx) // Release gives it back

@@ -101,6 +101,7 @@ func (s *Store) start(ctx context.Context) {
 			s.workers.Go(s.follow)
 		}
 		s.workers.Go(s.maintain)
+		s.workers.Go(s.noteIndexes)
 	}
 	s.workers.Go(s.writeQueued)
 	s.workers.Go(s.returnMemory)

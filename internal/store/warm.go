@@ -1,16 +1,21 @@
 package store
 
-import "time"
+import (
+	"slices"
+	"time"
+
+	"github.com/engram/engram/internal/engine/memory/search"
+)
 
 // warmInterval is how long a recogniser must stay unchanged before its vocabulary is built unasked.
 const warmInterval = time.Second
 
-// warm builds what the first callers would otherwise wait for, until Close. A state that
-// has just been loaded is not ready until that is done. Later it builds the vocabularies
-// that writes have changed, such as those that another replica was taught.
+// warm builds what callers would otherwise wait for, until Close. A state that has just
+// been loaded is not ready until that is done. Later it builds the vocabularies that
+// writes have changed, such as those that another replica was taught.
 func (s *Store) warm() {
 	var earlier map[string]resource
-	for s.running.Err() == nil {
+	for {
 		st := s.state.Load()
 		current := st.named(recogniserFamily)
 		for name, r := range current {
@@ -18,9 +23,14 @@ func (s *Store) warm() {
 				s.await(r.(*Recogniser).Prepared())
 			}
 		}
-		st.cold.Store(false)
 		earlier = current
-		s.sleep(warmInterval)
+		if st.cold.Load() {
+			s.buildIndexes(st)
+			st.cold.Store(false)
+		}
+		if !s.sleep(warmInterval) {
+			return
+		}
 	}
 }
 
@@ -32,12 +42,34 @@ func (s *Store) await(done <-chan struct{}) {
 	}
 }
 
-// needsWarming reports whether a state that has just been loaded would stall its first callers.
-func (st *state) needsWarming() bool {
-	for _, r := range recognisers.list(st) {
-		if len(r.Examples) > 0 {
-			return true
+func (s *Store) buildIndexes(st *state) {
+	for _, n := range networks.list(st) {
+		if n.needsIndexes() {
+			_ = search.BuildIndexes(s.running, n.Codes) // fails only at Close
 		}
 	}
-	return false
+}
+
+// needsWarming reports whether a state that has just been loaded would stall its first callers.
+func (st *state) needsWarming() bool {
+	isTaught := func(r *Recogniser) bool { return len(r.Examples) > 0 }
+	return slices.ContainsFunc(recognisers.list(st), isTaught) ||
+		slices.ContainsFunc(networks.list(st), (*Network).needsIndexes)
+}
+
+// noteIndexes logs which networks have come to use indexes, until Close.
+func (s *Store) noteIndexes() {
+	for pause := warmInterval; s.sleep(pause); {
+		pause = warmInterval
+		for name, r := range s.state.Load().named(networkFamily) {
+			if n := r.(*Network); n.indexed || !search.Indexed(n.Codes) {
+				continue
+			}
+			if err := s.noteIndexed(s.running, name); err != nil && s.running.Err() == nil {
+				pause = longestBackOff
+				s.config.Logger.Warn("cannot note that a network uses indexes", "error", err, "retry_in", pause)
+				break
+			}
+		}
+	}
 }

@@ -1,6 +1,10 @@
 package store
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/engram/engram/internal/engine/memory/search"
+)
 
 func builtExamples(t *testing.T, s *Store) int {
 	r, err := s.Recogniser(t.Context(), "r")
@@ -28,4 +32,28 @@ func TestAReplicaBuildsWhatAnotherWasTaught(t *testing.T) {
 	putRecogniser(t, teacher, "r", RecogniserSettings{})
 	teach(t, teacher, "r", "lights", sampleClip(t, "lights-1"))
 	eventually(t, "the example is built unasked", func() bool { return builtExamples(t, other) == 1 })
+}
+
+func TestIndexesThatWereInUseAreBuiltBeforeAStoreIsReady(t *testing.T) {
+	t.Parallel()
+	s := openAt(t, newFile(t))
+	network := func() *Network {
+		n, err := s.Network(t.Context(), "n")
+		succeed(t, err)
+		return n
+	}
+	indexedWhenReady := func() bool {
+		s = restart(t, s)
+		eventually(t, "it is ready", func() bool { return s.Ready(t.Context()) == nil })
+		return search.Indexed(network().Codes)
+	}
+	putCodes(t, s, 0, 70_000, 1)
+	if indexedWhenReady() {
+		t.Fatal("a network that was never searched has indexes")
+	}
+	succeed(t, search.BuildIndexes(t.Context(), network().Codes))
+	eventually(t, "the indexes are noted", func() bool { return network().indexed })
+	if !indexedWhenReady() {
+		t.Error("it is ready without its indexes")
+	}
 }
