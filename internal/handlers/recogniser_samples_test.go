@@ -4,32 +4,13 @@ import (
 	"fmt"
 	"math"
 	"net/http"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/engram/engram/internal/testenv"
 )
 
 const wandPath = "/v1/recognisers/wand"
-
-// wandTable returns one of the recordings in samples/gestures.
-func wandTable(t *testing.T, name string) string {
-	t.Helper()
-	return fileText(t, filepath.Join(testenv.Root(), "samples", "gestures", name+".csv"))
-}
-
-// teachWand makes the recogniser of the how-to for gestures.
-func (s *testServer) teachWand() {
-	s.t.Helper()
-	s.do("PUT", wandPath, `{"columns":["ax","ay","az"]}`).want(http.StatusCreated)
-	for _, word := range []string{"circle", "shake", "flick"} {
-		body, header := formOf(s.t, wandTable(s.t, word+"-1"), wandTable(s.t, word+"-2"), wandTable(s.t, word+"-3"))
-		s.do("POST", wandPath+"/words/"+word+"/examples", body, header).want(http.StatusCreated)
-	}
-}
 
 func TestTheSettingsOfSamples(t *testing.T) {
 	s := newTestServer(t)
@@ -66,12 +47,13 @@ func TestAnExampleOfSamplesIsTheSameInAnyForm(t *testing.T) {
 	s := newTestServer(t)
 	s.do("PUT", wandPath, `{"columns":["x","y"],"rate":20}`).want(http.StatusCreated)
 	var rows [][]float64
-	table := "y;note;x\n"
+	lines := []string{"y;note;x"}
 	for i := range 40 {
 		x, y := math.Round(100*math.Cos(float64(i)/6))/4, float64(i%20)
 		rows = append(rows, []float64{x + 0, y})
-		table += strings.ReplaceAll(fmt.Sprintf("%v;pen;%v\n", y, x), ".", ",")
+		lines = append(lines, fmt.Sprintf("%v;pen;%v", y, x))
 	}
+	table := strings.ReplaceAll(strings.Join(lines, "\n"), ".", ",")
 	const examples = wandPath + "/words/loop/examples"
 	id := decode[examplesTaught](s.do("POST", examples, table, "Content-Type: text/csv").want(http.StatusCreated)).Examples[0].ID
 
@@ -108,13 +90,13 @@ func TestEventsMayBeATable(t *testing.T) {
 	s := newTestServer(t)
 	s.teachGestures("wave", "tap")
 	events := inOrder(gesture(1, 1.2, 100))
-	table := "Time,Channel\n"
+	table := []byte("Time,Channel\n")
 	for _, e := range events.Events {
-		table += fmt.Sprintf("%v,%d\n", e.Time, e.Channel)
+		table = fmt.Appendf(table, "%v,%d\n", e.Time, e.Channel)
 	}
 	for _, route := range []string{"/recognise", "/stream"} {
 		want := s.do("POST", gesturesPath+route, toJSON(t, events)).want(http.StatusOK).body
-		got := s.do("POST", gesturesPath+route, table, "Content-Type: text/csv").body
+		got := s.do("POST", gesturesPath+route, string(table), "Content-Type: text/csv").body
 		if string(got) != string(want) || !strings.Contains(string(got), `"tap"`) {
 			t.Errorf("%s: got %s, want %s", route, got, want)
 		}

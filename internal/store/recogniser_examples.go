@@ -44,7 +44,7 @@ func NewExample(ctx context.Context, s recogniser.Settings, word string, c clip.
 	if err != nil {
 		return nil, err
 	}
-	e.Clip, err = c.Kept(u, s)
+	e.Clip, err = c.Kept(ctx, u, s)
 	if err != nil {
 		return nil, err
 	}

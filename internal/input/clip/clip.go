@@ -67,6 +67,11 @@ func (c Clip) decodeNumbers(ctx context.Context, s recogniser.Settings) (*recogn
 		}
 		return recogniser.FromRows(values, s)
 	}
+	// A table has an event on each line, and they are copied as they grow.
+	const perLine = 3 * 24
+	if err := ram.Reserve(ctx, perLine*int64(min(bytes.Count(c.Data, []byte("\n")), limits.ClipEvents))); err != nil {
+		return nil, err
+	}
 	events, err := eventfile.Read(c.Data, s)
 	if err != nil {
 		return nil, err
@@ -76,12 +81,12 @@ func (c Clip) decodeNumbers(ctx context.Context, s recogniser.Settings) (*recogn
 
 // Kept returns a copy of the clip as it is stored: audio as it is, and events
 // or samples as the one JSON document of their utterance, however they were spelt.
-func (c Clip) Kept(u *recogniser.Utterance, s recogniser.Settings) (kept Clip, err error) {
+func (c Clip) Kept(ctx context.Context, u *recogniser.Utterance, s recogniser.Settings) (kept Clip, err error) {
 	switch {
 	case s.Audio():
 		kept = c
 	case s.Samples():
-		kept.Data, err = samplefile.Marshal(u.Rows(), s.Channels)
+		kept.Data, err = samplefile.Marshal(ctx, u.Rows(), s.Channels)
 	default:
 		kept.Data, err = json.Marshal(eventfile.NewDocument(s.Channels, u.Events(recogniser.Peaks)))
 	}

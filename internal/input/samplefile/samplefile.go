@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -30,11 +29,24 @@ type Shape struct {
 	Columns  []string // to take from a table's header, one for each channel; or none
 }
 
-// Marshal returns values as the JSON that [Read] takes.
-func Marshal(values []float64, channels int) ([]byte, error) {
-	return json.Marshal(struct {
-		Samples [][]float64 `json:"samples"`
-	}{slices.Collect(slices.Chunk(values, channels))})
+// Marshal returns one or more rows of finite values as the JSON that [Read] takes, in memory reserved from ctx.
+func Marshal(ctx context.Context, values []float64, channels int) ([]byte, error) {
+	const longestNumber = len("-1.2345678901234567e-308],[")
+	// The text is copied as it grows.
+	if err := ram.Reserve(ctx, int64(2*longestNumber*len(values))); err != nil {
+		return nil, err
+	}
+	text := []byte(`{"samples":[[`)
+	for i, x := range values {
+		switch {
+		case i%channels > 0:
+			text = append(text, ',')
+		case i > 0:
+			text = append(text, "],["...)
+		}
+		text = strconv.AppendFloat(text, x, 'g', -1, 64)
+	}
+	return append(text, "]]}"...), nil
 }
 
 var errTooMany = fault.New(fault.TooLarge, "a clip may hold at most %d numbers", limits.ClipValues)

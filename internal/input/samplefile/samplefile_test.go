@@ -71,7 +71,7 @@ func TestEverySpellingGivesTheSameValues(t *testing.T) {
 	check("other columns", "id,y,note,x\na_1,-2,,0.5\na_1,3,\"a, b\",1.25\na_1,4,NaN,0\n", named)
 	check("one channel", `{"samples":[0.5,-2,1.25,3,0,4]}`, Shape{Channels: 1})
 	check("one column", "level\n0.5\n-2\n1.25\n3\n0\n4\n", Shape{Channels: 1})
-	written, _ := Marshal(want, 2)
+	written, _ := Marshal(t.Context(), want, 2)
 	check("as it is stored", string(written), named)
 }
 
@@ -139,7 +139,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil || slices.ContainsFunc(values, func(x float64) bool { return math.IsNaN(x - x) }) {
 			return // The engine refuses an array's NaN.
 		}
-		written, err := Marshal(values, s.Channels)
+		written, err := Marshal(t.Context(), values, s.Channels)
 		if err != nil {
 			t.Fatal(err)
 		}

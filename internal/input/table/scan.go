@@ -26,7 +26,7 @@ var counters = []string{"", "t", "time", "timestamp"}
 // Scan passes each row's numbers to use as it arrives, in a slice that is reused. It passes over
 // a title, a row of units and repeats of the header. A fault, from use too, names the line.
 func Scan(text *bufio.Reader, layout Layout, use func(values []float64) error) error {
-	r := NewReader(text, Sniff(top(text, min(2, cmp.Or(layout.Width, 2)))))
+	r := NewReader(text, sniffArrived(text, min(2, cmp.Or(layout.Width, 2))))
 	s := scanner{Layout: layout, numbers: NewNumbers(r.Dialect)}
 	for {
 		row, err := r.Read()
@@ -46,19 +46,20 @@ func Scan(text *bufio.Reader, layout Layout, use func(values []float64) error) e
 	}
 }
 
-// top returns the whole lines that have arrived. It waits for a row of numbers, which a title is not.
-func top(text *bufio.Reader, numbers int) []byte {
+// sniffArrived returns the dialect of the whole lines that have arrived. It waits
+// for a row with so many numbers, since a title or a comment does not show the dialect.
+func sniffArrived(text *bufio.Reader, numbers int) Dialect {
 	for seen := 0; ; {
 		_, err := text.Peek(seen + 1) // The next read meets the same error.
 		sample, _ := text.Peek(text.Buffered())
-		end := bytes.LastIndexAny(sample, "\r\n") + 1
 		if err != nil {
-			return sample
+			return Sniff(sample)
 		}
-		if end > seen {
-			for row := range Top(sample[:end], Sniff(sample[:end])) {
+		if end := bytes.LastIndexAny(sample, "\r\n") + 1; end > seen {
+			d := Sniff(sample[:end])
+			for row := range Top(sample[:end], d) {
 				if CountNumbers(row.Cells) >= numbers {
-					return sample[:end]
+					return d
 				}
 			}
 		}
