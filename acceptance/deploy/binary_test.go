@@ -33,8 +33,8 @@ func TestReleaseArchive(t *testing.T) {
 	}
 	rig.Run(t, nil, "tar", "-C", dist, "-xzf", archive)
 	checkStandsAlone(t, filepath.Join(dist, name, "engram"))
-	_, err = os.Stat(filepath.Join(dist, name, "licences", "github.com", "tphakala", "go-aac", "LICENSE"))
-	rig.Must(t, err)
+	checkLicences(t, filepath.Join(dist, name, "licences"), filepath.Join(dist, name, "NOTICES.md"))
+	checkTheDecoderCanBeReplaced(t, filepath.Join(dist, name, "licences"))
 }
 
 func TestTheNoticesNameEveryLinkedModule(t *testing.T) {

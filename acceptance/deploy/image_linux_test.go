@@ -21,7 +21,9 @@ func TestImageKeepsItsDataAcrossARestart(t *testing.T) {
 	b.build(t, runtime.GOARCH)
 	// As Docker does, start the volume as a copy of the image's folder, owner included.
 	volume := filepath.Join(t.TempDir(), "data")
-	rig.Run(t, nil, "cp", "-a", b.run(t, "mount", b.run(t, "from", "engram"))+"/data", volume)
+	image := b.run(t, "mount", b.run(t, "from", "engram"))
+	rig.Run(t, nil, "cp", "-a", image+"/data", volume)
+	checkLicences(t, image+"/licences", image+"/licences/NOTICES.md")
 
 	t.Run("first container", func(t *testing.T) {
 		server := b.start(t, volume)
