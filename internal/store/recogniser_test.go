@@ -72,17 +72,17 @@ func describeRecognisers(t *testing.T, s *Store) string {
 	succeed(t, err)
 	var text strings.Builder
 	for _, r := range all {
-		question := eventsClip(1)
-		if r.Settings.Audio() {
-			question = sampleClip(t, "question")
+		questions := map[Input]clip.Clip{
+			AudioInput: sampleClip(t, "question"), EventsInput: eventsClip(1), SamplesInput: circleClip(),
 		}
+		question := questions[r.Input()]
 		u, err := question.Utterance(t.Context(), r.Settings)
 		succeed(t, err)
 		vocabulary, err := r.Vocabulary()
 		succeed(t, err)
 		result, err := vocabulary.Recognise(t.Context(), u, recogniser.Options{Rules: r.Rules})
 		succeed(t, err)
-		fmt.Fprintln(&text, r.Name, r.Settings, reflect.Indirect(reflect.ValueOf(r.Rules.Threshold)), r.size(),
+		fmt.Fprintln(&text, r.Name, r.Settings, r.Columns, reflect.Indirect(reflect.ValueOf(r.Rules.Threshold)), r.size(),
 			vocabulary.Len(), result.Candidates)
 		for _, e := range r.Examples {
 			fmt.Fprintln(&text, e.ID, e.contentID(), e.Word, e.Start, e.End)
@@ -112,6 +112,9 @@ func changeRecognisers(t *testing.T, s *Store) {
 	putRecogniser(t, s, "home", RecogniserSettings{Threshold: new(0.6)})
 	putRecogniser(t, s, "taps", RecogniserSettings{Resolution: new(0.05)})
 	teach(t, s, "taps", "two", eventsClip(2))
+	putRecogniser(t, s, "pen", RecogniserSettings{Channels: new(2), Rate: new(12.5)})
+	teach(t, s, "pen", "circle", circleClip())
+	putRecogniser(t, s, "pen", RecogniserSettings{Columns: &[]string{"x", "y"}})
 }
 
 func TestRecognisersSurviveARestartAndARestore(t *testing.T) {
@@ -120,7 +123,7 @@ func TestRecognisersSurviveARestartAndARestore(t *testing.T) {
 		changeRecognisers(t, s)
 		want := describeRecognisers(t, s)
 		restored := newFile(t)
-		if lines := strings.Count(want, "\n"); lines != 2+4+3 {
+		if lines := strings.Count(want, "\n"); lines != 3+4+3+1 {
 			t.Fatalf("the store holds\n%s", want)
 		}
 		succeed(t, Restore(t.Context(), restored, bytes.NewReader(backupOf(t, s))))
