@@ -75,6 +75,9 @@ func (r *request) parseFilter(text jsontext.Value) (wanted filter.Filter, err er
 		return nil, err
 	}
 	err = jsonio.Unmarshal(text, &wanted)
+	if err == nil {
+		err = wanted.CheckBounds()
+	}
 	return wanted, fault.At(err, "filter")
 }
 

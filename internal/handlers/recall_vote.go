@@ -45,20 +45,23 @@ func (s *Server) vote(r *request) (response, error) {
 		w.raw(`{"groups":[`)
 		for i, group := range groups {
 			w.separator(i)
-			w.group(group, cmp.Or(body.MaxShift, defaults.MaxShift) != nil)
+			w.group(group, body.Probes.name(group.Probe), cmp.Or(body.MaxShift, defaults.MaxShift) != nil)
 		}
 		w.raw("]}\n")
 		return nil
 	}), nil
 }
 
-func (w *codeWriter) group(group *memory.Group, shifted bool) {
+func (w *codeWriter) group(group *memory.Group, probeName string, shifted bool) {
 	w.stored(`{"value":`, group.Value)
 	w.int(`,"probes":`, group.Probes)
 	w.int(`,"codes":`, group.Codes)
 	w.raw(`,"best":`)
 	w.hit(group.Best, shifted)
 	w.int(`,"probe":`, group.Probe)
+	if probeName != "" {
+		w.string(`,"probe_name":`, probeName)
+	}
 	w.float(`,"false_match_probability":`, group.FalseMatchProbability)
 	w.stored(`,"metadata":`, group.Best.Metadata)
 	w.raw("}}")
