@@ -217,6 +217,7 @@ func TestADryRunCountsWhatWouldBeDeleted(t *testing.T) {
 			t.Errorf("%s: counted %d, want %d", body, got, want)
 		}
 	}
+	n.post("/codes/delete", `{'filter':{'price':{'lt':'9,60'}}}`).wantProblem(http.StatusBadRequest, "9,60")
 	if left := n.listed(`{}`); left != "abcde" {
 		t.Errorf("%s are left", left)
 	}

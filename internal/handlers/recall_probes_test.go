@@ -69,6 +69,15 @@ func TestAFileAndJSONGiveTheSameAnswer(t *testing.T) {
 	}
 }
 
+func TestAVoteNamesTheProbeOfItsBestHit(t *testing.T) {
+	n := newTestNetwork(t, `{'length':8,'defaults':{'max_distance':1}}`)
+	n.addCodes(`{'id':'a','hex':'b4'}`)
+	answer := n.do("POST", testNetworkPath+"/recall/vote", "near,b5\nsame,b4\n", asCSV).want(http.StatusOK)
+	if !bytes.Contains(answer.body, []byte(`"probe_name":"same"`)) {
+		t.Errorf("got %s", answer.body)
+	}
+}
+
 func TestBadProbeFilesNameTheirCause(t *testing.T) {
 	n := newTestNetwork(t, `{'length':8}`)
 	for _, c := range [][3]string{
@@ -100,9 +109,7 @@ func TestABatchThatCouldNeverFitIsNotToldToTryAgain(t *testing.T) {
 		more            int64
 		statusOfFitting int
 	}{{50 << 10, http.StatusOK}, {35 << 20, http.StatusTooManyRequests}} {
-		if err := others.Grow(c.more); err != nil {
-			t.Fatal(err)
-		}
+		others.Demand(t.Context(), c.more) // which waits for the last request to let go
 		batch(1500).wantProblem(http.StatusRequestEntityTooLarge, "memory")
 		batch(400).want(c.statusOfFitting)
 	}

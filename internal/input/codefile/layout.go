@@ -44,13 +44,12 @@ func findLayout(sample []byte, shape pattern.Shape, spelling string) (l layout, 
 			best = r
 		}
 	}
-	// Beside a pattern of numbers, a column called hash is metadata.
 	if !slices.ContainsFunc(best.header.Cells, namesSpelling) && (spelling == "" || spelling == "values") {
-		if numbers := readNumberTop(sample, shape); numbers.rows != nil {
+		// A column called hash holds the codes, unless the table also has about as many numbers as a pattern.
+		numbers := readNumberTop(sample, shape)
+		if numbers.rows != nil && (best.header.Cells == nil || 2*numbers.mostNumbers() > shape.Length) {
 			l, err := numbers.layout()
-			if best.header.Cells == nil || err == nil && l.header != nil {
-				return l, numbers.rows, err
-			}
+			return l, numbers.rows, err
 		}
 	}
 	if best.header.Cells == nil {

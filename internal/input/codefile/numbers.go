@@ -34,7 +34,7 @@ func readNumberTop(sample []byte, shape pattern.Shape) numberTop {
 		switch {
 		case err != nil:
 			return top
-		case top.rows == nil && !top.isData(row.Cells):
+		case top.rows == nil && !top.isData(row.Cells) && !top.hasBlanksUnderHeader(row.Cells):
 			top.header = row
 		case !slices.Equal(row.Cells, top.header.Cells):
 			top.rows = append(top.rows, row)
@@ -48,16 +48,48 @@ func (t numberTop) isData(cells []string) bool {
 	if t.shape.Kind == pattern.Analogue {
 		least = min(least, t.shape.Length)
 	}
-	count := table.CountNumbers(cells)
 	if slices.ContainsFunc(cells, isID) {
 		return false
 	}
-	if list := listColumn(cells); list >= 0 {
-		count = len(table.SplitList(cells[list]))
-	}
+	count := numbersIn(cells)
 	// A row as wide as a pattern is data if it has any number, so that a mistake in it is reported.
 	isWide := len(cells) >= max(t.shape.Length, leastNumbers)
 	return count >= least || isWide && (count > 0 || slices.ContainsFunc(cells, table.IsMissing))
+}
+
+// hasBlanksUnderHeader reports whether a row with no numbers is data that lacks them, and no better header.
+func (t numberTop) hasBlanksUnderHeader(cells []string) bool {
+	filled := func(cells []string) int {
+		return len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" }))
+	}
+	names := filled(t.header.Cells)
+	isHeader := names >= t.shape.Length || slices.ContainsFunc(t.header.Cells, isID)
+	return isHeader && filled(cells) < names && !slices.ContainsFunc(cells, isID)
+}
+
+// mostNumbers returns the most numbers that a row has, in its cells or in a list.
+func (t numberTop) mostNumbers() (most int) {
+	for _, row := range t.rows {
+		most = max(most, numbersIn(row.Cells))
+	}
+	return most
+}
+
+func numbersIn(cells []string) int {
+	if list := listColumn(cells); list >= 0 {
+		return len(table.SplitList(cells[list]))
+	}
+	return table.CountNumbers(cells)
+}
+
+// listColumn returns the column in which the first row that has a list has it, or −1.
+func (t numberTop) listColumn() int {
+	for _, row := range t.rows {
+		if list := listColumn(row.Cells); list >= 0 || table.CountNumbers(row.Cells) >= t.shape.Length {
+			return list
+		}
+	}
+	return -1
 }
 
 // listColumn returns the column whose cell lists more numbers than the row has in other cells, or −1.
@@ -138,7 +170,7 @@ func (t numberTop) layout() (l layout, err error) {
 	if t.header.Cells[0] == "" && l.id < 0 && t.profile(0).filled() {
 		l.id = 0 // the index that pandas and R write
 	}
-	if list := listColumn(t.rows[0].Cells); list >= 0 {
+	if list := t.listColumn(); list >= 0 {
 		l.takeColumn(list, "values")
 		return l, nil
 	}
@@ -162,7 +194,7 @@ func (t numberTop) bareLayout() layout {
 	for !t.profile(first).filled() {
 		first++
 	}
-	if list := listColumn(t.rows[0].Cells); list >= 0 {
+	if list := t.listColumn(); list >= 0 {
 		l.takeColumn(list, "values")
 		if list > first {
 			l.id = first

@@ -86,6 +86,7 @@ func TestTablesOfNumbers(t *testing.T) {
 	for file, want := range map[string]string{
 		"id,integer\na,180\nb,-1\nc,4095\n":                            "a 0b4; b fff; c fff",
 		"id,hex,integer,values\na,0b4,1,2\n":                           `a 0b4 {"integer":"1","values":"2"}`,
+		"id,hash,w,h,kb\na,0b4,1,2,3\n":                                `a 0b4 {"h":"2","kb":"3","w":"1"}`,
 		"a,0,0,0,0,1,0,1,1,0,1,0,0\n":                                  "a 0b4",
 		"0,1,2,3,4,5,6,7,8,9,10,11\n-1,-1,-1,-1,1,-1,1,1,-1,1,-1,-1\n": "? 0b4",
 	} {
@@ -116,6 +117,10 @@ func TestBadNumbersNameTheirCause(t *testing.T) {
 		{threeValues, "id,a,b,c,year\nr,1,,3,2020\n", `line 2: has no number in column 3 ("b")`},
 		{threeValues, "id,a,b,c,d\n" + strings.Repeat("r,1,2,3,\n", 50) + "s,1,2,3,4\n", `line 2: has no number in column 5`},
 		{threeValues, "id,a,b,c,year\nr,1,$2,3,2020\n", `line 2: has no number in column 3 ("b")`},
+		{threeValues, "id,x,y,z\na,,,\nb,1,2,3\n", "line 2: has no number in column 2"},
+		{threeValues, "x,y,z,note\n,,,fine\n1,2,3,fine\n", "line 2: has no number in column 1"},
+		{threeValues, "id,vector\na,\nb,[1 2 3]\n", "line 2: has no code in column 2"},
+		{threeValues, "id,hash,a,b,c,d\nr,5,1,2,3,4\n", "has 5 numbers"},
 		{threeValues, "id,x,y,z\na,1,,3\nb,1,2,3\n", "line 2: has no number in column 3"},
 		{threeValues, "id,x,y,z\na,1,2,\n", "line 2: has no number in column 4"},
 		{threeValues, "id,x,y,z,note\na,1,NaN,3,fine\n", `line 2: has "NaN" in column 3`},
