@@ -8,6 +8,7 @@ package handlers
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -186,6 +187,7 @@ func (s *Server) record(rt route, r *request, err error) {
 
 	level := slog.LevelInfo
 	switch {
+	case errors.Is(err, store.ErrWarming): // as after any start
 	case err != nil && !r.hungUp(err) && statusOf(err) >= http.StatusInternalServerError:
 		level = slog.LevelError
 	case rt.quiet && err == nil:

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"errors"
 	"net/http"
 
 	"github.com/engram/engram/api"
@@ -8,6 +9,7 @@ import (
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/handlers/console"
 	"github.com/engram/engram/internal/metrics"
+	"github.com/engram/engram/internal/store"
 )
 
 func (s *Server) serviceRoutes() []route {
@@ -41,7 +43,11 @@ func (s *Server) readiness(r *request) (response, error) {
 	if s.draining.Load() {
 		return nil, fault.New(fault.Unavailable, "the server is shutting down")
 	}
-	if err := s.store.Ready(r.Context()); err != nil {
+	err := s.store.Ready(r.Context())
+	if errors.Is(err, store.ErrWarming) {
+		return nil, err
+	}
+	if err != nil {
 		return nil, fault.Wrap(err, fault.Unavailable, "the store is not ready")
 	}
 	return ok(status{"ready"}), nil

@@ -20,6 +20,9 @@ const Memory = "memory"
 
 const defaultTimeout = 5 * time.Second
 
+// ErrWarming is what Ready returns until what the first callers need has been built.
+var ErrWarming = fault.New(fault.Unavailable, "the server is still building its vocabularies and indexes")
+
 var errClosed = fault.New(fault.Unavailable, "the server is stopping; nothing was changed")
 
 // Config says how to open a store. Only Location is required.
@@ -125,7 +128,7 @@ func (s *Store) Ready(ctx context.Context) error {
 	case s.running.Err() != nil:
 		return errClosed
 	case s.state.Load().cold.Load():
-		return fault.New(fault.Unavailable, "vocabularies and indexes are still being built")
+		return ErrWarming
 	case s.upkeep.commitInDoubt.Load():
 		return fault.New(fault.Unavailable, "the store's file failed a write and has not recovered")
 	case s.journal != nil && s.journal.CheckFile() != nil:
