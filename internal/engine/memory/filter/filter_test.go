@@ -68,6 +68,7 @@ func FuzzNumbersSortAsTheirValues(f *testing.F) {
 func FuzzFilter(f *testing.F) {
 	for _, seed := range []string{
 		`{"a":1.50,"b.c":["x",null,1e21]}`, `{"a":{"gt":1}}`, `{"\n":"\ud83d\ude00"}`, `{"a":[}`, `{"a":[tru`, `null`,
+		`{"a":"2026-05-02 08:00:00.5+02","b":{"lte":"2026-05"}}`,
 	} {
 		f.Add([]byte(seed))
 	}
