@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
@@ -16,6 +17,7 @@ type candidate struct {
 	ID          string  `json:"id"`
 	Distance    int     `json:"distance"`
 	Correlation float64 `json:"correlation"`
+	Similarity  float64 `json:"similarity"`
 }
 
 // turn asks for the probes [From, To), so many to a request.
@@ -42,22 +44,44 @@ func (o outcome) perProbe(t turn) (times []time.Duration) {
 // peerSpin outlasts the time for which the peers' idle threads hold on to their cores.
 const peerSpin = 300 * time.Millisecond
 
+// rival is what Engram is timed beside.
+type rival interface {
+	// play returns each of its outcomes, by name.
+	play(ctx context.Context, t turn) (map[string]outcome, error)
+	stop()
+}
+
+func startRival(ctx context.Context, d *dataset) (rival, error) {
+	if *beside == "" {
+		return startPeer(ctx, d)
+	}
+	other, err := startEngram(ctx, d, *beside)
+	return otherBuild{other}, err
+}
+
+type otherBuild struct{ engram }
+
+func (b otherBuild) play(ctx context.Context, t turn) (map[string]outcome, error) {
+	o, err := b.engram.play(ctx, t, 1)
+	return map[string]outcome{filepath.Base(*beside): o}, err
+}
+
+func (b otherBuild) stop() { b.Stop() }
+
 // compare gives both sides fresh probes in every round, so that neither finds
 // its answers in the cache.
 func compare(ctx context.Context, d *dataset) (c comparison, err error) {
-	ours, err := startEngram(ctx, d)
+	ours, err := startEngram(ctx, d, "")
 	if err != nil {
 		return c, err
 	}
 	defer ours.Stop()
-	theirs, err := startPeer(ctx, d)
+	theirs, err := startRival(ctx, d)
 	if err != nil {
 		return c, err
 	}
 	defer theirs.stop()
-	if err := ours.warm(ctx); err != nil {
-		return c, err
-	}
+
 	c.single.peers = map[string][]time.Duration{}
 	c.batch.peers = map[string][]time.Duration{}
 	for round := range *rounds {
@@ -75,17 +99,23 @@ func compare(ctx context.Context, d *dataset) (c comparison, err error) {
 			return c, err
 		}
 		c.crowd = append(c.crowd, each)
+		if other, ok := theirs.(otherBuild); ok {
+			if each, err = playCrowd(ctx, crowd, other.engram); err != nil {
+				return c, err
+			}
+			c.otherCrowd = append(c.otherCrowd, each)
+		}
 	}
 	return c, nil
 }
 
-func playBoth(ctx context.Context, into *timings, t turn, ours engram, theirs *peer) error {
+func playBoth(ctx context.Context, into *timings, t turn, ours engram, theirs rival) error {
 	got, err := ours.play(ctx, t, 1)
 	if err != nil {
 		return err
 	}
 	into.engram = append(into.engram, got.perProbe(t)...)
-	outcomes, err := theirs.play(t)
+	outcomes, err := theirs.play(ctx, t)
 	for name, want := range outcomes {
 		into.peers[name] = append(into.peers[name], want.perProbe(t)...)
 		err = errors.Join(err, ours.check(got, want))
@@ -116,6 +146,9 @@ func (d *dataset) check(got, want outcome) error {
 		if d.hasValues() {
 			return math.Abs(a.Correlation-b.Correlation) < float32Error
 		}
+		if d.codes == fingerprints {
+			return math.Abs(a.Similarity-b.Similarity) < float32Error
+		}
 		return a.Distance == b.Distance
 	}
 	if len(got.Candidates) != len(want.Candidates) {
@@ -123,6 +156,10 @@ func (d *dataset) check(got, want outcome) error {
 	}
 	for i, ours := range got.Candidates {
 		theirs := want.Candidates[i]
+		if d.least > 0 { // Rounding may put a code on either side of the bound.
+			onBound := func(c candidate) bool { return c.Correlation < d.least+float32Error }
+			ours, theirs = slices.DeleteFunc(ours, onBound), slices.DeleteFunc(theirs, onBound)
+		}
 		agree := slices.EqualFunc(ours, theirs, same)
 		for _, c := range ours {
 			at := slices.IndexFunc(theirs, func(other candidate) bool { return other.ID == c.ID })

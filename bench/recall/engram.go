@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/binary"
@@ -25,13 +26,19 @@ type engram struct {
 	*dataset
 }
 
-func startEngram(ctx context.Context, d *dataset) (engram, error) {
-	server, err := harness.Start(ctx, *cores)
-	if err != nil {
-		return engram{}, err
+// startEngram runs the build at a path, or if that is empty this one.
+func startEngram(ctx context.Context, d *dataset, build string) (e engram, err error) {
+	var server *harness.Server
+	if build == "" {
+		server, err = harness.Start(ctx, *cores)
+	} else {
+		server, err = harness.StartBuild(ctx, build, *cores)
 	}
-	e := engram{server, d}
-	if err := e.load(ctx); err != nil {
+	if err != nil {
+		return e, err
+	}
+	e = engram{server, d}
+	if err := cmp.Or(e.load(ctx), e.warm(ctx)); err != nil {
 		server.Stop()
 		return engram{}, err
 	}
@@ -43,7 +50,11 @@ func (e engram) load(ctx context.Context) error {
 	if e.analogue() {
 		kind, contentType = "analogue", "application/x-ndjson"
 	}
-	if _, err := e.JSON(ctx, http.MethodPut, network, fmt.Sprintf(`{"length":%d,"kind":%q}`, e.length, kind)); err != nil {
+	settings := fmt.Sprintf(`{"length":%d,"kind":%q}`, e.length, kind)
+	if e.codes == fingerprints {
+		settings = fmt.Sprintf(`{"length":%d,"measure":"tanimoto"}`, e.length)
+	}
+	if _, err := e.JSON(ctx, http.MethodPut, network, settings); err != nil {
 		return err
 	}
 	file, writer := io.Pipe()
@@ -87,6 +98,9 @@ func (e engram) request(from, to int) (path string, body []byte) {
 	if e.radius > 0 {
 		body = fmt.Appendf(nil, `{"max_distance":%d`, e.radius)
 	}
+	if e.least > 0 {
+		body = fmt.Appendf(nil, `{"min_correlation":%v`, e.least)
+	}
 	if to-from == 1 {
 		return network + "/recall", append(e.appendProbe(append(body, `,"probe":`...), from), '}')
 	}
@@ -99,9 +113,15 @@ func (e engram) request(from, to int) (path string, body []byte) {
 
 // warm keeps the server busy for long enough to build any index that it wants.
 func (e engram) warm(ctx context.Context) error {
-	const timePerCode = 300 * time.Nanosecond
+	timePerCode := 800 * time.Nanosecond
+	if e.analogue() {
+		timePerCode = time.Duration(e.length) * 20 * time.Nanosecond
+	}
 	for start := time.Now(); time.Since(start) < time.Duration(e.count)*timePerCode; {
 		if _, err := e.play(ctx, turn{To: batchProbes, Size: batchProbes}, 1); err != nil {
+			return err
+		}
+		if _, err := e.play(ctx, turn{To: singleProbes, Size: 1}, 1); err != nil {
 			return err
 		}
 	}

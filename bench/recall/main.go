@@ -17,6 +17,8 @@ var (
 	scale  = flag.Float64("scale", 1, "multiply the number of codes by this")
 	cores  = flag.Int("cores", 1, "cores that each side may use")
 	rounds = flag.Int("rounds", 7, "turns that each side takes")
+	hnsw   = flag.Bool("hnsw", false, "also report on FAISS's HNSW, which is not exact, where only near embeddings are wanted")
+	beside = flag.String("beside", "", "run another build of the server, at this path, in place of the peers")
 	each   = flag.Bool("each", false, "also print the time of each peer")
 )
 
@@ -37,8 +39,12 @@ type workload struct {
 	noise         float64 // the share of bits flipped, or the deviation added to values
 	softProbes    bool    // the probes to binary codes are values
 	topK          int
-	radius        int // if not 0, all the codes within it are wanted
+	radius        int     // if not 0, all the codes within it are wanted
+	least         float64 // if not 0, all the codes that correlate so well are wanted
 }
+
+// nearCopy is the noise that leaves a probe at a cosine of 0.95 from its code.
+const nearCopy = 0.329
 
 var workloads = []workload{
 	{name: "top 3", length: 256, count: 1_000_000, noise: 0.25, topK: 3},
@@ -60,6 +66,15 @@ var workloads = []workload{
 	{name: "analogue codes", length: 384, count: 100_000, codes: gaussian, noise: 1, topK: 3},
 	{name: "analogue codes, positive", length: 384, count: 100_000, codes: positive, noise: 1, topK: 3},
 	{name: "analogue codes", length: 1536, count: 100_000, codes: gaussian, noise: 1, topK: 3},
+	{name: "clustered, top 3", length: 384, count: 10_000, codes: clustered, noise: nearCopy, topK: 3},
+	{name: "clustered, top 100", length: 384, count: 100_000, codes: clustered, noise: nearCopy, topK: 100},
+	{name: "a quarter near copies, top 3", length: 384, count: 100_000, codes: heaped, noise: nearCopy, topK: 3},
+	{name: "clustered, top 1", length: 384, count: 300_000, codes: clustered, noise: nearCopy, topK: 1},
+	{name: "clustered, above 0.9", length: 384, count: 300_000, codes: clustered, noise: nearCopy, least: 0.9},
+	{name: "pictures, top 1", length: 384, count: 300_000, codes: pictures, noise: nearCopy, topK: 1},
+	{name: "clustered, top 1", length: 384, count: 1_000_000, codes: clustered, noise: nearCopy, topK: 1},
+	{name: "clustered, above 0.9", length: 384, count: 1_000_000, codes: clustered, noise: nearCopy, least: 0.9},
+	{name: "fingerprints, top 10 by Tanimoto", length: 2048, count: 1_000_000, codes: fingerprints, noise: 0.2, topK: 10},
 }
 
 func main() { harness.Main(run) }
@@ -78,7 +93,7 @@ func run(ctx context.Context) error {
 		if !wanted.MatchString(name) {
 			continue
 		}
-		data, err := generate(w)
+		data, err := generate(ctx, w)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}

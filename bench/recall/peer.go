@@ -24,12 +24,15 @@ type peer struct {
 
 // setup precedes the dataset's four arrays, whose lengths it gives.
 type setup struct {
-	Length  int    `json:"length"`
-	TopK    int    `json:"top_k"`
-	Radius  int    `json:"radius"`
-	Cores   int    `json:"cores"`
-	Batch   int    `json:"batch"`
-	Lengths [4]int `json:"lengths"`
+	Length   int     `json:"length"`
+	TopK     int     `json:"top_k"`
+	Radius   int     `json:"radius"`
+	Least    float64 `json:"least"`
+	Tanimoto bool    `json:"tanimoto"`
+	HNSW     bool    `json:"hnsw"`
+	Cores    int     `json:"cores"`
+	Batch    int     `json:"batch"`
+	Lengths  [4]int  `json:"lengths"`
 }
 
 func startPeer(ctx context.Context, d *dataset) (*peer, error) {
@@ -49,11 +52,11 @@ func startPeer(ctx context.Context, d *dataset) (*peer, error) {
 	p := &peer{process, in, jsontext.NewDecoder(out)}
 	lengths := [4]int{len(d.codeBits), len(d.probeBits), len(d.codeValues), len(d.probeValues)}
 	err := errors.Join(
-		send(in, setup{d.length, d.topK, d.radius, *cores, batchProbes, lengths}),
+		send(in, setup{d.length, d.topK, d.radius, d.least, d.codes == fingerprints, *hnsw, *cores, batchProbes, lengths}),
 		binary.Write(in, binary.NativeEndian, d.codeBits), binary.Write(in, binary.NativeEndian, d.probeBits),
 		binary.Write(in, binary.NativeEndian, d.codeValues), binary.Write(in, binary.NativeEndian, d.probeValues))
 	if err == nil {
-		_, err = p.play(turn{To: 1, Size: 1}) // returns once the indexes are built
+		_, err = p.play(ctx, turn{To: 1, Size: 1}) // returns once the indexes are built
 	}
 	if err != nil {
 		p.stop()
@@ -66,8 +69,7 @@ func send[T setup | turn](w io.Writer, message T) error {
 	return json.MarshalEncode(jsontext.NewEncoder(w), message) // an encoder ends the line
 }
 
-// play returns each peer's outcome, by its name.
-func (p *peer) play(t turn) (o map[string]outcome, err error) {
+func (p *peer) play(_ context.Context, t turn) (o map[string]outcome, err error) {
 	if err := send(p.in, t); err != nil {
 		return o, err
 	}

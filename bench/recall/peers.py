@@ -9,12 +9,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from importlib.metadata import version
 from itertools import pairwise
 from typing import BinaryIO
 
 import faiss
 import numpy as np
 import usearch
+from FPSim2.FPSim2lib import GenericSearch
 from numpy.typing import NDArray
 from usearch.index import MetricKind
 from usearch.index import search as usearch_search
@@ -33,6 +35,9 @@ class Setup:
     length: int
     top_k: int
     radius: int
+    least: float
+    tanimoto: bool
+    hnsw: bool
     cores: int
     batch: int
     lengths: list[int]
@@ -55,9 +60,9 @@ def read_patterns(source: BinaryIO, setup: Setup) -> tuple[Rows, Rows]:
     return unit_rows(codes, setup.length), unit_rows(probes, setup.length)
 
 
-def within(index: faiss.IndexBinary, radius: int) -> Search:
+def within(index: faiss.IndexBinary | faiss.Index, bound: float) -> Search:
     def search(probes: Rows) -> Found:
-        ends, scores, ids = index.range_search(probes, radius + 1)  # which is exclusive
+        ends, scores, ids = index.range_search(probes, bound)  # which is exclusive
         return ((scores[a:b], ids[a:b]) for a, b in pairwise(ends))
 
     return search
@@ -66,7 +71,7 @@ def within(index: faiss.IndexBinary, radius: int) -> Search:
 def radius_searches(codes: Rows, setup: Setup) -> Iterator[tuple[str, Search]]:
     flat = faiss.IndexBinaryFlat(setup.length)
     flat.add(codes)
-    yield f"{FAISS} scan", within(flat, setup.radius)
+    yield f"{FAISS} scan", within(flat, setup.radius + 1)
     # With so many tables, a code within the radius has at most `flips` errors in one.
     # Any more flips open thousands of buckets in each table.
     for flips in (0, 1, 2):
@@ -74,7 +79,7 @@ def radius_searches(codes: Rows, setup: Setup) -> Iterator[tuple[str, Search]]:
         index = faiss.IndexBinaryMultiHash(setup.length, tables, setup.length // tables)
         index.nflip = flips
         index.add(codes)
-        yield f"{FAISS} multi-hash", within(index, setup.radius)
+        yield f"{FAISS} multi-hash", within(index, setup.radius + 1)
 
 
 def top_searches(codes: Rows, setup: Setup) -> Iterator[tuple[str, Search]]:
@@ -107,6 +112,66 @@ def top_searches(codes: Rows, setup: Setup) -> Iterator[tuple[str, Search]]:
         yield f"numpy {np.__version__}", by_numpy
 
 
+def near_searches(codes: Rows, setup: Setup) -> Iterator[tuple[str, Search]]:
+    flat = faiss.IndexFlatIP(setup.length)
+    flat.add(codes)
+
+    def by_faiss(probes: Rows, threshold: int) -> Found:
+        faiss.cvar.distance_compute_blas_threshold = threshold
+        return within(flat, setup.least)(probes)
+
+    yield FAISS, lambda probes: by_faiss(probes, BLAS_THRESHOLD)
+    yield FAISS, lambda probes: by_faiss(probes, 0)
+
+
+def tanimoto_searches(codes: Rows, setup: Setup) -> Iterator[tuple[str, Search]]:
+    def with_counts(rows: Rows) -> NDArray[np.uint64]:
+        """FPSim2 keeps each fingerprint between its id and its count of set bits."""
+        words = rows.view(np.uint64)
+        counts = np.bitwise_count(words).sum(axis=1, dtype=np.uint64)
+        return np.column_stack([np.arange(len(words), dtype=np.uint64), words, counts])
+
+    table = with_counts(codes)
+    table = table[np.argsort(table[:, -1], kind="stable")]
+
+    def by_fpsim2(probes: Rows) -> Found:
+        found = [GenericSearch(p, table, 0, setup.top_k, 0, 0, len(table)) for p in with_counts(probes)]
+        return ((each["coeff"], each["mol_id"]) for each in found)
+
+    def by_usearch(probes: Rows) -> Found:
+        k = setup.top_k
+        found = usearch_search(codes, probes, k, MetricKind.Tanimoto, exact=True, threads=setup.cores)
+        return zip(1 - found.distances.reshape(-1, k), found.keys.reshape(-1, k), strict=True)
+
+    yield f"FPSim2 {version('FPSim2')}", by_fpsim2
+    yield f"usearch {usearch.__version__}", by_usearch
+
+
+def searches_for(codes: Rows, setup: Setup) -> Iterator[tuple[str, Search]]:
+    if setup.tanimoto:
+        return tanimoto_searches(codes, setup)
+    if setup.radius:
+        return radius_searches(codes, setup)
+    return near_searches(codes, setup) if setup.least else top_searches(codes, setup)
+
+
+def report_hnsw(codes: Rows, probes: Rows) -> None:
+    """Says how quick the approximate index is, and how often it misses the best code."""
+    exact = faiss.knn(probes, codes, 1, faiss.METRIC_INNER_PRODUCT)[1]
+    start = time.perf_counter()
+    index = faiss.IndexHNSWFlat(codes.shape[1], 16, faiss.METRIC_INNER_PRODUCT)
+    index.add(codes)
+    index.hnsw.efSearch = 64
+    built = time.perf_counter()
+    found = np.concatenate([index.search(probe[None], 1)[1] for probe in probes])
+    each = (time.perf_counter() - built) / len(probes)
+    print(
+        f"HNSW (M 16, efSearch 64): {each * 1e6:.0f} µs a probe, {built - start:.0f} s to build,",
+        f"{np.mean(found != exact):.1%} missed",
+        file=sys.stderr,
+    )
+
+
 def timed(search: Search, probes: Rows) -> tuple[float, Found]:
     start = time.perf_counter()
     found = search(probes)
@@ -116,7 +181,7 @@ def timed(search: Search, probes: Rows) -> tuple[float, Found]:
 def quickest(codes: Rows, probes: Rows, setup: Setup) -> dict[tuple[str, bool], Search]:
     """Returns the best search of each name, for lone probes and for batches."""
     best: dict[tuple[str, bool], tuple[float, Search]] = {}
-    for name, search in (radius_searches if setup.radius else top_searches)(codes, setup):
+    for name, search in searches_for(codes, setup):
         lone = min(timed(search, probes[i : i + 1])[0] for i in range(5))
         if any(lone > 20 * seconds for seconds, _ in best.values()) and not setup.radius:
             print(f"{name} is left out: a probe takes {lone * 1e3:.1f} ms", file=sys.stderr)
@@ -128,15 +193,16 @@ def quickest(codes: Rows, probes: Rows, setup: Setup) -> dict[tuple[str, bool], 
     return {key: search for key, (_, search) in best.items()}
 
 
-def play(search: Search, probes: Rows, size: int) -> dict[str, object]:
-    binary = probes.dtype == np.uint8
+def play(search: Search, probes: Rows, size: int, setup: Setup) -> dict[str, object]:
+    binary = probes.dtype == np.uint8 and not setup.tanimoto
+    score = "similarity" if setup.tanimoto else "correlation"
     times, candidates = [], []
     for first in range(0, len(probes), size):
         seconds, found = timed(search, probes[first : first + size])
         times.append(seconds)
         for scores, ids in found:
             order = np.argsort(scores if binary else -scores, kind="stable")
-            field, kind = ("distance", int) if binary else ("correlation", float)
+            field, kind = ("distance", int) if binary else (score, float)
             candidates.append([{"id": str(ids[i]), field: kind(scores[i])} for i in order])
     return {"seconds": times, "candidates": candidates}
 
@@ -145,12 +211,14 @@ def main() -> None:
     source = sys.stdin.buffer
     setup = Setup(**json.loads(source.readline()))
     codes, probes = read_patterns(source, setup)
+    if setup.hnsw and setup.top_k == 1 and codes.dtype == np.float32:
+        report_hnsw(codes, probes[:1000])
     searches = quickest(codes, probes, setup)
     for line in source:
         turn = json.loads(line)
         asked, size = probes[turn["from"] : turn["to"]], turn["size"]
         outcomes = {
-            name: play(search, asked, size)
+            name: play(search, asked, size, setup)
             for (name, batch), search in searches.items()
             if batch == (size > 1)
         }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/engram/engram/internal/testenv/strangers"
 )
@@ -44,6 +45,28 @@ func (d *dataset) hashPhotographs(rng *rand.Rand) error {
 			if frequency >= middle {
 				flip(code, t)
 			}
+		}
+	}
+	return nil
+}
+
+// cropPhotographs fills the codes with the pixels of crops of those photographs, 16 wide, less their mean.
+func (d *dataset) cropPhotographs(rng *rand.Rand) error {
+	const columns = 16
+	photographs, err := strangers.ReadFashion(strangers.FashionTrainingPath)
+	if err != nil {
+		return err
+	}
+	pixels := make([]float64, d.length)
+	for i := range d.count {
+		top, left := rng.IntN(photoSide-d.length/columns+1), rng.IntN(photoSide-columns+1)
+		for t := range pixels {
+			// The dither keeps a blank crop from having no norm.
+			pixels[t] = photographs[i%len(photographs)][(top+t/columns)*photoSide+left+t%columns] + rng.Float64()
+		}
+		mean, deviation := stat.PopMeanStdDev(pixels, nil)
+		for t, pixel := range pixels {
+			d.codeValues[i*d.length+t] = float32((pixel - mean) / deviation)
 		}
 	}
 	return nil

@@ -22,6 +22,7 @@ type timings struct {
 type comparison struct {
 	single, batch timings
 	crowd         []time.Duration
+	otherCrowd    []time.Duration // of another build, if that is the rival
 }
 
 func median(times []time.Duration) time.Duration { return harness.Quantile(times, 0.5) }
@@ -35,16 +36,20 @@ func (t timings) quickestPeer() (name string, each time.Duration) {
 
 func (c comparison) cells() []string {
 	against := func(ours []time.Duration, theirs time.Duration) []string {
-		return []string{harness.Duration(median(ours)), fmt.Sprintf("%.1fx", float64(theirs)/float64(median(ours)))}
+		return []string{harness.Duration(median(ours)), fmt.Sprintf("%.3gx", float64(theirs)/float64(median(ours)))}
 	}
 	singlePeer, single := c.single.quickestPeer()
 	batchPeer, batch := c.batch.quickestPeer()
+	crowd := single
+	if c.otherCrowd != nil {
+		crowd = median(c.otherCrowd)
+	}
 	peers := singlePeer
 	if batchPeer != singlePeer {
 		peers += "; " + batchPeer
 	}
 	return slices.Concat(
-		against(c.single.engram, single), against(c.crowd, single), against(c.batch.engram, batch), []string{peers})
+		against(c.single.engram, single), against(c.crowd, crowd), against(c.batch.engram, batch), []string{peers})
 }
 
 func (c comparison) printPeers() {

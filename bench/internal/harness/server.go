@@ -34,6 +34,11 @@ func Start(ctx context.Context, cores int, flags ...string) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	return StartBuild(ctx, binary, cores, flags...)
+}
+
+// StartBuild is Start for a server that has been built already, such as an earlier release.
+func StartBuild(ctx context.Context, binary string, cores int, flags ...string) (*Server, error) {
 	cmd := Pinned(ctx, cores, binary, flags...)
 	cmd.Env = append(os.Environ(), "ENGRAM_LISTEN=127.0.0.1:0", "ENGRAM_STORE=memory")
 	server, err := launch.Start(cmd)

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -109,11 +110,19 @@ func (s *cosineScorer) dropCandidates(floor float64) {
 	s.candidates = slices.DeleteFunc(s.candidates, func(c candidate) bool { return float64(c.most) < floor })
 }
 
+// finish scores the last candidates of a span, the likeliest first.
+func (s *cosineScorer) finish(search *Search) {
+	s.dropCandidates(search.Best.floor)
+	if len(s.candidates) > search.Best.wanted() {
+		slices.SortFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(b.most, a.most) })
+	}
+	s.rerank(search)
+}
+
 // rerank scores the candidates that still reach the floor.
 func (s *cosineScorer) rerank(search *Search) {
 	// A row takes longer to come from memory than to score, so the fetching runs this far ahead.
 	const ahead = 2
-	s.dropCandidates(search.Best.floor)
 	for i, c := range s.candidates {
 		if float64(c.most) >= search.Best.floor {
 			row := search.Part.ValuesRow(int(c.position))

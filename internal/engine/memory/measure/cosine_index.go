@@ -18,6 +18,9 @@ type cosineProjection struct {
 	whole     cosineBytes
 }
 
+// Where more of the codes pass, the whole bytes of all are quicker to read than the rows of those.
+const mostPassing = 1.0 / 16
+
 // projectedProbe is a probe's projection.
 type projectedProbe struct {
 	by      *quantise.Projection
@@ -66,12 +69,10 @@ func (*cosineProjection) Work(s *Search, floor float64, company int) (Work, bool
 	}
 	work := byteWork(s.Part, width, company)
 	work[3] = passing * float64(s.Part.Present()*s.Part.Shape().Length)
-	return work, true
+	return work, passing < mostPassing/2
 }
 
 func (m *cosineProjection) Run(ctx context.Context, searches []*Search, span Span) []*Search {
-	// Where more of a block's codes pass, their whole bytes are quicker to read than their rows.
-	const mostPassing = 1.0 / 8
 	x := projectedOf(span.Segment).Peek()
 	if x == nil {
 		return searches
@@ -98,7 +99,7 @@ func (m *cosineProjection) Run(ctx context.Context, searches []*Search, span Spa
 		m.whole.scan(crowded, span.Segment, block)
 	}
 	for _, s := range searches {
-		s.Scorer.(*cosineScorer).rerank(s)
+		s.Scorer.(*cosineScorer).finish(s)
 	}
 	return nil
 }

@@ -42,7 +42,7 @@ func (m *cosineBytes) Run(ctx context.Context, searches []*Search, span Span) []
 		m.scan(searches, span.Segment, block)
 	}
 	for _, s := range searches {
-		s.Scorer.(*cosineScorer).rerank(s)
+		s.Scorer.(*cosineScorer).finish(s)
 	}
 	return nil
 }

@@ -80,35 +80,37 @@ func (m *tanimotoPlanes) Run(ctx context.Context, searches []*Search, span Span)
 	return nil
 }
 
+// scan takes the cheapest codes first, in ever larger helpings. They are likely the best,
+// so they raise the floor for the others.
 func (m *tanimotoPlanes) scan(s *Search, at strip) {
+	const firstHelping, growth = 128, 8
 	t := s.Scorer.(*tanimotoScorer)
 	first := at.first(s.Part)
 	if t.weight == 0 && s.Best.losesTies(s.Part.Segment, first) {
 		return // Every code scores 0.
 	}
-	level := levelFor(t.floor(&s.Best))
 	planes := at.planes(s.Part)
-	m.sum.SetOverlap(level, t.signs, s.Part.Shape().Length)
-	m.costs.Compute(&m.sum, &planes)
-	offer := func(codes bitset.Set) {
-		for i := range codes.All() {
+	m.rest = append(m.rest[:0], at.live(s.Part)...)
+	level := 0
+	for helping := max(s.Best.wanted(), firstHelping); ; helping *= growth {
+		floor := t.floor(&s.Best)
+		if needed := levelFor(floor); needed > level {
+			level = needed
+			m.sum.SetOverlap(level, t.signs, s.Part.Shape().Length)
+			m.costs.Compute(&m.sum, &planes)
+		}
+		chosen := m.costs.Cheapest(m.rest, t.costLimit(level, floor), helping, 0)
+		for i := range chosen.All() {
 			weight := planes.Weight(i)
 			lacking := (int(m.costs.Of(i)) - weight) >> level
 			s.offer(first+i, t.fit(t.weight-lacking, weight))
 		}
+		if chosen.Len() < helping {
+			return
+		}
+		m.rest.FlipAll(chosen)
+		s.Best.Sorted()
 	}
-
-	// The cheapest codes are likely the best, so they go first and raise the floor for the others.
-	among := at.live(s.Part)
-	likeliest := m.costs.Cheapest(among, t.costLimit(level, t.floor(&s.Best)), s.Best.wanted(), 0)
-	if likeliest == nil {
-		return
-	}
-	offer(likeliest)
-	m.rest = append(m.rest[:0], likeliest...)
-	m.rest.Restrict(among, true)
-	s.Best.Sorted()
-	offer(m.costs.Within(m.rest, t.costLimit(level, t.floor(&s.Best))))
 }
 
 // floor is the ranking's, or the least score of a code within its distance if that is more.

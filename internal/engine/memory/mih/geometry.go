@@ -62,9 +62,13 @@ func (g *Geometry) secondTest() (chunks int, tested uint32) {
 	return chunks, ^(math.MaxUint32 >> min(room, chunks*g.width-g.keyBits))
 }
 
-// allowed returns the most errors that so many chunks from one on may have together.
-func (g *Geometry) allowed(first, chunks, radius int) int {
-	return (radius+1)*(first+chunks)/g.chunks - (radius+1)*first/g.chunks - 1
+// allowance is the most errors that pass a chunk's first test, and both its tests together.
+type allowance struct{ inKey, inBoth int }
+
+func (t *tables) allowance(chunk, radius int) allowance {
+	quotasBefore := func(chunk int) int { return (radius + 1) * chunk / t.chunks }
+	first := quotasBefore(chunk)
+	return allowance{inKey: quotasBefore(chunk+1) - first - 1, inBoth: quotasBefore(chunk+t.covered) - first - 1}
 }
 
 // flips lists the changes that make a key into each of those near it: flips[n] has
@@ -88,6 +92,8 @@ func newFlips(keyBits int) (f flips) {
 // tables holds the tables of some chunks, one after another.
 type tables struct {
 	Geometry
+	covered int    // the chunks of the second test
+	tested  uint32 // and its bits
 	flips   flips
 	rows    []uint64
 	starts  []uint32 // of the bucket of each key, and the end of the last
@@ -101,6 +107,7 @@ func (g *Geometry) tableBytes(count int) int64 {
 
 func newTables(g Geometry, rows []uint64, count int) tables {
 	t := tables{Geometry: g, flips: newFlips(g.keyBits), rows: rows}
+	t.covered, t.tested = g.secondTest()
 	t.starts = make([]uint32, count<<g.keyBits+1)
 	t.entries = make([]uint32, count*g.codes+simd.SiftStep)
 	t.tests = t.entries

@@ -87,17 +87,15 @@ func (l *Lookup) Candidates(x *Index, probe pattern.Bits, radius, most int) (num
 // chooseBuckets lists the buckets that pass the first test. Each one's Start is its key for now.
 func (l *Lookup) chooseBuckets(x *Index, probe pattern.Bits, radius int) {
 	l.buckets = l.buckets[:0]
-	covered, _ := x.secondTest()
 	for chunk := range x.chunks {
-		inKey := x.allowed(chunk, 1, radius)
-		if inKey < 0 {
+		allowed := x.allowance(chunk, radius)
+		if allowed.inKey < 0 {
 			continue
 		}
 		key, rest := x.split(probe, chunk)
 		key |= uint32(chunk) << x.keyBits
-		inBoth := x.allowed(chunk, covered, radius)
-		for _, flip := range x.flips[inKey] {
-			errors := inBoth - bits.OnesCount32(flip)
+		for _, flip := range x.flips[allowed.inKey] {
+			errors := allowed.inBoth - bits.OnesCount32(flip)
 			l.buckets = append(l.buckets, simd.Run{Start: key ^ flip, Pattern: rest, Errors: uint32(errors)})
 		}
 	}
@@ -115,8 +113,7 @@ func (l *Lookup) open(x *Index) (entries int) {
 
 // sift finds the entries that pass the second test, and counts them.
 func (l *Lookup) sift(x *Index) (passed int) {
-	_, tested := x.secondTest()
-	l.sifted = simd.Sift(l.sifted, x.tests, l.buckets, tested)
+	l.sifted = simd.Sift(l.sifted, x.tests, l.buckets, x.tested)
 	for _, s := range l.sifted {
 		passed += bits.OnesCount32(s.Passed)
 	}

@@ -65,8 +65,10 @@ type Pair struct {
 // the last, and its pairs last until it returns.
 func (g Geometry) Join(ctx context.Context, rows []uint64, radius int, report func(pairs []Pair, share float64)) {
 	table := newTables(g, rows, 1)
+	var allowances []allowance
 	for chunk := 0; chunk < g.chunks && ctx.Err() == nil; chunk++ {
-		if g.allowed(chunk, 1, radius) < 0 {
+		allowances = append(allowances, table.allowance(chunk, radius))
+		if allowances[chunk].inKey < 0 {
 			report(nil, 1/float64(g.chunks))
 			continue
 		}
@@ -74,7 +76,7 @@ func (g Geometry) Join(ctx context.Context, rows []uint64, radius int, report fu
 		_ = parallel.Do(ctx, flat.CeilDiv(g.codes, joinTaskCodes), func(_, task int) { // The caller sees that ctx has ended.
 			from := task * joinTaskCodes
 			to := min(from+joinTaskCodes, g.codes)
-			t := joinTask{tables: &table, chunk: chunk, radius: radius, report: report}
+			t := joinTask{tables: &table, chunk: chunk, radius: radius, allowances: allowances, report: report}
 			t.run(ctx, uint32(from), uint32(to))
 			report(t.found, float64(to-from)/float64(g.codes*g.chunks))
 		})
@@ -85,6 +87,7 @@ func (g Geometry) Join(ctx context.Context, rows []uint64, radius int, report fu
 type joinTask struct {
 	*tables
 	chunk, radius int
+	allowances    []allowance // of each chunk
 	report        func(pairs []Pair, share float64)
 
 	difference pattern.Bits
@@ -95,24 +98,26 @@ type joinTask struct {
 
 func (t *joinTask) run(ctx context.Context, from, to uint32) {
 	t.difference = pattern.NewBits(t.length)
-	_, tested := t.secondTest()
 	numberMask := t.numberMask()
-	var bucketEnd uint32
+	key, _ := t.split(t.row(int(t.entries[from]&numberMask)), t.chunk)
 	for entry := from; entry < to; entry++ {
-		number := t.entries[entry] & numberMask
-		if entry >= bucketEnd {
-			key, _ := t.split(t.row(int(number)), t.chunk)
+		for t.starts[key+1] <= entry {
+			key++
+		}
+		if entry == from || entry == t.starts[key] {
 			t.chooseRuns(key)
-			bucketEnd = t.starts[key+1]
 		}
 		t.runs[0].Start = entry + 1
+		if len(t.runs) == 1 && t.runs[0].Start == t.runs[0].End {
+			continue
+		}
 		for i := range t.runs {
 			t.runs[i].Pattern = t.tests[entry]
 		}
-		t.sifted = simd.Sift(t.sifted, t.tests, t.runs, tested)
+		t.sifted = simd.Sift(t.sifted, t.tests, t.runs, t.tested)
 		for _, s := range t.sifted {
 			for ; s.Passed != 0; s.Passed &= s.Passed - 1 {
-				t.verify(number, t.entries[s.First+uint32(bits.TrailingZeros32(s.Passed))]&numberMask)
+				t.verify(t.entries[entry]&numberMask, t.entries[s.First+uint32(bits.TrailingZeros32(s.Passed))]&numberMask)
 			}
 		}
 		if len(t.sifted) > 64 && ctx.Err() != nil {
@@ -123,12 +128,11 @@ func (t *joinTask) run(ctx context.Context, from, to uint32) {
 
 // chooseRuns lists a key's own bucket, and then the near ones with a greater key.
 func (t *joinTask) chooseRuns(key uint32) {
-	covered, _ := t.secondTest()
-	inBoth := t.allowed(t.chunk, covered, t.radius)
+	allowed := t.allowances[t.chunk]
 	t.runs = t.runs[:0]
-	for _, flip := range t.flips[t.allowed(t.chunk, 1, t.radius)] {
+	for _, flip := range t.flips[allowed.inKey] {
 		if other := key ^ flip; other >= key && t.starts[other] < t.starts[other+1] {
-			errors := inBoth - bits.OnesCount32(flip)
+			errors := allowed.inBoth - bits.OnesCount32(flip)
 			t.runs = append(t.runs, simd.Run{Start: t.starts[other], End: t.starts[other+1], Errors: uint32(errors)})
 		}
 	}
@@ -154,11 +158,10 @@ func (t *joinTask) verify(a, b uint32) {
 
 // foundEarlier applies each earlier chunk's tests to the positions in which two codes differ.
 func (t *joinTask) foundEarlier() bool {
-	covered, tested := t.secondTest()
-	for chunk := range t.chunk {
+	for chunk, allowed := range t.allowances[:t.chunk] {
 		key, rest := t.split(t.difference, chunk)
 		inKey := bits.OnesCount32(key)
-		if inKey <= t.allowed(chunk, 1, t.radius) && inKey+bits.OnesCount32(rest&tested) <= t.allowed(chunk, covered, t.radius) {
+		if inKey <= allowed.inKey && inKey+bits.OnesCount32(rest&t.tested) <= allowed.inBoth {
 			return true
 		}
 	}

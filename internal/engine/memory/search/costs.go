@@ -6,15 +6,15 @@ import "github.com/engram/engram/internal/engine/memory/measure"
 
 // costs has the nanoseconds of each kind of step that each method counts.
 var costs = map[string]measure.Work{
-	"rows":                    {10, 0.03, 0.1, 1},
-	"rows build":              {0.5},
-	"hamming planes":          {0.003, 0.0015, 0.02, 1},
-	"hamming screen":          {0.003, 0.0006, 0.015, 2},
-	"hamming index":           {30, 0.3, 12, 0.08},
-	"hamming index build":     {5},
-	"tanimoto planes":         {0.003, 0.002, 0.05, 1},
-	"cosine bytes":            {0.035, 0.006, 3},
-	"cosine projection":       {0.035, 0.006, 3, 0.3},
-	"cosine projection build": {0.06},
-	"join":                    {6, 0.3, 15, 15},
+	"cosine bytes":            {0.02, 0.0019, 2.8, 0},
+	"cosine projection":       {0.024, 0.0033, 0, 0.41},
+	"cosine projection build": {0.067, 0, 0, 0},
+	"hamming index":           {45, 0.55, 0, 5.5e+02},
+	"hamming index build":     {15, 0, 0, 0},
+	"hamming planes":          {0.0017, 0.0017, 0, 0.93},
+	"hamming screen":          {0.005, 0.00051, 0, 1.8},
+	"join":                    {6, 0.093, 0, 23},
+	"rows":                    {9.1, 0.014, 0.14, 0.46},
+	"rows build":              {1, 0, 0, 0},
+	"tanimoto planes":         {0, 0.0038, 0, 9.4},
 }
