@@ -192,6 +192,9 @@ func (n network) timeJob(ctx context.Context, rng *rand.Rand, j job, method meas
 			}
 			floats.Add(t.work[:], work[:])
 		}
+		for _, s := range searches {
+			s.Finish()
+		}
 		times = append(times, time.Since(began))
 	}
 	t.nanoseconds = float64(harness.Quantile(times, 0.5)) / float64(j.company)

@@ -1,9 +1,7 @@
 package measure
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -82,53 +80,4 @@ func (s *cosineScorer) correlate(code []float64) float64 {
 // resolve rounds a cosine to the Resolution. Adding 0 turns −0 into 0.
 func resolve(cosine float64) float64 {
 	return math.RoundToEven(min(max(cosine, -1), 1)*(1/Resolution))/(1/Resolution) + 0
-}
-
-// candidate is a code that waits to be scored, and the most that it can correlate.
-// The floor rises meanwhile, so that most never are.
-type candidate struct {
-	position int32
-	most     float32
-}
-
-// maxCandidates returns how many may wait in a search for so many codes.
-func maxCandidates(wanted int) int { return 512 + 4*min(wanted, 1<<12) }
-
-func (s *cosineScorer) postpone(search *Search, position int, most float64) {
-	const roundingUp = 1e-7
-	s.candidates = append(s.candidates, candidate{position: int32(position), most: float32(most + roundingUp)})
-	if limit := maxCandidates(search.Best.size); len(s.candidates) == limit {
-		s.dropCandidates(search.Best.floor)
-		if len(s.candidates) > limit/2 {
-			s.rerank(search)
-		}
-	}
-}
-
-// dropCandidates forgets those that the floor has left behind.
-func (s *cosineScorer) dropCandidates(floor float64) {
-	s.candidates = slices.DeleteFunc(s.candidates, func(c candidate) bool { return float64(c.most) < floor })
-}
-
-// finish scores the last candidates of a span, the likeliest first.
-func (s *cosineScorer) finish(search *Search) {
-	s.dropCandidates(search.Best.floor)
-	if len(s.candidates) > search.Best.wanted() {
-		slices.SortFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(b.most, a.most) })
-	}
-	s.rerank(search)
-}
-
-// rerank scores the candidates that still reach the floor.
-func (s *cosineScorer) rerank(search *Search) {
-	// A row takes longer to come from memory than to score, so the fetching runs this far ahead.
-	const ahead = 2
-	for i, c := range s.candidates {
-		if float64(c.most) >= search.Best.floor {
-			row := search.Part.ValuesRow(int(c.position))
-			next := search.Part.ValuesRow(int(s.candidates[min(i+ahead, len(s.candidates)-1)].position))
-			search.offer(int(c.position), s.scoreBefore(&row, &next))
-		}
-	}
-	s.candidates = s.candidates[:0]
 }

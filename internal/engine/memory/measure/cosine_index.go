@@ -11,7 +11,7 @@ import (
 )
 
 // cosineProjection scans short projections of the codes, if only near ones are wanted.
-// They are a sixth of the bytes or less, and bound each correlation from above.
+// They are a quarter of the bytes or less, and bound each correlation from above.
 type cosineProjection struct {
 	bounder
 	projector quantise.Projector
@@ -40,15 +40,11 @@ func projectedOf(s *bank.Segment) *bank.Derived[projectedCodes] {
 	return bank.DerivedOf[projectedCodes](s)
 }
 
-// widthFor returns the length of the projections of a segment's codes, or 0 if it has no use for them.
-func widthFor(p *bank.Part) int {
-	const shrink, least, most = 6, 16, 128
-	const longest = 8192 // Longer sums in float32 could be out by more than the slack.
+// isProjectable reports whether a segment's codes are many enough, and of a length, to be worth projecting.
+func isProjectable(p *bank.Part) bool {
+	const leastLength = 96
 	length := p.Shape().Length
-	if p.Len() < MinIndexedCodes || length < 3*least || length > longest {
-		return 0
-	}
-	return min(max(least, length/shrink/4*4), most)
+	return p.Len() >= MinIndexedCodes && leastLength <= length && length <= quantise.MaxProjectedLength
 }
 
 func (*cosineProjection) Name() string { return "cosine projection" }
@@ -56,13 +52,14 @@ func (*cosineProjection) Name() string { return "cosine projection" }
 // Work is that of the bytes, and then counts the values of the codes that pass.
 func (*cosineProjection) Work(s *Search, floor float64, company int) (Work, bool) {
 	// Until there is an index to say, it is hoped that few codes will pass so high a floor.
-	const hopefulFloor, hopedFor = 0.7, 0.002
-	width := widthFor(s.Part)
-	if width == 0 || floor <= 0 || s.Scorer.(*cosineScorer).partial() {
+	const hopefulFloor, hopedFor = 0.7, 0.0002
+	if !isProjectable(s.Part) || floor <= 0 || s.Scorer.(*cosineScorer).partial() {
 		return Work{}, false
 	}
+	width := min(quantise.UsualWidth, s.Part.Shape().Length/4)
 	passing := hopedFor
 	if x := projectedOf(s.Part.Segment).Peek(); x != nil {
+		width = x.by.Width()
 		passing = x.passing[int(100*min(floor, 1))]
 	} else if floor < hopefulFloor {
 		return Work{}, false
@@ -93,13 +90,13 @@ func (m *cosineProjection) Run(ctx context.Context, searches []*Search, span Spa
 				return
 			}
 			for i := range bounds.Reached.All() {
-				c.postpone(s, block*span.BlockCodes()+i, bounds.Most(i)+quantise.ProjectionSlack)
+				c.postpone(s, block*span.BlockCodes()+i, -1, bounds.Most(i)+quantise.ProjectionSlack)
 			}
 		})
 		m.whole.scan(crowded, span.Segment, block)
 	}
-	for _, s := range searches {
-		s.Scorer.(*cosineScorer).finish(s)
+	for _, s := range searches { // These bounds are only from above, so nothing else would raise the floors.
+		s.Finish()
 	}
 	return nil
 }
@@ -117,7 +114,7 @@ func (m *cosineProjection) aim(c *cosineScorer, x *projectedCodes) {
 func (*cosineProjection) Ready(p *bank.Part) bool { return projectedOf(p.Segment).Peek() != nil }
 
 func (*cosineProjection) BuildWork(p *bank.Part) Work {
-	return Work{float64(p.Len() * p.Shape().Length * widthFor(p))}
+	return Work{float64(p.Len() * p.Shape().Length)}
 }
 
 func (m *cosineProjection) Earn(codes *bank.Snapshot, p *bank.Part, share float64) {
@@ -125,24 +122,22 @@ func (m *cosineProjection) Earn(codes *bank.Snapshot, p *bank.Part, share float6
 }
 
 func (*cosineProjection) Build(codes *bank.Snapshot, p *bank.Part) {
-	width := widthFor(p)
-	if width == 0 {
+	if !isProjectable(p) {
 		return
 	}
 	length := p.Shape().Length
-	bytes := quantise.Bytes(width, p.Len()) + 4*int64(width*length)
-	fitting := 8 * int64(projectionSampleValues+width*length)
-	projectedOf(p.Segment).Get(p, bytes+fitting, func() (*projectedCodes, int64) {
-		x := &projectedCodes{by: projectionFor(codes, width)}
+	building := quantise.Bytes(length/4, p.Len()) + quantise.ProjectionFitBytes(length)
+	projectedOf(p.Segment).Get(p, building, func() (*projectedCodes, int64) {
+		x := &projectedCodes{by: projectionFor(codes)}
 		var projector quantise.Projector
 		unit := make([]float64, length)
 		project := func(dst []float64, position int) {
 			p.Unit(unit, position)
 			projector.Project(dst, x.by, unit)
 		}
-		x.codes = quantise.New(width, p.Len(), p.BlockCodes(), project)
+		x.codes = quantise.New(x.by.Width(), p.Len(), p.BlockCodes(), project)
 		x.measurePassing(p, project)
-		return x, bytes
+		return x, quantise.Bytes(x.by.Width(), p.Len()) + x.by.Bytes()
 	})
 }
 
@@ -170,9 +165,6 @@ func (x *projectedCodes) measurePassing(p *bank.Part, project quantise.Source) {
 	}
 }
 
-// projectionSampleValues is the size of the sample that a projection is fitted to.
-const projectionSampleValues = 1 << 20
-
 // sharedProjection is the one that a bank's segments share, so that a probe is projected once.
 // It is fitted anew when the last index that uses it has gone.
 type sharedProjection struct {
@@ -180,7 +172,7 @@ type sharedProjection struct {
 	fitted weak.Pointer[quantise.Projection]
 }
 
-func projectionFor(codes *bank.Snapshot, width int) *quantise.Projection {
+func projectionFor(codes *bank.Snapshot) *quantise.Projection {
 	shared := bank.Shared[sharedProjection](codes)
 	shared.mu.Lock()
 	defer shared.mu.Unlock()
@@ -188,19 +180,13 @@ func projectionFor(codes *bank.Snapshot, width int) *quantise.Projection {
 		return p
 	}
 	whole := codes.Whole()
-	length := whole.Shape().Length
-	stride := flat.CeilDiv(whole.Positions()*length, projectionSampleValues)
-	unit := make([]float64, length)
-	var sample []float32
-	for _, part := range whole.Parts() {
-		for position := 0; position < part.Len(); position += stride {
-			part.Unit(unit, position)
-			for _, value := range unit {
-				sample = append(sample, float32(value))
-			}
+	p := quantise.NewProjection(whole.Shape().Length, whole.Positions(), func(dst []float64, i int) {
+		parts := whole.Parts()
+		for ; i >= parts[0].Len(); parts = parts[1:] {
+			i -= parts[0].Len()
 		}
-	}
-	p := quantise.NewProjection(sample, length, width)
+		parts[0].Unit(dst, i)
+	})
 	shared.fitted = weak.Make(p)
 	return p
 }

@@ -41,9 +41,6 @@ func (m *cosineBytes) Run(ctx context.Context, searches []*Search, span Span) []
 	for block := span.From; block < span.To && ctx.Err() == nil; block++ {
 		m.scan(searches, span.Segment, block)
 	}
-	for _, s := range searches {
-		s.Scorer.(*cosineScorer).finish(s)
-	}
 	return nil
 }
 
@@ -62,8 +59,7 @@ func (m *cosineBytes) scan(searches []*Search, in *bank.Segment, block int) {
 		}
 		for i := range bounds.Reached.All() {
 			if most := bounds.Most(i); most >= s.Best.floor {
-				s.Best.assure(bounds.Least(i))
-				c.postpone(s, block*in.BlockCodes()+i, most)
+				c.postpone(s, block*in.BlockCodes()+i, bounds.Least(i), most)
 			}
 		}
 	})
@@ -90,7 +86,7 @@ func (m *cosineBytes) siftPartial(s *Search, c *cosineScorer, bounds *quantise.B
 			most = min(1, most/math.Sqrt(squared))
 		}
 		if most >= floor {
-			c.postpone(s, block*s.Part.BlockCodes()+i, most)
+			c.postpone(s, block*s.Part.BlockCodes()+i, -1, most)
 		}
 	}
 }

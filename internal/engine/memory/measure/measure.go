@@ -101,6 +101,13 @@ type Search struct {
 	Part *bank.Part
 }
 
+// Finish offers any codes that the methods have left waiting. Call it after the last span.
+func (s *Search) Finish() {
+	if scorer, ok := s.Scorer.(interface{ finish(*Ranking) }); ok {
+		scorer.finish(&s.Best)
+	}
+}
+
 // Span is the blocks [From, To) of a segment.
 type Span struct {
 	*bank.Segment

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/engram/engram/internal/engine/memory/flat"
 )
 
 // Limits say which codes a search wants. The bounds are inclusive.
@@ -46,7 +47,7 @@ type Ranking struct {
 	floor       float64
 	entries     []Entry
 	full        bool      // The first size entries are in order, and any others are better than the last of them.
-	assured     []float64 // what some different codes are sure to exceed
+	assured     []float64 // a min-heap of what some different codes are sure to exceed
 	// Sink, if set, takes every entry within the bounds, and none is kept.
 	Sink func(Entry)
 }
@@ -137,10 +138,30 @@ func (r *Ranking) assure(least float64) {
 	if least <= r.floor || r.Sink != nil {
 		return
 	}
-	r.assured = append(r.assured, least)
-	if spare := len(r.assured) - r.wanted(); spare >= r.wanted()/4 {
-		slices.Sort(r.assured)
-		r.Raise(r.assured[spare])
-		r.assured = slices.Delete(r.assured, 0, spare)
+	if len(r.assured) < r.wanted() {
+		r.assured = append(r.assured, least)
+		if len(r.assured) < r.wanted() {
+			return
+		}
+		slices.Sort(r.assured) // which makes a heap
+	} else {
+		replaceLeast(r.assured, least)
 	}
+	r.Raise(r.assured[0])
+}
+
+// replaceLeast puts a value in place of a min-heap's least.
+func replaceLeast(heap []float64, value float64) {
+	at := 0
+	for child := 1; child < len(heap); child = 2*at + 1 {
+		if child+1 < len(heap) {
+			child += flat.Bit(heap[child+1] < heap[child])
+		}
+		if heap[child] >= value {
+			break
+		}
+		heap[at] = heap[child]
+		at = child
+	}
+	heap[at] = value
 }

@@ -2,7 +2,6 @@ package quantise
 
 import (
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -44,17 +43,15 @@ func TestEachDotProductLiesBetweenItsBounds(t *testing.T) {
 }
 
 func TestAProjectionBoundsDotProductsClosely(t *testing.T) {
-	const length, width = 200, 32
+	const length = 200
 	rng := rand.New(rand.NewPCG(1, 1))
 	vectors := unitVectors(rng, 400, length, 0.01)
 	// One vector spans too few axes, and so bounds less closely.
 	for sampled, closeness := range map[int]float64{1: 1, 300: 0.1} {
-		sample := make([]float32, sampled*length)
-		narrow(sample, slices.Concat(vectors[:sampled]...))
-		p := NewProjection(sample, length, width)
+		p := NewProjection(length, sampled, func(dst []float64, i int) { copy(dst, vectors[i]) })
 		var projector Projector
 		meanGap := 0.0
-		a, b := make([]float64, width), make([]float64, width)
+		a, b := make([]float64, p.Width()), make([]float64, p.Width())
 		for i := 1; i < len(vectors); i++ {
 			for _, other := range [][]float64{vectors[i], vectors[i-1]} {
 				projector.Project(a, p, vectors[i])

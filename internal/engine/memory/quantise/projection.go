@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/engram/engram/internal/engine/memory/flat"
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -12,7 +13,7 @@ import (
 
 // ProjectionSlack is how far the dot product of two projections may fall short
 // of that of their vectors, through the rounding of float32.
-const ProjectionSlack = 2e-3
+const ProjectionSlack = 4e-4
 
 // Projection shortens unit vectors and never lessens their dot product. A short
 // vector has the parts along some principal axes, and then the norm of all that is
@@ -23,47 +24,103 @@ type Projection struct {
 	axes   []float32 // orthonormal, end to end
 }
 
-// NewProjection finds the axes along which a sample of unit vectors spreads most, by
-// subspace iteration. The sample's vectors lie end to end. The short vectors have width values.
-func NewProjection(sample []float32, length, width int) *Projection {
-	const iterations = 4
-	count := len(sample) / length
-	transposed := make([]float32, len(sample))
-	for i, value := range sample {
-		transposed[i%length*count+i/length] = value
+const (
+	// MaxProjectedLength bounds the memory of a fit, and the rounding of a projection.
+	MaxProjectedLength = 4096
+	// UsualWidth is that of the short vectors, unless they need more to hold enoughVariance.
+	UsualWidth = 48
+	maxWidth   = 192
+	// With so much of the variance in its short vector, hardly one unrelated code in a thousand is bounded above 0.9.
+	enoughVariance = 0.2
+	sampleValues   = 1 << 22
+)
+
+// ProjectionFitBytes returns about the most memory that NewProjection takes.
+func ProjectionFitBytes(length int) int64 { return 4 * int64(sampleValues+length*(length+6*maxWidth)) }
+
+// NewProjection finds the axes along which a sample of some unit vectors spreads most.
+// The short vectors are at most a quarter as long.
+func NewProjection(length, count int, source Source) *Projection {
+	// A sample overstates how much its own axes hold, so that is measured on other vectors.
+	others := make([][]float64, min(count, 256))
+	for i := range others {
+		others[i] = make([]float64, length)
+		source(others[i], count-1-i*count/len(others))
 	}
-	axes := make([][]float64, width-1)
-	for j := range axes {
-		axes[j] = make([]float64, length)
-		axes[j][j*length/len(axes)] = 1
-	}
-	p := &Projection{length: length, axes: make([]float32, len(axes)*length)}
-	along := make([]float32, count)
-	for range iterations {
-		for j, axis := range axes {
-			narrow(flat.Row(p.axes, length, j), axis)
-			multiply(along, sample, flat.Row(p.axes, length, j))
-			// The old axis stays in the sum, which keeps the axes independent if the sample spans too few.
-			for t := range axis {
-				axis[t] += float64(simd.Dot(flat.Row(transposed, count, t), along))
-			}
-			orthonormalise(axis, axes[:j])
+	along := make([]float64, len(others))
+	variance := 0.0
+
+	p := &Projection{length: length}
+	for j, axis := range principalAxes(secondMoments(length, count, source), length, min(length/4, maxWidth)-1) {
+		if width := j + 1; width >= UsualWidth && width%4 == 0 && variance >= enoughVariance {
+			break
 		}
-	}
-	for j, axis := range axes {
+		p.axes = append(p.axes, make([]float32, length)...)
 		narrow(flat.Row(p.axes, length, j), axis)
+		for i, other := range others {
+			along[i] = floats.Dot(axis, other)
+		}
+		variance += stat.PopVariance(along, nil)
 	}
 	return p
 }
 
-// orthonormalise is a step of Gram and Schmidt's process. The second round removes what rounding left.
-func orthonormalise(axis []float64, earlier [][]float64) {
-	for range 2 {
-		for _, other := range earlier {
-			floats.AddScaled(axis, -floats.Dot(axis, other), other)
+// secondMoments returns the mean outer product of a sample of the vectors.
+func secondMoments(length, count int, source Source) []float32 {
+	sampled := min(count, sampleValues/length)
+	byPosition := make([]float32, length*sampled)
+	unit := make([]float64, length)
+	for i := range sampled {
+		source(unit, i*count/sampled)
+		for t, value := range unit {
+			byPosition[t*sampled+i] = float32(value)
 		}
-		pattern.Normalise(axis, axis)
 	}
+	moments := make([]float32, length*length)
+	for t := range length {
+		for u := range t + 1 {
+			moment := simd.Dot(flat.Row(byPosition, sampled, t), flat.Row(byPosition, sampled, u)) / float32(sampled)
+			moments[t*length+u] = moment
+			moments[u*length+t] = moment
+		}
+	}
+	return moments
+}
+
+// principalAxes returns about the leading eigenvectors of a matrix, by subspace iteration.
+// They need not be exact, but they must be orthonormal.
+func principalAxes(matrix []float32, length, count int) [][]float64 {
+	// Some of the old axis stays in the new, which keeps the axes independent if the sample spans too few.
+	const iterations, kept = 12, 1e-5
+	axes := make([][]float64, count)
+	for j := range axes {
+		axes[j] = make([]float64, length)
+		axes[j][j*length/count] = 1
+	}
+	narrowed := make([]float32, length)
+	product := make([]float32, length)
+	for range iterations {
+		for j, axis := range axes {
+			narrow(narrowed, axis)
+			multiply(product, matrix, narrowed)
+			for t := range axis {
+				axis[t] = kept*axis[t] + float64(product[t])
+			}
+			orthonormalise(axis, axes[:j])
+		}
+	}
+	for j, axis := range axes { // A second round removes what rounding left.
+		orthonormalise(axis, axes[:j])
+	}
+	return axes
+}
+
+// orthonormalise is a step of Gram and Schmidt's process.
+func orthonormalise(axis []float64, earlier [][]float64) {
+	for _, other := range earlier {
+		floats.AddScaled(axis, -floats.Dot(axis, other), other)
+	}
+	pattern.Normalise(axis, axis)
 }
 
 // multiply sets dst to a matrix times a vector.

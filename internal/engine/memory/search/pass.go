@@ -31,17 +31,19 @@ func run(ctx context.Context, tasks []*task, borrowCores bool) {
 // pass takes some tasks through the segments of one bank together. Their snapshots may differ.
 func pass(ctx context.Context, tasks []*task, borrowCores bool) {
 	own := worker{planner: newPlanner(tasks[0].codes), tasks: tasks}
-	defer own.planner.release()
 	spans := spansOf(tasks)
+	var pieces []measure.Span
 	if borrowCores && parallel.Cores() > 1 {
-		if pieces := own.divide(spans); len(pieces) > 1 {
-			own.share(ctx, pieces)
-			return
+		pieces = own.divide(spans)
+	}
+	if len(pieces) > 1 {
+		own.share(ctx, pieces)
+	} else {
+		for _, span := range spans {
+			own.visit(ctx, span)
 		}
 	}
-	for _, span := range spans {
-		own.visit(ctx, span)
-	}
+	own.finish()
 }
 
 // spansOf returns each segment that any of the tasks has, whole.
@@ -93,6 +95,14 @@ func partOf(codes *bank.Snapshot, segment *bank.Segment) *bank.Part {
 
 func (w *worker) visit(ctx context.Context, span measure.Span) {
 	w.planner.visit(ctx, w.arrive(span.Segment), span, nil)
+}
+
+// finish leaves the tasks' rankings complete.
+func (w *worker) finish() {
+	for _, t := range w.tasks {
+		t.Finish()
+	}
+	w.planner.release()
 }
 
 // divide cuts the spans into pieces for the cores, or returns nil if the work would be over
@@ -156,11 +166,11 @@ func (w *worker) fork(floors []float64) *worker {
 }
 
 func (w *worker) absorb(other *worker) {
+	other.finish()
 	for i, twin := range other.tasks {
 		for _, entry := range twin.Best.Sorted() {
 			w.tasks[i].Best.Offer(entry)
 		}
 		twin.release()
 	}
-	other.planner.release()
 }

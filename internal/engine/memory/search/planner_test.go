@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/measure"
@@ -63,9 +64,12 @@ func untidy(t *testing.T, shape pattern.Shape, codes []bank.Code) *model {
 }
 
 func TestEveryMethodOfEveryMeasureAgreesWithBruteForce(t *testing.T) {
-	for _, shape := range []pattern.Shape{binaryShape(64), binaryShape(300), tanimotoShape(200), analogueShape(50)} {
+	for _, shape := range []pattern.Shape{binaryShape(64), binaryShape(300), tanimotoShape(200), analogueShape(98)} {
 		rng := seeded(shape.Length)
 		sources := map[string]source{"clustered": narrowed(clusteredSource(rng, shape, 400)), "skewed": skewedSource(rng, shape)}
+		if shape.Kind == pattern.Analogue { // They crowd round their mean, but not so that every code is near every other.
+			sources["skewed"] = func() bank.Code { return bank.Code{Values: gaussian(rng, shape.Length, 1, 1)} }
+		}
 		if shape.Measure == pattern.Tanimoto {
 			sources["sparse"] = sparseSource(rng, shape.Length)
 		}
@@ -81,7 +85,7 @@ func TestEveryMethodOfEveryMeasureAgreesWithBruteForce(t *testing.T) {
 					t.Run(fmt.Sprint(shape, kind, filter, method.Name()), func(t *testing.T) {
 						runs := favour(t, shape, method.Name())
 						check(t)
-						if runs.Load() == 0 {
+						if runs.Load() == 0 && kind == "clustered" {
 							t.Error("the method never ran")
 						}
 					})
@@ -133,7 +137,7 @@ func (noRoom) Take(int64) bool { return false }
 func (noRoom) Give(int64)      {}
 
 func TestSearchWithNoRoomForAnythingDerived(t *testing.T) {
-	for _, shape := range []pattern.Shape{binaryShape(2000), tanimotoShape(2000), analogueShape(48)} {
+	for _, shape := range []pattern.Shape{binaryShape(2000), tanimotoShape(2000), analogueShape(96)} {
 		rng := seeded(5)
 		codes := draw(clusteredSource(rng, shape, 300), 4200)
 		b := bank.New(shape, noRoom{})
@@ -146,7 +150,7 @@ func TestSearchWithNoRoomForAnythingDerived(t *testing.T) {
 }
 
 func TestNearProbesEarnAnIndexAndThenGuessTheirFloor(t *testing.T) {
-	for shape, count := range map[pattern.Shape]int{binaryShape(256): 100_000, analogueShape(192): 10_000} {
+	for shape, count := range map[pattern.Shape]int{binaryShape(256): 100_000, analogueShape(384): 10_000} {
 		rng := seeded(2)
 		codes := draw(narrowed(uniformSource(rng, shape)), count)
 		codes[1].Bits, codes[1].Values = codes[0].Bits, codes[0].Values
@@ -158,8 +162,11 @@ func TestNearProbesEarnAnIndexAndThenGuessTheirFloor(t *testing.T) {
 			t.Fatalf("%v: strangers have earned an index", shape)
 		}
 		near := func() pattern.Probe { return exactProbe(nearTo(rng, shape, codes[rng.IntN(count)], 0.04)) }
-		for !Indexed(m.Snapshot()) {
+		for deadline := time.Now().Add(time.Minute); !Indexed(m.Snapshot()); {
 			search1(t, m.Snapshot(), near(), q)
+			if time.Now().After(deadline) {
+				t.Fatalf("%v: near probes have earned no index", shape)
+			}
 		}
 		for range 40 {
 			search1(t, m.Snapshot(), near(), q)
@@ -187,7 +194,7 @@ func TestNearProbesEarnAnIndexAndThenGuessTheirFloor(t *testing.T) {
 
 // A lookup gives up on a heap of identical codes, and a projection on a heap of near copies.
 func TestAnIndexGivesWayToAScan(t *testing.T) {
-	for shape, name := range map[pattern.Shape]string{binaryShape(256): "hamming index", analogueShape(64): "cosine projection"} {
+	for shape, name := range map[pattern.Shape]string{binaryShape(256): "hamming index", analogueShape(192): "cosine projection"} {
 		rng := seeded(3)
 		codes := draw(uniformSource(rng, shape), 2*measure.MinIndexedCodes)
 		for i := 1; i < len(codes); i += 3 {

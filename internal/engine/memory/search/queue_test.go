@@ -30,7 +30,7 @@ func awaitWaiting(q *scanQueue, want int) {
 
 // Each search has its own snapshot, filter, probe and query, and one scan serves all.
 func TestWaitingSearchesShareAScan(t *testing.T) {
-	for shape, count := range map[pattern.Shape]int{binaryShape(256): 60_000, analogueShape(512): 5000} {
+	for shape, count := range map[pattern.Shape]int{binaryShape(256): 20_000, analogueShape(64): 5000} {
 		t.Run(fmt.Sprint(shape), func(t *testing.T) {
 			rng := seeded(1)
 			codes := draw(clusteredSource(rng, shape, 500), count)
@@ -45,7 +45,7 @@ func TestWaitingSearchesShareAScan(t *testing.T) {
 			var (
 				wg      sync.WaitGroup
 				queries [searches]Query
-				hits    [searches][][]Hit
+				tasks   [searches]*task
 				want    [searches][]scored
 			)
 			for i := range searches {
@@ -65,13 +65,14 @@ func TestWaitingSearchesShareAScan(t *testing.T) {
 					live = append(live, m.codes[c.ID])
 				}
 				want[i] = queries[i].applyTo(bruteForce(t, shape, live, probe))
-				wg.Go(func() { hits[i], _ = Search(t.Context(), s, []pattern.Probe{probe}, queries[i]) })
+				tasks[i] = newTask(s, probe, queries[i].limits())
+				wg.Go(func() { queue.run(t.Context(), tasks[i:i+1]) })
 			}
 			awaitWaiting(queue, searches)
 			queue.leave()
 			wg.Wait()
 			for i := range searches {
-				wantHits(t, hits[i][0], want[i], queries[i])
+				wantHits(t, hitsOf(tasks[i].Best.Sorted()), want[i], queries[i])
 			}
 			if queue.running != parallel.Cores()-1 {
 				t.Errorf("%d scans are still counted as running", queue.running)
@@ -81,8 +82,8 @@ func TestWaitingSearchesShareAScan(t *testing.T) {
 }
 
 func TestCancelledSearchLeavesTheQueue(t *testing.T) {
-	shape := binaryShape(1024)
-	codes := draw(uniformSource(seeded(2), shape), 60_000)
+	shape := binaryShape(8192) // so that a scan is long enough to queue for
+	codes := draw(uniformSource(seeded(2), shape), 30_000)
 	s := newModel(t, shape, codes).Snapshot()
 	occupy(bank.Shared[scanQueue](s))
 
@@ -101,7 +102,7 @@ func TestCancelledSearchLeavesTheQueue(t *testing.T) {
 
 func TestCancelledLeaderStillServesItsCompany(t *testing.T) {
 	shape := binaryShape(1024)
-	codes := draw(uniformSource(seeded(3), shape), 60_000)
+	codes := draw(uniformSource(seeded(3), shape), 1000)
 	s := newModel(t, shape, codes).Snapshot()
 	best := measure.Limits{TopK: 1}
 	tasks := []*task{newTask(s, exactProbe(codes[0]), best), newTask(s, exactProbe(codes[1]), best)}

@@ -157,17 +157,20 @@ func (t *task) release() {
 // WorkingBytes returns about the most memory that a search takes, for so many probes which have values or not.
 func WorkingBytes(codes *bank.Snapshot, probes int, haveValues bool, q Query) int64 {
 	const perProbe = 512
-	const perHit = 150         // in a ranking that grows, in its sorted copy, and as a Hit
-	const perCandidates = 8192 // that wait to be scored exactly, besides those that go with the hits
+	const perHit = 150 // in a ranking that grows, in its sorted copy, and as a Hit
 	each := perProbe + perHit*min(q.TopK, codes.Len()) + 8*codes.Shape().Length
 	if haveValues {
-		each += perCandidates + 40*codes.Shape().Length
+		each += 40 * codes.Shape().Length
 	}
 	turned := min(probes*q.Shifts(codes.Shape()), GroupSize(codes, q.TopK))
 	if q.MaxShift > 0 {
 		turned += probes // for the hits that are merged
 	}
-	return int64(max(probes, turned)) * int64(each)
+	total := int64(max(probes, turned)) * int64(each)
+	if codes.Shape().Kind == pattern.Analogue {
+		total += int64(min(turned, parallel.Cores()*groupProbes(codes)) * measure.CandidateBytes(q.TopK))
+	}
+	return total
 }
 
 // GroupSize returns the most probes to search for at once, for so many hits each, so that
