@@ -43,6 +43,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 	defer stop()
 	var sessions sync.WaitGroup
 	defer sessions.Wait()
+	var handovers handovers
 	places := make(chan struct{}, limits.WyomingConnections)
 	for {
 		conn, err := listener.Accept()
@@ -58,7 +59,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 		case places <- struct{}{}:
 			sessions.Go(func() {
 				defer func() { <-places }()
-				s.serve(ctx, conn)
+				s.serve(ctx, conn, &handovers)
 			})
 		default:
 			_ = conn.Close()

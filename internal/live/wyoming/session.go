@@ -20,22 +20,23 @@ import (
 // session is one connection, which may carry any number of streams in turn.
 type session struct {
 	*Server
-	conn     *timeoutConn
-	events   *eventReader
-	current  event  // the last event read
-	chunk    chunk  // the data of the last audio-chunk
-	request  detect // the data of the last detect
-	detected bool   // since the last detect, audio-start or audio-stop
+	handovers *handovers
+	conn      *timeoutConn
+	events    *eventReader
+	current   event  // the last event read
+	chunk     chunk  // the data of the last audio-chunk
+	request   detect // the data of the last detect
+	detected  bool   // since the last detect, audio-start or audio-stop
 
 	transcription *transcription // nil unless the audio is to be transcribed
 }
 
-func (s *Server) serve(ctx context.Context, conn net.Conn) {
+func (s *Server) serve(ctx context.Context, conn net.Conn, handovers *handovers) {
 	defer conn.Close()
 	client := &timeoutConn{Conn: conn, patience: s.Patience}
 	stop := context.AfterFunc(ctx, client.Interrupt)
 	defer stop()
-	session := &session{Server: s, conn: client, events: newEventReader(client)}
+	session := &session{Server: s, handovers: handovers, conn: client, events: newEventReader(client)}
 
 	hold := s.Memory.NewHold()
 	defer hold.Release()
@@ -126,7 +127,7 @@ func (s *session) control(ctx context.Context) (err error) {
 	}
 	switch {
 	case s.current.kind == typeTranscribe:
-		s.transcription = &transcription{memory: ram.NewPart(ctx)}
+		s.transcription = &transcription{memory: ram.NewPart(ctx), handover: s.handovers.claim(hostOf(s.conn))}
 		s.transcription.transcribe, s.transcription.failure = decodeData[transcribe](s.current)
 	case s.current.kind == typeDetect:
 		s.request, err = decodeData[detect](s.current)
@@ -158,6 +159,10 @@ func (s *session) listen(ctx context.Context) error {
 	}
 	defer stream.Close()
 	chunks := &chunkReader{session: s, ctx: ctx, format: s.chunk.format, recognisers: recognisers}
+	if chunks.format == assistFormat {
+		chunks.recent = &recentAudio{handovers: s.handovers, host: hostOf(s.conn), memory: ram.NewPart(ctx)}
+		defer chunks.recent.end()
+	}
 	return stream.Listen(ctx, chunks, raw)
 }
 
@@ -167,10 +172,14 @@ type chunkReader struct {
 	ctx         context.Context
 	format      format
 	recognisers []*store.Recogniser
+	recent      *recentAudio // nil unless audio may be handed over
 }
 
 func (r *chunkReader) Read(p []byte) (int, error) {
 	for r.current.kind == typeAudioChunk && r.chunk.format == r.format {
+		if r.events.payload.N > 0 && r.recent != nil {
+			return io.TeeReader(&r.events.payload, r.recent).Read(p)
+		}
 		if r.events.payload.N > 0 {
 			return r.events.payload.Read(p)
 		}
@@ -195,6 +204,9 @@ func (r *chunkReader) Detect(d recogniser.Match) error {
 		return nil
 	}
 	r.detected = true
+	if r.recent != nil {
+		r.recent.wake(d.End)
+	}
 	timestamp := 1000 * d.End
 	if r.chunk.Timestamp != nil {
 		timestamp = *r.chunk.Timestamp

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/engram/engram/internal/engine/recogniser"
+	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/ram"
@@ -14,16 +15,17 @@ import (
 // transcription is a transcribe event that has yet to be answered.
 type transcription struct {
 	transcribe
-	samples []float32
-	// failure is why the audio cannot be heard. It is logged, and the transcript
-	// is empty, since Home Assistant would wait through an error event.
+	samples  []float32
+	handover handover // nil unless the client has just heard a wake word
+	// failure is why the audio cannot be heard. It is told only when the audio has
+	// ended, since some clients read nothing until they have sent it all.
 	failure error
 	memory  *ram.Part
 }
 
 var (
-	errUtteranceTooLong = errors.New("the audio is longer than a clip may be")
-	errPhraseTooLong    = errors.New("the utterance is longer than a phrase may be")
+	errUtteranceTooLong = fault.New(fault.TooLarge, "the audio is longer than %d seconds", limits.ClipSeconds)
+	errPhraseTooLong    = fault.New(fault.TooLarge, "the utterance is longer than a phrase may be")
 )
 
 // record adds a run of chunks to the transcription.
@@ -69,20 +71,38 @@ func (t *transcription) decode(ctx context.Context, chunks *chunkReader) error {
 	return errUtteranceTooLong
 }
 
-// answer ends the transcription with a transcript, whatever has gone wrong.
+// answer ends the transcription. A failure ends the session with an error event. Older
+// versions of Home Assistant ignore that, and fail only when the connection closes.
 func (s *session) answer(ctx context.Context) error {
 	t := s.transcription
 	s.transcription = nil
 	defer t.memory.Release()
-	text := ""
-	err := t.failure
-	if err == nil {
-		text, err = s.recognise(ctx, t)
+	if t.failure != nil {
+		return t.failure
 	}
+	text, err := s.recognise(ctx, t)
 	if err != nil {
-		s.Logger.Warn("Wyoming transcript is empty", "client", s.conn.RemoteAddr().String(), "error", err.Error())
+		return err
 	}
 	return writeEvent(s.conn, typeTranscript, transcript{Text: text, Language: t.Language, Context: t.Context})
+}
+
+// utterance returns the audio, after any that was handed over.
+func (t *transcription) utterance(ctx context.Context) (*recogniser.Utterance, error) {
+	data := t.handover.audio()
+	if len(data) < assistFormat.Width {
+		return recogniser.FromSamples(t.samples), nil
+	}
+	raw, _ := assistFormat.raw() // Its width is one that is read.
+	before, err := audio.Decode(ctx, data, raw, limits.ClipSeconds)
+	if err != nil {
+		return nil, err
+	}
+	analysis := (len(before)/audio.Rate + 1) * recogniser.AudioBytesPerSecond
+	if err := ram.Reserve(ctx, int64(4*(len(before)+len(t.samples))+analysis)); err != nil {
+		return nil, err
+	}
+	return recogniser.FromSamples(join(before, t.samples)), nil
 }
 
 // recognise returns the text of the best match among the recognisers that are served, or of the one that is named.
@@ -93,7 +113,10 @@ func (s *Server) recognise(ctx context.Context, t *transcription) (text string, 
 	if err != nil {
 		return "", err
 	}
-	utterance := recogniser.FromSamples(t.samples)
+	utterance, err := t.utterance(ctx)
+	if err != nil {
+		return "", err
+	}
 	best := 0.0
 	tooLong := false
 	for _, r := range served {

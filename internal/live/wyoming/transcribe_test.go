@@ -1,6 +1,8 @@
 package wyoming
 
 import (
+	"errors"
+	"io"
 	"net/http/httptest"
 	"slices"
 	"strings"
@@ -66,17 +68,33 @@ func TestATranscriptIsAWholePhraseWithoutItsWakeWord(t *testing.T) {
 	c.wantTranscript("", inOneBreath(t, "music-1", "lights-1"), `{"text":""}`)
 }
 
+func TestAFailedTranscriptionIsAnErrorThatEndsTheConnection(t *testing.T) {
+	s := newService(t, time.Minute)
+	for cause, send := range map[string]func(c client){
+		"malformed": func(c client) { c.send("transcribe", `{"name": 7}`) },
+		"60 seconds": func(c client) {
+			c.send("transcribe", "")
+			c.stream(make([]byte, 2*audio.Rate*(limits.ClipSeconds+1)), 0)
+		},
+		"sample rate": func(c client) {
+			c.send("transcribe", "")
+			c.send("audio-chunk", `{"rate": 16, "width": 2, "channels": 1}`, 0, 0)
+		},
+	} {
+		c := s.connect()
+		send(c)
+		c.send("audio-stop", "")
+		c.want("error", cause)
+		if _, err := c.answers.ReadByte(); !errors.Is(err, io.EOF) {
+			t.Errorf("after %q the connection gave %v", cause, err)
+		}
+	}
+}
+
 func TestTranscribeIsAlwaysAnswered(t *testing.T) {
 	const empty = `{"text":""}`
 	c := newService(t, time.Minute).connect()
 	c.wantTranscript("", nil, empty)
-	c.wantTranscript(`{"name": 7}`, said(t, "lights-1"), empty)
-	c.wantTranscript("", slices.Concat(said(t, "lights-1"), make([]byte, 2*audio.Rate*limits.ClipSeconds)), empty)
-
-	c.send("transcribe", "")
-	c.send("audio-chunk", `{"rate": 16, "width": 2, "channels": 1}`, 0, 0)
-	c.send("audio-stop", "")
-	c.want("transcript", empty)
 
 	// A ping leaves a request open, and the next request ends it.
 	c.send("transcribe", "")
