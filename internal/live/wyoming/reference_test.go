@@ -10,20 +10,20 @@ import (
 	"github.com/engram/engram/internal/testenv"
 )
 
-// pythonWithWyoming returns the first Python that has the protocol's own package.
-func pythonWithWyoming(t *testing.T) string {
+// pythonWith returns the first Python that has a package.
+func pythonWith(t *testing.T, module string) string {
 	t.Helper()
 	for _, python := range []string{filepath.Join(testenv.Root(), ".venv", "bin", "python"), "python3"} {
-		if exec.CommandContext(t.Context(), python, "-I", "-c", "import wyoming").Run() == nil {
+		if exec.CommandContext(t.Context(), python, "-I", "-c", "import "+module).Run() == nil {
 			return python
 		}
 	}
-	t.Skip("needs the Python package wyoming, in .venv or for python3")
+	t.Skipf("needs the Python package %s, in .venv or for python3", module)
 	return ""
 }
 
 func TestTheReferencePackageWakesAndTranscribes(t *testing.T) {
-	python := pythonWithWyoming(t)
+	python := pythonWith(t, "wyoming")
 	s := newService(t, time.Minute)
 	s.call("DELETE", "radio", "")
 	s.teachCommand()
