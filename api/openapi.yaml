@@ -614,7 +614,7 @@ paths:
       tags: [Examples]
       operationId: teach
       summary: Teach examples of a word
-      description: One clip, or several as a form, all or nothing. They are usable at once. A clip that holds no word is refused.
+      description: One clip, or several as a form, all or nothing. They are usable at once. A clip that holds no word is refused. For audio, the body may be `Text`.
       parameters: &raw
         - $ref: "#/components/parameters/Encoding"
         - $ref: "#/components/parameters/Rate"
@@ -642,7 +642,7 @@ paths:
             audio/*: {}
             application/octet-stream: {}
             application/json:
-              schema: {$ref: "#/components/schemas/EventsOrSamples"}
+              schema: {$ref: "#/components/schemas/JSONClip"}
         "4XX": *problem
         "5XX": *problem
     delete:
@@ -984,7 +984,7 @@ components:
                 items: {type: string, format: binary}
                 description: Clips in any of the other forms. Only teaching takes more than one.
         application/json:
-          schema: {$ref: "#/components/schemas/EventsOrSamples"}
+          schema: {$ref: "#/components/schemas/JSONClip"}
           example:
             events: [{channel: 0, time: 0}, {channel: 1, time: 0.2}, {channel: 2, time: 0.3}, {channel: 0, time: 0.6}]
         application/x-ndjson:
@@ -1454,8 +1454,18 @@ components:
           description: A row for each moment, with a number for each channel.
           items: {type: array, items: {type: number, format: double}}
 
-    EventsOrSamples:
-      oneOf: [{$ref: "#/components/schemas/Events"}, {$ref: "#/components/schemas/Samples"}]
+    Text:
+      type: object
+      description: Only for teaching a recogniser of audio. The service at `--tts` speaks it, and the recordings are taught.
+      required: [text]
+      properties:
+        text: {type: string, minLength: 1, maxLength: 500}
+
+    JSONClip:
+      oneOf:
+        - $ref: "#/components/schemas/Events"
+        - $ref: "#/components/schemas/Samples"
+        - $ref: "#/components/schemas/Text"
 
     Table:
       type: string

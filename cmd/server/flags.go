@@ -40,6 +40,7 @@ type serveCommand struct {
 
 	MaxStreams int          `env:"ENGRAM_MAX_STREAMS" default:"1000" placeholder:"N" help:"Live streams that may be open at once (default: ${default})."`
 	Wyoming    wyomingFlags `embed:""`
+	TTS        ttsFlags     `embed:""`
 
 	LogLevel slog.Level `env:"ENGRAM_LOG_LEVEL" default:"info" placeholder:"LEVEL" help:"debug, info, warn or error (default: ${default})."`
 }
@@ -70,7 +71,7 @@ func (c *serveCommand) check() error {
 	case c.MaxStreams < 1:
 		return errors.New("--max-streams must be at least 1")
 	}
-	return c.Wyoming.check()
+	return errors.Join(c.Wyoming.check(), c.TTS.check())
 }
 
 // access returns who may use the API.

@@ -62,6 +62,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	api := handlers.New(handlers.Config{
 		Store: stored, Metrics: measures, Logger: logger, Version: buildVersion(),
 		Access: c.access(), Memory: memory.account, Patience: limits.Patience, MaxStreams: c.MaxStreams,
+		Speaker: c.TTS.speaker(),
 	})
 	defer api.Streams().Close()
 	stopWyoming, err := c.Wyoming.start(ctx,

@@ -78,6 +78,16 @@ func (s *Server) teach(r *request, stored *store.Recogniser, word string) (respo
 	if err != nil {
 		return nil, err
 	}
+	if stored.Settings.Audio() {
+		clips, err = s.spoken(r.Context(), clips)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return s.teachClips(r, stored, word, clips)
+}
+
+func (s *Server) teachClips(r *request, stored *store.Recogniser, word string, clips []sentClip) (response, error) {
 	comparisons := len(clips) * (len(stored.Examples) + len(clips))
 	if err := r.admit(clipsCost(clips, comparisons)); err != nil {
 		return nil, err

@@ -39,6 +39,8 @@ type Config struct {
 	Patience time.Duration
 	// MaxStreams is how many live streams may be open at once; 0 for the default.
 	MaxStreams int
+	// Speaker lets words be taught from text, unless it is nil.
+	Speaker Speaker
 }
 
 // Server answers the API's requests.
@@ -52,6 +54,7 @@ type Server struct {
 	router   http.Handler
 	front    http.Handler // the router, behind the rules for other origins
 	streams  *live.Hub
+	speaker  Speaker
 	scrape   http.Handler
 	models   *memory.Cache
 
@@ -73,6 +76,7 @@ func New(config Config) *Server {
 		version:   config.Version,
 		guard:     newGuard(config.Access),
 		patience:  config.Patience,
+		speaker:   config.Speaker,
 		lanes:     newLanes(),
 		transfers: parallel.NewSemaphore(func(cores int) int { return cores }),
 		memory:    config.Memory,

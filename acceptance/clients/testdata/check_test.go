@@ -43,7 +43,7 @@ func TestARefusalIsAProblem(t *testing.T) {
 
 func TestSamplesAreTyped(t *testing.T) {
 	must(api.PutRecogniserWithResponse(t.Context(), "pen", RecogniserSettings{Channels: new(1), Rate: new(10.0)}))
-	var clip EventsOrSamples
+	var clip JSONClip
 	must(0, clip.FromSamples(Samples{Samples: [][]float64{{0}, {0}, {1}, {4}, {9}, {4}, {1}, {-3}, {0}, {0}}}))
 	taught := must(api.TeachWithResponse(t.Context(), "pen", "peak", nil, clip))
 	if taught.JSON201 == nil {

@@ -43,7 +43,7 @@ func (c Clip) Utterance(ctx context.Context, s recogniser.Settings) (*recogniser
 
 func (c Clip) decodeAudio(ctx context.Context) (*recogniser.Utterance, error) {
 	if c.isJSON() {
-		return nil, fault.New(fault.Unsupported, "the body is JSON, but must be audio; "+
+		return nil, fault.New(fault.Unsupported, `the body is JSON, but must be audio, or {"text":"…"} alone to teach; `+
 			`events need a recogniser made with "input":"events", and samples one with "input":"samples"`)
 	}
 	samples, err := audio.Decode(ctx, c.Data, c.Raw, limits.ClipSeconds)

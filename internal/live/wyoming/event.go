@@ -25,6 +25,7 @@ const (
 	typeNotDetected = "not-detected"
 	typeTranscribe  = "transcribe"
 	typeTranscript  = "transcript"
+	typeSynthesize  = "synthesize"
 	typePing        = "ping"
 	typePong        = "pong"
 	typeError       = "error"

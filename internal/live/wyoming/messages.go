@@ -67,6 +67,17 @@ type transcript struct {
 	Context  jsontext.Value `json:"context,omitzero"`
 }
 
+// synthesize asks a text-to-speech service for audio, in its default voice unless one is named.
+type synthesize struct {
+	Text  string `json:"text"`
+	Voice voice  `json:"voice,omitzero"`
+}
+
+type voice struct {
+	Name    string `json:"name"`
+	Speaker string `json:"speaker,omitzero"` // of a voice that has several
+}
+
 // ping is also its own answer.
 type ping struct {
 	Text *string `json:"text"`

@@ -42,6 +42,16 @@ type service struct {
 
 func newService(t *testing.T, patience time.Duration) *service {
 	t.Helper()
+	return startService(t, patience, nil)
+}
+
+func newSpeakingService(t *testing.T, speaker handlers.Speaker) *service {
+	t.Helper()
+	return startService(t, time.Minute, speaker)
+}
+
+func startService(t *testing.T, patience time.Duration, speaker handlers.Speaker) *service {
+	t.Helper()
 	stored, err := store.Open(t.Context(), store.Config{Location: store.Memory})
 	if err != nil {
 		t.Fatal(err)
@@ -53,6 +63,7 @@ func newService(t *testing.T, patience time.Duration) *service {
 		Logger:     logger,
 		Patience:   time.Minute,
 		MaxStreams: 1,
+		Speaker:    speaker,
 	})
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	if err != nil {
@@ -85,13 +96,17 @@ func newService(t *testing.T, patience time.Duration) *service {
 	return s
 }
 
-func (s *service) call(method, path, body string) {
-	s.t.Helper()
+func (s *service) request(method, path, body string) *httptest.ResponseRecorder {
 	w := httptest.NewRecorder()
 	s.api.ServeHTTP(w,
 		httptest.NewRequestWithContext(s.t.Context(), method, "http://localhost/v1/recognisers/"+path,
 			strings.NewReader(body)))
-	if w.Code >= http.StatusMultipleChoices {
+	return w
+}
+
+func (s *service) call(method, path, body string) {
+	s.t.Helper()
+	if w := s.request(method, path, body); w.Code >= http.StatusMultipleChoices {
 		s.t.Fatalf("%s %s: %s", method, path, w.Body)
 	}
 }
