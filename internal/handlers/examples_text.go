@@ -17,14 +17,10 @@ type Speaker interface {
 
 // spoken returns a request's clips of audio, with recordings in place of one that is {"text":…}.
 func (s *Server) spoken(ctx context.Context, clips []sentClip) ([]sentClip, error) {
-	var typed struct {
-		Text *string `json:"text"`
-	}
-	sent := clips[0]
-	if len(clips) > 1 || len(sent.Data) > smallBody || jsonio.Unmarshal(sent.Data, &typed) != nil || typed.Text == nil {
+	text, isText := textOf(clips)
+	if !isText {
 		return clips, nil
 	}
-	text := strings.TrimSpace(*typed.Text)
 	switch {
 	case text == "" || len(text) > limits.SpokenTextBytes:
 		return nil, fault.Invalidf("text: must have 1 to %d bytes", limits.SpokenTextBytes)
@@ -37,4 +33,16 @@ func (s *Server) spoken(ctx context.Context, clips []sentClip) ([]sentClip, erro
 		takes[i].Clip = clip.Clip{Data: file}
 	}
 	return takes, err
+}
+
+// textOf returns the text of a request whose one clip is {"text":…}.
+func textOf(clips []sentClip) (text string, isText bool) {
+	var typed struct {
+		Text *string `json:"text"`
+	}
+	data := clips[0].Data
+	if len(clips) > 1 || len(data) > smallBody || jsonio.Unmarshal(data, &typed) != nil || typed.Text == nil {
+		return "", false
+	}
+	return strings.TrimSpace(*typed.Text), true
 }

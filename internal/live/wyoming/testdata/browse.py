@@ -11,7 +11,9 @@ KIND = "_wyoming._tcp.local."
 changes: queue.Queue[tuple[str, ServiceStateChange]] = queue.Queue()
 zeroconf = Zeroconf()
 zeroconf.async_send = lambda *args, **kwargs: None
-ServiceBrowser(zeroconf, KIND, handlers=[lambda name, state_change, **_: changes.put((name, state_change))])
+ServiceBrowser(
+    zeroconf, KIND, handlers=[lambda name, state_change, **_: changes.put((name, state_change))]
+)
 print("ready", flush=True)
 while True:
     name, change = changes.get(timeout=20)
