@@ -85,7 +85,10 @@ func runWithGuesses(ctx context.Context, tasks []*task, borrowCores bool) {
 	}
 	rest := tasks
 	for _, guess := range guessesFrom(floors, tasks[0], len(tasks)) {
-		rest = tryGuess(ctx, rest, guess, borrowCores)
+		rest = tryGuesses(ctx, rest, slices.Repeat([]float64{guess}, len(rest)), borrowCores)
+	}
+	if guesses := sampledFloors(ctx, rest); guesses != nil {
+		rest = tryGuesses(ctx, rest, guesses, borrowCores)
 	}
 	if len(rest) > 0 {
 		run(ctx, rest, borrowCores)
@@ -121,13 +124,13 @@ func guessesFrom(floors []float64, t *task, company int) (guesses []float64) {
 	return guesses
 }
 
-// tryGuess returns the tasks that found too few codes above the guess, ready to go again.
-func tryGuess(ctx context.Context, tasks []*task, guess float64, borrowCores bool) (rest []*task) {
+// tryGuesses returns the tasks that found too few codes above their guesses, ready to go again.
+func tryGuesses(ctx context.Context, tasks []*task, guesses []float64, borrowCores bool) (rest []*task) {
 	if len(tasks) == 0 {
 		return nil
 	}
-	for _, t := range tasks {
-		t.Best.Raise(guess)
+	for i, t := range tasks {
+		t.Best.Raise(guesses[i])
 	}
 	run(ctx, tasks, borrowCores)
 	for _, t := range tasks {

@@ -192,6 +192,24 @@ func TestNearProbesEarnAnIndexAndThenGuessTheirFloor(t *testing.T) {
 	}
 }
 
+// A sample misleads where it holds all the codes that are near the probe.
+func TestSampledFloorsLoseNoHit(t *testing.T) {
+	rng, shape := seeded(13), analogueShape(1024)
+	codes := newModel(t, shape, draw(uniformSource(rng, shape), 5200)).sorted()
+	for i := range minSampledTopK / 2 {
+		codes[i].Values = nearTo(rng, shape, codes[0], 0.5).Values
+	}
+	s, q := newModel(t, shape, codes).Snapshot(), Query{TopK: minSampledTopK}
+	for code, floorHolds := range map[int]bool{0: false, len(codes) - 1: true} {
+		probe := exactProbe(codes[code])
+		want := q.applyTo(bruteForce(t, shape, codes, probe))
+		wantHits(t, search1(t, s, probe, q), want, q)
+		if floor := sampledFloors(t.Context(), []*task{newTask(s, probe, q.limits())})[0]; floor <= want[q.TopK-1].score != floorHolds {
+			t.Errorf("code %d: the guess is %v, and the last hit %v", code, floor, want[q.TopK-1])
+		}
+	}
+}
+
 // A lookup gives up on a heap of identical codes, and a projection on a heap of near copies.
 func TestAnIndexGivesWayToAScan(t *testing.T) {
 	for shape, name := range map[pattern.Shape]string{binaryShape(256): "hamming index", analogueShape(192): "cosine projection"} {
