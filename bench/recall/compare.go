@@ -110,20 +110,34 @@ func compare(ctx context.Context, d *dataset) (c comparison, err error) {
 }
 
 func playBoth(ctx context.Context, into *timings, t turn, ours engram, theirs rival) error {
+	// Whoever goes second finds the client warm, so they take turns at that.
+	var outcomes map[string]outcome
+	var theirErr error
+	theirsFirst := t.From/roundProbes%2 == 1
+	if theirsFirst {
+		outcomes, theirErr = playRival(ctx, t, theirs)
+	}
 	got, err := ours.play(ctx, t, 1)
-	if err != nil {
+	if !theirsFirst {
+		outcomes, theirErr = playRival(ctx, t, theirs)
+	}
+	if err := errors.Join(err, theirErr); err != nil {
 		return err
 	}
 	into.engram = append(into.engram, got.perProbe(t)...)
-	outcomes, err := theirs.play(ctx, t)
 	for name, want := range outcomes {
 		into.peers[name] = append(into.peers[name], want.perProbe(t)...)
 		err = errors.Join(err, ours.check(got, want))
 	}
+	return err
+}
+
+func playRival(ctx context.Context, t turn, theirs rival) (map[string]outcome, error) {
+	outcomes, err := theirs.play(ctx, t)
 	if *cores > 1 {
 		time.Sleep(peerSpin)
 	}
-	return err
+	return outcomes, err
 }
 
 // playCrowd has many clients send single probes, and returns the whole time

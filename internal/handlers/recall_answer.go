@@ -28,6 +28,7 @@ func (w *codeWriter) result(opening string, result *memory.Result) {
 	if _, ok := result.Match(); ok {
 		w.match(result)
 	}
+	search.Fetch(result.Candidates)
 	w.raw(`,"candidates":[`)
 	for i, hit := range result.Candidates {
 		w.separator(i)

@@ -38,8 +38,8 @@ type Entry struct {
 	Position int
 }
 
-// Ranking keeps the best codes that lie within some limits. It gathers half as many
-// again as it needs before it sorts them, which costs less than a heap.
+// Ranking keeps the best codes that lie within some limits. It gathers nearly twice
+// as many as it needs before it sorts them, which costs less than a heap.
 type Ranking struct {
 	size        int
 	maxDistance int
@@ -110,7 +110,7 @@ func (r *Ranking) Offer(e Entry) {
 		r.floor = e.Score
 	}
 	r.entries = append(r.entries, e)
-	if len(r.entries)-r.size >= r.size/2 {
+	if len(r.entries)-r.size >= r.size*3/4 {
 		r.Sorted()
 	}
 }

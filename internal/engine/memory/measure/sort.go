@@ -69,9 +69,20 @@ func sortEntries(entries []Entry) {
 	}
 	start := uint32(0)
 	for _, end := range s.starts { // Filling a bucket has moved its start to its end.
-		if end-start > 1 {
-			slices.SortFunc(entries[start:end], compareEntries)
+		if bucket := entries[start:end]; !tieInOrder(bucket) {
+			slices.SortFunc(bucket, compareEntries)
 		}
 		start = end
 	}
+}
+
+// tieInOrder reports whether the entries all tie, and lie in order in one segment.
+func tieInOrder(entries []Entry) bool {
+	for i := 1; i < len(entries); i++ {
+		a, b := &entries[i-1], &entries[i]
+		if a.Score != b.Score || a.Segment != b.Segment || a.Position > b.Position {
+			return false
+		}
+	}
+	return true
 }

@@ -26,13 +26,21 @@ func CompareHits(a, b Hit) int {
 	return strings.Compare(a.ID, b.ID)
 }
 
-// hitsOf also brings the hits' ids and metadata into the cache. They lie far apart, and
-// in so short a loop the misses overlap, which they would not as each was used.
 func hitsOf(entries []measure.Entry) []Hit {
 	hits := make([]Hit, len(entries))
-	for i, e := range entries {
-		hits[i] = Hit{ID: e.Segment.ID(e.Position), Metadata: e.Segment.Metadata(e.Position), Fit: e.Fit}
+	// The ids lie far apart. In so short a loop their cache misses overlap.
+	for i := range entries {
+		hits[i].ID = entries[i].Segment.ID(entries[i].Position)
 	}
+	for i := range entries {
+		hits[i].Metadata = entries[i].Segment.Metadata(entries[i].Position)
+		hits[i].Fit = entries[i].Fit
+	}
+	return hits
+}
+
+// Fetch brings the text of the hits' ids and metadata into the cache, sooner than using each in turn would.
+func Fetch(hits []Hit) {
 	var fetched byte
 	for i := range hits {
 		fetched += hits[i].ID[0]
@@ -41,5 +49,4 @@ func hitsOf(entries []measure.Entry) []Hit {
 		}
 	}
 	runtime.KeepAlive(fetched)
-	return hits
 }
