@@ -15,42 +15,42 @@ import (
 // Analysis says how well a network's codes are set apart. A figure that needs
 // more codes than there are, or binary ones, is nil.
 type Analysis struct {
-	Count int
+	Count int `json:"count"`
 	// Load is M/N.
-	Load float64
+	Load float64 `json:"load"`
 	// ProcessingGainDB is 10·log10(N/M): the noise that one pass removes if the
 	// codes are orthogonal (section 4.4).
-	ProcessingGainDB *float64
-	Orthogonal       bool
+	ProcessingGainDB *float64 `json:"processing_gain_db"`
+	Orthogonal       bool     `json:"orthogonal"`
 	// Exact is false if only Sampled of the codes were compared with all the
 	// others. Then a closer pair may exist, and every figure but the first three
 	// is an estimate.
-	Exact   bool
-	Sampled int
+	Exact   bool `json:"exact"`
+	Sampled int  `json:"sampled"`
 	// ClosestPair holds the ids of the two codes that correlate best.
-	ClosestPair *[2]string
-	MinDistance *int
+	ClosestPair *[2]string `json:"closest_pair"`
+	MinDistance *int       `json:"min_distance"`
 	// CorrectableBits is the most flips that leave every code nearest to itself.
-	CorrectableBits  *int
-	CrossCorrelation *CrossCorrelation
-	Skew             *Skew
+	CorrectableBits  *int              `json:"correctable_bits"`
+	CrossCorrelation *CrossCorrelation `json:"cross_correlation"`
+	Skew             *Skew             `json:"skew"`
 }
 
 // CrossCorrelation sums up the correlations between different codes.
 type CrossCorrelation struct {
-	Max  float64
-	Mean float64
+	Max  float64 `json:"max"`
+	Mean float64 `json:"mean"`
 	// RMS is taken over a sample of at most 256 codes. Random codes have 1/√N.
-	RMS float64
+	RMS float64 `json:"rms"`
 }
 
 // Skew says how far the codes are from fair coin tosses. A position's bias is
 // the magnitude of its mean sign: 0 if it is balanced, 1 if it never changes.
 type Skew struct {
 	// Ones is the share of all positions that are above 0.
-	Ones     float64
-	MeanBias float64
-	MaxBias  float64
+	Ones     float64 `json:"ones"`
+	MeanBias float64 `json:"mean_bias"`
+	MaxBias  float64 `json:"max_bias"`
 }
 
 // Work is counted in bits compared.

@@ -27,22 +27,22 @@ const defaultTrials = 100
 
 // Level sums up the trials at one level of noise.
 type Level struct {
-	Level  float64
-	Trials int
+	Level  float64 `json:"level"`
+	Trials int     `json:"trials"`
 	// Recalled is the share of the trials whose match was the code sent.
-	Recalled float64
+	Recalled float64 `json:"recalled"`
 	// Outcomes counts the trials, for each outcome that occurred.
-	Outcomes map[memory.Outcome]int
+	Outcomes map[memory.Outcome]int `json:"outcomes"`
 	// Iterations is nil if no trial iterated.
-	Iterations *Iterations
+	Iterations *Iterations `json:"iterations"`
 }
 
 // Iterations sums up the iteration counts of the trials that iterated.
 type Iterations struct {
-	Min    int
-	Median int
-	Mean   float64
-	Max    int
+	Min    int     `json:"min"`
+	Median int     `json:"median"`
+	Mean   float64 `json:"mean"`
+	Max    int     `json:"max"`
 }
 
 // Simulation sends stored codes through noise and recalls them. The codes take
