@@ -31,7 +31,7 @@ var networks = []network{
 	{pattern.Binary, pattern.Correlation, 256, 1000, 1},
 	{pattern.Binary, pattern.Correlation, 256, 200_000, 1},
 	{pattern.Binary, pattern.Correlation, 256, 1_000_000, 1},
-	{pattern.Binary, pattern.Correlation, 256, 500_000, 2},
+	{pattern.Binary, pattern.Correlation, 256, 1_000_000, 2},
 	{pattern.Binary, pattern.Correlation, 64, 3_000_000, 1},
 	{pattern.Binary, pattern.Correlation, 1024, 500_000, 1},
 	{pattern.Binary, pattern.Correlation, 8192, 80_000, 1},
@@ -106,7 +106,8 @@ var jobs = []job{
 	{company: 1, floor: -1, oneIn: 300}, {company: 16, floor: -1, oneIn: 300}, {company: 1, floor: -1, oneIn: 300, weighted: true},
 	{company: 1, floor: 0.94, oneIn: 1}, {company: 32, floor: 0.94, oneIn: 1}, {company: 1, floor: 0.88, oneIn: 1}, {company: 32, floor: 0.88, oneIn: 1},
 	{company: 1, floor: 0.91, oneIn: 1}, {company: 32, floor: 0.91, oneIn: 1}, {company: 32, floor: 0.97, oneIn: 1},
-	{company: 32, floor: 0.76, oneIn: 1}, {company: 32, floor: 0.64, oneIn: 1},
+	{company: 32, floor: 0.82, oneIn: 1}, {company: 32, floor: 0.76, oneIn: 1}, {company: 128, floor: 0.76, oneIn: 1}, {company: 128, floor: 0.7, oneIn: 1},
+	{company: 32, floor: 0.64, oneIn: 1},
 }
 
 // time builds each of the network's indexes, and then gives every method every job.
@@ -201,8 +202,14 @@ func (n network) timeJob(ctx context.Context, rng *rand.Rand, j job, method meas
 	return t, true
 }
 
+// probe returns a stranger. A hash has an eighth of its bits flipped, as a copy would.
 func (n network) probe(rng *rand.Rand, weighted bool) pattern.Probe {
 	probe := n.draw(rng).Probe()
+	for t := 0; t < n.length && n.kind == pattern.Binary && n.measure == pattern.Correlation; t++ {
+		if rng.IntN(8) == 0 {
+			probe.Signs.Flip(t)
+		}
+	}
 	for t := 0; t < n.length && weighted; t++ {
 		probe.Values = append(probe.Values, probe.Signs.Sign(t)*math.Abs(rng.NormFloat64()))
 	}

@@ -128,10 +128,7 @@ func (r *Recaller) newTrial(result *Result, probe pattern.Probe, hits []search.H
 	return trial{Result: result, probe: probe, hits: hits}
 }
 
-func (r *Recaller) codeOf(hit search.Hit) bank.Code {
-	code, _ := r.codes.Get(hit.ID)
-	return code
-}
+func (r *Recaller) codeOf(hit search.Hit) bank.Code { return hit.Code(r.codes) }
 
 // aligned returns the probe as it lies against a hit's code.
 func (r *Recaller) aligned(probe pattern.Probe, hit search.Hit) pattern.Probe {

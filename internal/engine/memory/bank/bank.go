@@ -94,7 +94,7 @@ func newWrite(before *Snapshot) *write {
 }
 
 func (w *write) remove(id string) {
-	if which, position, ok := lookUp(w.parts[:len(w.before.parts)], id); ok {
+	if which, position, ok := lookUp(w.parts[:len(w.before.parts)], id, 0); ok {
 		w.parts[which].remove(position, &w.before.parts[which])
 		w.removed++
 	}

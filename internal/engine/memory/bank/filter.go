@@ -73,7 +73,7 @@ func (s *Snapshot) WhereCost(f filter.Filter) time.Duration {
 
 // Without returns the codes but for the one with this id.
 func (s *Snapshot) Without(id string) *Snapshot {
-	which, position, ok := lookUp(s.parts, id)
+	which, position, ok := lookUp(s.parts, id, 0)
 	if !ok {
 		return s
 	}

@@ -73,12 +73,15 @@ func (p *Part) remove(position int, before *Part) {
 	p.dead = p.dead.plus(p.extentOf(position))
 }
 
-// lookUp returns which of the parts has an id, and at which position.
-func lookUp(parts []Part, id string) (which, position int, ok bool) {
+// lookUp returns which of the parts has an id, and at which position. It tries the hint first.
+func lookUp(parts []Part, id string, hint int) (which, position int, ok bool) {
 	hash := hashID(id)
 	for i := range parts {
 		if !parts[i].bloom.mayHave(hash) {
 			continue
+		}
+		if hint < parts[i].count && parts[i].ID(hint) == id && parts[i].Has(hint) {
+			return i, hint, true
 		}
 		if position, ok := parts[i].find(id); ok && parts[i].Has(position) {
 			return i, position, true

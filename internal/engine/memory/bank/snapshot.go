@@ -97,13 +97,16 @@ func (s *Snapshot) liveExtent() extent {
 
 // Has reports whether a code has this id.
 func (s *Snapshot) Has(id string) bool {
-	_, _, ok := lookUp(s.parts, id)
+	_, _, ok := lookUp(s.parts, id, 0)
 	return ok
 }
 
 // Get returns the code with this id.
-func (s *Snapshot) Get(id string) (Code, bool) {
-	which, position, ok := lookUp(s.parts, id)
+func (s *Snapshot) Get(id string) (Code, bool) { return s.GetAt(id, 0) }
+
+// GetAt is Get, and is quicker if the hint is the code's position in its segment.
+func (s *Snapshot) GetAt(id string, hint int) (Code, bool) {
+	which, position, ok := lookUp(s.parts, id, hint)
 	if !ok {
 		return Code{}, false
 	}

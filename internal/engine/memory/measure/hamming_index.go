@@ -32,7 +32,7 @@ func (*hammingIndex) Work(s *Search, floor float64, _ int) (Work, bool) {
 		g = x.Geometry
 	}
 	steps := g.LookupSteps(radius)
-	return Work{steps.Buckets, steps.Entries, steps.Candidates * float64(h.length), 1}, true
+	return Work{steps.Buckets, steps.Entries, steps.Candidates, 1}, true
 }
 
 func (m *hammingIndex) Run(ctx context.Context, searches []*Search, span Span) (givenUp []*Search) {

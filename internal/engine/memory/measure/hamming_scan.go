@@ -7,6 +7,7 @@ import (
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/bitset"
 	"github.com/engram/engram/internal/engine/memory/bitslice"
+	"github.com/engram/engram/internal/engine/memory/flat"
 	"github.com/engram/engram/internal/engine/simd"
 )
 
@@ -94,7 +95,11 @@ func (*hammingScreen) Name() string { return "hamming screen" }
 
 func (*hammingScreen) Work(s *Search, _ float64, company int) (Work, bool) {
 	h := s.Scorer.(*hammingScorer)
-	return planeWork(s.Part, h.length, h.distance.Planes(), company), s.Part.Packed() && h.known == nil && !h.weighted()
+	// Each tile of planes is summed in whole groups, and then totalled, which takes about as long as another group.
+	const tile, group = 256, 32
+	tiles := flat.CeilDiv(h.length, tile)
+	summed := tiles * group * (1 + flat.CeilDiv(h.distance.Planes(), tiles*group))
+	return planeWork(s.Part, h.length, summed, company), company > 1 && s.Part.Packed() && h.known == nil && !h.weighted()
 }
 
 func (m *hammingScreen) Run(ctx context.Context, searches []*Search, span Span) []*Search {

@@ -39,6 +39,8 @@ func (g Geometry) FittedTo(rows []uint64) Geometry {
 		g.longTests = true
 		g.keyBits = min(g.keyBits+1, indexWidth)
 	}
+	// A probe is a damaged code, which has come some way from the others towards being random.
+	g.differ += (0.5 - g.differ) / 4
 	return g
 }
 

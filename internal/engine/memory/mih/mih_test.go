@@ -95,6 +95,9 @@ func TestTheStepsOfALookupAreAsEstimated(t *testing.T) {
 		if x.longTests != skewed {
 			t.Errorf("skewed is %v, and long tests %v", skewed, x.longTests)
 		}
+		for i := codes * pattern.Words(length); i < len(rows); i++ {
+			rows[i] ^= rng.Uint64() & rng.Uint64() & rng.Uint64()
+		}
 		for _, radius := range []int{15, 31, 47, 63} {
 			var l Lookup
 			var got Steps

@@ -6,15 +6,15 @@ import "github.com/engram/engram/internal/engine/memory/measure"
 
 // costs has the nanoseconds of each kind of step that each method counts.
 var costs = map[string]measure.Work{
-	"cosine bytes":            {0.015, 0.0019, 2.7, 0},
-	"cosine projection":       {0.016, 0.0029, 0, 0.86},
-	"cosine projection build": {6.7, 0, 0, 0},
-	"hamming index":           {38, 0.54, 0, 5.6e+02},
-	"hamming index build":     {13, 0, 0, 0},
-	"hamming planes":          {0.0015, 0.0015, 0, 1},
-	"hamming screen":          {0.0043, 0.00052, 0, 1.7},
-	"join":                    {5.4, 0.074, 7.5, 23},
-	"rows":                    {8.8, 0.014, 0.14, 0.45},
-	"rows build":              {0.98, 0, 0, 0},
-	"tanimoto planes":         {0, 0.0044, 0, 9.6},
+	"cosine bytes":            {0.02, 0.0016, 2.8, 0},
+	"cosine projection":       {0.016, 0.0026, 0, 0.72},
+	"cosine projection build": {6.2, 0, 0, 0},
+	"hamming index":           {27, 0.52, 0, 7.1e+02},
+	"hamming index build":     {11, 0, 0, 0},
+	"hamming planes":          {0.0016, 0.0015, 0, 0.95},
+	"hamming screen":          {0.0043, 0.00035, 0, 1.3},
+	"join":                    {5.2, 0.069, 7.1, 22},
+	"rows":                    {9.1, 0.012, 0.13, 0.44},
+	"rows build":              {0.86, 0, 0, 0},
+	"tanimoto planes":         {0.0025, 0.0021, 0, 6.6},
 }

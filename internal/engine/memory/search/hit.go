@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/measure"
 )
 
@@ -16,6 +17,13 @@ type Hit struct {
 	measure.Fit
 	// Shift is the s at which numpy.roll(code, s) fits best, if the query has a MaxShift.
 	Shift int
+	hint  int // for Code
+}
+
+// Code returns the hit's whole code, from the codes that were searched.
+func (h Hit) Code(codes *bank.Snapshot) bank.Code {
+	code, _ := codes.GetAt(h.ID, h.hint)
+	return code
 }
 
 // CompareHits orders hits as a search does: by score, the best first, and then by id.
@@ -35,6 +43,7 @@ func hitsOf(entries []measure.Entry) []Hit {
 	for i := range entries {
 		hits[i].Metadata = entries[i].Segment.Metadata(entries[i].Position)
 		hits[i].Fit = entries[i].Fit
+		hits[i].hint = entries[i].Position
 	}
 	return hits
 }
