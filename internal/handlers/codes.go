@@ -26,8 +26,8 @@ func (s *Server) codeRoutes() []route {
 	upload := []string{"first_id", "spelling"}
 	listing := []string{"cursor", "limit", "filter", "prefix"}
 	return []route{
-		{method: http.MethodPost, pattern: codes, query: upload, handle: s.uploadCodes(s.upsertCodes)},
-		{method: http.MethodPut, pattern: codes, query: upload, handle: s.uploadCodes(s.replaceCodes)},
+		{method: http.MethodPost, pattern: codes, query: upload, handle: s.uploadCodes},
+		{method: http.MethodPut, pattern: codes, query: upload, handle: s.uploadCodes},
 		{method: http.MethodGet, pattern: codes, query: listing, handle: s.listCodes},
 		{method: http.MethodPost, pattern: codes + "/delete", handle: s.deleteCodes},
 		{method: http.MethodGet, pattern: codes + "/{id}", handle: s.getCode},
@@ -160,28 +160,20 @@ func readMetadataPatch(r *request) (jsontext.Value, error) {
 }
 
 func (s *Server) patchCode(r *request) (response, error) {
-	name, err := r.name("name")
-	if err != nil {
-		return nil, err
-	}
 	patch, err := readMetadataPatch(r)
 	if err != nil {
 		return nil, err
 	}
-	code, shape, err := s.store.ChangeMetadata(r.Context(), name, r.param("id"), func(metadata []byte) ([]byte, error) {
+	code, shape, err := s.store.ChangeMetadata(r.Context(), r.resource, r.param("id"), func(metadata []byte) ([]byte, error) {
 		return codefile.PatchMetadata(metadata, patch)
 	})
 	return okCode(shape, code), err
 }
 
 func (s *Server) deleteCode(r *request) (response, error) {
-	name, err := r.name("name")
-	if err != nil {
-		return nil, err
-	}
-	deleted, err := s.store.DeleteCodes(r.Context(), name, []string{r.param("id")})
+	deleted, err := s.store.DeleteCodes(r.Context(), r.resource, []string{r.param("id")})
 	if err == nil && deleted == 0 {
-		err = store.CodeNotFound(name, r.param("id"))
+		err = store.CodeNotFound(r.resource, r.param("id"))
 	}
 	return noContent, err
 }
@@ -198,10 +190,6 @@ type codesDeleted struct {
 }
 
 func (s *Server) deleteCodes(r *request) (response, error) {
-	name, err := r.name("name")
-	if err != nil {
-		return nil, err
-	}
 	body, err := readJSON[codeSelection](r)
 	if err != nil {
 		return nil, err
@@ -219,9 +207,9 @@ func (s *Server) deleteCodes(r *request) (response, error) {
 	case body.DryRun:
 		deleted, err = s.countCodes(r, body.IDs, wanted, body.Prefix)
 	case body.IDs != nil:
-		deleted, err = s.store.DeleteCodes(r.Context(), name, body.IDs)
+		deleted, err = s.store.DeleteCodes(r.Context(), r.resource, body.IDs)
 	default:
-		deleted, err = s.store.DeleteCodesWhere(r.Context(), name, wanted, body.Prefix)
+		deleted, err = s.store.DeleteCodesWhere(r.Context(), r.resource, wanted, body.Prefix)
 	}
 	return ok(codesDeleted{deleted}), err
 }

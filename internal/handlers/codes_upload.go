@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -17,7 +18,6 @@ import (
 	"github.com/engram/engram/internal/input/jsonio"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/ram"
-	"github.com/engram/engram/internal/store"
 )
 
 const mediaNPY = "application/x-npy"
@@ -29,64 +29,55 @@ type codesStored struct {
 	IDs      []string `json:"ids,omitzero"` // for a JSON document, in its order
 }
 
-func (s *Server) upsertCodes(r *request, name string, batch *bank.Batch) (store.Counts, error) {
-	if r.mediaType() == mediaNPY && !r.query.Has("first_id") {
-		return s.store.AddNumberedCodes(r.Context(), name, batch)
-	}
-	return s.store.UpsertCodes(r.Context(), name, batch)
-}
-
-func (s *Server) replaceCodes(r *request, name string, batch *bank.Batch) (store.Counts, error) {
-	return s.store.ReplaceCodes(r.Context(), name, batch)
-}
-
-// uploadCodes decodes a whole body before it lets write store any of it.
-func (s *Server) uploadCodes(write func(*request, string, *bank.Batch) (store.Counts, error)) handler {
-	return func(r *request) (response, error) {
-		network, err := s.network(r)
-		if err != nil {
-			return nil, err
-		}
-		// Only these are kept, so that a slow upload holds on to no old codes.
-		name := network.Name
-		shape := network.Shape
-		batch := bank.NewBatch(shape)
-		scratch := ram.NewPart(r.Context())
-		room := s.store.ReserveFor(r.Context())
-		defer room.Release()
-		ids, err := readCodes(r, shape, func(code bank.Code) error {
-			if err := batch.Add(code); err != nil {
-				return err
-			}
-			if err := room.Grow(batch.Bytes()); err != nil {
-				return err
-			}
-			return scratch.Resize(batch.ScratchBytes())
-		})
-		if err != nil {
-			return nil, err
-		}
-		counts, err := write(r, name, batch)
-		stored := codesStored{Created: counts.Created, Replaced: counts.Replaced, Deleted: counts.Deleted, IDs: ids}
-		return ok(stored), err
-	}
-}
-
-// readCodes reads the body in the format that its type names. Only a JSON
-// document's ids are returned, since a file's may be many millions.
-func readCodes(r *request, shape pattern.Shape, sink codefile.Sink) (ids []string, err error) {
-	if err := r.checkFileParameters(); err != nil {
+// uploadCodes decodes a whole body before it stores any of it.
+func (s *Server) uploadCodes(r *request) (response, error) {
+	network, err := s.network(r)
+	if err != nil {
 		return nil, err
 	}
-	switch {
-	case r.mediaType() == mediaNPY || r.isTable():
-		return nil, r.readRows(r.body(limits.CodeFileBytes), shape, codefile.Codes(shape, sink))
-	case r.isNDJSON():
-		return nil, codefile.ReadLines(jsonio.ReserveLines(r.Context(), r.body(limits.CodeFileBytes)), shape, sink)
-	case r.mediaType() == "multipart/form-data":
-		return nil, fault.New(fault.Unsupported, "send the file itself as the body, not a form: %s", fileAdvice)
+	shape := network.Shape // only this is kept, so that a slow upload holds on to no old codes
+	batch := bank.NewBatch(shape)
+	scratch := ram.NewPart(r.Context())
+	room := s.store.ReserveFor(r.Context())
+	defer room.Release()
+	sink := func(code bank.Code) error {
+		if err := batch.Add(code); err != nil {
+			return err
+		}
+		if err := room.Grow(batch.Bytes()); err != nil {
+			return err
+		}
+		return scratch.Resize(batch.ScratchBytes())
 	}
-	return readCodeDocument(r, shape, sink)
+
+	var ids []string // only of a JSON document, since a file's may be many millions
+	rows := codefile.Codes(shape, sink)
+	switch err = r.checkSpelling(); {
+	case err != nil:
+	case r.mediaType() == mediaNPY || r.isTable():
+		err = r.readRows(r.body(limits.CodeFileBytes), rows)
+	case r.isNDJSON():
+		err = codefile.ReadLines(jsonio.ReserveLines(r.Context(), r.body(limits.CodeFileBytes)), shape, sink)
+	case r.mediaType() == "multipart/form-data":
+		err = fault.New(fault.Unsupported, "send the file itself as the body, not a form: %s", fileAdvice)
+	default:
+		ids, err = readCodeDocument(r, shape, sink)
+	}
+
+	write := s.store.UpsertCodes
+	switch {
+	case err != nil:
+		return nil, err
+	case r.query.Has("first_id") && !rows.Numbered:
+		return nil, fault.Invalidf("query parameter first_id: is for a file whose ids are row numbers: "+
+			"an array, whose Content-Type is %s, or a table with those in an unnamed first column", mediaNPY)
+	case r.Method == http.MethodPut:
+		write = s.store.ReplaceCodes
+	case rows.Numbered && !r.query.Has("first_id"):
+		write = s.store.AddNumberedCodes
+	}
+	counts, err := write(r.Context(), r.resource, batch)
+	return ok(codesStored{Created: counts.Created, Replaced: counts.Replaced, Deleted: counts.Deleted, IDs: ids}), err
 }
 
 // isTable reports whether the body is declared to be CSV or plain text.
@@ -96,11 +87,9 @@ func (r *request) isTable() bool {
 	return slices.Contains(names, r.mediaType())
 }
 
-// checkFileParameters refuses a query parameter that the body's format would ignore.
-func (r *request) checkFileParameters() error {
+// checkSpelling refuses a spelling that the body's format would ignore.
+func (r *request) checkSpelling() error {
 	switch {
-	case r.query.Has("first_id") && r.mediaType() != mediaNPY:
-		return fault.Invalidf("query parameter first_id: numbers the rows of an array, whose Content-Type is %s", mediaNPY)
 	case r.query.Has("spelling") && !r.isTable():
 		return fault.Invalidf("query parameter spelling: is for a table, whose Content-Type is text/csv or text/plain")
 	case r.query.Has("spelling") && !slices.Contains(codefile.Spellings, r.query.Get("spelling")):
@@ -110,16 +99,16 @@ func (r *request) checkFileParameters() error {
 }
 
 // readRows reads a body that is an array or a table.
-func (r *request) readRows(body io.Reader, shape pattern.Shape, into codefile.Target) error {
-	if err := r.memory.Grow(codefile.BufferBytes(shape)); err != nil {
+func (r *request) readRows(body io.Reader, into *codefile.Target) (err error) {
+	into.FirstID, err = r.queryInt("first_id", 0, 0, math.MaxInt-limits.Codes)
+	if err != nil {
+		return err
+	}
+	if err := r.memory.Grow(into.BufferBytes()); err != nil {
 		return err
 	}
 	if r.mediaType() == mediaNPY {
-		firstID, err := r.queryInt("first_id", 0, 0, math.MaxInt-limits.Codes)
-		if err != nil {
-			return err
-		}
-		return codefile.ReadArray(r.Context(), body, firstID, into)
+		return codefile.ReadArray(r.Context(), body, into)
 	}
 	text, err := r.inCharset(body)
 	if err != nil {

@@ -36,6 +36,23 @@ func packedArray(codes ...byte) string {
 	return "\x93NUMPY\x01\x00" + string([]byte{byte(len(header)), 0}) + header + string(codes)
 }
 
+func TestASecondTableOfNumberedRowsReplacesNoCodesUnlessItIsToldTo(t *testing.T) {
+	const (
+		codes  = testNetworkPath + "/codes"
+		second = ",hex\n0,b1\n2,b2\n007,b3\n"
+	)
+	n := newTestNetwork(t, `{'length':8}`)
+	n.do("POST", codes, ",hex\n0,a1\n1,a2\n", asCSV).want(http.StatusOK)
+	n.do("POST", codes, second, asCSV).wantProblem(http.StatusConflict, "row 0", "first_id=2")
+	n.do("POST", codes+"?first_id=2", second, asCSV).want(http.StatusOK)
+	n.do("POST", codes, "id,hex\n1,c1\n", asCSV).want(http.StatusOK)
+	for id, want := range map[string]string{"0": "a1", "1": "c1", "2": "b1", "4": "b2", "007": "b3"} {
+		if got := decode[codefile.Entry](n.do("GET", codes+"/"+id, "")); got.Hex != want {
+			t.Errorf("code %s is %q, want %s", id, got.Hex, want)
+		}
+	}
+}
+
 func TestASecondArrayReplacesNoCodesUnlessItIsToldTo(t *testing.T) {
 	const codes = testNetworkPath + "/codes"
 	n := newTestNetwork(t, `{'length':8}`)

@@ -73,11 +73,7 @@ func viewNetwork(n *store.Network) networkView {
 
 // network returns the network that the path names.
 func (s *Server) network(r *request) (*store.Network, error) {
-	name, err := r.name("name")
-	if err != nil {
-		return nil, err
-	}
-	return s.store.Network(r.Context(), name)
+	return s.store.Network(r.Context(), r.resource)
 }
 
 func (s *Server) listNetworks(r *request) (response, error) {
@@ -101,10 +97,6 @@ func (s *Server) getNetwork(r *request) (response, error) {
 }
 
 func (s *Server) putNetwork(r *request) (response, error) {
-	name, err := r.name("name")
-	if err != nil {
-		return nil, err
-	}
 	body, err := readJSON[networkSettings](r)
 	if err != nil {
 		return nil, err
@@ -113,7 +105,7 @@ func (s *Server) putNetwork(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	network, created, err := s.store.PutNetwork(r.Context(), name, settings)
+	network, created, err := s.store.PutNetwork(r.Context(), r.resource, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -125,15 +117,11 @@ type networkPatch struct {
 }
 
 func (s *Server) patchNetwork(r *request) (response, error) {
-	name, err := r.name("name")
-	if err != nil {
-		return nil, err
-	}
 	patch, err := readJSON[networkPatch](r)
 	if err != nil {
 		return nil, err
 	}
-	network, err := s.store.ChangeDefaults(r.Context(), name, func(old memory.Options) (memory.Options, error) {
+	network, err := s.store.ChangeDefaults(r.Context(), r.resource, func(old memory.Options) (memory.Options, error) {
 		patched, err := replaceMembers(viewOptions(old), patch.Defaults)
 		if err != nil {
 			return old, fault.At(err, "defaults")
@@ -167,9 +155,5 @@ func replaceMembers[T any](value T, changes map[string]jsontext.Value) (changed 
 }
 
 func (s *Server) deleteNetwork(r *request) (response, error) {
-	name, err := r.name("name")
-	if err != nil {
-		return nil, err
-	}
-	return noContent, s.store.DeleteNetwork(r.Context(), name)
+	return noContent, s.store.DeleteNetwork(r.Context(), r.resource)
 }

@@ -64,7 +64,7 @@ func (r *request) readProbeBody() (data []byte, network *store.Network, isFile b
 
 // readProbeFile adds a file's probes to list, and decodes the options that go with it into body.
 func readProbeFile[T any](r *request, file []byte, body *T, list *probeList) error {
-	if err := r.checkFileParameters(); err != nil {
+	if err := r.checkSpelling(); err != nil {
 		return err
 	}
 	if r.query.Has("options") {
@@ -78,8 +78,7 @@ func readProbeFile[T any](r *request, file []byte, body *T, list *probeList) err
 	if r.isNDJSON() {
 		return jsonio.Lines(jsonio.ReserveLines(r.Context(), bytes.NewReader(file)), list.addEntry)
 	}
-	shape := list.network.Shape
-	return r.readRows(bytes.NewReader(file), shape, codefile.Probes(shape, list.addNamed))
+	return r.readRows(bytes.NewReader(file), codefile.Probes(list.network.Shape, list.addNamed))
 }
 
 var errProbesInOptions = fault.Invalidf("query parameter options: may not hold probes, since the body is a file of them")

@@ -32,6 +32,7 @@ type request struct {
 	server   *Server
 	id       string
 	began    time.Time
+	resource string // the network or the recogniser that the path names, if any
 	query    url.Values
 	reader   clientReader
 	writer   clientWriter

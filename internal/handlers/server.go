@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -157,13 +158,18 @@ const requestOverhead = 24 << 10
 // http2Window is how much of a body net/http takes in over HTTP/2 before it is read.
 const http2Window = 1 << 20
 
-// accept checks a request's key and query, and that there is room for it.
-func (s *Server) accept(rt route, r *request, inFlight int64) error {
+// accept checks a request's key, query and name, and that there is room for it.
+func (s *Server) accept(rt route, r *request, inFlight int64) (err error) {
 	if err := s.guard.check(r.Request, rt.access); err != nil {
 		return err
 	}
 	if err := r.parseQuery(rt.query); err != nil {
 		return err
+	}
+	if strings.Contains(rt.pattern, "{name}") {
+		if r.resource, err = r.name("name"); err != nil {
+			return err
+		}
 	}
 	if inFlight > limits.RequestsInFlight {
 		return fault.New(fault.Overloaded, "%d requests are already under way", limits.RequestsInFlight)

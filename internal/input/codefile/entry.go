@@ -29,16 +29,6 @@ type Entry struct {
 	Metadata jsontext.Value    `json:"metadata,omitzero"`
 }
 
-// BufferBytes returns about the memory that reading a table or an array takes,
-// however few codes it has.
-func BufferBytes(shape pattern.Shape) int64 {
-	const (
-		fixed       = 3 << 19
-		perPosition = 96
-	)
-	return int64(fixed + perPosition*shape.Length)
-}
-
 // Fields names the members of an Entry.
 var Fields = []string{"id", "bits", "hex", "base64", "integer", "values", "float32", "output", "metadata"}
 

@@ -23,10 +23,10 @@ type layout struct {
 	header   []string // nil if there is none
 	spelling string   // empty if the codes have to show it
 	code, id int
-	// rowNumber is an unnamed first column, such as pandas and R add.
-	rowNumber int
-	numbers   []int // the columns of a code that has one for each position
-	others    []int // the columns that become metadata
+	// hasIndex says that the first column has no name, as when pandas or R adds the rows' numbers or names.
+	hasIndex bool
+	numbers  []int // the columns of a code that has one for each position
+	others   []int // the columns that become metadata
 
 	// These are guesses from the top of a table of numbers, which the rest must bear out.
 	chosenByCells bool // the header does not set the pattern's columns apart
@@ -47,13 +47,13 @@ func findLayout(sample []byte, shape pattern.Shape, spelling string) (l layout, 
 	if !slices.ContainsFunc(best.header.Cells, namesSpelling) && (spelling == "" || spelling == "values") {
 		// A column called hash holds the codes, unless the table also has about as many numbers as a pattern.
 		numbers := readNumberTop(sample, shape)
-		if numbers.rows != nil && (best.header.Cells == nil || 2*numbers.mostNumbers() > shape.Length) {
+		if numbers.hasData() && (best.header.Cells == nil || 2*numbers.mostNumbers() > shape.Length) {
 			l, err := numbers.layout()
 			return l, numbers.rows, err
 		}
 	}
 	if best.header.Cells == nil {
-		l = best.bareLayout(sample)
+		l = best.bareLayout()
 	} else {
 		l, err = headerLayout(best.Dialect, best.header)
 	}
@@ -62,11 +62,8 @@ func findLayout(sample []byte, shape pattern.Shape, spelling string) (l layout, 
 }
 
 // bareLayout is that of a table with no header: code or id,code a line.
-func (r reading) bareLayout(sample []byte) layout {
-	l := layout{Dialect: r.Dialect, id: -1, rowNumber: -1}
-	if separatorLine.Match(sample) {
-		l.skip = 1
-	}
+func (r reading) bareLayout() layout {
+	l := layout{Dialect: r.Dialect, id: -1}
 	if len(r.firstCode) > 0 {
 		// Columns left of the first filled one are the margin of a spreadsheet.
 		l.code = slices.IndexFunc(r.firstCode, func(cell string) bool { return cell != "" })
@@ -79,9 +76,6 @@ func (r reading) bareLayout(sample []byte) layout {
 	}
 	return l
 }
-
-// separatorLine is how Excel is told a file's separator.
-var separatorLine = regexp.MustCompile(`(?i)\A"?sep=.`)
 
 // reading is what the top of a file looks like in one dialect.
 type reading struct {
@@ -190,7 +184,7 @@ func headerLayout(d table.Dialect, header table.Row) (layout, error) {
 
 // metadataLayout returns a header's layout with no code yet: every column but the id is metadata.
 func metadataLayout(d table.Dialect, header table.Row) (layout, error) {
-	l := layout{Dialect: d, skip: header.Line - 1, header: header.Cells, code: -1, id: -1, rowNumber: -1}
+	l := layout{Dialect: d, skip: header.Line - 1, header: header.Cells, code: -1, id: -1}
 	seen := map[string]bool{}
 	for column, name := range header.Cells {
 		switch {
@@ -206,8 +200,9 @@ func metadataLayout(d table.Dialect, header table.Row) (layout, error) {
 		}
 		seen[name] = true
 	}
-	if header.Cells[0] == "" && l.id >= 0 {
-		l.rowNumber = 0
+	l.hasIndex = header.Cells[0] == ""
+	if l.hasIndex && l.id < 0 {
+		l.id = 0
 	}
 	return l, nil
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/fault"
@@ -15,8 +14,8 @@ import (
 )
 
 // ReadArray reads a numpy array: a pattern a row, or one dimension of integer hashes.
-// Ids are row numbers from firstID. It may take memory that ctx grants.
-func ReadArray(ctx context.Context, r io.Reader, firstID int, into Target) error {
+// Ids are row numbers. It may take memory that ctx grants.
+func ReadArray(ctx context.Context, r io.Reader, into *Target) error {
 	a, err := npy.NewReader(ctx, r)
 	switch {
 	case err != nil:
@@ -36,7 +35,7 @@ func ReadArray(ctx context.Context, r io.Reader, firstID int, into Target) error
 		} else if err != nil {
 			return err
 		}
-		if err := take(strconv.Itoa(firstID + row)); err != nil {
+		if err := take(into.rowID(row)); err != nil {
 			return fault.At(err, "row %d", row)
 		}
 	}
@@ -44,8 +43,8 @@ func ReadArray(ctx context.Context, r io.Reader, firstID int, into Target) error
 
 // rowTaker tells from an array's type and width what its rows are. It returns a
 // function that passes the current row to the target.
-func rowTaker(a *npy.Reader, into Target) (func(id string) error, error) {
-	shape := into.patternShape()
+func rowTaker(a *npy.Reader, into *Target) (func(id string) error, error) {
+	shape := into.shape
 	binary := shape.Kind == pattern.Binary
 	integers := a.Kind == 'u' || a.Kind == 'i'
 	packedBytes := (shape.Length + 7) / 8
@@ -79,8 +78,8 @@ func rowTaker(a *npy.Reader, into Target) (func(id string) error, error) {
 var errFlat = fault.Invalidf("the array has one dimension, and does not hold integer hashes of the network's length; " +
 	"if it is one pattern, reshape(1, -1) makes a row of it")
 
-func hashTaker(a *npy.Reader, into Target) func(id string) error {
-	length := into.patternShape().Length
+func hashTaker(a *npy.Reader, into *Target) func(id string) error {
+	length := into.shape.Length
 	bits := pattern.NewBits(length)
 	// One code's bits or bytes, saved as wide integers, would pass for as many tiny hashes.
 	greatest := 0.0
@@ -107,9 +106,9 @@ func hashTaker(a *npy.Reader, into Target) func(id string) error {
 	}
 }
 
-func numbersTaker(a *npy.Reader, into Target) func(id string) error {
+func numbersTaker(a *npy.Reader, into *Target) func(id string) error {
 	values := make([]float64, a.Columns)
-	isBad := func(v float64) bool { return math.IsInf(v, 0) || math.IsNaN(v) && !into.allowsUnknown() }
+	isBad := func(v float64) bool { return math.IsInf(v, 0) || math.IsNaN(v) && !into.allowsUnknown }
 	return func(id string) error {
 		a.Floats(values)
 		if peak := pattern.Peak(values); math.IsNaN(peak) || math.IsInf(peak, 0) {

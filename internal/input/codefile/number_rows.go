@@ -41,7 +41,7 @@ func (n *numberRows) read(row table.Row, id string) ([]float64, error) {
 	n.values = n.values[:0]
 	for _, column := range n.numbers {
 		if err := n.add(row, column); err != nil {
-			return nil, err
+			return nil, n.explain(row, err)
 		}
 	}
 	if n.totals.isTotal(id, n.values) {
@@ -52,6 +52,14 @@ func (n *numberRows) read(row table.Row, id string) ([]float64, error) {
 		n.profiles[i].add(row, n.others[i])
 	}
 	return n.values, nil
+}
+
+// explain adds the likely cause to the error of a first row that has only an id.
+func (n *numberRows) explain(row table.Row, err error) error {
+	if n.header == nil && row.Line == n.skip+1 && len(row.Cells) == 1 {
+		return fault.Invalidf("%v; if it is a title, put a header or an empty line below it", err)
+	}
+	return err
 }
 
 // readList returns the numbers that one cell lists.
@@ -78,7 +86,7 @@ func (n *numberRows) add(row table.Row, column int) error {
 // finish refuses a file that its top has misled us about, or that is still ambiguous at its end.
 func (n *numberRows) finish() error {
 	if n.headerInDoubt && !n.cells.SawFractions() {
-		return errCountingRow(n.skip + 1)
+		return errCountingRow(n.skip+1, 0)
 	}
 	for i, p := range n.profiles {
 		column := n.others[i]

@@ -2,9 +2,9 @@ package codefile
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -27,20 +27,24 @@ type numberTop struct {
 	rows   []table.Row
 }
 
-// readNumberTop returns a top with no rows if the sample is not of a table of numbers.
 func readNumberTop(sample []byte, shape pattern.Shape) numberTop {
 	top := numberTop{Dialect: table.Sniff(sample), shape: shape}
 	for row, err := range table.Top(sample, top.Dialect) {
 		switch {
 		case err != nil:
 			return top
-		case top.rows == nil && !top.isData(row.Cells) && !top.hasBlanksUnderHeader(row.Cells):
+		case top.rows == nil && !top.isData(row.Cells) && !top.isBelowHeader(row.Cells):
 			top.header = row
 		case !slices.Equal(row.Cells, top.header.Cells):
 			top.rows = append(top.rows, row)
 		}
 	}
 	return top
+}
+
+// hasData reports whether this is a table of numbers at all.
+func (t numberTop) hasData() bool {
+	return slices.ContainsFunc(t.rows, func(row table.Row) bool { return t.isData(row.Cells) })
 }
 
 func (t numberTop) isData(cells []string) bool {
@@ -57,14 +61,14 @@ func (t numberTop) isData(cells []string) bool {
 	return count >= least || isWide && (count > 0 || slices.ContainsFunc(cells, table.IsMissing))
 }
 
-// hasBlanksUnderHeader reports whether a row with no numbers is data that lacks them, and no better header.
-func (t numberTop) hasBlanksUnderHeader(cells []string) bool {
+// isBelowHeader reports whether a row with no numbers is data that lacks them, and no better header.
+func (t numberTop) isBelowHeader(cells []string) bool {
 	filled := func(cells []string) int {
 		return len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" }))
 	}
 	names := filled(t.header.Cells)
 	isHeader := names >= t.shape.Length || slices.ContainsFunc(t.header.Cells, isID)
-	return isHeader && filled(cells) < names && !slices.ContainsFunc(cells, isID)
+	return isHeader && filled(cells) <= names && !slices.ContainsFunc(cells, isID)
 }
 
 // mostNumbers returns the most numbers that a row has, in its cells or in a list.
@@ -108,31 +112,26 @@ func listColumn(cells []string) int {
 	return best
 }
 
-// counted returns n if a row's numbers are 0, 1 and so on up to n−1, as pandas names columns, and otherwise 0.
-func counted(cells []string) (n int) {
-	for _, cell := range cells {
-		if cell == strconv.Itoa(n) {
-			n++
-		} else if table.IsNumber(cell) {
-			return 0
-		}
-	}
-	return n
-}
-
 // settleHeader decides whether the first row of numbers is a header, and whether the row above it is a title.
 func (t *numberTop) settleHeader() (inDoubt bool, err error) {
 	first := t.rows[0]
-	switch n := counted(first.Cells); {
+	fromZero := table.CountsUp(first.Cells, 0)
+	fromOne := table.CountsUp(first.Cells, 1)
+	isAlone := len(t.rows) == 1
+	hasIndex := first.Cells[0] == "" && (isAlone || t.profile(0).filled())
+	isCounting := fromZero >= leastCountingHeader || hasIndex && max(fromZero, fromOne) == t.shape.Length
+	mayBeCounting := !isCounting && !isAlone && fromZero == t.shape.Length
+	switch {
 	case len(t.header.Cells) >= len(first.Cells):
-	case len(t.rows) > 1 && (n >= leastCountingHeader || n == t.shape.Length):
-		inDoubt = n < leastCountingHeader && first.Cells[0] != "" && t.shape.Kind == pattern.Analogue
-		if inDoubt && len(first.Cells) > n {
-			return false, errCountingRow(first.Line)
-		}
+	case mayBeCounting && len(first.Cells) > fromZero && t.shape.Kind == pattern.Analogue:
+		return false, errCountingRow(first.Line, 0)
+	case isCounting || mayBeCounting:
 		t.header = first
 		t.rows = t.rows[1:]
-	case t.header.Line == first.Line-1 && isShortRow(t.header.Cells):
+		return mayBeCounting && t.shape.Kind == pattern.Analogue, nil
+	case !isAlone && fromOne >= leastCountingHeader:
+		return false, errCountingRow(first.Line, 1)
+	case t.header.Line == first.Line-1 && isShortRow(t.header.Cells, first.Cells):
 		t.rows = slices.Insert(t.rows, 0, t.header)
 		t.header = table.Row{}
 	case len(t.header.Cells) == len(first.Cells)-1 && len(t.header.Cells) >= t.shape.Length && t.header.Cells[0] != "":
@@ -140,18 +139,21 @@ func (t *numberTop) settleHeader() (inDoubt bool, err error) {
 	default:
 		t.header = table.Row{}
 	}
-	return inDoubt, nil
+	return false, nil
 }
 
-// isShortRow reports whether what could be a title is more likely a row that lacks some of its numbers.
-func isShortRow(cells []string) bool {
+// isShortRow reports whether what could be a title may as well be a row that lacks some or all of its numbers.
+func isShortRow(cells, below []string) bool {
 	isText := func(cell string) bool { return cell != "" && !table.IsNumber(cell) && !table.IsMissing(cell) }
+	if len(cells) == 1 && isText(below[0]) && !table.IsList(below[0]) {
+		return true // an id alone
+	}
 	return table.CountNumbers(cells) > 0 && !slices.ContainsFunc(cells[1:], isText)
 }
 
-func errCountingRow(line int) error {
-	return fault.Invalidf("line %d: counts up from 0, so it could be pandas's header or a pattern: "+
-		"put a header of names, such as x0, x1 and x2, in its place or above it", line)
+func errCountingRow(line, from int) error {
+	return fault.Invalidf("line %d: counts up from %d, so it could be a header or a pattern: "+
+		"put a header of names, such as x0, x1 and x2, in its place or above it", line, from)
 }
 
 func (t numberTop) layout() (l layout, err error) {
@@ -167,9 +169,6 @@ func (t numberTop) layout() (l layout, err error) {
 		return l, fault.At(err, "line %d", t.header.Line)
 	}
 	l.headerInDoubt = inDoubt
-	if t.header.Cells[0] == "" && l.id < 0 && t.profile(0).filled() {
-		l.id = 0 // the index that pandas and R write
-	}
 	if list := t.listColumn(); list >= 0 {
 		l.takeColumn(list, "values")
 		return l, nil
@@ -189,7 +188,7 @@ func (t numberTop) layout() (l layout, err error) {
 
 // bareLayout is that of a table with no header, in which a cell before the pattern is its id.
 func (t numberTop) bareLayout() layout {
-	l := layout{Dialect: t.Dialect, skip: t.rows[0].Line - 1, code: -1, id: -1, rowNumber: -1}
+	l := layout{Dialect: t.Dialect, skip: t.rows[0].Line - 1, code: -1, id: -1}
 	first := 0 // columns left of this are the margin of a spreadsheet
 	for !t.profile(first).filled() {
 		first++
@@ -266,15 +265,14 @@ func (t numberTop) columnsOfNumbers(columns []int) ([]int, error) {
 			return choice, nil
 		}
 	}
-	err := fault.Invalidf("has %d numbers a row, but the network's length is %d; %s", len(numbers), t.shape.Length, columnAdvice)
-	if len(numbers) > t.shape.Length {
-		for _, row := range t.rows {
-			if i := slices.IndexFunc(numbers, func(column int) bool { return !table.IsNumber(row.Cell(column)) }); i >= 0 {
-				return nil, fault.At(err, "line %d has no number in column %d, and the table", row.Line, numbers[i]+1)
-			}
+	place := fmt.Sprintf("line %d:", t.header.Line)
+	for _, column := range numbers {
+		if line := t.profile(column).firstOther; line > 0 && len(numbers) > t.shape.Length {
+			place = fmt.Sprintf("line %d has no number in column %d, and the table", line, column+1)
 		}
 	}
-	return nil, fault.At(err, "line %d", t.header.Line)
+	return nil, fault.Invalidf("%s has %d numbers a row, but the network's length is %d; %s",
+		place, len(numbers), t.shape.Length, columnAdvice)
 }
 
 const columnAdvice = "to set the pattern's columns apart from others, give them one name, such as x0, x1 and x2"

@@ -17,6 +17,7 @@ import (
 
 var (
 	threeValues = pattern.Shape{Length: 3, Kind: pattern.Analogue}
+	eightValues = pattern.Shape{Length: 8, Kind: pattern.Analogue}
 	twelveBits  = pattern.Shape{Length: 12, Kind: pattern.Binary}
 )
 
@@ -57,6 +58,9 @@ func TestTablesOfNumbers(t *testing.T) {
 		"a\t[0.5,-1,2]\nb\t[1,0,0.25]\n":                                 named,
 		"id,float32\na,AAAAPwAAgL8AAABA\nb,AACAPwAAAAAAAIA+\n":           named,
 		",0,1,2\n0,0.5,-1,2\n1,1,0,0.25\n":                               numbered,
+		",1,2,3\na,0.5,-1,2\nb,1,0,0.25\n":                               named,
+		"sep=;\na;0,5;-1;2\nb;1;0;0,25\n":                                named,
+		",1,2,3\n,4,5,6\n":                                               "? [1 2 3]; ? [4 5 6]",
 		"0,0.5,-1,2\n1,1,0,0.25\n":                                       numbered,
 		"id,400,410,420\na,0.5,−1,2\nb,1,0,0.25\n":                       named,
 		"id,x1,x10,x2\na,0.5,2,-1\nb,1,0.25,0\n":                         named,
@@ -87,6 +91,7 @@ func TestTablesOfNumbers(t *testing.T) {
 		"id,integer\na,180\nb,-1\nc,4095\n":                            "a 0b4; b fff; c fff",
 		"id,hex,integer,values\na,0b4,1,2\n":                           `a 0b4 {"integer":"1","values":"2"}`,
 		"id,hash,w,h,kb\na,0b4,1,2,3\n":                                `a 0b4 {"h":"2","kb":"3","w":"1"}`,
+		",file,hash\n0,a.png,0b4\n":                                    `0 0b4 {"file":"a.png"}`,
 		"a,0,0,0,0,1,0,1,1,0,1,0,0\n":                                  "a 0b4",
 		"0,1,2,3,4,5,6,7,8,9,10,11\n-1,-1,-1,-1,1,-1,1,1,-1,1,-1,-1\n": "? 0b4",
 	} {
@@ -130,7 +135,13 @@ func TestBadNumbersNameTheirCause(t *testing.T) {
 		{threeValues, ",2,3\n", "line 1: has no number in column 1"},
 		{threeValues, "1,2,\n1,2,3\n", "line 1: has no number in column 3"},
 		{threeValues, "a,1,2,\nb,1,2,3\n", "line 1: has no number in column 4"},
-		{threeValues, "a,,,\nb,1,2,3\n7,1,2,\n", "line 3: has no number in column 4"},
+		{threeValues, "a,,,\n\nb,1,2,3\n7,1,2,\n", "line 4: has no number in column 4"},
+		{threeValues, "a,,,\nb,1,2,3\n", "line 1: has no number in column 2; if it is a title"},
+		{threeValues, "id,x,y,z\na,5%,6%,7%\nb,1,2,3\n", `line 2: has "5%" in column 2`},
+		{threeValues, "id,x,y,z\na,inf,inf,inf\nb,1,2,3\n", `line 2: has "inf" in column 2`},
+		{threeValues, ",0,1,2\n", "empty"},
+		{eightValues, "0,1,2,3,4,5,6,7\n", "empty"},
+		{eightValues, "1,2,3,4,5,6,7,8\n0.5,1,1,1,1,1,1,1\n", "line 1: counts up from 1"},
 		{threeValues, "0,1,2\n3,4,5\n", "line 1: counts up from 0"},
 		{threeValues, "a,0,1,2\nb,0.5,4,5\n", "line 1: counts up from 0"},
 		{threeValues, "1,2,3,4\n0.5,2,3,4\n", `line 2: has 4 numbers`},
@@ -168,7 +179,9 @@ func npy[T any](descr, shape string, fortran bool, items ...T) string {
 
 func arrayReader(t testing.TB) reader {
 	return func(r io.Reader, shape pattern.Shape, sink codefile.Sink) error {
-		return codefile.ReadArray(t.Context(), r, 9, codefile.Codes(shape, sink))
+		into := codefile.Codes(shape, sink)
+		into.FirstID = 9
+		return codefile.ReadArray(t.Context(), r, into)
 	}
 }
 
@@ -278,7 +291,7 @@ func FuzzNumberReaders(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, file string) {
 		limited := func(r io.Reader, shape pattern.Shape, sink codefile.Sink) error {
-			return codefile.ReadArray(ram.NewContext(t.Context(), ram.NewAccount(1<<20).NewHold()), r, 0, codefile.Codes(shape, sink))
+			return codefile.ReadArray(ram.NewContext(t.Context(), ram.NewAccount(1<<20).NewHold()), r, codefile.Codes(shape, sink))
 		}
 		probes := func(r io.Reader, shape pattern.Shape, _ codefile.Sink) error {
 			spelling := append(codefile.Spellings, "", "", "")[len(file)%9]

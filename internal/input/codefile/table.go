@@ -8,6 +8,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -33,7 +34,7 @@ var Spellings = []string{"hex", "bits", "base64", "integer", "values", "float32"
 // ReadTable reads CSV or plain text: code or id,code a line, or any columns
 // under a header that names the code's spelling, or rows of numbers.
 // A spelling that is not empty is that of a file whose header names none.
-func ReadTable(r io.Reader, spelling string, into Target) error {
+func ReadTable(r io.Reader, spelling string, into *Target) error {
 	text := bufio.NewReaderSize(jsonio.Text(r), limits.RowBytes)
 	sample, err := text.Peek(limits.RowBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -52,8 +53,7 @@ func ReadTable(r io.Reader, spelling string, into Target) error {
 	if len(sample) == limits.RowBytes {
 		sample = withoutLastLine(sample)
 	}
-	shape := into.patternShape()
-	layout, top, err := findLayout(sample, shape, spelling)
+	layout, top, err := findLayout(sample, into.shape, spelling)
 	if err != nil {
 		return err
 	}
@@ -61,9 +61,9 @@ func ReadTable(r io.Reader, spelling string, into Target) error {
 	t := rowReader{
 		layout:  &layout,
 		into:    into,
-		speller: speller{length: shape.Length, named: layout.spelling},
-		bits:    pattern.NewBits(shape.Length),
-		numeric: newNumberRows(&layout, top, into.allowsUnknown()),
+		speller: speller{length: into.shape.Length, named: layout.spelling},
+		bits:    pattern.NewBits(into.shape.Length),
+		numeric: newNumberRows(&layout, top, into.allowsUnknown),
 	}
 	rows := table.NewReader(text, layout.Dialect)
 	rows.Skip = layout.skip
@@ -92,7 +92,7 @@ func withoutLastLine(sample []byte) []byte {
 // rowReader passes the rows of a table to a target.
 type rowReader struct {
 	*layout
-	into     Target
+	into     *Target
 	speller  speller
 	bits     pattern.Bits
 	numeric  *numberRows
@@ -111,10 +111,7 @@ func (t *rowReader) takeRow(row table.Row) (err error) {
 	if len(metadata) > limits.MetadataBytes {
 		return errLargeMetadata
 	}
-	id := ""
-	if t.id >= 0 {
-		id = row.Cell(t.id)
-	}
+	id := t.idOf(row)
 	t.taken++
 	var spelling pattern.Spelling
 	switch {
@@ -127,7 +124,7 @@ func (t *rowReader) takeRow(row table.Row) (err error) {
 		spelling.Values, err = t.numeric.readList(row)
 	case t.spelling == "float32":
 		spelling.Float32 = row.Cells[t.code]
-	case t.into.allowsUnknown() && strings.Contains(row.Cells[t.code], "?"):
+	case t.into.allowsUnknown && strings.Contains(row.Cells[t.code], "?"):
 		spelling.Bits = pattern.Symbols(row.Cells[t.code])
 	default:
 		if err := t.speller.parse(t.bits, row.Cells[t.code]); err != nil {
@@ -141,6 +138,19 @@ func (t *rowReader) takeRow(row table.Row) (err error) {
 	return t.into.takeSpelling(id, spelling, metadata)
 }
 
+func (t *rowReader) idOf(row table.Row) string {
+	if t.id < 0 {
+		return ""
+	}
+	id := row.Cell(t.id)
+	if t.hasIndex && t.id == 0 {
+		if number, err := strconv.Atoi(id); err == nil && 0 <= number && number < limits.Codes && strconv.Itoa(number) == id {
+			return t.into.rowID(number)
+		}
+	}
+	return id
+}
+
 // isHeader is true also of a header further down, since files that are joined end to end repeat it.
 func (t *rowReader) isHeader(row table.Row) bool {
 	switch {
@@ -149,7 +159,7 @@ func (t *rowReader) isHeader(row table.Row) bool {
 	case row.Line == t.skip+1:
 		return true
 	}
-	return slices.Equal(row.Cells, t.header) || t.header[0] == "" && slices.Equal(row.Cells, t.header[1:])
+	return slices.Equal(row.Cells, t.header) || t.hasIndex && slices.Equal(row.Cells, t.header[1:])
 }
 
 func (t *rowReader) checkRow(cells []string) error {
@@ -157,7 +167,7 @@ func (t *rowReader) checkRow(cells []string) error {
 		switch {
 		case column != t.code && !utf8.ValidString(cell):
 			return errNotUTF8
-		case cell == "" || column == t.code || column == t.id || column == t.rowNumber:
+		case cell == "" || column == t.code || column == t.id || column == 0 && t.hasIndex:
 		case t.header == nil && t.numbers != nil:
 			if len(t.numbers) == 0 || column < t.numbers[0] || column > t.numbers[len(t.numbers)-1] {
 				return fault.Invalidf("has more cells than the first row of numbers")

@@ -3,6 +3,7 @@ package codefile
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
@@ -10,20 +11,42 @@ import (
 )
 
 // Target says what the rows of a table or an array become: [Codes] or [Probes].
-// The slices that it is given are reused for the next row.
-type Target interface {
-	patternShape() pattern.Shape
-	allowsUnknown() bool
+type Target struct {
+	// FirstID is added to each id that is only a row's number.
+	FirstID int
+	// Numbered is set once there has been such an id.
+	Numbered bool
+
+	shape         pattern.Shape
+	allowsUnknown bool
+	taker
+}
+
+// taker is given slices that are reused for the next row.
+type taker interface {
 	takeBits(id string, bits pattern.Bits, metadata []byte) error
 	takeSpelling(id string, spelling pattern.Spelling, metadata []byte) error
 }
 
+// BufferBytes returns about the memory that reading a table or an array takes,
+// however few rows it has.
+func (t *Target) BufferBytes() int64 {
+	const (
+		fixed       = 3 << 19
+		perPosition = 96
+	)
+	return int64(fixed + perPosition*t.shape.Length)
+}
+
+func (t *Target) rowID(number int) string {
+	t.Numbered = true
+	return strconv.Itoa(t.FirstID + number)
+}
+
 // Codes makes a code of each row.
-func Codes(shape pattern.Shape, sink Sink) Target { return &intake{shape: shape, sink: sink} }
-
-func (in *intake) patternShape() pattern.Shape { return in.shape }
-
-func (in *intake) allowsUnknown() bool { return false }
+func Codes(shape pattern.Shape, sink Sink) *Target {
+	return &Target{shape: shape, taker: &intake{shape: shape, sink: sink}}
+}
 
 func (in *intake) takeBits(id string, bits pattern.Bits, metadata []byte) error {
 	if in.shape.Kind == pattern.Analogue {
@@ -47,8 +70,8 @@ func (in *intake) takeSpelling(id string, spelling pattern.Spelling, metadata []
 }
 
 // Probes makes a probe of each row, and passes it to use with the row's id, which may be empty.
-func Probes(shape pattern.Shape, use func(name string, probe pattern.Probe) error) Target {
-	return &probeIntake{shape: shape, use: use}
+func Probes(shape pattern.Shape, use func(name string, probe pattern.Probe) error) *Target {
+	return &Target{shape: shape, allowsUnknown: true, taker: &probeIntake{shape: shape, use: use}}
 }
 
 type probeIntake struct {
@@ -58,10 +81,6 @@ type probeIntake struct {
 	zeroIsBit   bool // some row of 0s and 1s has been read as bits
 	sawNegative bool
 }
-
-func (in *probeIntake) patternShape() pattern.Shape { return in.shape }
-
-func (in *probeIntake) allowsUnknown() bool { return true }
 
 func (in *probeIntake) takeBits(name string, bits pattern.Bits, _ []byte) error {
 	probe := pattern.Probe{Signs: slices.Clone(bits)}

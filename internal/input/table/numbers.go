@@ -161,6 +161,19 @@ func CountNumbers(cells []string) (count int) {
 	return count
 }
 
+// CountsUp returns how many numbers some cells have if each is one more than the last, as
+// in the header that pandas gives to columns without names. Otherwise it returns 0.
+func CountsUp(cells []string, from int) (count int) {
+	for _, cell := range cells {
+		if cell == strconv.Itoa(from+count) {
+			count++
+		} else if IsNumber(cell) {
+			return 0
+		}
+	}
+	return count
+}
+
 var missingWords = []string{"na", "nan", "-nan", "n/a", "#n/a", "<na>", "null", "none", "?"}
 
 // IsMissing reports whether a cell holds a word with which programs mark a missing number, such as NaN or NA.

@@ -8,6 +8,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/engram/engram/internal/fault"
@@ -58,7 +59,7 @@ func (r *Reader) Read() (Row, error) {
 	for {
 		line, err := r.readLine()
 		row := Row{Line: r.line}
-		if err == nil && r.line > r.Skip && !strings.HasPrefix(line, "# ") {
+		if err == nil && r.line > r.Skip && !r.isComment(line) {
 			row.Cells, err = r.split(line)
 		}
 		if err != nil {
@@ -69,6 +70,13 @@ func (r *Reader) Read() (Row, error) {
 		}
 	}
 }
+
+// isComment is true also of the first line, if it tells Excel the file's separator.
+func (r *Reader) isComment(line string) bool {
+	return strings.HasPrefix(line, "# ") || r.line == 1 && separatorLine.MatchString(line)
+}
+
+var separatorLine = regexp.MustCompile(`(?i)\A"?sep=.`)
 
 var errLongRow = fault.New(fault.TooLarge,
 	"is longer than the limit of %d bytes, or has a quote that is never closed", limits.RowBytes)

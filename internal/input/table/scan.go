@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/engram/engram/internal/fault"
@@ -84,7 +83,7 @@ func (s *scanner) take(row Row, use func([]float64) error) error {
 		}
 	}
 	isUnits := s.values == nil && countValues(row) == 0
-	if isUnits || !isNumbering(s.header) && slices.Equal(row.Cells, s.header) {
+	if isUnits || slices.Equal(row.Cells, s.header) && !isNumbering(s.header) {
 		return nil
 	}
 	if len(row.Cells) > s.width {
@@ -192,13 +191,6 @@ func (s *scanner) errNoColumn() error {
 
 // isNumbering reports whether cells are the header that pandas gives to columns without names: 0, 1, 2 and so on.
 func isNumbering(cells []string) bool {
-	if len(cells) > 0 && cells[0] == "" {
-		cells = cells[1:]
-	}
-	for i, cell := range cells {
-		if cell != strconv.Itoa(i) {
-			return false
-		}
-	}
-	return len(cells) > 1
+	count := CountsUp(cells, 0)
+	return count > 1 && (count == len(cells) || count == len(cells)-1 && cells[0] == "")
 }
