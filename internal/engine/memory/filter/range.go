@@ -81,7 +81,10 @@ func spansWithin(bounds []bound) []Span {
 // These match what was meant as a number or a time, and would be put in the wrong order as text.
 var (
 	numberLike = regexp.MustCompile(`\A\s*[-+−]?\p{Sc}?\s*\d[\d,' ]*(\.\d+)?(,\d+)?\s*[\p{Sc}%]?\s*\z`)
-	timeLike   = regexp.MustCompile(`\A\s*(\d{4}-\d\d?-\d\d?([Tt ]|\z)|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d\b)`)
+	timeLike   = regexp.MustCompile(`(?i)\A\s*(` +
+		`\d{4}[-/.]\d\d?[-/.]\d\d?([tz +]|\z)|\d{4}-\d\z|` + // the year first
+		`\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d\b|` + // the year last
+		`(\w+, )?(\d\d?[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[- ](\d\d?,? )?\d{4}\b)`)
 )
 
 // checkBounds refuses a range that would be compared as text, against its writer's intent.

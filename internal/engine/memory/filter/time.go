@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"bytes"
 	"encoding/binary"
 	"strings"
 	"time"
@@ -15,6 +16,9 @@ func (p period) isInstant() bool { return p.end.Sub(p.start) == time.Nanosecond 
 // itself, and a time is one instant. Whatever names no zone is in UTC.
 func parsePeriod(text []byte) (p period, ok bool) {
 	const month = "2006-01"
+	if len(text) >= len(time.DateOnly) && text[4] == text[7] && (text[4] == '/' || text[4] == '.') {
+		text = bytes.Replace(text, text[4:5], []byte("-"), 2)
+	}
 	if len(text) < len(month) || text[4] != '-' {
 		return p, false
 	}
