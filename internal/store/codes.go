@@ -190,6 +190,9 @@ func (c *upsert) apply(st *state) error {
 	}
 	c.overlap = nil // or it would keep the old codes alive
 	c.counts.Created, c.counts.Replaced = n.bank.Upsert(c.batch)
+	if c.counts.Replaced > 0 {
+		st.deletedSome.Store(true)
+	}
 	n.publishTidied(st)
 	st.churn.Add(c.batch.Bytes())
 	return nil

@@ -42,6 +42,7 @@ func (e *erasure) due(head journal.Head) bool {
 }
 
 // deletes reports whether a change that is about to be applied takes something away for good.
+// An upsert finds that out only as it is applied.
 func deletes(st *state, c change) bool {
 	switch c := c.(type) {
 	case deletion, *codeDeletion, *exampleDeletion:

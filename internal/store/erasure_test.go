@@ -32,10 +32,14 @@ func onDisk(t *testing.T, location, text string) bool {
 
 // putSecret stores a code whose metadata repeats a text so many times.
 func putSecret(t *testing.T, s *Store, network, secret string, times int) {
+	id := secret
+	if network == "patched" {
+		id = "id" // which outlives the secret
+	}
 	makeNetwork(t, s, network, shape256)
 	batch := bank.NewBatch(shape256)
 	metadata := fmt.Appendf(nil, `{"k":%q}`, strings.Repeat(secret, times))
-	succeed(t, batch.Add(bank.Code{ID: secret, Bits: pattern.NewBits(256), Metadata: metadata}))
+	succeed(t, batch.Add(bank.Code{ID: id, Bits: pattern.NewBits(256), Metadata: metadata}))
 	_, err := s.UpsertCodes(t.Context(), network, batch)
 	succeed(t, err)
 }
@@ -48,6 +52,10 @@ func TestWhatIsDeletedLeavesTheDisk(t *testing.T) {
 		for how, remove := range map[string]func(secret string) error{
 			"code": func(secret string) error {
 				_, err := s.DeleteCodes(t.Context(), "code", []string{secret})
+				return err
+			},
+			"patched": func(string) error {
+				_, _, err := s.ChangeMetadata(t.Context(), "patched", "id", func([]byte) ([]byte, error) { return nil, nil })
 				return err
 			},
 			"network": func(string) error { return s.DeleteNetwork(t.Context(), "network") },
