@@ -45,21 +45,38 @@ func (r *request) liveBody() io.Reader {
 // heldBody is body for a caller that keeps what it reads, in a buffer that
 // doubles. That memory is reserved until the response is written.
 func (r *request) heldBody(limit int64) io.Reader {
+	if err := r.memory.Check(2 * r.declaredLength(limit)); err != nil {
+		return failingReader{err}
+	}
 	return &heldReader{Reader: r.body(limit), memory: r.memory}
+}
+
+// declaredLength returns how many bytes the body has, or −1 if that is unknown or past the limit.
+//
+// Callers check it against the memory before they read. A body that could never fit
+// might otherwise run into other requests first, and be told to try again.
+func (r *request) declaredLength(limit int64) int64 {
+	if r.contentEncoding() != "" || r.ContentLength > limit {
+		return -1
+	}
+	return r.ContentLength
 }
 
 // readBody returns the whole body, whose memory is reserved until the response is written.
 func (r *request) readBody(limit int64) ([]byte, error) {
-	length := r.ContentLength
-	if r.contentEncoding() != "" {
-		length = -1
-	}
-	if 0 <= length && length <= limit {
-		if err := r.memory.Check(length + length/4); err != nil { // the last buffer, and the one before it
-			return nil, err
-		}
+	length := r.declaredLength(limit)
+	if err := r.memory.Check(length + length/4); err != nil { // the last buffer, and the one before it
+		return nil, err
 	}
 	return readAll(r.Context(), r.body(limit), length)
+}
+
+// readJSONBody is readBody for a body that takes at least as much again to decode.
+func (r *request) readJSONBody() ([]byte, error) {
+	if err := r.memory.Check(2 * r.declaredLength(limits.JSONBodyBytes)); err != nil {
+		return nil, err
+	}
+	return r.readBody(limits.JSONBodyBytes)
 }
 
 // readAll is io.ReadAll within the context's hold, for a source of this length,
@@ -105,7 +122,7 @@ func nextBufferSize(full, length int64) int64 {
 
 // readJSON decodes the body, whatever its Content-Type says.
 func readJSON[T any](r *request) (value T, err error) {
-	data, err := r.readBody(limits.JSONBodyBytes)
+	data, err := r.readJSONBody()
 	if err != nil {
 		return value, err
 	}

@@ -72,16 +72,20 @@ func (s *Server) newRecall(
 	return recall{Recaller: recaller, request: r, network: network}, err
 }
 
-// admitSingle checks a request with one probe, and waits for its turn.
-func (s *Server) admitSingle(r *request, network *store.Network, given recallOptions, probe pattern.Probe) (recall, error) {
-	c, err := s.newRecall(r, network, given, network.Defaults)
+// admitSingle decodes a request with one probe into body, of which given is a part. It checks it, and waits for its turn.
+func admitSingle[T any](r *request, body *T, given *recallRequest) (c recall, probe pattern.Probe, err error) {
+	network, probe, err := readProbe(r, body, &given.Probe)
 	if err != nil {
-		return c, err
+		return c, probe, err
+	}
+	c, err = r.server.newRecall(r, network, given.recallOptions, network.Defaults)
+	if err != nil {
+		return c, probe, err
 	}
 	if err := c.CheckProbe(probe); err != nil {
-		return c, fault.At(err, "probe")
+		return c, probe, fault.At(err, "probe")
 	}
-	return c, c.admit(1, probe.Values != nil)
+	return c, probe, c.admit(1, probe.Values != nil)
 }
 
 // admit waits for the turn of so many probes, which have values or are plain bits.
@@ -95,11 +99,7 @@ func (c recall) admit(probes int, haveValues bool) error {
 
 func (s *Server) recallOne(r *request) (response, error) {
 	var body recallRequest
-	network, probe, err := readProbe(r, &body, &body.Probe)
-	if err != nil {
-		return nil, err
-	}
-	c, err := s.admitSingle(r, network, body.recallOptions, probe)
+	c, probe, err := admitSingle(r, &body, &body)
 	if err != nil {
 		return nil, err
 	}
@@ -117,11 +117,7 @@ func (s *Server) recallOne(r *request) (response, error) {
 
 func (s *Server) traceRecall(r *request) (response, error) {
 	var body traceRequest
-	network, probe, err := readProbe(r, &body, &body.Probe)
-	if err != nil {
-		return nil, err
-	}
-	c, err := s.admitSingle(r, network, body.recallOptions, probe)
+	c, probe, err := admitSingle(r, &body, &body.recallRequest)
 	if err != nil {
 		return nil, err
 	}

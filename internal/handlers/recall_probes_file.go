@@ -48,7 +48,7 @@ var probeFileQuery = []string{"options", "spelling"}
 
 // readProbeBody returns a request's body, the network that it is for, and whether it is a file and not JSON.
 func (r *request) readProbeBody() (data []byte, network *store.Network, isFile bool, err error) {
-	data, err = r.readBody(limits.JSONBodyBytes)
+	data, err = r.readJSONBody()
 	if err != nil {
 		return nil, nil, false, err
 	}

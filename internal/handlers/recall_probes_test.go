@@ -114,3 +114,16 @@ func TestABatchThatCouldNeverFitIsNotToldToTryAgain(t *testing.T) {
 		batch(400).want(c.statusOfFitting)
 	}
 }
+
+func TestABodyThatCouldNeverFitIsNotToldToTryAgain(t *testing.T) {
+	account := ram.NewAccount(16 << 20)
+	s := newTestServer(t, func(s *setup) { s.Memory = account })
+	s.do("PUT", testNetworkPath, `{"length":8}`).want(http.StatusCreated)
+	account.NewHold().Demand(t.Context(), 12<<20)
+	padding := strings.Repeat(" ", 9<<20)
+	for path, body := range map[string]string{"/codes": `{"codes":[]}`, "/codes/delete": `{"ids":[]}`, "/recall/batch": `{"probes":[]}`} {
+		s.do("POST", testNetworkPath+path, body+padding).wantProblem(http.StatusRequestEntityTooLarge, "memory")
+	}
+	byColumns := strings.Replace(packedArray(), "False, 'shape': (0, 1), }", "True,'shape':(5000000,8)}", 1)
+	s.do("POST", testNetworkPath+"/codes", byColumns, asNPY).wantProblem(http.StatusRequestEntityTooLarge, "memory")
+}

@@ -1,15 +1,8 @@
 package handlers
 
 import (
-	"bytes"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/engram/engram/internal/engine/memory"
 	"github.com/engram/engram/internal/engine/memory/survey"
-	"github.com/engram/engram/internal/fault"
-	"github.com/engram/engram/internal/limits"
 )
 
 type analysisView struct {
@@ -56,7 +49,7 @@ func viewAnalysis(a survey.Analysis) analysisView {
 
 type simulationRequest struct {
 	Noise  survey.Noise `json:"noise"`
-	Levels levelList    `json:"levels"`
+	Levels []float64    `json:"levels"`
 	Trials *int         `json:"trials"`
 	Seed   int64        `json:"seed"`
 	recallOptions
@@ -64,24 +57,6 @@ type simulationRequest struct {
 
 func (r simulationRequest) plan() survey.Plan {
 	return survey.Plan{Noise: r.Noise, Levels: r.Levels, Trials: r.Trials, Seed: r.Seed}
-}
-
-// levelList holds the amounts of noise that a simulation is to try.
-type levelList []float64
-
-// UnmarshalJSONFrom refuses too long a list before decoding it.
-func (l *levelList) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	list, err := dec.ReadValue()
-	if err != nil {
-		return err
-	}
-	if count := bytes.Count(list, []byte(",")) + 1; count > limits.SimulationLevels {
-		return fault.Invalidf("must be 1 to %d numbers, not %d", limits.SimulationLevels, count)
-	}
-	if err := json.Unmarshal(list, (*[]float64)(l)); err != nil {
-		return fault.Invalidf("must be an array of numbers")
-	}
-	return nil
 }
 
 type levelLine struct {

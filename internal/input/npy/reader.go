@@ -29,7 +29,10 @@ func NewReader(ctx context.Context, r io.Reader) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Reader{Header: header, source: source, memory: ram.NewPart(ctx)}, nil
+	if header.fortranOrder {
+		err = ram.From(ctx).Check(min(int64(header.Rows)*int64(header.Columns), 1<<50) * int64(header.ItemBytes))
+	}
+	return &Reader{Header: header, source: source, memory: ram.NewPart(ctx)}, err
 }
 
 // Next moves to the next row. After the last it returns io.EOF, unless the file goes on.
