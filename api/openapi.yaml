@@ -113,9 +113,9 @@ paths:
       tags: [Codes]
       operationId: upsertCodes
       summary: Store codes
-      description: Adds or replaces codes by `id`, all or nothing. One `id` with two contents is refused. An array without `first_id` is a 409 if its row numbers would replace other codes.
+      description: Adds or replaces codes by `id`, all or nothing. One `id` with two contents is refused. A file whose ids are row numbers is a 409 without `first_id` if it would replace other codes.
       parameters: &firstID
-        - {name: first_id, in: query, description: The id of an array's first row. It is 0 unless it is given., schema: {type: integer, minimum: 0}}
+        - {name: first_id, in: query, description: "What is added to ids that are row numbers: an array's, or those in a table's unnamed first column. It is 0 unless it is given.", schema: {type: integer, minimum: 0}}
         - &spelling {name: spelling, in: query, description: How a table spells its patterns if no header says so., schema: {type: string, enum: [hex, bits, base64, integer, values, float32]}}
       requestBody: {$ref: "#/components/requestBodies/Codes"}
       responses: &stored
@@ -1042,7 +1042,7 @@ components:
         status: {type: integer}
         detail: {type: string, description: Names the field or the line and the cause.}
         request_id: {type: string}
-        next_first_id: {type: integer, description: "With the 409 for an array whose row numbers are taken: the `first_id` with which to send it again."}
+        next_first_id: {type: integer, description: "With the 409 for a file whose row numbers are taken: the `first_id` with which to send it again."}
       examples:
         - type: about:blank
           title: Bad Request

@@ -84,10 +84,6 @@ func (s *Server) teach(r *request, stored *store.Recogniser, word string) (respo
 			return nil, err
 		}
 	}
-	return s.teachClips(r, stored, word, clips)
-}
-
-func (s *Server) teachClips(r *request, stored *store.Recogniser, word string, clips []sentClip) (response, error) {
 	comparisons := len(clips) * (len(stored.Examples) + len(clips))
 	if err := r.admit(clipsCost(clips, comparisons)); err != nil {
 		return nil, err

@@ -29,23 +29,19 @@ type recogniserSettings struct {
 	CounterExamples []exampleView `json:"counter_examples"`
 }
 
-// readRecogniserSettings returns the path's name, and the body, which may be empty.
-func (s *Server) readRecogniserSettings(r *request) (name string, given recogniserSettings, err error) {
-	name, err = r.name("name")
-	if err != nil {
-		return "", given, err
-	}
+// readRecogniserSettings reads a body that may be empty, or as large as the answer to a GET.
+func (s *Server) readRecogniserSettings(r *request) (given recogniserSettings, err error) {
 	data, err := r.readBody(limits.JSONBodyBytes)
 	if err != nil || len(bytes.TrimSpace(data)) == 0 {
-		return name, given, err
+		return given, err
 	}
 	if err := decodeJSON(r, data, &given); err != nil {
-		return "", given, err
+		return given, err
 	}
-	if stored, err := s.store.LocalRecogniser(name); err == nil {
-		return name, given, checkWordsUnchanged(given.Words, stored)
+	if stored, err := s.store.LocalRecogniser(r.resource); err == nil {
+		return given, checkWordsUnchanged(given.Words, stored)
 	}
-	return name, given, nil
+	return given, nil
 }
 
 // checkWordsUnchanged refuses a list in which a word's own settings have been edited,

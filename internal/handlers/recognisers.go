@@ -90,11 +90,7 @@ func viewExample(e *store.Example) exampleView {
 
 // recogniser returns the recogniser that the path names.
 func (s *Server) recogniser(r *request) (*store.Recogniser, error) {
-	name, err := r.name("name")
-	if err != nil {
-		return nil, err
-	}
-	return s.store.Recogniser(r.Context(), name)
+	return s.store.Recogniser(r.Context(), r.resource)
 }
 
 func (s *Server) listRecognisers(r *request) (response, error) {
@@ -118,7 +114,7 @@ func (s *Server) getRecogniser(r *request) (response, error) {
 }
 
 func (s *Server) putRecogniser(r *request) (response, error) {
-	name, given, err := s.readRecogniserSettings(r)
+	given, err := s.readRecogniserSettings(r)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +122,7 @@ func (s *Server) putRecogniser(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored, created, err := s.store.PutRecogniser(r.Context(), name, settings)
+	stored, created, err := s.store.PutRecogniser(r.Context(), r.resource, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -134,11 +130,11 @@ func (s *Server) putRecogniser(r *request) (response, error) {
 }
 
 func (s *Server) patchRecogniser(r *request) (response, error) {
-	name, given, err := s.readRecogniserSettings(r)
+	given, err := s.readRecogniserSettings(r)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := s.store.ChangeRecogniser(r.Context(), name,
+	stored, err := s.store.ChangeRecogniser(r.Context(), r.resource,
 		func(old *store.Recogniser) (store.RecogniserSettings, error) { return given.over(old.Rules) })
 	if err != nil {
 		return nil, err
@@ -147,9 +143,5 @@ func (s *Server) patchRecogniser(r *request) (response, error) {
 }
 
 func (s *Server) deleteRecogniser(r *request) (response, error) {
-	name, err := r.name("name")
-	if err != nil {
-		return nil, err
-	}
-	return noContent, s.store.DeleteRecogniser(r.Context(), name)
+	return noContent, s.store.DeleteRecogniser(r.Context(), r.resource)
 }

@@ -43,7 +43,7 @@ func (sub *subscription) listen(ctx context.Context) (*recogniser.Spotter, error
 	sub.options.Rules = sub.recogniser.Rules
 	spotter, err := vocabulary.Listen(ctx, sub.options)
 	if err != nil {
-		return nil, err
+		return nil, err // The spotter that comes with an error cannot be used.
 	}
 	return spotter, nil
 }

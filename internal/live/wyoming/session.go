@@ -222,7 +222,6 @@ func (r *chunkReader) Detect(d recogniser.Match) error {
 // another may have it as a command.
 func (r *chunkReader) isWakeWord(word string) bool {
 	return slices.ContainsFunc(r.recognisers, func(served *store.Recogniser) bool {
-		teaches := slices.ContainsFunc(served.Examples, func(e *store.Example) bool { return e.Word == word })
-		return teaches && wanted(served.Rules.Wake.Words, word)
+		return served.Knows(word) && wanted(served.Rules.Wake.Words, word)
 	})
 }
