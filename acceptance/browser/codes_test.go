@@ -157,6 +157,7 @@ func searchingExportingAndDeletingMany(p tab) {
 	p.wait("#done", "Deleted 2 codes")
 	p.checkEmpty("#upload-status")
 	p.confirm("#codes-clear")
+	checkHolds(p.t, p.lastQuestion(), "Delete the 99 codes in hashes?")
 	p.wait("#done", "Deleted 99 codes")
 	p.press("#codebook-count", "65"+enter)
 	p.wait("#notice", "The number of codes must be from 1 to 64")

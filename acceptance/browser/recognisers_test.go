@@ -76,6 +76,8 @@ func teachingAndTryingFiles(p tab) {
 
 	p.click(`[aria-label^="Try example 1 of <i>music"]`)
 	p.wait("#word-answer .verdict", "<i>musicmatch")
+	p.drop("label:has(#try-file)", sample("music-1"), sample("music-2"))
+	p.wait("#notice", "one file at a time")
 	p.choose("#try-file", sample("untaught"))
 	p.wait("#word-answer .verdict", "no match")
 	if out := p.runCurl(rig.Path("samples")); !strings.Contains(out, `"no_match"`) {

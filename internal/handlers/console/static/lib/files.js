@@ -11,7 +11,13 @@ import { act } from "./jobs.js";
 export function onFiles(id, take) {
   const input = byId(id, HTMLInputElement);
   const zone = input.labels?.[0] ?? input;
-  const takeAll = (/** @type {File[]} */ files) => files.length > 0 && act(() => take(files));
+  const takeAll = (/** @type {File[]} */ files) => {
+    if (files.length === 0) return;
+    act(() => {
+      if (files.length > 1 && !input.multiple) throw new Error("Drop one file at a time here.");
+      take(files);
+    });
+  };
   input.onchange = (event) => {
     // A file is not a setting of the form round it.
     event.stopPropagation();

@@ -1,6 +1,6 @@
 // Changes to many codes at once, other than uploads.
 
-/** @import { Filter, Pattern, Stored } from "../../api" */
+/** @import { Filter, Network, Pattern, Stored } from "../../api" */
 import { json, path } from "../lib/api.js";
 import { counted } from "../lib/dom.js";
 import { numberIn, textIn } from "../lib/fields.js";
@@ -68,11 +68,17 @@ function deleteListed() {
 }
 
 function deleteAll() {
-  if (!confirm(`Delete every code in ${state.name}? Its settings stay.`)) return;
-  change(async () => {
-    /** @type {Stored} */
-    const { deleted } = await json({ method: "PUT", path: path("networks", state.name, "codes"), json: { codes: [] } });
-    return `Deleted ${counted(deleted, "code")}.`;
+  const route = path("networks", state.name);
+  counting.start(async (signal) => {
+    /** @type {Network} */
+    const { name, count } = await json({ method: "GET", path: route, quiet: true, signal });
+    signal.throwIfAborted();
+    if (!confirm(`Delete the ${counted(count, "code")} in ${name}? Its settings stay.`)) return;
+    change(async () => {
+      /** @type {Stored} */
+      const { deleted } = await json({ method: "PUT", path: `${route}/codes`, json: { codes: [] } });
+      return `Deleted ${counted(deleted, "code")}.`;
+    });
   });
 }
 

@@ -83,17 +83,20 @@ function listen({ toggle, raw, command, connect }, signal, show) {
 }
 
 /** @type {Work<Microphone, Report[]>} */
-function listenToSound(microphone, signal, show) {
+async function listenToSound(microphone, signal, show) {
   const { toggle, rate } = microphone;
+  let isBehind = false;
   const connect = (/** @type {WebSocket} */ socket) => {
     mute.checked = false;
     microphone.onBlock = (block) => {
-      if (socket.bufferedAmount > backlogBytes) toggle.stop();
+      isBehind = socket.bufferedAmount > backlogBytes;
+      if (isBehind) toggle.stop();
       else if (!mute.checked) socket.send(block);
     };
   };
   const command = `arecord -q -t raw -f S16_LE -r ${rate}`;
-  return listen({ toggle, raw: { encoding: "s16le", rate }, command, connect }, signal, show);
+  await listen({ toggle, raw: { encoding: "s16le", rate }, command, connect }, signal, show);
+  if (isBehind) throw new Error("Listening stopped, because the sound could not be sent as fast as it came.");
 }
 
 /** @type {Work<Toggle, Report[]>} */
