@@ -191,14 +191,16 @@ func arraysAreNumberedOn(p tab) {
 	p.visit(server.URL)
 	p.wait("#networks-name", "rows")
 	p.choose("#upload", writeArray(p.t, "a.npy", "aaaaaaaa", "bbbbbbbb"), writeArray(p.t, "b.npy", "cccccccc", "dddddddd"))
-	p.wait("#upload-status", "b.npy: 2 codes added, 0 replaced. Its rows have the ids 2 to 3.")
+	p.wait("#upload-status", "b.npy: 2 codes added, 0 replaced. Its rows are numbered on from 2.")
 	p.click("#upload-options summary")
 	p.press("#upload-first", "100")
 	p.choose("#upload", writeArray(p.t, "c.npy", "eeeeeeee", "ffffffff"), writeArray(p.t, "d.npy", "gggggggg", "hhhhhhhh"))
-	p.wait("#upload-status", "d.npy: 2 codes added, 0 replaced. Its rows have the ids 102 to 103.")
+	p.wait("#upload-status", "d.npy: 2 codes added, 0 replaced. Its rows are numbered on from 102.")
 	p.choose("#upload", writeArray(p.t, "e.npy", "iiiiiiii", "jjjjjjjj"))
-	p.wait("#upload-status", "e.npy: 2 codes added, 0 replaced. Its rows have the ids 104 to 105.")
-	p.wait("#networks-summary", "10 codes")
+	p.wait("#upload-status", "e.npy: 2 codes added, 0 replaced. Its rows are numbered on from 104.")
+	p.choose("#upload", writeFile(p.t, "pandas.csv", ",hex\n0,"+hash(0)+"\n1,"+hash(1)+"\n"))
+	p.wait("#upload-status", "pandas.csv: 2 codes added, 0 replaced. Its rows are numbered on from 106.")
+	p.wait("#networks-summary", "12 codes")
 }
 
 func analogueNetwork(p tab) {

@@ -18,19 +18,19 @@ const uploads = new Job("Uploading…", () => [], { writes: true });
 const lastNotes = new Choice(/** @type {Note[]} */ ([]), () => [state.revision]);
 
 /**
- * Stores an array, whose ids are its rows' numbers. With no first number, it goes after any codes in its way.
+ * Stores a file. If its ids are its rows' numbers and no first number is given, it goes after any codes in its way.
  * @param {Call} call
- * @param {number | undefined} first
- * @returns {Promise<Stored & {first: number}>}
+ * @param {number} [first]
+ * @returns {Promise<Stored & {first?: number}>}
  */
-async function storeArray(call, first) {
+async function store(call, first) {
   try {
     /** @type {Stored} */
     const stored = await json({ ...call, path: call.path + query({ first_id: first }) });
-    return { ...stored, first: first ?? 0 };
+    return { ...stored, first };
   } catch (error) {
     if (first !== undefined || !(error instanceof Refusal) || error.nextFirstId === undefined) throw error;
-    return storeArray(call, error.nextFirstId);
+    return store(call, error.nextFirstId);
   }
 }
 
@@ -38,7 +38,7 @@ async function storeArray(call, first) {
 function describeStored({ created, replaced, deleted, first }) {
   const sentences = [`${counted(created, "code")} added, ${figure(replaced)} replaced.`];
   if (deleted > 0) sentences.push(`${counted(deleted, "other")} deleted.`);
-  if (first !== undefined) sentences.push(`Its rows have the ids ${first} to ${first + created + replaced - 1}.`);
+  if (first !== undefined) sentences.push(`Its rows are numbered on from ${first}.`);
   return sentences.join(" ");
 }
 
@@ -62,9 +62,9 @@ function upload(files) {
       /** @type {Call} */
       const call = { method, path: route, ...tableBody(file), onProgress, signal };
       try {
-        /** @type {Stored & {first?: number}} */
-        const stored = call.file?.type === "application/x-npy" ? await storeArray(call, first) : await json(call);
-        if (first !== undefined && stored.first !== undefined) first += stored.created + stored.replaced;
+        const isArray = call.file?.type === "application/x-npy";
+        const stored = await store(call, isArray ? first : undefined);
+        if (isArray && first !== undefined) first += stored.created + stored.replaced;
         notes.push({ text: `${file.name}: ${describeStored(stored)}` });
       } catch (error) {
         const why = signal.aborted ? "Stopped. It is stored only if all of it had arrived." : messageOf(error);
