@@ -30,7 +30,7 @@ type Entry struct {
 }
 
 // Fields names the members of an Entry.
-var Fields = []string{"id", "bits", "hex", "base64", "integer", "values", "float32", "output", "metadata"}
+var Fields = append([]string{"id", "output", "metadata"}, Spellings...)
 
 // intake fills in each code's id and passes it to the sink, whatever the file's format.
 type intake struct {

@@ -22,6 +22,7 @@ type layout struct {
 	skip     int      // lines of title, above the first row that counts
 	header   []string // nil if there is none
 	spelling string   // empty if the codes have to show it
+	isHash   bool     // the code's column is called hash
 	code, id int
 	// hasIndex says that the first column has no name, as when pandas or R adds the rows' numbers or names.
 	hasIndex bool
@@ -211,6 +212,7 @@ func metadataLayout(d table.Dialect, header table.Row) (layout, error) {
 // guessed from its cells.
 func (l *layout) takeColumn(column int, spelling string) {
 	l.code = column
+	l.isHash = spelling == "hash"
 	l.others = slices.DeleteFunc(l.others, func(other int) bool { return other == column })
 	if spelling != "code" && spelling != "hash" {
 		l.spelling = spelling

@@ -22,6 +22,7 @@ var parsers = map[string]func(dst pattern.Bits, length int, text string) error{
 type speller struct {
 	length int
 	named  string
+	isHash bool // the column is called hash, which databases and pandas fill with integers
 
 	spelling      string // empty until there has been a code
 	padded        bool   // the first code has as many digits as bits would have
@@ -33,6 +34,9 @@ func (s *speller) parse(dst pattern.Bits, text string) error {
 	binary := !strings.ContainsFunc(text, func(c rune) bool { return c != '0' && c != '1' })
 	couldBeBits := binary && len(text) == s.length
 	if s.spelling == "" {
+		if s.isHash && s.named == "" && !binary && s.isOnlyDecimal(dst, text) {
+			s.named = "integer"
+		}
 		shown := "hex"
 		if couldBeBits {
 			shown = "bits"
@@ -54,6 +58,12 @@ func (s *speller) parse(dst pattern.Bits, text string) error {
 			"a header, hex or bits, says which")
 	}
 	return err
+}
+
+// isOnlyDecimal reports whether a code fits the length in decimal, and has too many digits or a sign for hex.
+func (s *speller) isOnlyDecimal(scratch pattern.Bits, text string) bool {
+	return 4*len(text) > s.length &&
+		pattern.ParseHex(scratch, s.length, text) != nil && pattern.ParseInteger(scratch, s.length, text) == nil
 }
 
 // finish refuses a file whose spelling was guessed and is still ambiguous after its last code.

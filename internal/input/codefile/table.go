@@ -61,7 +61,7 @@ func ReadTable(r io.Reader, spelling string, into *Target) error {
 	t := rowReader{
 		layout:  &layout,
 		into:    into,
-		speller: speller{length: into.shape.Length, named: layout.spelling},
+		speller: speller{length: into.shape.Length, named: layout.spelling, isHash: layout.isHash},
 		bits:    pattern.NewBits(into.shape.Length),
 		numeric: newNumberRows(&layout, top, into.allowsUnknown),
 	}
