@@ -131,6 +131,9 @@ func (t *numberTop) settleHeader() (inDoubt bool, err error) {
 		return mayBeCounting && t.shape.Kind == pattern.Analogue, nil
 	case !isAlone && fromOne >= leastCountingHeader:
 		return false, errCountingRow(first.Line, 1)
+	case !isAlone && hasIndex && len(first.Cells) > t.shape.Length && table.CountNumbers(first.Cells) >= t.shape.Length:
+		return false, fault.Invalidf("line %d: has nothing in column 1, so it could be a header or a pattern: "+
+			"write id there if it is a header, and otherwise its id", first.Line)
 	case t.header.Line == first.Line-1 && isShortRow(t.header.Cells, first.Cells):
 		t.rows = slices.Insert(t.rows, 0, t.header)
 		t.header = table.Row{}

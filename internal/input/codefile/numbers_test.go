@@ -141,6 +141,7 @@ func TestBadNumbersNameTheirCause(t *testing.T) {
 		{threeValues, "id,x,y,z\na,5%,6%,7%\nb,1,2,3\n", `line 2: has "5%" in column 2`},
 		{threeValues, "id,x,y,z\na,inf,inf,inf\nb,1,2,3\n", `line 2: has "inf" in column 2`},
 		{threeValues, ",0,1,2\n", "empty"},
+		{threeValues, ",400,410,420\na,1,2,3\n", "line 1: has nothing in column 1"},
 		{eightValues, "0,1,2,3,4,5,6,7\n", "empty"},
 		{eightValues, "1,2,3,4,5,6,7,8\n0.5,1,1,1,1,1,1,1\n", "line 1: counts up from 1"},
 		{threeValues, "0,1,2\n3,4,5\n", "line 1: counts up from 0"},
