@@ -26,7 +26,25 @@ func (s *Server) analyseNetwork(r *request) (response, error) {
 		return nil, err
 	}
 	analysis, err := survey.Analyse(r.Context(), network.Codes)
-	return ok(viewAnalysis(analysis)), err
+	return ok(analysis), err
+}
+
+type simulationRequest struct {
+	Noise  survey.Noise `json:"noise"`
+	Levels []float64    `json:"levels"`
+	Trials *int         `json:"trials"`
+	Seed   int64        `json:"seed"`
+	recallOptions
+}
+
+type levelLine struct {
+	Type string `json:"type"`
+	survey.Level
+}
+
+// simulationEnd tells a whole stream from one that was cut.
+type simulationEnd struct {
+	Type string `json:"type"`
 }
 
 func (s *Server) simulate(r *request) (response, error) {
@@ -42,7 +60,8 @@ func (s *Server) simulate(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	simulation, err := survey.NewSimulation(c.Recaller, body.plan())
+	plan := survey.Plan{Noise: body.Noise, Levels: body.Levels, Trials: body.Trials, Seed: body.Seed}
+	simulation, err := survey.NewSimulation(c.Recaller, plan)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +70,7 @@ func (s *Server) simulate(r *request) (response, error) {
 	}
 	return streamed(func(lines *lineWriter) error {
 		err := simulation.Run(r.Context(), func(level survey.Level) error {
-			return sendLine(lines, viewLevel(level))
+			return sendLine(lines, levelLine{Type: "level", Level: level})
 		})
 		if err != nil {
 			return err

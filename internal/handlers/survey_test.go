@@ -24,9 +24,9 @@ func (n testNetwork) simulate(format string, args ...any) []levelLine {
 	return lines[:len(lines)-1]
 }
 
-func (n testNetwork) analysis() analysisView {
+func (n testNetwork) analysis() survey.Analysis {
 	n.t.Helper()
-	return decode[analysisView](n.do("GET", testNetworkPath+"/analysis", "").want(http.StatusOK))
+	return decode[survey.Analysis](n.do("GET", testNetworkPath+"/analysis", "").want(http.StatusOK))
 }
 
 func (n testNetwork) hopfieldUnderFlips(flips float64, dynamics string) levelLine {
