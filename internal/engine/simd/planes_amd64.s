@@ -84,286 +84,255 @@ pairsAimed:
 	MOVL       (SP), R10
 	MOVL       (R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       4(SP), R11
-	MOVL       4(R9), R12
-	PREFETCHT0 (R8)(R12*1)
 	VMOVDQU    (SI)(R10*1), Y6
-	VMOVDQU    (SI)(R11*1), Y7
-	VPXOR      Y6, Y7, Y7
-	VPXOR      Y1, Y6, Y6
-	VPXOR      Y7, Y1, Y1
-	VPOR       Y7, Y6, Y6
-	VPXOR      Y1, Y6, Y6
+	MOVL       4(SP), R10
+	MOVL       4(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y6, Y7
 	MOVL       8(SP), R10
 	MOVL       8(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       12(SP), R11
-	MOVL       12(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y7
-	VMOVDQU    (SI)(R11*1), Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y1, Y7, Y7
-	VPXOR      Y8, Y1, Y1
-	VPOR       Y8, Y7, Y7
-	VPXOR      Y1, Y7, Y7
-	VPXOR      Y6, Y7, Y7
-	VPXOR      Y2, Y6, Y6
-	VPXOR      Y7, Y2, Y2
+	VMOVDQU    (SI)(R10*1), Y8
+	MOVL       12(SP), R10
+	MOVL       12(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y8, Y9
+	VPXOR      Y1, Y6, Y6
 	VPOR       Y7, Y6, Y6
-	VPXOR      Y2, Y6, Y6
+	VPXOR      Y7, Y1, Y1
+	VPXOR      Y1, Y6, Y7
+	VPXOR      Y1, Y8, Y8
+	VPANDN     Y8, Y9, Y8
+	VPXOR      Y9, Y1, Y1
+	VPXOR      Y6, Y8, Y8
 	MOVL       16(SP), R10
 	MOVL       16(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       20(SP), R11
-	MOVL       20(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y7
-	VMOVDQU    (SI)(R11*1), Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y1, Y7, Y7
-	VPXOR      Y8, Y1, Y1
-	VPOR       Y8, Y7, Y7
-	VPXOR      Y1, Y7, Y7
+	VMOVDQU    (SI)(R10*1), Y6
+	MOVL       20(SP), R10
+	MOVL       20(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y6, Y9
 	MOVL       24(SP), R10
 	MOVL       24(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       28(SP), R11
-	MOVL       28(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y8
-	VMOVDQU    (SI)(R11*1), Y9
-	VPXOR      Y8, Y9, Y9
-	VPXOR      Y1, Y8, Y8
+	VMOVDQU    (SI)(R10*1), Y10
+	MOVL       28(SP), R10
+	MOVL       28(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y10, Y11
+	VPXOR      Y1, Y6, Y6
+	VPOR       Y9, Y6, Y6
 	VPXOR      Y9, Y1, Y1
-	VPOR       Y9, Y8, Y8
-	VPXOR      Y1, Y8, Y8
-	VPXOR      Y7, Y8, Y8
+	VPXOR      Y1, Y6, Y9
+	VPXOR      Y1, Y10, Y10
+	VPANDN     Y10, Y11, Y10
+	VPXOR      Y11, Y1, Y1
+	VPXOR      Y6, Y10, Y10
 	VPXOR      Y2, Y7, Y7
-	VPXOR      Y8, Y2, Y2
 	VPOR       Y8, Y7, Y7
-	VPXOR      Y2, Y7, Y7
-	VPXOR      Y6, Y7, Y7
-	VPXOR      Y3, Y6, Y6
-	VPXOR      Y7, Y3, Y3
-	VPOR       Y7, Y6, Y6
-	VPXOR      Y3, Y6, Y6
+	VPXOR      Y8, Y2, Y2
+	VPXOR      Y2, Y7, Y8
+	VPXOR      Y2, Y9, Y9
+	VPANDN     Y9, Y10, Y9
+	VPXOR      Y10, Y2, Y2
+	VPXOR      Y7, Y9, Y9
 	MOVL       32(SP), R10
 	MOVL       32(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       36(SP), R11
-	MOVL       36(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y7
-	VMOVDQU    (SI)(R11*1), Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y1, Y7, Y7
-	VPXOR      Y8, Y1, Y1
-	VPOR       Y8, Y7, Y7
-	VPXOR      Y1, Y7, Y7
+	VMOVDQU    (SI)(R10*1), Y6
+	MOVL       36(SP), R10
+	MOVL       36(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y6, Y7
 	MOVL       40(SP), R10
 	MOVL       40(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       44(SP), R11
-	MOVL       44(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y8
-	VMOVDQU    (SI)(R11*1), Y9
-	VPXOR      Y8, Y9, Y9
-	VPXOR      Y1, Y8, Y8
-	VPXOR      Y9, Y1, Y1
-	VPOR       Y9, Y8, Y8
-	VPXOR      Y1, Y8, Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y2, Y7, Y7
-	VPXOR      Y8, Y2, Y2
-	VPOR       Y8, Y7, Y7
-	VPXOR      Y2, Y7, Y7
+	VMOVDQU    (SI)(R10*1), Y10
+	MOVL       44(SP), R10
+	MOVL       44(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y10, Y11
+	VPXOR      Y1, Y6, Y6
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y7, Y1, Y1
+	VPXOR      Y1, Y6, Y7
+	VPXOR      Y1, Y10, Y10
+	VPANDN     Y10, Y11, Y10
+	VPXOR      Y11, Y1, Y1
+	VPXOR      Y6, Y10, Y10
 	MOVL       48(SP), R10
 	MOVL       48(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       52(SP), R11
-	MOVL       52(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y8
-	VMOVDQU    (SI)(R11*1), Y9
-	VPXOR      Y8, Y9, Y9
-	VPXOR      Y1, Y8, Y8
-	VPXOR      Y9, Y1, Y1
-	VPOR       Y9, Y8, Y8
-	VPXOR      Y1, Y8, Y8
+	VMOVDQU    (SI)(R10*1), Y6
+	MOVL       52(SP), R10
+	MOVL       52(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y6, Y11
 	MOVL       56(SP), R10
 	MOVL       56(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       60(SP), R11
-	MOVL       60(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y9
-	VMOVDQU    (SI)(R11*1), Y10
-	VPXOR      Y9, Y10, Y10
-	VPXOR      Y1, Y9, Y9
-	VPXOR      Y10, Y1, Y1
-	VPOR       Y10, Y9, Y9
-	VPXOR      Y1, Y9, Y9
-	VPXOR      Y8, Y9, Y9
-	VPXOR      Y2, Y8, Y8
-	VPXOR      Y9, Y2, Y2
+	VMOVDQU    (SI)(R10*1), Y12
+	MOVL       60(SP), R10
+	MOVL       60(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y12, Y13
+	VPXOR      Y1, Y6, Y6
+	VPOR       Y11, Y6, Y6
+	VPXOR      Y11, Y1, Y1
+	VPXOR      Y1, Y6, Y11
+	VPXOR      Y1, Y12, Y12
+	VPANDN     Y12, Y13, Y12
+	VPXOR      Y13, Y1, Y1
+	VPXOR      Y6, Y12, Y12
+	VPXOR      Y2, Y7, Y7
+	VPOR       Y10, Y7, Y7
+	VPXOR      Y10, Y2, Y2
+	VPXOR      Y2, Y7, Y10
+	VPXOR      Y2, Y11, Y11
+	VPANDN     Y11, Y12, Y11
+	VPXOR      Y12, Y2, Y2
+	VPXOR      Y7, Y11, Y11
+	VPXOR      Y3, Y8, Y8
 	VPOR       Y9, Y8, Y8
-	VPXOR      Y2, Y8, Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y3, Y7, Y7
-	VPXOR      Y8, Y3, Y3
-	VPOR       Y8, Y7, Y7
-	VPXOR      Y3, Y7, Y7
-	VPXOR      Y6, Y7, Y7
-	VPXOR      Y4, Y6, Y6
-	VPXOR      Y7, Y4, Y4
-	VPOR       Y7, Y6, Y6
-	VPXOR      Y4, Y6, Y6
+	VPXOR      Y9, Y3, Y3
+	VPXOR      Y3, Y8, Y9
+	VPXOR      Y3, Y10, Y10
+	VPANDN     Y10, Y11, Y10
+	VPXOR      Y11, Y3, Y3
+	VPXOR      Y8, Y10, Y10
 	MOVL       64(SP), R10
 	MOVL       64(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       68(SP), R11
-	MOVL       68(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y7
-	VMOVDQU    (SI)(R11*1), Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y1, Y7, Y7
-	VPXOR      Y8, Y1, Y1
-	VPOR       Y8, Y7, Y7
-	VPXOR      Y1, Y7, Y7
+	VMOVDQU    (SI)(R10*1), Y6
+	MOVL       68(SP), R10
+	MOVL       68(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y6, Y7
 	MOVL       72(SP), R10
 	MOVL       72(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       76(SP), R11
-	MOVL       76(R9), R12
-	PREFETCHT0 (R8)(R12*1)
 	VMOVDQU    (SI)(R10*1), Y8
-	VMOVDQU    (SI)(R11*1), Y9
-	VPXOR      Y8, Y9, Y9
+	MOVL       76(SP), R10
+	MOVL       76(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y8, Y11
+	VPXOR      Y1, Y6, Y6
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y7, Y1, Y1
+	VPXOR      Y1, Y6, Y7
 	VPXOR      Y1, Y8, Y8
-	VPXOR      Y9, Y1, Y1
-	VPOR       Y9, Y8, Y8
-	VPXOR      Y1, Y8, Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y2, Y7, Y7
-	VPXOR      Y8, Y2, Y2
-	VPOR       Y8, Y7, Y7
-	VPXOR      Y2, Y7, Y7
+	VPANDN     Y8, Y11, Y8
+	VPXOR      Y11, Y1, Y1
+	VPXOR      Y6, Y8, Y8
 	MOVL       80(SP), R10
 	MOVL       80(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       84(SP), R11
-	MOVL       84(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y8
-	VMOVDQU    (SI)(R11*1), Y9
-	VPXOR      Y8, Y9, Y9
-	VPXOR      Y1, Y8, Y8
-	VPXOR      Y9, Y1, Y1
-	VPOR       Y9, Y8, Y8
-	VPXOR      Y1, Y8, Y8
+	VMOVDQU    (SI)(R10*1), Y6
+	MOVL       84(SP), R10
+	MOVL       84(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y6, Y11
 	MOVL       88(SP), R10
 	MOVL       88(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       92(SP), R11
-	MOVL       92(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y9
-	VMOVDQU    (SI)(R11*1), Y10
-	VPXOR      Y9, Y10, Y10
-	VPXOR      Y1, Y9, Y9
-	VPXOR      Y10, Y1, Y1
-	VPOR       Y10, Y9, Y9
-	VPXOR      Y1, Y9, Y9
-	VPXOR      Y8, Y9, Y9
-	VPXOR      Y2, Y8, Y8
-	VPXOR      Y9, Y2, Y2
-	VPOR       Y9, Y8, Y8
-	VPXOR      Y2, Y8, Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y3, Y7, Y7
-	VPXOR      Y8, Y3, Y3
+	VMOVDQU    (SI)(R10*1), Y12
+	MOVL       92(SP), R10
+	MOVL       92(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y12, Y13
+	VPXOR      Y1, Y6, Y6
+	VPOR       Y11, Y6, Y6
+	VPXOR      Y11, Y1, Y1
+	VPXOR      Y1, Y6, Y11
+	VPXOR      Y1, Y12, Y12
+	VPANDN     Y12, Y13, Y12
+	VPXOR      Y13, Y1, Y1
+	VPXOR      Y6, Y12, Y12
+	VPXOR      Y2, Y7, Y7
 	VPOR       Y8, Y7, Y7
-	VPXOR      Y3, Y7, Y7
+	VPXOR      Y8, Y2, Y2
+	VPXOR      Y2, Y7, Y8
+	VPXOR      Y2, Y11, Y11
+	VPANDN     Y11, Y12, Y11
+	VPXOR      Y12, Y2, Y2
+	VPXOR      Y7, Y11, Y11
 	MOVL       96(SP), R10
 	MOVL       96(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       100(SP), R11
-	MOVL       100(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y8
-	VMOVDQU    (SI)(R11*1), Y9
-	VPXOR      Y8, Y9, Y9
-	VPXOR      Y1, Y8, Y8
-	VPXOR      Y9, Y1, Y1
-	VPOR       Y9, Y8, Y8
-	VPXOR      Y1, Y8, Y8
+	VMOVDQU    (SI)(R10*1), Y6
+	MOVL       100(SP), R10
+	MOVL       100(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y6, Y7
 	MOVL       104(SP), R10
 	MOVL       104(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       108(SP), R11
-	MOVL       108(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y9
-	VMOVDQU    (SI)(R11*1), Y10
-	VPXOR      Y9, Y10, Y10
-	VPXOR      Y1, Y9, Y9
-	VPXOR      Y10, Y1, Y1
-	VPOR       Y10, Y9, Y9
-	VPXOR      Y1, Y9, Y9
-	VPXOR      Y8, Y9, Y9
-	VPXOR      Y2, Y8, Y8
-	VPXOR      Y9, Y2, Y2
-	VPOR       Y9, Y8, Y8
-	VPXOR      Y2, Y8, Y8
+	VMOVDQU    (SI)(R10*1), Y12
+	MOVL       108(SP), R10
+	MOVL       108(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y12, Y13
+	VPXOR      Y1, Y6, Y6
+	VPOR       Y7, Y6, Y6
+	VPXOR      Y7, Y1, Y1
+	VPXOR      Y1, Y6, Y7
+	VPXOR      Y1, Y12, Y12
+	VPANDN     Y12, Y13, Y12
+	VPXOR      Y13, Y1, Y1
+	VPXOR      Y6, Y12, Y12
 	MOVL       112(SP), R10
 	MOVL       112(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       116(SP), R11
-	MOVL       116(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y9
-	VMOVDQU    (SI)(R11*1), Y10
-	VPXOR      Y9, Y10, Y10
-	VPXOR      Y1, Y9, Y9
-	VPXOR      Y10, Y1, Y1
-	VPOR       Y10, Y9, Y9
-	VPXOR      Y1, Y9, Y9
+	VMOVDQU    (SI)(R10*1), Y6
+	MOVL       116(SP), R10
+	MOVL       116(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y6, Y13
 	MOVL       120(SP), R10
 	MOVL       120(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       124(SP), R11
+	VMOVDQU    (SI)(R10*1), Y14
+	MOVL       124(SP), R10
 	MOVL       124(R9), R9
 	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU    (SI)(R10*1), Y10
-	VMOVDQU    (SI)(R11*1), Y11
-	VPXOR      Y10, Y11, Y11
-	VPXOR      Y1, Y10, Y10
-	VPXOR      Y11, Y1, Y1
-	VPOR       Y11, Y10, Y10
-	VPXOR      Y1, Y10, Y10
-	VPXOR      Y9, Y10, Y10
-	VPXOR      Y2, Y9, Y9
-	VPXOR      Y10, Y2, Y2
+	VPXOR      (SI)(R10*1), Y14, Y15
+	VPXOR      Y1, Y6, Y6
+	VPOR       Y13, Y6, Y6
+	VPXOR      Y13, Y1, Y1
+	VPXOR      Y1, Y6, Y13
+	VPXOR      Y1, Y14, Y14
+	VPANDN     Y14, Y15, Y14
+	VPXOR      Y15, Y1, Y1
+	VPXOR      Y6, Y14, Y14
+	VPXOR      Y2, Y7, Y7
+	VPOR       Y12, Y7, Y7
+	VPXOR      Y12, Y2, Y2
+	VPXOR      Y2, Y7, Y12
+	VPXOR      Y2, Y13, Y13
+	VPANDN     Y13, Y14, Y13
+	VPXOR      Y14, Y2, Y2
+	VPXOR      Y7, Y13, Y13
+	VPXOR      Y3, Y8, Y8
+	VPOR       Y11, Y8, Y8
+	VPXOR      Y11, Y3, Y3
+	VPXOR      Y3, Y8, Y11
+	VPXOR      Y3, Y12, Y12
+	VPANDN     Y12, Y13, Y12
+	VPXOR      Y13, Y3, Y3
+	VPXOR      Y8, Y12, Y12
+	VPXOR      Y4, Y9, Y9
 	VPOR       Y10, Y9, Y9
-	VPXOR      Y2, Y9, Y9
-	VPXOR      Y8, Y9, Y9
-	VPXOR      Y3, Y8, Y8
-	VPXOR      Y9, Y3, Y3
-	VPOR       Y9, Y8, Y8
-	VPXOR      Y3, Y8, Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y4, Y7, Y7
-	VPXOR      Y8, Y4, Y4
-	VPOR       Y8, Y7, Y7
-	VPXOR      Y4, Y7, Y7
-	VPXOR      Y6, Y7, Y7
-	VPXOR      Y5, Y6, Y6
-	VPXOR      Y7, Y5, Y5
-	VPOR       Y7, Y6, Y6
-	VPXOR      Y5, Y6, Y6
+	VPXOR      Y10, Y4, Y4
+	VPXOR      Y4, Y9, Y10
+	VPXOR      Y4, Y11, Y11
+	VPANDN     Y11, Y12, Y11
+	VPXOR      Y12, Y4, Y4
+	VPXOR      Y9, Y11, Y11
+	VPXOR      Y5, Y10, Y10
+	VPOR       Y11, Y10, Y10
+	VPXOR      Y11, Y5, Y5
+	VPXOR      Y5, Y10, Y10
 	MOVQ       BX, R8
 	VPXOR      Y0, Y1, Y1
 	VMOVDQU    Y1, (R8)
@@ -386,10 +355,10 @@ pairsAimed:
 
 pairsRipple:
 	VMOVDQU (R8), Y1
-	VPXOR   Y6, Y1, Y2
+	VPXOR   Y10, Y1, Y2
 	VMOVDQU Y2, (R8)
 	VPXOR   Y0, Y1, Y1
-	VPAND   Y1, Y6, Y6
+	VPAND   Y1, Y10, Y10
 	ADDQ    AX, R8
 	DECQ    R9
 	JNZ     pairsRipple
@@ -460,142 +429,127 @@ singleAimed:
 	MOVL       (SP), R10
 	MOVL       (R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       4(SP), R11
-	MOVL       4(R9), R12
-	PREFETCHT0 (R8)(R12*1)
 	VMOVDQU    (SI)(R10*1), Y5
-	VMOVDQU    (SI)(R11*1), Y6
-	VPXOR      Y5, Y6, Y6
-	VPXOR      Y1, Y5, Y5
-	VPXOR      Y6, Y1, Y1
-	VPOR       Y6, Y5, Y5
-	VPXOR      Y1, Y5, Y5
+	MOVL       4(SP), R10
+	MOVL       4(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y5, Y6
 	MOVL       8(SP), R10
 	MOVL       8(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       12(SP), R11
-	MOVL       12(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y6
-	VMOVDQU    (SI)(R11*1), Y7
-	VPXOR      Y6, Y7, Y7
-	VPXOR      Y1, Y6, Y6
-	VPXOR      Y7, Y1, Y1
-	VPOR       Y7, Y6, Y6
-	VPXOR      Y1, Y6, Y6
-	VPXOR      Y5, Y6, Y6
-	VPXOR      Y2, Y5, Y5
-	VPXOR      Y6, Y2, Y2
+	VMOVDQU    (SI)(R10*1), Y7
+	MOVL       12(SP), R10
+	MOVL       12(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y7, Y8
+	VPXOR      Y1, Y5, Y5
 	VPOR       Y6, Y5, Y5
-	VPXOR      Y2, Y5, Y5
+	VPXOR      Y6, Y1, Y1
+	VPXOR      Y1, Y5, Y6
+	VPXOR      Y1, Y7, Y7
+	VPANDN     Y7, Y8, Y7
+	VPXOR      Y8, Y1, Y1
+	VPXOR      Y5, Y7, Y7
 	MOVL       16(SP), R10
 	MOVL       16(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       20(SP), R11
-	MOVL       20(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y6
-	VMOVDQU    (SI)(R11*1), Y7
-	VPXOR      Y6, Y7, Y7
-	VPXOR      Y1, Y6, Y6
-	VPXOR      Y7, Y1, Y1
-	VPOR       Y7, Y6, Y6
-	VPXOR      Y1, Y6, Y6
+	VMOVDQU    (SI)(R10*1), Y5
+	MOVL       20(SP), R10
+	MOVL       20(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y5, Y8
 	MOVL       24(SP), R10
 	MOVL       24(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       28(SP), R11
-	MOVL       28(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y7
-	VMOVDQU    (SI)(R11*1), Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y1, Y7, Y7
+	VMOVDQU    (SI)(R10*1), Y9
+	MOVL       28(SP), R10
+	MOVL       28(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y9, Y10
+	VPXOR      Y1, Y5, Y5
+	VPOR       Y8, Y5, Y5
 	VPXOR      Y8, Y1, Y1
-	VPOR       Y8, Y7, Y7
-	VPXOR      Y1, Y7, Y7
-	VPXOR      Y6, Y7, Y7
+	VPXOR      Y1, Y5, Y8
+	VPXOR      Y1, Y9, Y9
+	VPANDN     Y9, Y10, Y9
+	VPXOR      Y10, Y1, Y1
+	VPXOR      Y5, Y9, Y9
 	VPXOR      Y2, Y6, Y6
-	VPXOR      Y7, Y2, Y2
 	VPOR       Y7, Y6, Y6
-	VPXOR      Y2, Y6, Y6
-	VPXOR      Y5, Y6, Y6
-	VPXOR      Y3, Y5, Y5
-	VPXOR      Y6, Y3, Y3
-	VPOR       Y6, Y5, Y5
-	VPXOR      Y3, Y5, Y5
+	VPXOR      Y7, Y2, Y2
+	VPXOR      Y2, Y6, Y7
+	VPXOR      Y2, Y8, Y8
+	VPANDN     Y8, Y9, Y8
+	VPXOR      Y9, Y2, Y2
+	VPXOR      Y6, Y8, Y8
 	MOVL       32(SP), R10
 	MOVL       32(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       36(SP), R11
-	MOVL       36(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y6
-	VMOVDQU    (SI)(R11*1), Y7
-	VPXOR      Y6, Y7, Y7
-	VPXOR      Y1, Y6, Y6
-	VPXOR      Y7, Y1, Y1
-	VPOR       Y7, Y6, Y6
-	VPXOR      Y1, Y6, Y6
+	VMOVDQU    (SI)(R10*1), Y5
+	MOVL       36(SP), R10
+	MOVL       36(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y5, Y6
 	MOVL       40(SP), R10
 	MOVL       40(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       44(SP), R11
-	MOVL       44(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y7
-	VMOVDQU    (SI)(R11*1), Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y1, Y7, Y7
-	VPXOR      Y8, Y1, Y1
-	VPOR       Y8, Y7, Y7
-	VPXOR      Y1, Y7, Y7
-	VPXOR      Y6, Y7, Y7
-	VPXOR      Y2, Y6, Y6
-	VPXOR      Y7, Y2, Y2
-	VPOR       Y7, Y6, Y6
-	VPXOR      Y2, Y6, Y6
+	VMOVDQU    (SI)(R10*1), Y9
+	MOVL       44(SP), R10
+	MOVL       44(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y9, Y10
+	VPXOR      Y1, Y5, Y5
+	VPOR       Y6, Y5, Y5
+	VPXOR      Y6, Y1, Y1
+	VPXOR      Y1, Y5, Y6
+	VPXOR      Y1, Y9, Y9
+	VPANDN     Y9, Y10, Y9
+	VPXOR      Y10, Y1, Y1
+	VPXOR      Y5, Y9, Y9
 	MOVL       48(SP), R10
 	MOVL       48(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       52(SP), R11
-	MOVL       52(R9), R12
-	PREFETCHT0 (R8)(R12*1)
-	VMOVDQU    (SI)(R10*1), Y7
-	VMOVDQU    (SI)(R11*1), Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y1, Y7, Y7
-	VPXOR      Y8, Y1, Y1
-	VPOR       Y8, Y7, Y7
-	VPXOR      Y1, Y7, Y7
+	VMOVDQU    (SI)(R10*1), Y5
+	MOVL       52(SP), R10
+	MOVL       52(R9), R11
+	PREFETCHT0 (R8)(R11*1)
+	VPXOR      (SI)(R10*1), Y5, Y10
 	MOVL       56(SP), R10
 	MOVL       56(R9), R11
 	PREFETCHT0 (R8)(R11*1)
-	MOVL       60(SP), R11
+	VMOVDQU    (SI)(R10*1), Y11
+	MOVL       60(SP), R10
 	MOVL       60(R9), R9
 	PREFETCHT0 (R8)(R9*1)
-	VMOVDQU    (SI)(R10*1), Y8
-	VMOVDQU    (SI)(R11*1), Y9
-	VPXOR      Y8, Y9, Y9
-	VPXOR      Y1, Y8, Y8
-	VPXOR      Y9, Y1, Y1
-	VPOR       Y9, Y8, Y8
-	VPXOR      Y1, Y8, Y8
-	VPXOR      Y7, Y8, Y8
-	VPXOR      Y2, Y7, Y7
-	VPXOR      Y8, Y2, Y2
+	VPXOR      (SI)(R10*1), Y11, Y12
+	VPXOR      Y1, Y5, Y5
+	VPOR       Y10, Y5, Y5
+	VPXOR      Y10, Y1, Y1
+	VPXOR      Y1, Y5, Y10
+	VPXOR      Y1, Y11, Y11
+	VPANDN     Y11, Y12, Y11
+	VPXOR      Y12, Y1, Y1
+	VPXOR      Y5, Y11, Y11
+	VPXOR      Y2, Y6, Y6
+	VPOR       Y9, Y6, Y6
+	VPXOR      Y9, Y2, Y2
+	VPXOR      Y2, Y6, Y9
+	VPXOR      Y2, Y10, Y10
+	VPANDN     Y10, Y11, Y10
+	VPXOR      Y11, Y2, Y2
+	VPXOR      Y6, Y10, Y10
+	VPXOR      Y3, Y7, Y7
 	VPOR       Y8, Y7, Y7
-	VPXOR      Y2, Y7, Y7
-	VPXOR      Y6, Y7, Y7
-	VPXOR      Y3, Y6, Y6
-	VPXOR      Y7, Y3, Y3
-	VPOR       Y7, Y6, Y6
-	VPXOR      Y3, Y6, Y6
-	VPXOR      Y5, Y6, Y6
-	VPXOR      Y4, Y5, Y5
-	VPXOR      Y6, Y4, Y4
-	VPOR       Y6, Y5, Y5
-	VPXOR      Y4, Y5, Y5
+	VPXOR      Y8, Y3, Y3
+	VPXOR      Y3, Y7, Y8
+	VPXOR      Y3, Y9, Y9
+	VPANDN     Y9, Y10, Y9
+	VPXOR      Y10, Y3, Y3
+	VPXOR      Y7, Y9, Y9
+	VPXOR      Y4, Y8, Y8
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y9, Y4, Y4
+	VPXOR      Y4, Y8, Y8
 	MOVQ       BX, R8
 	VPXOR      Y0, Y1, Y1
 	VMOVDQU    Y1, (R8)
@@ -615,10 +569,10 @@ singleAimed:
 
 singleRipple:
 	VMOVDQU (R8), Y1
-	VPXOR   Y5, Y1, Y2
+	VPXOR   Y8, Y1, Y2
 	VMOVDQU Y2, (R8)
 	VPXOR   Y0, Y1, Y1
-	VPAND   Y1, Y5, Y5
+	VPAND   Y1, Y8, Y8
 	ADDQ    AX, R8
 	DECQ    R9
 	JNZ     singleRipple
@@ -718,7 +672,7 @@ plane:
 
 // func screenAVX2(tile *uint64, depth int, tallies *byte, first int, end int, ahead *uint64, planes int, stride int, share int) int
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·screenAVX2(SB), NOSPLIT, $16-80
+TEXT ·screenAVX2(SB), $176-80
 	MOVQ   $-1, (SP)
 	MOVQ   $+0, 8(SP)
 	MOVQ   first+24(FP), AX
@@ -757,478 +711,432 @@ prefetched:
 	XORB BL, BL
 
 vectors:
-	VPXOR Y0, Y0, Y0
-	VPXOR Y1, Y1, Y1
-	VPXOR Y2, Y2, Y2
-	VPXOR Y3, Y3, Y3
-	VPXOR Y4, Y4, Y4
-	VPXOR Y5, Y5, Y5
-	VPXOR Y6, Y6, Y6
-	VPXOR Y7, Y7, Y7
-	VPXOR Y8, Y8, Y8
-	MOVQ  tile+0(FP), SI
-	ADDQ  DX, SI
-	MOVQ  (CX), DI
-	MOVQ  8(CX), R8
+	MOVQ    DX, SI
+	ADDQ    16(CX), SI
+	VMOVDQU 128(SI), Y0
+	VMOVDQU 256(SI), Y1
+	VMOVDQU 384(SI), Y2
+	VMOVDQU 512(SI), Y3
+	VMOVDQU 640(SI), Y4
+	LEAQ    48(SP), DI
+	ANDQ    $-32, DI
+	VPXOR   Y5, Y5, Y5
+	VMOVDQU Y5, (DI)
+	VMOVDQU Y5, 32(DI)
+	VMOVDQU Y5, 64(DI)
+	VMOVDQU Y5, 96(DI)
+	MOVQ    tile+0(FP), R8
+	ADDQ    DX, R8
+	MOVQ    (CX), R9
+	MOVQ    8(CX), R10
 
 group:
-	MOVQ         (DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU      (SI)(R10*1), Y9
-	VMOVDQU      (SI)(R11*1), Y10
-	VPXOR        Y9, Y10, Y10
+	MOVQ         (R9), R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y5
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VPXOR        (R8)(R12*1), Y5, Y6
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y7
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R11
+	VPXOR        (R8)(R11*1), Y7, Y8
+	VPXOR        Y0, Y5, Y5
+	VPOR         Y6, Y5, Y5
+	VPXOR        Y6, Y0, Y0
+	VPXOR        Y0, Y5, Y6
+	VPXOR        Y0, Y7, Y7
+	VPANDN       Y7, Y8, Y7
+	VPXOR        Y8, Y0, Y0
+	VPXOR        Y5, Y7, Y7
+	MOVQ         8(R9), R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y5
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VPXOR        (R8)(R12*1), Y5, Y8
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y9
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R11
+	VPXOR        (R8)(R11*1), Y9, Y10
+	VPXOR        Y0, Y5, Y5
+	VPOR         Y8, Y5, Y5
+	VPXOR        Y8, Y0, Y0
+	VPXOR        Y0, Y5, Y8
 	VPXOR        Y0, Y9, Y9
+	VPANDN       Y9, Y10, Y9
 	VPXOR        Y10, Y0, Y0
-	VPOR         Y10, Y9, Y9
-	VPXOR        Y0, Y9, Y9
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU      (SI)(R10*1), Y10
-	VMOVDQU      (SI)(R9*1), Y11
-	VPXOR        Y10, Y11, Y11
-	VPXOR        Y0, Y10, Y10
-	VPXOR        Y11, Y0, Y0
-	VPOR         Y11, Y10, Y10
-	VPXOR        Y0, Y10, Y10
-	VPXOR        Y9, Y10, Y10
-	VPXOR        Y1, Y9, Y9
-	VPXOR        Y10, Y1, Y1
-	VPOR         Y10, Y9, Y9
-	VPXOR        Y1, Y9, Y9
-	MOVQ         8(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU      (SI)(R10*1), Y10
-	VMOVDQU      (SI)(R11*1), Y11
-	VPXOR        Y10, Y11, Y11
-	VPXOR        Y0, Y10, Y10
-	VPXOR        Y11, Y0, Y0
-	VPOR         Y11, Y10, Y10
-	VPXOR        Y0, Y10, Y10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU      (SI)(R10*1), Y11
-	VMOVDQU      (SI)(R9*1), Y12
-	VPXOR        Y11, Y12, Y12
-	VPXOR        Y0, Y11, Y11
-	VPXOR        Y12, Y0, Y0
-	VPOR         Y12, Y11, Y11
-	VPXOR        Y0, Y11, Y11
-	VPXOR        Y10, Y11, Y11
-	VPXOR        Y1, Y10, Y10
-	VPXOR        Y11, Y1, Y1
-	VPOR         Y11, Y10, Y10
-	VPXOR        Y1, Y10, Y10
-	VPXOR        Y9, Y10, Y10
-	VPXOR        Y2, Y9, Y9
-	VPXOR        Y10, Y2, Y2
-	VPOR         Y10, Y9, Y9
-	VPXOR        Y2, Y9, Y9
-	MOVQ         16(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU      (SI)(R10*1), Y10
-	VMOVDQU      (SI)(R11*1), Y11
-	VPXOR        Y10, Y11, Y11
-	VPXOR        Y0, Y10, Y10
-	VPXOR        Y11, Y0, Y0
-	VPOR         Y11, Y10, Y10
-	VPXOR        Y0, Y10, Y10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU      (SI)(R10*1), Y11
-	VMOVDQU      (SI)(R9*1), Y12
-	VPXOR        Y11, Y12, Y12
-	VPXOR        Y0, Y11, Y11
-	VPXOR        Y12, Y0, Y0
-	VPOR         Y12, Y11, Y11
-	VPXOR        Y0, Y11, Y11
-	VPXOR        Y10, Y11, Y11
-	VPXOR        Y1, Y10, Y10
-	VPXOR        Y11, Y1, Y1
-	VPOR         Y11, Y10, Y10
-	VPXOR        Y1, Y10, Y10
-	MOVQ         24(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU      (SI)(R10*1), Y11
-	VMOVDQU      (SI)(R11*1), Y12
-	VPXOR        Y11, Y12, Y12
-	VPXOR        Y0, Y11, Y11
-	VPXOR        Y12, Y0, Y0
-	VPOR         Y12, Y11, Y11
-	VPXOR        Y0, Y11, Y11
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU      (SI)(R10*1), Y12
-	VMOVDQU      (SI)(R9*1), Y13
-	VPXOR        Y12, Y13, Y13
-	VPXOR        Y0, Y12, Y12
-	VPXOR        Y13, Y0, Y0
-	VPOR         Y13, Y12, Y12
-	VPXOR        Y0, Y12, Y12
-	VPXOR        Y11, Y12, Y12
-	VPXOR        Y1, Y11, Y11
-	VPXOR        Y12, Y1, Y1
-	VPOR         Y12, Y11, Y11
-	VPXOR        Y1, Y11, Y11
-	VPXOR        Y10, Y11, Y11
-	VPXOR        Y2, Y10, Y10
-	VPXOR        Y11, Y2, Y2
-	VPOR         Y11, Y10, Y10
-	VPXOR        Y2, Y10, Y10
-	VPXOR        Y9, Y10, Y10
-	VPXOR        Y3, Y9, Y9
-	VPXOR        Y10, Y3, Y3
-	VPOR         Y10, Y9, Y9
-	VPXOR        Y3, Y9, Y9
-	MOVQ         32(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU      (SI)(R10*1), Y10
-	VMOVDQU      (SI)(R11*1), Y11
-	VPXOR        Y10, Y11, Y11
-	VPXOR        Y0, Y10, Y10
-	VPXOR        Y11, Y0, Y0
-	VPOR         Y11, Y10, Y10
-	VPXOR        Y0, Y10, Y10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU      (SI)(R10*1), Y11
-	VMOVDQU      (SI)(R9*1), Y12
-	VPXOR        Y11, Y12, Y12
-	VPXOR        Y0, Y11, Y11
-	VPXOR        Y12, Y0, Y0
-	VPOR         Y12, Y11, Y11
-	VPXOR        Y0, Y11, Y11
-	VPXOR        Y10, Y11, Y11
-	VPXOR        Y1, Y10, Y10
-	VPXOR        Y11, Y1, Y1
-	VPOR         Y11, Y10, Y10
-	VPXOR        Y1, Y10, Y10
-	MOVQ         40(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU      (SI)(R10*1), Y11
-	VMOVDQU      (SI)(R11*1), Y12
-	VPXOR        Y11, Y12, Y12
-	VPXOR        Y0, Y11, Y11
-	VPXOR        Y12, Y0, Y0
-	VPOR         Y12, Y11, Y11
-	VPXOR        Y0, Y11, Y11
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU      (SI)(R10*1), Y12
-	VMOVDQU      (SI)(R9*1), Y13
-	VPXOR        Y12, Y13, Y13
-	VPXOR        Y0, Y12, Y12
-	VPXOR        Y13, Y0, Y0
-	VPOR         Y13, Y12, Y12
-	VPXOR        Y0, Y12, Y12
-	VPXOR        Y11, Y12, Y12
-	VPXOR        Y1, Y11, Y11
-	VPXOR        Y12, Y1, Y1
-	VPOR         Y12, Y11, Y11
-	VPXOR        Y1, Y11, Y11
-	VPXOR        Y10, Y11, Y11
-	VPXOR        Y2, Y10, Y10
-	VPXOR        Y11, Y2, Y2
-	VPOR         Y11, Y10, Y10
-	VPXOR        Y2, Y10, Y10
-	MOVQ         48(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU      (SI)(R10*1), Y11
-	VMOVDQU      (SI)(R11*1), Y12
-	VPXOR        Y11, Y12, Y12
-	VPXOR        Y0, Y11, Y11
-	VPXOR        Y12, Y0, Y0
-	VPOR         Y12, Y11, Y11
-	VPXOR        Y0, Y11, Y11
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU      (SI)(R10*1), Y12
-	VMOVDQU      (SI)(R9*1), Y13
-	VPXOR        Y12, Y13, Y13
-	VPXOR        Y0, Y12, Y12
-	VPXOR        Y13, Y0, Y0
-	VPOR         Y13, Y12, Y12
-	VPXOR        Y0, Y12, Y12
-	VPXOR        Y11, Y12, Y12
-	VPXOR        Y1, Y11, Y11
-	VPXOR        Y12, Y1, Y1
-	VPOR         Y12, Y11, Y11
-	VPXOR        Y1, Y11, Y11
-	MOVQ         56(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU      (SI)(R10*1), Y12
-	VMOVDQU      (SI)(R11*1), Y13
-	VPXOR        Y12, Y13, Y13
-	VPXOR        Y0, Y12, Y12
-	VPXOR        Y13, Y0, Y0
-	VPOR         Y13, Y12, Y12
-	VPXOR        Y0, Y12, Y12
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU      (SI)(R10*1), Y13
-	VMOVDQU      (SI)(R9*1), Y14
-	VPXOR        Y13, Y14, Y14
-	VPXOR        Y0, Y13, Y13
-	VPXOR        Y14, Y0, Y0
-	VPOR         Y14, Y13, Y13
-	VPXOR        Y0, Y13, Y13
-	VPXOR        Y12, Y13, Y13
-	VPXOR        Y1, Y12, Y12
-	VPXOR        Y13, Y1, Y1
-	VPOR         Y13, Y12, Y12
-	VPXOR        Y1, Y12, Y12
-	VPXOR        Y11, Y12, Y12
-	VPXOR        Y2, Y11, Y11
-	VPXOR        Y12, Y2, Y2
-	VPOR         Y12, Y11, Y11
-	VPXOR        Y2, Y11, Y11
-	VPXOR        Y10, Y11, Y11
-	VPXOR        Y3, Y10, Y10
-	VPXOR        Y11, Y3, Y3
-	VPOR         Y11, Y10, Y10
-	VPXOR        Y3, Y10, Y10
-	VPXOR        Y9, Y10, Y10
-	VPXOR        Y4, Y9, Y9
-	VPXOR        Y10, Y4, Y4
-	VPOR         Y10, Y9, Y9
-	VPXOR        Y4, Y9, Y9
-	VPAND        Y9, Y5, Y10
-	VPXOR        Y9, Y5, Y5
-	VPAND        Y10, Y6, Y9
-	VPXOR        Y10, Y6, Y6
-	VPAND        Y9, Y7, Y10
-	VPXOR        Y9, Y7, Y7
-	VPOR         Y10, Y8, Y8
-	ADDQ         $0x40, DI
-	DECQ         R8
-	JNZ          group
-	MOVQ         DX, SI
-	MOVQ         DX, DI
-	ADDQ         16(CX), SI
-	ADDQ         24(CX), DI
-	MOVQ         32(CX), R8
-	VPXOR        Y9, Y9, Y9
-	MOVQ         R8, R9
-	ANDQ         $0x01, R9
-	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Y10
-	VMOVDQU      (SI), Y11
-	VMOVDQU      Y11, (DI)
-	VPAND        Y11, Y9, Y12
-	VPOR         Y11, Y9, Y9
-	VPAND        Y10, Y9, Y9
-	VPOR         Y12, Y9, Y9
-	ADDQ         $0x00000080, SI
-	ADDQ         $0x00000080, DI
-	MOVQ         R8, R9
-	ANDQ         $0x01, R9
-	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Y10
-	VMOVDQU      (SI), Y11
-	VPAND        Y0, Y11, Y12
-	VPXOR        Y0, Y11, Y11
-	VMOVDQU      Y11, (DI)
-	VPAND        Y11, Y9, Y0
-	VPOR         Y11, Y9, Y9
-	VPAND        Y10, Y9, Y9
-	VPOR         Y0, Y9, Y9
-	ADDQ         $0x00000080, SI
-	ADDQ         $0x00000080, DI
-	MOVQ         R8, R9
-	ANDQ         $0x01, R9
-	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Y0
-	VMOVDQU      (SI), Y10
-	VPXOR        Y12, Y1, Y1
-	VPXOR        Y10, Y12, Y12
-	VPXOR        Y1, Y10, Y10
-	VPOR         Y1, Y12, Y12
-	VPXOR        Y10, Y12, Y12
-	VMOVDQU      Y10, (DI)
-	VPAND        Y10, Y9, Y1
-	VPOR         Y10, Y9, Y9
-	VPAND        Y0, Y9, Y9
-	VPOR         Y1, Y9, Y9
-	ADDQ         $0x00000080, SI
-	ADDQ         $0x00000080, DI
-	MOVQ         R8, R9
-	ANDQ         $0x01, R9
-	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Y0
-	VMOVDQU      (SI), Y1
-	VPXOR        Y12, Y2, Y2
-	VPXOR        Y1, Y12, Y12
-	VPXOR        Y2, Y1, Y1
-	VPOR         Y2, Y12, Y12
-	VPXOR        Y1, Y12, Y12
-	VMOVDQU      Y1, (DI)
-	VPAND        Y1, Y9, Y2
-	VPOR         Y1, Y9, Y9
-	VPAND        Y0, Y9, Y9
-	VPOR         Y2, Y9, Y9
-	ADDQ         $0x00000080, SI
-	ADDQ         $0x00000080, DI
-	MOVQ         R8, R9
-	ANDQ         $0x01, R9
-	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Y0
-	VMOVDQU      (SI), Y1
-	VPXOR        Y12, Y3, Y3
-	VPXOR        Y1, Y12, Y12
-	VPXOR        Y3, Y1, Y1
-	VPOR         Y3, Y12, Y12
-	VPXOR        Y1, Y12, Y12
-	VMOVDQU      Y1, (DI)
-	VPAND        Y1, Y9, Y2
-	VPOR         Y1, Y9, Y9
-	VPAND        Y0, Y9, Y9
-	VPOR         Y2, Y9, Y9
-	ADDQ         $0x00000080, SI
-	ADDQ         $0x00000080, DI
-	MOVQ         R8, R9
-	ANDQ         $0x01, R9
-	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Y0
-	VMOVDQU      (SI), Y1
-	VPXOR        Y12, Y4, Y4
-	VPXOR        Y1, Y12, Y12
-	VPXOR        Y4, Y1, Y1
-	VPOR         Y4, Y12, Y12
-	VPXOR        Y1, Y12, Y12
-	VMOVDQU      Y1, (DI)
-	VPAND        Y1, Y9, Y2
-	VPOR         Y1, Y9, Y9
-	VPAND        Y0, Y9, Y9
-	VPOR         Y2, Y9, Y9
-	ADDQ         $0x00000080, SI
-	ADDQ         $0x00000080, DI
-	MOVQ         R8, R9
-	ANDQ         $0x01, R9
-	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Y0
-	VMOVDQU      (SI), Y1
-	VPXOR        Y12, Y5, Y5
-	VPXOR        Y1, Y12, Y12
-	VPXOR        Y5, Y1, Y1
-	VPOR         Y5, Y12, Y12
-	VPXOR        Y1, Y12, Y12
-	VMOVDQU      Y1, (DI)
-	VPAND        Y1, Y9, Y2
-	VPOR         Y1, Y9, Y9
-	VPAND        Y0, Y9, Y9
-	VPOR         Y2, Y9, Y9
-	ADDQ         $0x00000080, SI
-	ADDQ         $0x00000080, DI
-	MOVQ         R8, R9
-	ANDQ         $0x01, R9
-	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Y0
-	VMOVDQU      (SI), Y1
-	VPXOR        Y12, Y6, Y6
-	VPXOR        Y1, Y12, Y12
-	VPXOR        Y6, Y1, Y1
-	VPOR         Y6, Y12, Y12
-	VPXOR        Y1, Y12, Y12
-	VMOVDQU      Y1, (DI)
-	VPAND        Y1, Y9, Y2
-	VPOR         Y1, Y9, Y9
-	VPAND        Y0, Y9, Y9
-	VPOR         Y2, Y9, Y9
-	ADDQ         $0x00000080, SI
-	ADDQ         $0x00000080, DI
-	MOVQ         R8, R9
-	ANDQ         $0x01, R9
-	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Y0
-	VMOVDQU      (SI), Y1
-	VPXOR        Y12, Y7, Y7
-	VPXOR        Y1, Y12, Y12
+	VPXOR        Y5, Y9, Y9
+	VPXOR        Y1, Y6, Y6
+	VPOR         Y7, Y6, Y6
 	VPXOR        Y7, Y1, Y1
-	VPOR         Y7, Y12, Y12
+	VPXOR        Y1, Y6, Y7
+	VPXOR        Y1, Y8, Y8
+	VPANDN       Y8, Y9, Y8
+	VPXOR        Y9, Y1, Y1
+	VPXOR        Y6, Y8, Y8
+	MOVQ         16(R9), R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y5
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VPXOR        (R8)(R12*1), Y5, Y6
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y9
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R11
+	VPXOR        (R8)(R11*1), Y9, Y10
+	VPXOR        Y0, Y5, Y5
+	VPOR         Y6, Y5, Y5
+	VPXOR        Y6, Y0, Y0
+	VPXOR        Y0, Y5, Y6
+	VPXOR        Y0, Y9, Y9
+	VPANDN       Y9, Y10, Y9
+	VPXOR        Y10, Y0, Y0
+	VPXOR        Y5, Y9, Y9
+	MOVQ         24(R9), R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y5
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VPXOR        (R8)(R12*1), Y5, Y10
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y11
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R11
+	VPXOR        (R8)(R11*1), Y11, Y12
+	VPXOR        Y0, Y5, Y5
+	VPOR         Y10, Y5, Y5
+	VPXOR        Y10, Y0, Y0
+	VPXOR        Y0, Y5, Y10
+	VPXOR        Y0, Y11, Y11
+	VPANDN       Y11, Y12, Y11
+	VPXOR        Y12, Y0, Y0
+	VPXOR        Y5, Y11, Y11
+	VPXOR        Y1, Y6, Y6
+	VPOR         Y9, Y6, Y6
+	VPXOR        Y9, Y1, Y1
+	VPXOR        Y1, Y6, Y9
+	VPXOR        Y1, Y10, Y10
+	VPANDN       Y10, Y11, Y10
+	VPXOR        Y11, Y1, Y1
+	VPXOR        Y6, Y10, Y10
+	VPXOR        Y2, Y7, Y7
+	VPOR         Y8, Y7, Y7
+	VPXOR        Y8, Y2, Y2
+	VPXOR        Y2, Y7, Y8
+	VPXOR        Y2, Y9, Y9
+	VPANDN       Y9, Y10, Y9
+	VPXOR        Y10, Y2, Y2
+	VPXOR        Y7, Y9, Y9
+	MOVQ         32(R9), R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y5
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VPXOR        (R8)(R12*1), Y5, Y6
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y7
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R11
+	VPXOR        (R8)(R11*1), Y7, Y10
+	VPXOR        Y0, Y5, Y5
+	VPOR         Y6, Y5, Y5
+	VPXOR        Y6, Y0, Y0
+	VPXOR        Y0, Y5, Y6
+	VPXOR        Y0, Y7, Y7
+	VPANDN       Y7, Y10, Y7
+	VPXOR        Y10, Y0, Y0
+	VPXOR        Y5, Y7, Y7
+	MOVQ         40(R9), R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y5
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VPXOR        (R8)(R12*1), Y5, Y10
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y11
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R11
+	VPXOR        (R8)(R11*1), Y11, Y12
+	VPXOR        Y0, Y5, Y5
+	VPOR         Y10, Y5, Y5
+	VPXOR        Y10, Y0, Y0
+	VPXOR        Y0, Y5, Y10
+	VPXOR        Y0, Y11, Y11
+	VPANDN       Y11, Y12, Y11
+	VPXOR        Y12, Y0, Y0
+	VPXOR        Y5, Y11, Y11
+	VPXOR        Y1, Y6, Y6
+	VPOR         Y7, Y6, Y6
+	VPXOR        Y7, Y1, Y1
+	VPXOR        Y1, Y6, Y7
+	VPXOR        Y1, Y10, Y10
+	VPANDN       Y10, Y11, Y10
+	VPXOR        Y11, Y1, Y1
+	VPXOR        Y6, Y10, Y10
+	MOVQ         48(R9), R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y5
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VPXOR        (R8)(R12*1), Y5, Y6
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y11
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R11
+	VPXOR        (R8)(R11*1), Y11, Y12
+	VPXOR        Y0, Y5, Y5
+	VPOR         Y6, Y5, Y5
+	VPXOR        Y6, Y0, Y0
+	VPXOR        Y0, Y5, Y6
+	VPXOR        Y0, Y11, Y11
+	VPANDN       Y11, Y12, Y11
+	VPXOR        Y12, Y0, Y0
+	VPXOR        Y5, Y11, Y11
+	MOVQ         56(R9), R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y5
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VPXOR        (R8)(R12*1), Y5, Y12
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R12
+	VMOVDQU      (R8)(R12*1), Y13
+	SHRQ         $0x10, R11
+	MOVWLZX      R11, R11
+	VPXOR        (R8)(R11*1), Y13, Y14
+	VPXOR        Y0, Y5, Y5
+	VPOR         Y12, Y5, Y5
+	VPXOR        Y12, Y0, Y0
+	VPXOR        Y0, Y5, Y12
+	VPXOR        Y0, Y13, Y13
+	VPANDN       Y13, Y14, Y13
+	VPXOR        Y14, Y0, Y0
+	VPXOR        Y5, Y13, Y13
+	VPXOR        Y1, Y6, Y6
+	VPOR         Y11, Y6, Y6
+	VPXOR        Y11, Y1, Y1
+	VPXOR        Y1, Y6, Y11
 	VPXOR        Y1, Y12, Y12
-	VMOVDQU      Y1, (DI)
-	VPAND        Y1, Y9, Y2
-	VPOR         Y1, Y9, Y9
-	VPAND        Y0, Y9, Y9
-	VPOR         Y2, Y9, Y9
+	VPANDN       Y12, Y13, Y12
+	VPXOR        Y13, Y1, Y1
+	VPXOR        Y6, Y12, Y12
+	VPXOR        Y2, Y7, Y7
+	VPOR         Y10, Y7, Y7
+	VPXOR        Y10, Y2, Y2
+	VPXOR        Y2, Y7, Y10
+	VPXOR        Y2, Y11, Y11
+	VPANDN       Y11, Y12, Y11
+	VPXOR        Y12, Y2, Y2
+	VPXOR        Y7, Y11, Y11
+	VPXOR        Y3, Y8, Y8
+	VPOR         Y9, Y8, Y8
+	VPXOR        Y9, Y3, Y3
+	VPXOR        Y3, Y8, Y9
+	VPXOR        Y3, Y10, Y10
+	VPANDN       Y10, Y11, Y10
+	VPXOR        Y11, Y3, Y3
+	VPXOR        Y8, Y10, Y10
+	VPXOR        Y4, Y9, Y9
+	VPOR         Y10, Y9, Y9
+	VPXOR        Y10, Y4, Y4
+	VPXOR        Y4, Y9, Y9
+	VMOVDQU      (DI), Y5
+	VPAND        Y9, Y5, Y6
+	VPXOR        Y9, Y5, Y5
+	VMOVDQU      Y5, (DI)
+	VMOVDQU      32(DI), Y5
+	VPAND        Y6, Y5, Y7
+	VPXOR        Y6, Y5, Y5
+	VMOVDQU      Y5, 32(DI)
+	VMOVDQU      64(DI), Y5
+	VPAND        Y7, Y5, Y6
+	VPXOR        Y7, Y5, Y5
+	VMOVDQU      Y5, 64(DI)
+	VMOVDQU      96(DI), Y5
+	VPOR         Y6, Y5, Y5
+	VMOVDQU      Y5, 96(DI)
+	ADDQ         $0x40, R9
+	DECQ         R10
+	JNZ          group
+	MOVQ         DX, R8
+	ADDQ         24(CX), R8
+	MOVQ         32(CX), R9
+	VPXOR        Y5, Y5, Y5
+	MOVQ         R9, R10
+	ANDQ         $0x01, R10
+	SHRQ         $0x01, R9
+	VPBROADCASTQ (SP)(R10*8), Y6
+	VMOVDQU      (SI), Y7
+	VMOVDQU      Y7, (R8)
+	VPAND        Y7, Y5, Y8
+	VPOR         Y7, Y5, Y5
+	VPAND        Y6, Y5, Y5
+	VPOR         Y8, Y5, Y5
 	ADDQ         $0x00000080, SI
-	ADDQ         $0x00000080, DI
-	MOVQ         R8, R9
-	ANDQ         $0x01, R9
-	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Y0
+	ADDQ         $0x00000080, R8
+	MOVQ         R9, R10
+	ANDQ         $0x01, R10
+	SHRQ         $0x01, R9
+	VPBROADCASTQ (SP)(R10*8), Y6
+	VMOVDQU      Y0, (R8)
+	VPAND        Y0, Y5, Y7
+	VPOR         Y0, Y5, Y5
+	VPAND        Y6, Y5, Y5
+	VPOR         Y7, Y5, Y5
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, R8
+	MOVQ         R9, R10
+	ANDQ         $0x01, R10
+	SHRQ         $0x01, R9
+	VPBROADCASTQ (SP)(R10*8), Y0
+	VMOVDQU      Y1, (R8)
+	VPAND        Y1, Y5, Y6
+	VPOR         Y1, Y5, Y5
+	VPAND        Y0, Y5, Y5
+	VPOR         Y6, Y5, Y5
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, R8
+	MOVQ         R9, R10
+	ANDQ         $0x01, R10
+	SHRQ         $0x01, R9
+	VPBROADCASTQ (SP)(R10*8), Y0
+	VMOVDQU      Y2, (R8)
+	VPAND        Y2, Y5, Y1
+	VPOR         Y2, Y5, Y5
+	VPAND        Y0, Y5, Y5
+	VPOR         Y1, Y5, Y5
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, R8
+	MOVQ         R9, R10
+	ANDQ         $0x01, R10
+	SHRQ         $0x01, R9
+	VPBROADCASTQ (SP)(R10*8), Y0
+	VMOVDQU      Y3, (R8)
+	VPAND        Y3, Y5, Y1
+	VPOR         Y3, Y5, Y5
+	VPAND        Y0, Y5, Y5
+	VPOR         Y1, Y5, Y5
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, R8
+	MOVQ         R9, R10
+	ANDQ         $0x01, R10
+	SHRQ         $0x01, R9
+	VPBROADCASTQ (SP)(R10*8), Y0
+	VMOVDQU      Y4, (R8)
+	VPAND        Y4, Y5, Y1
+	VPOR         Y4, Y5, Y5
+	VPAND        Y0, Y5, Y5
+	VPOR         Y1, Y5, Y5
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, R8
+	MOVQ         R9, R10
+	ANDQ         $0x01, R10
+	SHRQ         $0x01, R9
+	VPBROADCASTQ (SP)(R10*8), Y0
 	VMOVDQU      (SI), Y1
-	VPXOR        Y12, Y8, Y8
-	VPXOR        Y1, Y12, Y12
-	VPXOR        Y8, Y1, Y1
-	VPOR         Y8, Y12, Y12
-	VPXOR        Y1, Y12, Y12
-	VMOVDQU      Y1, (DI)
-	VPAND        Y1, Y9, Y2
-	VPOR         Y1, Y9, Y9
-	VPAND        Y0, Y9, Y9
-	VPOR         Y2, Y9, Y9
+	VMOVDQU      (DI), Y2
+	VPAND        Y2, Y1, Y3
+	VPXOR        Y2, Y1, Y1
+	VMOVDQU      Y1, (R8)
+	VPAND        Y1, Y5, Y2
+	VPOR         Y1, Y5, Y5
+	VPAND        Y0, Y5, Y5
+	VPOR         Y2, Y5, Y5
 	ADDQ         $0x00000080, SI
-	ADDQ         $0x00000080, DI
-	MOVQ         depth+8(FP), R9
-	SUBQ         $0x0a, R9
+	ADDQ         $0x00000080, R8
+	MOVQ         R9, R10
+	ANDQ         $0x01, R10
+	SHRQ         $0x01, R9
+	VPBROADCASTQ (SP)(R10*8), Y0
+	VMOVDQU      (SI), Y1
+	VMOVDQU      32(DI), Y2
+	VPXOR        Y3, Y2, Y2
+	VPXOR        Y1, Y3, Y3
+	VPOR         Y2, Y3, Y3
+	VPXOR        Y2, Y1, Y1
+	VPXOR        Y1, Y3, Y3
+	VMOVDQU      Y1, (R8)
+	VPAND        Y1, Y5, Y2
+	VPOR         Y1, Y5, Y5
+	VPAND        Y0, Y5, Y5
+	VPOR         Y2, Y5, Y5
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, R8
+	MOVQ         R9, R10
+	ANDQ         $0x01, R10
+	SHRQ         $0x01, R9
+	VPBROADCASTQ (SP)(R10*8), Y0
+	VMOVDQU      (SI), Y1
+	VMOVDQU      64(DI), Y2
+	VPXOR        Y3, Y2, Y2
+	VPXOR        Y1, Y3, Y3
+	VPOR         Y2, Y3, Y3
+	VPXOR        Y2, Y1, Y1
+	VPXOR        Y1, Y3, Y3
+	VMOVDQU      Y1, (R8)
+	VPAND        Y1, Y5, Y2
+	VPOR         Y1, Y5, Y5
+	VPAND        Y0, Y5, Y5
+	VPOR         Y2, Y5, Y5
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, R8
+	MOVQ         R9, R10
+	ANDQ         $0x01, R10
+	SHRQ         $0x01, R9
+	VPBROADCASTQ (SP)(R10*8), Y0
+	VMOVDQU      (SI), Y1
+	VMOVDQU      96(DI), Y2
+	VPXOR        Y3, Y2, Y2
+	VPXOR        Y1, Y3, Y3
+	VPOR         Y2, Y3, Y3
+	VPXOR        Y2, Y1, Y1
+	VPXOR        Y1, Y3, Y3
+	VMOVDQU      Y1, (R8)
+	VPAND        Y1, Y5, Y2
+	VPOR         Y1, Y5, Y5
+	VPAND        Y0, Y5, Y5
+	VPOR         Y2, Y5, Y5
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, R8
+	MOVQ         depth+8(FP), DI
+	SUBQ         $0x0a, DI
 	JZ           totalled
 
 carry:
-	MOVQ         R8, R10
+	MOVQ         R9, R10
 	ANDQ         $0x01, R10
-	SHRQ         $0x01, R8
+	SHRQ         $0x01, R9
 	VPBROADCASTQ (SP)(R10*8), Y0
 	VMOVDQU      (SI), Y1
-	VPAND        Y12, Y1, Y2
-	VPXOR        Y12, Y1, Y1
-	VMOVDQU      Y2, Y12
-	VMOVDQU      Y1, (DI)
-	VPAND        Y1, Y9, Y2
-	VPOR         Y1, Y9, Y9
-	VPAND        Y0, Y9, Y9
-	VPOR         Y2, Y9, Y9
+	VPAND        Y3, Y1, Y2
+	VPXOR        Y3, Y1, Y1
+	VMOVDQU      Y2, Y3
+	VMOVDQU      Y1, (R8)
+	VPAND        Y1, Y5, Y2
+	VPOR         Y1, Y5, Y5
+	VPAND        Y0, Y5, Y5
+	VPOR         Y2, Y5, Y5
 	ADDQ         $0x00000080, SI
-	ADDQ         $0x00000080, DI
-	DECQ         R9
+	ADDQ         $0x00000080, R8
+	DECQ         DI
 	JNZ          carry
 
 totalled:
 	VPXOR        Y1, Y1, Y1
 	VPBROADCASTQ 40(CX), Y0
-	VPXOR        Y0, Y9, Y9
-	VPOR         Y9, Y1, Y1
+	VPXOR        Y0, Y5, Y5
+	VPOR         Y5, Y1, Y1
 	VPTEST       Y1, Y1
 	SETNE        SI
 	ORB          SI, BL
@@ -1816,7 +1724,7 @@ plane:
 
 // func screenAVX512(tile *uint64, depth int, tallies *byte, first int, end int, ahead *uint64, planes int, stride int, share int) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·screenAVX512(SB), NOSPLIT, $16-80
+TEXT ·screenAVX512(SB), $16-80
 	MOVQ   $-1, (SP)
 	MOVQ   $+0, 8(SP)
 	MOVQ   first+24(FP), AX
@@ -1855,302 +1763,318 @@ prefetched:
 	XORB BL, BL
 
 vectors:
-	VPXORQ Z0, Z0, Z0
-	VPXORQ Z1, Z1, Z1
-	VPXORQ Z2, Z2, Z2
-	VPXORQ Z3, Z3, Z3
-	VPXORQ Z4, Z4, Z4
-	VPXORQ Z5, Z5, Z5
-	VPXORQ Z6, Z6, Z6
-	VPXORQ Z7, Z7, Z7
-	VPXORQ Z8, Z8, Z8
-	VPXORQ Z9, Z9, Z9
-	VPXORQ Z10, Z10, Z10
-	VPXORQ Z11, Z11, Z11
-	VPXORQ Z12, Z12, Z12
-	VPXORQ Z13, Z13, Z13
-	VPXORQ Z14, Z14, Z14
-	VPXORQ Z15, Z15, Z15
-	VPXORQ Z16, Z16, Z16
-	VPXORQ Z17, Z17, Z17
-	MOVQ   tile+0(FP), SI
-	ADDQ   DX, SI
-	MOVQ   (CX), DI
-	MOVQ   8(CX), R8
+	MOVQ      DX, SI
+	ADDQ      16(CX), SI
+	VMOVDQU64 128(SI), Z0
+	VMOVDQU64 256(SI), Z1
+	VMOVDQU64 384(SI), Z2
+	VMOVDQU64 512(SI), Z3
+	VMOVDQU64 640(SI), Z4
+	VMOVDQU64 192(SI), Z5
+	VMOVDQU64 320(SI), Z6
+	VMOVDQU64 448(SI), Z7
+	VMOVDQU64 576(SI), Z8
+	VMOVDQU64 704(SI), Z9
+	VPXORQ    Z10, Z10, Z10
+	VPXORQ    Z11, Z11, Z11
+	VPXORQ    Z12, Z12, Z12
+	VPXORQ    Z13, Z13, Z13
+	VPXORQ    Z14, Z14, Z14
+	VPXORQ    Z15, Z15, Z15
+	VPXORQ    Z16, Z16, Z16
+	VPXORQ    Z17, Z17, Z17
+	MOVQ      tile+0(FP), DI
+	ADDQ      DX, DI
+	MOVQ      (CX), R8
+	MOVQ      8(CX), R9
 
 group:
-	MOVQ         (DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU64    (SI)(R10*1), Z18
-	VMOVDQU64    (SI)(R11*1), Z19
+	MOVQ         (R8), R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R12
+	VMOVDQU64    (DI)(R11*1), Z18
+	VMOVDQU64    (DI)(R12*1), Z19
 	VPTERNLOGQ   $0x96, Z18, Z19, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z19, Z18
-	VMOVDQU64    64(SI)(R10*1), Z19
-	VMOVDQU64    64(SI)(R11*1), Z23
-	VPTERNLOGQ   $0x96, Z19, Z23, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z23, Z19
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU64    (SI)(R10*1), Z23
-	VMOVDQU64    (SI)(R9*1), Z24
+	VMOVDQU64    64(DI)(R11*1), Z19
+	VMOVDQU64    64(DI)(R12*1), Z23
+	VPTERNLOGQ   $0x96, Z19, Z23, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z23, Z19
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R10
+	VMOVDQU64    (DI)(R11*1), Z23
+	VMOVDQU64    (DI)(R10*1), Z24
 	VPTERNLOGQ   $0x96, Z23, Z24, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z24, Z23
-	VMOVDQU64    64(SI)(R10*1), Z24
-	VMOVDQU64    64(SI)(R9*1), Z25
-	VPTERNLOGQ   $0x96, Z24, Z25, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z25, Z24
+	VMOVDQU64    64(DI)(R11*1), Z24
+	VMOVDQU64    64(DI)(R10*1), Z25
+	VPTERNLOGQ   $0x96, Z24, Z25, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z25, Z24
 	VPTERNLOGQ   $0x96, Z18, Z23, Z1
 	VPTERNLOGQ   $0xd4, Z1, Z23, Z18
-	VPTERNLOGQ   $0x96, Z19, Z24, Z10
-	VPTERNLOGQ   $0xd4, Z10, Z24, Z19
-	MOVQ         8(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU64    (SI)(R10*1), Z23
-	VMOVDQU64    (SI)(R11*1), Z24
+	VPTERNLOGQ   $0x96, Z19, Z24, Z6
+	VPTERNLOGQ   $0xd4, Z6, Z24, Z19
+	MOVQ         8(R8), R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R12
+	VMOVDQU64    (DI)(R11*1), Z23
+	VMOVDQU64    (DI)(R12*1), Z24
 	VPTERNLOGQ   $0x96, Z23, Z24, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z24, Z23
-	VMOVDQU64    64(SI)(R10*1), Z24
-	VMOVDQU64    64(SI)(R11*1), Z25
-	VPTERNLOGQ   $0x96, Z24, Z25, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z25, Z24
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU64    (SI)(R10*1), Z25
-	VMOVDQU64    (SI)(R9*1), Z26
+	VMOVDQU64    64(DI)(R11*1), Z24
+	VMOVDQU64    64(DI)(R12*1), Z25
+	VPTERNLOGQ   $0x96, Z24, Z25, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z25, Z24
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R10
+	VMOVDQU64    (DI)(R11*1), Z25
+	VMOVDQU64    (DI)(R10*1), Z26
 	VPTERNLOGQ   $0x96, Z25, Z26, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z26, Z25
-	VMOVDQU64    64(SI)(R10*1), Z26
-	VMOVDQU64    64(SI)(R9*1), Z27
-	VPTERNLOGQ   $0x96, Z26, Z27, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z27, Z26
+	VMOVDQU64    64(DI)(R11*1), Z26
+	VMOVDQU64    64(DI)(R10*1), Z27
+	VPTERNLOGQ   $0x96, Z26, Z27, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z27, Z26
 	VPTERNLOGQ   $0x96, Z23, Z25, Z1
 	VPTERNLOGQ   $0xd4, Z1, Z25, Z23
-	VPTERNLOGQ   $0x96, Z24, Z26, Z10
-	VPTERNLOGQ   $0xd4, Z10, Z26, Z24
+	VPTERNLOGQ   $0x96, Z24, Z26, Z6
+	VPTERNLOGQ   $0xd4, Z6, Z26, Z24
 	VPTERNLOGQ   $0x96, Z18, Z23, Z2
 	VPTERNLOGQ   $0xd4, Z2, Z23, Z18
-	VPTERNLOGQ   $0x96, Z19, Z24, Z11
-	VPTERNLOGQ   $0xd4, Z11, Z24, Z19
-	MOVQ         16(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU64    (SI)(R10*1), Z23
-	VMOVDQU64    (SI)(R11*1), Z24
+	VPTERNLOGQ   $0x96, Z19, Z24, Z7
+	VPTERNLOGQ   $0xd4, Z7, Z24, Z19
+	MOVQ         16(R8), R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R12
+	VMOVDQU64    (DI)(R11*1), Z23
+	VMOVDQU64    (DI)(R12*1), Z24
 	VPTERNLOGQ   $0x96, Z23, Z24, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z24, Z23
-	VMOVDQU64    64(SI)(R10*1), Z24
-	VMOVDQU64    64(SI)(R11*1), Z25
-	VPTERNLOGQ   $0x96, Z24, Z25, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z25, Z24
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU64    (SI)(R10*1), Z25
-	VMOVDQU64    (SI)(R9*1), Z26
+	VMOVDQU64    64(DI)(R11*1), Z24
+	VMOVDQU64    64(DI)(R12*1), Z25
+	VPTERNLOGQ   $0x96, Z24, Z25, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z25, Z24
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R10
+	VMOVDQU64    (DI)(R11*1), Z25
+	VMOVDQU64    (DI)(R10*1), Z26
 	VPTERNLOGQ   $0x96, Z25, Z26, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z26, Z25
-	VMOVDQU64    64(SI)(R10*1), Z26
-	VMOVDQU64    64(SI)(R9*1), Z27
-	VPTERNLOGQ   $0x96, Z26, Z27, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z27, Z26
+	VMOVDQU64    64(DI)(R11*1), Z26
+	VMOVDQU64    64(DI)(R10*1), Z27
+	VPTERNLOGQ   $0x96, Z26, Z27, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z27, Z26
 	VPTERNLOGQ   $0x96, Z23, Z25, Z1
 	VPTERNLOGQ   $0xd4, Z1, Z25, Z23
-	VPTERNLOGQ   $0x96, Z24, Z26, Z10
-	VPTERNLOGQ   $0xd4, Z10, Z26, Z24
-	MOVQ         24(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU64    (SI)(R10*1), Z25
-	VMOVDQU64    (SI)(R11*1), Z26
+	VPTERNLOGQ   $0x96, Z24, Z26, Z6
+	VPTERNLOGQ   $0xd4, Z6, Z26, Z24
+	MOVQ         24(R8), R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R12
+	VMOVDQU64    (DI)(R11*1), Z25
+	VMOVDQU64    (DI)(R12*1), Z26
 	VPTERNLOGQ   $0x96, Z25, Z26, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z26, Z25
-	VMOVDQU64    64(SI)(R10*1), Z26
-	VMOVDQU64    64(SI)(R11*1), Z27
-	VPTERNLOGQ   $0x96, Z26, Z27, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z27, Z26
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU64    (SI)(R10*1), Z27
-	VMOVDQU64    (SI)(R9*1), Z28
+	VMOVDQU64    64(DI)(R11*1), Z26
+	VMOVDQU64    64(DI)(R12*1), Z27
+	VPTERNLOGQ   $0x96, Z26, Z27, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z27, Z26
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R10
+	VMOVDQU64    (DI)(R11*1), Z27
+	VMOVDQU64    (DI)(R10*1), Z28
 	VPTERNLOGQ   $0x96, Z27, Z28, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z28, Z27
-	VMOVDQU64    64(SI)(R10*1), Z28
-	VMOVDQU64    64(SI)(R9*1), Z29
-	VPTERNLOGQ   $0x96, Z28, Z29, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z29, Z28
+	VMOVDQU64    64(DI)(R11*1), Z28
+	VMOVDQU64    64(DI)(R10*1), Z29
+	VPTERNLOGQ   $0x96, Z28, Z29, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z29, Z28
 	VPTERNLOGQ   $0x96, Z25, Z27, Z1
 	VPTERNLOGQ   $0xd4, Z1, Z27, Z25
-	VPTERNLOGQ   $0x96, Z26, Z28, Z10
-	VPTERNLOGQ   $0xd4, Z10, Z28, Z26
+	VPTERNLOGQ   $0x96, Z26, Z28, Z6
+	VPTERNLOGQ   $0xd4, Z6, Z28, Z26
 	VPTERNLOGQ   $0x96, Z23, Z25, Z2
 	VPTERNLOGQ   $0xd4, Z2, Z25, Z23
-	VPTERNLOGQ   $0x96, Z24, Z26, Z11
-	VPTERNLOGQ   $0xd4, Z11, Z26, Z24
+	VPTERNLOGQ   $0x96, Z24, Z26, Z7
+	VPTERNLOGQ   $0xd4, Z7, Z26, Z24
 	VPTERNLOGQ   $0x96, Z18, Z23, Z3
 	VPTERNLOGQ   $0xd4, Z3, Z23, Z18
-	VPTERNLOGQ   $0x96, Z19, Z24, Z12
-	VPTERNLOGQ   $0xd4, Z12, Z24, Z19
-	MOVQ         32(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU64    (SI)(R10*1), Z23
-	VMOVDQU64    (SI)(R11*1), Z24
+	VPTERNLOGQ   $0x96, Z19, Z24, Z8
+	VPTERNLOGQ   $0xd4, Z8, Z24, Z19
+	MOVQ         32(R8), R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R12
+	VMOVDQU64    (DI)(R11*1), Z23
+	VMOVDQU64    (DI)(R12*1), Z24
 	VPTERNLOGQ   $0x96, Z23, Z24, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z24, Z23
-	VMOVDQU64    64(SI)(R10*1), Z24
-	VMOVDQU64    64(SI)(R11*1), Z25
-	VPTERNLOGQ   $0x96, Z24, Z25, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z25, Z24
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU64    (SI)(R10*1), Z25
-	VMOVDQU64    (SI)(R9*1), Z26
+	VMOVDQU64    64(DI)(R11*1), Z24
+	VMOVDQU64    64(DI)(R12*1), Z25
+	VPTERNLOGQ   $0x96, Z24, Z25, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z25, Z24
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R10
+	VMOVDQU64    (DI)(R11*1), Z25
+	VMOVDQU64    (DI)(R10*1), Z26
 	VPTERNLOGQ   $0x96, Z25, Z26, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z26, Z25
-	VMOVDQU64    64(SI)(R10*1), Z26
-	VMOVDQU64    64(SI)(R9*1), Z27
-	VPTERNLOGQ   $0x96, Z26, Z27, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z27, Z26
+	VMOVDQU64    64(DI)(R11*1), Z26
+	VMOVDQU64    64(DI)(R10*1), Z27
+	VPTERNLOGQ   $0x96, Z26, Z27, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z27, Z26
 	VPTERNLOGQ   $0x96, Z23, Z25, Z1
 	VPTERNLOGQ   $0xd4, Z1, Z25, Z23
-	VPTERNLOGQ   $0x96, Z24, Z26, Z10
-	VPTERNLOGQ   $0xd4, Z10, Z26, Z24
-	MOVQ         40(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU64    (SI)(R10*1), Z25
-	VMOVDQU64    (SI)(R11*1), Z26
+	VPTERNLOGQ   $0x96, Z24, Z26, Z6
+	VPTERNLOGQ   $0xd4, Z6, Z26, Z24
+	MOVQ         40(R8), R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R12
+	VMOVDQU64    (DI)(R11*1), Z25
+	VMOVDQU64    (DI)(R12*1), Z26
 	VPTERNLOGQ   $0x96, Z25, Z26, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z26, Z25
-	VMOVDQU64    64(SI)(R10*1), Z26
-	VMOVDQU64    64(SI)(R11*1), Z27
-	VPTERNLOGQ   $0x96, Z26, Z27, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z27, Z26
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU64    (SI)(R10*1), Z27
-	VMOVDQU64    (SI)(R9*1), Z28
+	VMOVDQU64    64(DI)(R11*1), Z26
+	VMOVDQU64    64(DI)(R12*1), Z27
+	VPTERNLOGQ   $0x96, Z26, Z27, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z27, Z26
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R10
+	VMOVDQU64    (DI)(R11*1), Z27
+	VMOVDQU64    (DI)(R10*1), Z28
 	VPTERNLOGQ   $0x96, Z27, Z28, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z28, Z27
-	VMOVDQU64    64(SI)(R10*1), Z28
-	VMOVDQU64    64(SI)(R9*1), Z29
-	VPTERNLOGQ   $0x96, Z28, Z29, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z29, Z28
+	VMOVDQU64    64(DI)(R11*1), Z28
+	VMOVDQU64    64(DI)(R10*1), Z29
+	VPTERNLOGQ   $0x96, Z28, Z29, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z29, Z28
 	VPTERNLOGQ   $0x96, Z25, Z27, Z1
 	VPTERNLOGQ   $0xd4, Z1, Z27, Z25
-	VPTERNLOGQ   $0x96, Z26, Z28, Z10
-	VPTERNLOGQ   $0xd4, Z10, Z28, Z26
+	VPTERNLOGQ   $0x96, Z26, Z28, Z6
+	VPTERNLOGQ   $0xd4, Z6, Z28, Z26
 	VPTERNLOGQ   $0x96, Z23, Z25, Z2
 	VPTERNLOGQ   $0xd4, Z2, Z25, Z23
-	VPTERNLOGQ   $0x96, Z24, Z26, Z11
-	VPTERNLOGQ   $0xd4, Z11, Z26, Z24
-	MOVQ         48(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU64    (SI)(R10*1), Z25
-	VMOVDQU64    (SI)(R11*1), Z26
+	VPTERNLOGQ   $0x96, Z24, Z26, Z7
+	VPTERNLOGQ   $0xd4, Z7, Z26, Z24
+	MOVQ         48(R8), R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R12
+	VMOVDQU64    (DI)(R11*1), Z25
+	VMOVDQU64    (DI)(R12*1), Z26
 	VPTERNLOGQ   $0x96, Z25, Z26, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z26, Z25
-	VMOVDQU64    64(SI)(R10*1), Z26
-	VMOVDQU64    64(SI)(R11*1), Z27
-	VPTERNLOGQ   $0x96, Z26, Z27, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z27, Z26
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU64    (SI)(R10*1), Z27
-	VMOVDQU64    (SI)(R9*1), Z28
+	VMOVDQU64    64(DI)(R11*1), Z26
+	VMOVDQU64    64(DI)(R12*1), Z27
+	VPTERNLOGQ   $0x96, Z26, Z27, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z27, Z26
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R10
+	VMOVDQU64    (DI)(R11*1), Z27
+	VMOVDQU64    (DI)(R10*1), Z28
 	VPTERNLOGQ   $0x96, Z27, Z28, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z28, Z27
-	VMOVDQU64    64(SI)(R10*1), Z28
-	VMOVDQU64    64(SI)(R9*1), Z29
-	VPTERNLOGQ   $0x96, Z28, Z29, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z29, Z28
+	VMOVDQU64    64(DI)(R11*1), Z28
+	VMOVDQU64    64(DI)(R10*1), Z29
+	VPTERNLOGQ   $0x96, Z28, Z29, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z29, Z28
 	VPTERNLOGQ   $0x96, Z25, Z27, Z1
 	VPTERNLOGQ   $0xd4, Z1, Z27, Z25
-	VPTERNLOGQ   $0x96, Z26, Z28, Z10
-	VPTERNLOGQ   $0xd4, Z10, Z28, Z26
-	MOVQ         56(DI), R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R11
-	VMOVDQU64    (SI)(R10*1), Z27
-	VMOVDQU64    (SI)(R11*1), Z28
+	VPTERNLOGQ   $0x96, Z26, Z28, Z6
+	VPTERNLOGQ   $0xd4, Z6, Z28, Z26
+	MOVQ         56(R8), R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R12
+	VMOVDQU64    (DI)(R11*1), Z27
+	VMOVDQU64    (DI)(R12*1), Z28
 	VPTERNLOGQ   $0x96, Z27, Z28, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z28, Z27
-	VMOVDQU64    64(SI)(R10*1), Z28
-	VMOVDQU64    64(SI)(R11*1), Z29
-	VPTERNLOGQ   $0x96, Z28, Z29, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z29, Z28
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R10
-	SHRQ         $0x10, R9
-	MOVWLZX      R9, R9
-	VMOVDQU64    (SI)(R10*1), Z29
-	VMOVDQU64    (SI)(R9*1), Z30
+	VMOVDQU64    64(DI)(R11*1), Z28
+	VMOVDQU64    64(DI)(R12*1), Z29
+	VPTERNLOGQ   $0x96, Z28, Z29, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z29, Z28
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R11
+	SHRQ         $0x10, R10
+	MOVWLZX      R10, R10
+	VMOVDQU64    (DI)(R11*1), Z29
+	VMOVDQU64    (DI)(R10*1), Z30
 	VPTERNLOGQ   $0x96, Z29, Z30, Z0
 	VPTERNLOGQ   $0xd4, Z0, Z30, Z29
-	VMOVDQU64    64(SI)(R10*1), Z30
-	VMOVDQU64    64(SI)(R9*1), Z31
-	VPTERNLOGQ   $0x96, Z30, Z31, Z9
-	VPTERNLOGQ   $0xd4, Z9, Z31, Z30
+	VMOVDQU64    64(DI)(R11*1), Z30
+	VMOVDQU64    64(DI)(R10*1), Z31
+	VPTERNLOGQ   $0x96, Z30, Z31, Z5
+	VPTERNLOGQ   $0xd4, Z5, Z31, Z30
 	VPTERNLOGQ   $0x96, Z27, Z29, Z1
 	VPTERNLOGQ   $0xd4, Z1, Z29, Z27
-	VPTERNLOGQ   $0x96, Z28, Z30, Z10
-	VPTERNLOGQ   $0xd4, Z10, Z30, Z28
+	VPTERNLOGQ   $0x96, Z28, Z30, Z6
+	VPTERNLOGQ   $0xd4, Z6, Z30, Z28
 	VPTERNLOGQ   $0x96, Z25, Z27, Z2
 	VPTERNLOGQ   $0xd4, Z2, Z27, Z25
-	VPTERNLOGQ   $0x96, Z26, Z28, Z11
-	VPTERNLOGQ   $0xd4, Z11, Z28, Z26
+	VPTERNLOGQ   $0x96, Z26, Z28, Z7
+	VPTERNLOGQ   $0xd4, Z7, Z28, Z26
 	VPTERNLOGQ   $0x96, Z23, Z25, Z3
 	VPTERNLOGQ   $0xd4, Z3, Z25, Z23
-	VPTERNLOGQ   $0x96, Z24, Z26, Z12
-	VPTERNLOGQ   $0xd4, Z12, Z26, Z24
+	VPTERNLOGQ   $0x96, Z24, Z26, Z8
+	VPTERNLOGQ   $0xd4, Z8, Z26, Z24
 	VPTERNLOGQ   $0x96, Z18, Z23, Z4
 	VPTERNLOGQ   $0xd4, Z4, Z23, Z18
-	VPTERNLOGQ   $0x96, Z19, Z24, Z13
-	VPTERNLOGQ   $0xd4, Z13, Z24, Z19
-	VPANDQ       Z18, Z5, Z23
-	VPXORQ       Z18, Z5, Z5
-	VPANDQ       Z23, Z6, Z18
-	VPXORQ       Z23, Z6, Z6
-	VPANDQ       Z18, Z7, Z23
-	VPXORQ       Z18, Z7, Z7
-	VPORQ        Z23, Z8, Z8
+	VPTERNLOGQ   $0x96, Z19, Z24, Z9
+	VPTERNLOGQ   $0xd4, Z9, Z24, Z19
+	VMOVDQU64    Z10, Z10
+	VPANDQ       Z18, Z10, Z23
+	VPXORQ       Z18, Z10, Z10
+	VMOVDQU64    Z10, Z10
+	VMOVDQU64    Z11, Z11
+	VPANDQ       Z23, Z11, Z18
+	VPXORQ       Z23, Z11, Z11
+	VMOVDQU64    Z11, Z11
+	VMOVDQU64    Z12, Z12
+	VPANDQ       Z18, Z12, Z23
+	VPXORQ       Z18, Z12, Z12
+	VMOVDQU64    Z12, Z12
+	VMOVDQU64    Z13, Z13
+	VPORQ        Z23, Z13, Z13
+	VMOVDQU64    Z13, Z13
+	VMOVDQU64    Z14, Z14
 	VPANDQ       Z19, Z14, Z18
 	VPXORQ       Z19, Z14, Z14
+	VMOVDQU64    Z14, Z14
+	VMOVDQU64    Z15, Z15
 	VPANDQ       Z18, Z15, Z19
 	VPXORQ       Z18, Z15, Z15
+	VMOVDQU64    Z15, Z15
+	VMOVDQU64    Z16, Z16
 	VPANDQ       Z19, Z16, Z18
 	VPXORQ       Z19, Z16, Z16
+	VMOVDQU64    Z16, Z16
+	VMOVDQU64    Z17, Z17
 	VPORQ        Z18, Z17, Z17
-	ADDQ         $0x40, DI
-	DECQ         R8
+	VMOVDQU64    Z17, Z17
+	ADDQ         $0x40, R8
+	DECQ         R9
 	JNZ          group
-	MOVQ         DX, SI
 	MOVQ         DX, DI
-	ADDQ         16(CX), SI
 	ADDQ         24(CX), DI
 	MOVQ         32(CX), R8
 	VPXORQ       Z20, Z20, Z20
@@ -2171,144 +2095,122 @@ group:
 	ANDQ         $0x01, R9
 	SHRQ         $0x01, R8
 	VPBROADCASTQ (SP)(R9*8), Z18
-	VMOVDQU64    (SI), Z19
-	VPANDQ       Z0, Z19, Z23
-	VPXORQ       Z0, Z19, Z19
-	VMOVDQU64    Z19, (DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
-	VMOVDQU64    64(SI), Z19
-	VPANDQ       Z9, Z19, Z24
-	VPXORQ       Z9, Z19, Z19
-	VMOVDQU64    Z19, 64(DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	VMOVDQU64    Z0, (DI)
+	VPTERNLOGQ   $0xe8, Z0, Z18, Z20
+	VMOVDQU64    Z5, 64(DI)
+	VPTERNLOGQ   $0xe8, Z5, Z18, Z21
 	ADDQ         $0x00000080, SI
 	ADDQ         $0x00000080, DI
 	MOVQ         R8, R9
 	ANDQ         $0x01, R9
 	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Z18
-	VMOVDQU64    (SI), Z19
-	VPTERNLOGQ   $0x96, Z23, Z1, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z1, Z23
-	VMOVDQU64    Z19, (DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
-	VMOVDQU64    64(SI), Z19
-	VPTERNLOGQ   $0x96, Z24, Z10, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z10, Z24
-	VMOVDQU64    Z19, 64(DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	VPBROADCASTQ (SP)(R9*8), Z0
+	VMOVDQU64    Z1, (DI)
+	VPTERNLOGQ   $0xe8, Z1, Z0, Z20
+	VMOVDQU64    Z6, 64(DI)
+	VPTERNLOGQ   $0xe8, Z6, Z0, Z21
 	ADDQ         $0x00000080, SI
 	ADDQ         $0x00000080, DI
 	MOVQ         R8, R9
 	ANDQ         $0x01, R9
 	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Z18
-	VMOVDQU64    (SI), Z19
-	VPTERNLOGQ   $0x96, Z23, Z2, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z2, Z23
-	VMOVDQU64    Z19, (DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
-	VMOVDQU64    64(SI), Z19
-	VPTERNLOGQ   $0x96, Z24, Z11, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z11, Z24
-	VMOVDQU64    Z19, 64(DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	VPBROADCASTQ (SP)(R9*8), Z0
+	VMOVDQU64    Z2, (DI)
+	VPTERNLOGQ   $0xe8, Z2, Z0, Z20
+	VMOVDQU64    Z7, 64(DI)
+	VPTERNLOGQ   $0xe8, Z7, Z0, Z21
 	ADDQ         $0x00000080, SI
 	ADDQ         $0x00000080, DI
 	MOVQ         R8, R9
 	ANDQ         $0x01, R9
 	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Z18
-	VMOVDQU64    (SI), Z19
-	VPTERNLOGQ   $0x96, Z23, Z3, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z3, Z23
-	VMOVDQU64    Z19, (DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
-	VMOVDQU64    64(SI), Z19
-	VPTERNLOGQ   $0x96, Z24, Z12, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z12, Z24
-	VMOVDQU64    Z19, 64(DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	VPBROADCASTQ (SP)(R9*8), Z0
+	VMOVDQU64    Z3, (DI)
+	VPTERNLOGQ   $0xe8, Z3, Z0, Z20
+	VMOVDQU64    Z8, 64(DI)
+	VPTERNLOGQ   $0xe8, Z8, Z0, Z21
 	ADDQ         $0x00000080, SI
 	ADDQ         $0x00000080, DI
 	MOVQ         R8, R9
 	ANDQ         $0x01, R9
 	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Z18
-	VMOVDQU64    (SI), Z19
-	VPTERNLOGQ   $0x96, Z23, Z4, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z4, Z23
-	VMOVDQU64    Z19, (DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
-	VMOVDQU64    64(SI), Z19
-	VPTERNLOGQ   $0x96, Z24, Z13, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z13, Z24
-	VMOVDQU64    Z19, 64(DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	VPBROADCASTQ (SP)(R9*8), Z0
+	VMOVDQU64    Z4, (DI)
+	VPTERNLOGQ   $0xe8, Z4, Z0, Z20
+	VMOVDQU64    Z9, 64(DI)
+	VPTERNLOGQ   $0xe8, Z9, Z0, Z21
 	ADDQ         $0x00000080, SI
 	ADDQ         $0x00000080, DI
 	MOVQ         R8, R9
 	ANDQ         $0x01, R9
 	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Z18
-	VMOVDQU64    (SI), Z19
-	VPTERNLOGQ   $0x96, Z23, Z5, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z5, Z23
-	VMOVDQU64    Z19, (DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
-	VMOVDQU64    64(SI), Z19
-	VPTERNLOGQ   $0x96, Z24, Z14, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z14, Z24
-	VMOVDQU64    Z19, 64(DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	VPBROADCASTQ (SP)(R9*8), Z0
+	VMOVDQU64    (SI), Z1
+	VMOVDQU64    Z10, Z2
+	VPANDQ       Z2, Z1, Z3
+	VPXORQ       Z2, Z1, Z1
+	VMOVDQU64    Z1, (DI)
+	VPTERNLOGQ   $0xe8, Z1, Z0, Z20
+	VMOVDQU64    64(SI), Z1
+	VMOVDQU64    Z14, Z2
+	VPANDQ       Z2, Z1, Z4
+	VPXORQ       Z2, Z1, Z1
+	VMOVDQU64    Z1, 64(DI)
+	VPTERNLOGQ   $0xe8, Z1, Z0, Z21
 	ADDQ         $0x00000080, SI
 	ADDQ         $0x00000080, DI
 	MOVQ         R8, R9
 	ANDQ         $0x01, R9
 	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Z18
-	VMOVDQU64    (SI), Z19
-	VPTERNLOGQ   $0x96, Z23, Z6, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z6, Z23
-	VMOVDQU64    Z19, (DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
-	VMOVDQU64    64(SI), Z19
-	VPTERNLOGQ   $0x96, Z24, Z15, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z15, Z24
-	VMOVDQU64    Z19, 64(DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	VPBROADCASTQ (SP)(R9*8), Z0
+	VMOVDQU64    (SI), Z1
+	VMOVDQU64    Z11, Z2
+	VPTERNLOGQ   $0x96, Z3, Z2, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z2, Z3
+	VMOVDQU64    Z1, (DI)
+	VPTERNLOGQ   $0xe8, Z1, Z0, Z20
+	VMOVDQU64    64(SI), Z1
+	VMOVDQU64    Z15, Z2
+	VPTERNLOGQ   $0x96, Z4, Z2, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z2, Z4
+	VMOVDQU64    Z1, 64(DI)
+	VPTERNLOGQ   $0xe8, Z1, Z0, Z21
 	ADDQ         $0x00000080, SI
 	ADDQ         $0x00000080, DI
 	MOVQ         R8, R9
 	ANDQ         $0x01, R9
 	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Z18
-	VMOVDQU64    (SI), Z19
-	VPTERNLOGQ   $0x96, Z23, Z7, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z7, Z23
-	VMOVDQU64    Z19, (DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
-	VMOVDQU64    64(SI), Z19
-	VPTERNLOGQ   $0x96, Z24, Z16, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z16, Z24
-	VMOVDQU64    Z19, 64(DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	VPBROADCASTQ (SP)(R9*8), Z0
+	VMOVDQU64    (SI), Z1
+	VMOVDQU64    Z12, Z2
+	VPTERNLOGQ   $0x96, Z3, Z2, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z2, Z3
+	VMOVDQU64    Z1, (DI)
+	VPTERNLOGQ   $0xe8, Z1, Z0, Z20
+	VMOVDQU64    64(SI), Z1
+	VMOVDQU64    Z16, Z2
+	VPTERNLOGQ   $0x96, Z4, Z2, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z2, Z4
+	VMOVDQU64    Z1, 64(DI)
+	VPTERNLOGQ   $0xe8, Z1, Z0, Z21
 	ADDQ         $0x00000080, SI
 	ADDQ         $0x00000080, DI
 	MOVQ         R8, R9
 	ANDQ         $0x01, R9
 	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R9*8), Z18
-	VMOVDQU64    (SI), Z19
-	VPTERNLOGQ   $0x96, Z23, Z8, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z8, Z23
-	VMOVDQU64    Z19, (DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
-	VMOVDQU64    64(SI), Z19
-	VPTERNLOGQ   $0x96, Z24, Z17, Z19
-	VPTERNLOGQ   $0xd4, Z19, Z17, Z24
-	VMOVDQU64    Z19, 64(DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	VPBROADCASTQ (SP)(R9*8), Z0
+	VMOVDQU64    (SI), Z1
+	VMOVDQU64    Z13, Z2
+	VPTERNLOGQ   $0x96, Z3, Z2, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z2, Z3
+	VMOVDQU64    Z1, (DI)
+	VPTERNLOGQ   $0xe8, Z1, Z0, Z20
+	VMOVDQU64    64(SI), Z1
+	VMOVDQU64    Z17, Z2
+	VPTERNLOGQ   $0x96, Z4, Z2, Z1
+	VPTERNLOGQ   $0xd4, Z1, Z2, Z4
+	VMOVDQU64    Z1, 64(DI)
+	VPTERNLOGQ   $0xe8, Z1, Z0, Z21
 	ADDQ         $0x00000080, SI
 	ADDQ         $0x00000080, DI
 	MOVQ         depth+8(FP), R9
@@ -2319,19 +2221,19 @@ carry:
 	MOVQ         R8, R10
 	ANDQ         $0x01, R10
 	SHRQ         $0x01, R8
-	VPBROADCASTQ (SP)(R10*8), Z18
-	VMOVDQU64    (SI), Z19
-	VPANDQ       Z23, Z19, Z25
-	VPXORQ       Z23, Z19, Z19
-	VMOVDQU64    Z25, Z23
-	VMOVDQU64    Z19, (DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z20
-	VMOVDQU64    64(SI), Z19
-	VPANDQ       Z24, Z19, Z25
-	VPXORQ       Z24, Z19, Z19
-	VMOVDQU64    Z25, Z24
-	VMOVDQU64    Z19, 64(DI)
-	VPTERNLOGQ   $0xe8, Z19, Z18, Z21
+	VPBROADCASTQ (SP)(R10*8), Z0
+	VMOVDQU64    (SI), Z1
+	VPANDQ       Z3, Z1, Z2
+	VPXORQ       Z3, Z1, Z1
+	VMOVDQU64    Z2, Z3
+	VMOVDQU64    Z1, (DI)
+	VPTERNLOGQ   $0xe8, Z1, Z0, Z20
+	VMOVDQU64    64(SI), Z1
+	VPANDQ       Z4, Z1, Z2
+	VPXORQ       Z4, Z1, Z1
+	VMOVDQU64    Z2, Z4
+	VMOVDQU64    Z1, 64(DI)
+	VPTERNLOGQ   $0xe8, Z1, Z0, Z21
 	ADDQ         $0x00000080, SI
 	ADDQ         $0x00000080, DI
 	DECQ         R9
@@ -2339,10 +2241,10 @@ carry:
 
 totalled:
 	VPXORQ       Z22, Z22, Z22
-	VPBROADCASTQ 40(CX), Z18
-	VPXORQ       Z18, Z20, Z20
+	VPBROADCASTQ 40(CX), Z0
+	VPXORQ       Z0, Z20, Z20
 	VPORQ        Z20, Z22, Z22
-	VPXORQ       Z18, Z21, Z21
+	VPXORQ       Z0, Z21, Z21
 	VPORQ        Z21, Z22, Z22
 	VPTESTMQ     Z22, Z22, K1
 	KORTESTB     K1, K1

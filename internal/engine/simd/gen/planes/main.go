@@ -141,6 +141,10 @@ func (a adding) listOffsets(dst Mem, list Register, planes int) {
 func (u unit) adderTree(sums [][]VecVirtual, plane func() Mem) []VecVirtual {
 	depth := len(sums[0])
 	carries := make([]VecVirtual, len(sums))
+	if !u.ternary() {
+		top := u.pairTree(sums[0][:depth-1], plane)
+		return []VecVirtual{u.addPair(sums[0][depth-1], top)}
+	}
 	if depth == 1 {
 		first, second := plane(), plane()
 		for i, sum := range sums {
@@ -158,6 +162,18 @@ func (u unit) adderTree(sums [][]VecVirtual, plane func() Mem) []VecVirtual {
 		carries[i] = u.fullAdd(sum[depth-1], a[i], b[i])
 	}
 	return carries
+}
+
+// pairTree adds 2^(depth+1) planes to a sum of that depth, and returns the two carries out of it.
+func (u unit) pairTree(sum []VecVirtual, plane func() Mem) pair {
+	if len(sum) == 0 {
+		p := pair{first: u.load(plane()), differ: u.vector()}
+		u.xor(plane(), p.first, p.differ)
+		return p
+	}
+	lower := sum[:len(sum)-1]
+	a, b := u.pairTree(lower, plane), u.pairTree(lower, plane)
+	return u.addPairs(sum[len(sum)-1], a, b)
 }
 
 // ripple carries into the planes of the sum that are not held, from level on.

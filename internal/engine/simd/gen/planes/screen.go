@@ -9,7 +9,7 @@ import (
 const (
 	tilePlaneSize    = 128 // in bytes
 	screenGroupDepth = 5   // a group is 1<<screenGroupDepth planes
-	countDepth       = 9   // bits in the count of a whole tile
+	minDepth         = 10  // of the totals
 )
 
 // The fields of a tally, by their offsets.
@@ -42,7 +42,7 @@ func (u unit) loadTile() {
 }
 
 func (u unit) screen() {
-	TEXT("screen"+u.name, NOSPLIT,
+	TEXT("screen"+u.name, 0,
 		"func(tile *uint64, depth int, tallies *byte, first, end int, ahead *uint64, planes, stride, share int) int")
 	Pragma("noescape")
 	Doc("screen" + u.name + " is screenGo. Tally i also prefetches the i-th share of the planes ahead.")
@@ -70,8 +70,7 @@ func (u unit) screen() {
 		vectors = tilePlaneSize / u.bytes
 	}
 	Label("vectors")
-	counts := u.count(Mem{Base: tally}, at, vectors)
-	u.test(u.total(counts, Mem{Base: tally}, at, addends))
+	u.test(u.total(Mem{Base: tally}, at, vectors, addends))
 	selected := GP8()
 	SETNE(selected)
 	ORB(selected, found)
@@ -113,14 +112,89 @@ func prefetchShare(probe Register) {
 	Label("prefetched")
 }
 
-// count sums a tally's planes, in some adjacent vectors from the offset at.
-func (u unit) count(tally Mem, at Register, vectors int) [][]VecVirtual {
-	counts, lower := make([][]VecVirtual, vectors), make([][]VecVirtual, vectors)
-	for i := range counts {
-		for range countDepth {
-			counts[i] = append(counts[i], u.zero())
+// total adds twice the count of a tally's planes to its totals, in some adjacent vectors
+// from the offset at. It returns the codes that its bound selects in any of them.
+//
+// The low planes of the totals stay in registers, and take the groups. What they
+// carry out is counted apart, and added to the high planes in the end.
+func (u unit) total(tally Mem, at Register, vectors int, addends Mem) VecVirtual {
+	from := copyOf(at)
+	ADDQ(tally.Offset(tallyFrom), from)
+	bitOf := func(vector, place int) Mem { return Mem{Base: from, Disp: place*tilePlaneSize + vector*u.bytes} }
+	low := make([][]VecVirtual, vectors)
+	for i := range low {
+		for place := 1; place <= screenGroupDepth; place++ {
+			low[i] = append(low[i], u.load(bitOf(i, place)))
 		}
-		lower[i] = counts[i][:screenGroupDepth]
+	}
+	carried := u.addGroups(low, tally, at)
+
+	to := copyOf(at)
+	ADDQ(tally.Offset(tallyTo), to)
+	limit := GP64()
+	MOVQ(tally.Offset(tallyLimit), limit)
+	carries, exceeding := make([]VecVirtual, vectors), make([]VecVirtual, vectors)
+	for i := range exceeding {
+		exceeding[i] = u.zero()
+	}
+	// level stores each vector of one plane of the totals, compares it with the limit, and goes on to the next.
+	level := func(bit func(i int) VecVirtual) {
+		index := copyOf(limit)
+		addend := u.vector()
+		ANDQ(U8(1), index)
+		SHRQ(U8(1), limit)
+		VPBROADCASTQ(addends.Idx(index, 8), addend)
+		for i := range vectors {
+			sum := bit(i)
+			u.move(sum, Mem{Base: to, Disp: i * u.bytes})
+			u.majority(sum, addend, exceeding[i])
+		}
+		ADDQ(U32(tilePlaneSize), from)
+		ADDQ(U32(tilePlaneSize), to)
+	}
+	level(func(i int) VecVirtual { return u.load(bitOf(i, 0)) })
+	for place := range screenGroupDepth {
+		level(func(i int) VecVirtual { return low[i][place] })
+	}
+	for place := range carried[0] {
+		level(func(i int) VecVirtual {
+			bit, more := u.load(bitOf(i, 0)), u.load(carried[i][place])
+			if place == 0 {
+				carries[i] = u.halfAdd(bit, more)
+			} else {
+				carries[i] = u.fullAdd(bit, carries[i], more)
+			}
+			return bit
+		})
+	}
+	left := Load(Param("depth"), GP64())
+	SUBQ(U8(minDepth), left)
+	JZ(LabelRef("totalled"))
+	Label("carry")
+	level(func(i int) VecVirtual {
+		bit := u.load(bitOf(i, 0))
+		u.move(u.halfAdd(bit, carries[i]), carries[i])
+		return bit
+	})
+	DECQ(left)
+	JNZ(LabelRef("carry"))
+	Label("totalled")
+
+	flip := u.vector()
+	selected := u.zero()
+	VPBROADCASTQ(tally.Offset(tallyFlip), flip)
+	for _, codes := range exceeding {
+		u.xor(flip, codes, codes)
+		u.or(codes, selected, selected)
+	}
+	return selected
+}
+
+// addGroups adds a tally's planes to the low planes, and returns the count of their carries.
+func (u unit) addGroups(low [][]VecVirtual, tally Mem, at Register) (carried [][]Op) {
+	carried = make([][]Op, len(low))
+	for i := range carried {
+		carried[i] = u.spareVectors(minDepth - 1 - screenGroupDepth)
 	}
 	tile := Load(Param("tile"), GP64())
 	offsets := GP64()
@@ -128,19 +202,42 @@ func (u unit) count(tally Mem, at Register, vectors int) [][]VecVirtual {
 	ADDQ(at, tile)
 	MOVQ(tally.Offset(tallyOffsets), offsets)
 	MOVQ(tally.Offset(tallyGroups), groups)
-
 	Label("group")
-	carries := u.adderTree(lower, listedPlanes(tile, offsets))
-	for i, carry := range carries {
-		for _, bit := range counts[i][screenGroupDepth : countDepth-1] {
-			carry = u.halfAdd(bit, carry)
+	for i, carry := range u.adderTree(low, listedPlanes(tile, offsets)) {
+		for place, stored := range carried[i] {
+			bit := u.load(stored)
+			if place < len(carried[i])-1 {
+				carry = u.halfAdd(bit, carry)
+			} else {
+				u.or(carry, bit, bit)
+			}
+			u.move(bit, stored)
 		}
-		u.or(carry, counts[i][countDepth-1], counts[i][countDepth-1])
 	}
 	ADDQ(U8(2<<screenGroupDepth), offsets)
 	DECQ(groups)
 	JNZ(LabelRef("group"))
-	return counts
+	return carried
+}
+
+// spareVectors returns some zeroed vectors. AVX2 is short of registers, and so has them
+// on the stack, where none straddles two cache lines.
+func (u unit) spareVectors(count int) (vectors []Op) {
+	if u.ternary() {
+		for range count {
+			vectors = append(vectors, u.zero())
+		}
+		return vectors
+	}
+	base := GP64()
+	LEAQ(AllocLocal(u.bytes*(count+1)).Offset(u.bytes), base)
+	ANDQ(I8(-u.bytes), base)
+	zero := u.zero()
+	for i := range count {
+		vectors = append(vectors, Mem{Base: base, Disp: i * u.bytes})
+		u.move(zero, vectors[i])
+	}
+	return vectors
 }
 
 // listedPlanes returns a function that emits the address of each next plane of a group.
@@ -159,57 +256,4 @@ func listedPlanes(tile, offsets Register) func() Mem {
 		MOVWLZX(four.As16(), offset.As32())
 		return Mem{Base: tile, Index: offset, Scale: 1}
 	}
-}
-
-// total adds twice the counts to a tally's totals, and returns the codes that
-// its bound selects in any of the vectors.
-func (u unit) total(counts [][]VecVirtual, tally Mem, at Register, addends Mem) VecVirtual {
-	from := copyOf(at)
-	to := copyOf(at)
-	limit := GP64()
-	ADDQ(tally.Offset(tallyFrom), from)
-	ADDQ(tally.Offset(tallyTo), to)
-	MOVQ(tally.Offset(tallyLimit), limit)
-	carries, exceeding := make([]VecVirtual, len(counts)), make([]VecVirtual, len(counts))
-	for i := range counts {
-		exceeding[i] = u.zero()
-	}
-	// level has add work on each vector of one plane of the totals, and goes on to the next.
-	level := func(add func(i int, bit VecVirtual)) {
-		index := copyOf(limit)
-		addend := u.vector()
-		ANDQ(U8(1), index)
-		SHRQ(U8(1), limit)
-		VPBROADCASTQ(addends.Idx(index, 8), addend)
-		for i := range counts {
-			bit := u.load(Mem{Base: from, Disp: i * u.bytes})
-			add(i, bit)
-			u.move(bit, Mem{Base: to, Disp: i * u.bytes})
-			u.majority(bit, addend, exceeding[i])
-		}
-		ADDQ(U32(tilePlaneSize), from)
-		ADDQ(U32(tilePlaneSize), to)
-	}
-	level(func(int, VecVirtual) {})
-	level(func(i int, bit VecVirtual) { carries[i] = u.halfAdd(bit, counts[i][0]) })
-	for place := 1; place < countDepth; place++ {
-		level(func(i int, bit VecVirtual) { carries[i] = u.fullAdd(bit, carries[i], counts[i][place]) })
-	}
-	left := Load(Param("depth"), GP64())
-	SUBQ(U8(1+countDepth), left)
-	JZ(LabelRef("totalled"))
-	Label("carry")
-	level(func(i int, bit VecVirtual) { u.move(u.halfAdd(bit, carries[i]), carries[i]) })
-	DECQ(left)
-	JNZ(LabelRef("carry"))
-	Label("totalled")
-
-	flip := u.vector()
-	selected := u.zero()
-	VPBROADCASTQ(tally.Offset(tallyFlip), flip)
-	for _, codes := range exceeding {
-		u.xor(flip, codes, codes)
-		u.or(codes, selected, selected)
-	}
-	return selected
 }

@@ -47,7 +47,7 @@ func (u unit) zero() VecVirtual {
 	return v
 }
 
-func (u unit) load(src Mem) VecVirtual {
+func (u unit) load(src Op) VecVirtual {
 	v := u.vector()
 	u.move(src, v)
 	return v
@@ -68,11 +68,33 @@ func (u unit) fullAdd(sum, a, b VecVirtual) VecVirtual {
 		return a
 	}
 	u.xor(a, b, b)
-	u.xor(sum, a, a)
-	u.xor(b, sum, sum)
-	u.or(b, a, a)
-	u.xor(sum, a, a)
-	return a
+	return u.addPair(sum, pair{first: a, differ: b})
+}
+
+// pair is two bits to be added, as one of them and their exclusive or. Without ternary
+// logic, adders that pass on pairs need a tenth fewer operations (Demenkov and others, 2010).
+type pair struct{ first, differ VecVirtual }
+
+// addPair adds a pair, which it overwrites, to sum and returns the carry.
+func (u unit) addPair(sum VecVirtual, p pair) VecVirtual {
+	u.xor(sum, p.first, p.first)
+	u.or(p.differ, p.first, p.first)
+	u.xor(p.differ, sum, sum)
+	u.xor(sum, p.first, p.first)
+	return p.first
+}
+
+// addPairs adds two pairs, which it overwrites, to sum and returns the pair of carries.
+func (u unit) addPairs(sum VecVirtual, a, b pair) pair {
+	u.xor(sum, a.first, a.first)
+	u.or(a.differ, a.first, a.first)
+	u.xor(a.differ, sum, sum)
+	u.xor(sum, a.first, a.differ)
+	u.xor(sum, b.first, b.first)
+	VPANDN(b.first, b.differ, b.first)
+	u.xor(b.differ, sum, sum)
+	u.xor(a.first, b.first, b.first)
+	return pair{first: a.differ, differ: b.first}
 }
 
 // halfAdd adds a to sum and returns the carry.
