@@ -64,7 +64,7 @@ func untidy(t *testing.T, shape pattern.Shape, codes []bank.Code) *model {
 }
 
 func TestEveryMethodOfEveryMeasureAgreesWithBruteForce(t *testing.T) {
-	for _, shape := range []pattern.Shape{binaryShape(64), binaryShape(300), tanimotoShape(200), analogueShape(98)} {
+	for _, shape := range append(everyMeasure(98), binaryShape(300)) {
 		rng := seeded(shape.Length)
 		sources := map[string]source{"clustered": narrowed(clusteredSource(rng, shape, 400)), "skewed": skewedSource(rng, shape)}
 		if shape.Kind == pattern.Analogue { // They crowd round their mean, but not so that every code is near every other.
