@@ -67,13 +67,8 @@ func ReadTable(r io.Reader, spelling string, into *Target) error {
 	}
 	rows := table.NewReader(text, layout.Dialect)
 	rows.Skip = layout.skip
-	for row, err := range readAhead(rows) {
-		if err != nil {
-			return err
-		}
-		if err := t.takeRow(row); err != nil {
-			return fault.At(err, "line %d", row.Line)
-		}
+	if err := readAhead(rows, t.takeRow); err != nil {
+		return err
 	}
 	if t.taken == 0 {
 		return errNoCodes
