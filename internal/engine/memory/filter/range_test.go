@@ -62,6 +62,7 @@ func TestBoundsCompareWhatTheySpell(t *testing.T) {
 func TestTimesCompareAsInstantsHoweverTheyAreWritten(t *testing.T) {
 	layouts := []string{
 		time.RFC3339Nano, "2006-01-02 15:04:05.000-07", "2006-01-02t15:04:05,000-0700", "2006-01-02 15:04:05.999 -07:00",
+		"20060102T150405.000Z0700", "2006/01/02 15:04:05.000 -0700",
 	}
 	property.Check(t, func(t *rapid.T) {
 		centre := time.Unix(rapid.Int64Range(-3e9, 5e9).Draw(t, "centre"), 0)

@@ -3,6 +3,7 @@ package filter
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"strings"
 	"time"
 )
@@ -16,9 +17,7 @@ func (p period) isInstant() bool { return p.end.Sub(p.start) == time.Nanosecond 
 // itself, and a time is one instant. Whatever names no zone is in UTC.
 func parsePeriod(text []byte) (p period, ok bool) {
 	const month = "2006-01"
-	if len(text) >= len(time.DateOnly) && text[4] == text[7] && (text[4] == '/' || text[4] == '.') {
-		text = bytes.Replace(text, text[4:5], []byte("-"), 2)
-	}
+	text = withHyphens(text)
 	if len(text) < len(month) || text[4] != '-' {
 		return p, false
 	}
@@ -36,6 +35,17 @@ func parsePeriod(text []byte) (p period, ok bool) {
 		return p, ok
 	}
 	return p, err == nil
+}
+
+// withHyphens rewrites 2026/05/02, 2026.05.02 and 20260502T080000 in ISO 8601's usual form.
+func withHyphens(text []byte) []byte {
+	switch {
+	case len(text) >= len("2006/01/02") && text[4] == text[7] && (text[4] == '/' || text[4] == '.'):
+		return bytes.Replace(text, text[4:5], []byte("-"), 2)
+	case len(text) >= len("20060102T150405") && text[8] == 'T':
+		return fmt.Appendf(nil, "%s-%s-%s:%s:%s", text[:4], text[4:6], text[6:11], text[11:13], text[13:])
+	}
+	return text
 }
 
 // The layouts of a time of day and of a zone, by their length.
