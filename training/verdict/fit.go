@@ -1,37 +1,32 @@
 package main
 
 import (
-	"errors"
-	"math"
-
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
-	"github.com/engram/engram/internal/engine/recogniser/speech"
+	"github.com/engram/engram/internal/engine/recogniser/aligner"
+	"github.com/engram/engram/training/internal/regression"
 )
 
-// regression says what one part of the verdict looks at, and what its errors cost.
-type regression struct {
-	measures []speech.Measure
+// gate says what one part of the verdict looks at, and what its errors cost.
+type gate struct {
+	measures []aligner.Measure
 	// cost is that of accepting every impostor of a class, where missing every taught word costs 1.
 	// For running speech it is that of one false alarm an hour.
 	cost func(*observation) float64
 }
 
-var regressions = [speech.ImpostorCount]regression{
-	speech.RunningSpeech: {
-		[]speech.Measure{
-			speech.Constant, speech.Similarity, speech.Expected, speech.Blur, speech.Company, speech.LengthInCompany,
-			speech.WordsInCompany,
+var gates = [aligner.ImpostorCount]gate{
+	aligner.Background: {
+		[]aligner.Measure{
+			aligner.Constant, aligner.Similarity, aligner.Expected, aligner.Blur, aligner.Company, aligner.LengthInCompany,
+			aligner.WordsInCompany,
 		},
 		func(c *observation) float64 {
 			return map[truth]float64{runningSpeech: 0.005, otherWord: 0.3 / float64(c.words)}[c.truth]
 		},
 	},
-	speech.OtherWord: {
-		[]speech.Measure{
-			speech.Constant, speech.Similarity, speech.Expected, speech.Confidence, speech.Length, speech.Company,
-			speech.Words, speech.Closeness, speech.Lone,
+	aligner.OtherWord: {
+		[]aligner.Measure{
+			aligner.Constant, aligner.Similarity, aligner.Expected, aligner.Confidence, aligner.Length, aligner.Company,
+			aligner.Words, aligner.Closeness, aligner.Lone,
 		},
 		// The more words there are, the more of what else is said lies near one.
 		func(c *observation) float64 {
@@ -39,8 +34,8 @@ var regressions = [speech.ImpostorCount]regression{
 			return perWord * float64(c.words) * c.teachers.strictness()
 		},
 	},
-	speech.NearPhrase: {
-		[]speech.Measure{speech.Constant, speech.Dip, speech.Warping},
+	aligner.NearPhrase: {
+		[]aligner.Measure{aligner.Constant, aligner.Dip, aligner.Warping},
 		func(c *observation) float64 { return map[truth]float64{nearPhrase: 0.3}[c.truth] },
 	},
 }
@@ -54,67 +49,29 @@ func (t teachers) strictness() float64 {
 	return 0.3
 }
 
-// sample is an observation as a regression sees it.
-type sample struct {
-	measures *speech.Measures
-	wanted   float64 // 1 for a taught word, and 0 for an impostor
-	weight   float64
-}
-
 // fit returns the verdict that costs least. The regression against near phrases
 // sees only what passes the one against running speech, as no other can be accepted.
-func (o *observer) fit() (verdict speech.Verdict, err error) {
-	for impostor, r := range regressions {
-		var samples []sample
+func (o *observer) fit() (verdict aligner.Verdict, err error) {
+	verdict = make(aligner.Verdict, len(gates))
+	for impostor, r := range gates {
+		var samples []regression.Sample
 		for i := range o.observations {
 			seen := &o.observations[i]
-			s := sample{&seen.measures, 0, r.cost(seen) / o.tries[seen.class]}
+			s := regression.Sample{Measures: &seen.measures, Weight: r.cost(seen) / o.tries[seen.class]}
 			if seen.truth == taughtWord {
-				s.wanted = 1
-				s.weight = 1 / o.tries[seen.class]
+				s.Wanted = 1
+				s.Weight = 1 / o.tries[seen.class]
 			}
-			passes := speech.Impostor(impostor) != speech.NearPhrase ||
-				verdict[speech.RunningSpeech].Dot(s.measures) >= 0
-			if s.weight > 0 && passes {
+			passes := aligner.Impostor(impostor) != aligner.NearPhrase ||
+				verdict[aligner.Background].Dot(s.Measures) >= 0
+			if s.Weight > 0 && passes {
 				samples = append(samples, s)
 			}
 		}
-		verdict[impostor], err = logistic(samples, r.measures)
+		verdict[impostor], err = regression.Fit(samples, r.measures)
 		if err != nil {
 			return verdict, err
 		}
 	}
 	return verdict, nil
-}
-
-// logistic fits the weights of some measures by Newton's method.
-func logistic(samples []sample, used []speech.Measure) (weights speech.Measures, _ error) {
-	const (
-		mostSteps = 50
-		tolerance = 1e-4
-	)
-	for range mostSteps {
-		gradient := mat.NewVecDense(len(used), nil)
-		hessian := mat.NewSymDense(len(used), nil)
-		x := mat.NewVecDense(len(used), nil)
-		for _, s := range samples {
-			for i, m := range used {
-				x.SetVec(i, s.measures[m])
-			}
-			p := hypothesis.Score(weights.Dot(s.measures))
-			gradient.AddScaledVec(gradient, s.weight*(s.wanted-p), x)
-			hessian.SymRankOne(hessian, s.weight*p*(1-p), x)
-		}
-		var step mat.VecDense
-		if err := step.SolveVec(hessian, gradient); err != nil {
-			return weights, err
-		}
-		for i, m := range used {
-			weights[m] += step.AtVec(i)
-		}
-		if step.Norm(math.Inf(1)) < tolerance {
-			return weights, nil
-		}
-	}
-	return weights, errors.New("the regression does not converge")
 }

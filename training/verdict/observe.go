@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/engram/engram/internal/engine/recogniser/aligner"
 	"github.com/engram/engram/internal/engine/recogniser/speech"
 	"github.com/engram/engram/internal/testenv/corpus"
 )
@@ -29,15 +30,15 @@ type class struct {
 type observation struct {
 	class
 	teachers teachers
-	measures speech.Measures
+	measures aligner.Measures
 }
 
 // encodedSpeaker is a speaker's takes, each as an example and as two clips.
 type encodedSpeaker struct {
 	name     string
-	examples []*speech.Example
-	takes    [][]*speech.Recording
-	near     []*speech.Recording
+	examples []*aligner.Example
+	takes    [][][]aligner.Frame
+	near     [][]aligner.Frame
 }
 
 type encodedSaying struct {
@@ -56,9 +57,9 @@ func (s encodedSaying) saidBy(name string) encodedSpeaker {
 }
 
 func encode(sayings []saying, around *surroundings) []encodedSaying {
-	play := func(sound corpus.Sound) (clips []*speech.Recording) {
+	play := func(sound corpus.Sound) (clips [][]aligner.Frame) {
 		for range 2 {
-			clips = append(clips, speech.Record(around.asClip(sound)))
+			clips = append(clips, speech.Frames(around.asClip(sound)))
 		}
 		return clips
 	}
@@ -68,7 +69,7 @@ func encode(sayings []saying, around *surroundings) []encodedSaying {
 		for _, who := range s.speakers {
 			e := encodedSpeaker{name: who.name}
 			for _, take := range who.takes {
-				e.examples = append(e.examples, speech.NewExample("", speech.Record(around.asExample(take))))
+				e.examples = append(e.examples, speech.NewExample("", speech.Frames(around.asExample(take))).Example)
 				e.takes = append(e.takes, play(take))
 			}
 			for _, near := range who.near {
@@ -82,7 +83,7 @@ func encode(sayings []saying, around *surroundings) []encodedSaying {
 
 // observer teaches vocabularies and gathers what they make of what they are played.
 type observer struct {
-	talk         []*speech.Recording
+	talk         [][]aligner.Frame
 	random       *rand.Rand
 	observations []observation
 	tries        map[class]float64 // For running speech, these are hours.
@@ -96,7 +97,7 @@ var everyTeaching = []teachers{{own: 1}, {own: 2}, {own: 3}, {others: 3}, {other
 // examples returns those that teach a saying to be heard from a speaker, and the takes that are left to play.
 func (o *observer) examples(
 	s encodedSaying, who encodedSpeaker, t teachers,
-) (examples []*speech.Example, left [][]*speech.Recording) {
+) (examples []*aligner.Example, left [][][]aligner.Frame) {
 	if t.own > 0 {
 		if len(who.takes) <= t.own {
 			return nil, nil
@@ -125,15 +126,15 @@ func (o *observer) observe(group []encodedSaying, words int) {
 
 // try teaches some sayings of a group. It plays them, what is near them, the rest of the group and some talk.
 func (o *observer) try(group, taught []encodedSaying, speaker string, t teachers) {
-	vocabulary := map[string][]*speech.Example{}
-	left := map[string][][]*speech.Recording{}
+	vocabulary := map[string][]*aligner.Example{}
+	left := map[string][][][]aligner.Frame{}
 	for _, s := range taught {
 		vocabulary[s.text], left[s.text] = o.examples(s, s.saidBy(speaker), t)
 		if vocabulary[s.text] == nil {
 			return
 		}
 	}
-	model := speech.NewModel(vocabulary, nil)
+	model := aligner.NewModel(speech.Tuning, vocabulary, nil)
 	words := len(taught)
 	for _, s := range group {
 		who := s.saidBy(speaker)
@@ -147,20 +148,20 @@ func (o *observer) try(group, taught []encodedSaying, speaker string, t teachers
 		}
 	}
 	talk := o.talk[o.random.IntN(len(o.talk))]
-	o.tries[class{runningSpeech, words}] += talk.Seconds() / 3600
+	o.tries[class{runningSpeech, words}] += speech.Tuning.Span(talk).Length() / 3600
 	for _, u := range model.Measure(talk) {
 		o.observations = append(o.observations, observation{class{runningSpeech, words}, t, u.Measures})
 	}
 }
 
 // play notes the strongest utterance in the middle of each clip. If a word was said, another does not count.
-func (o *observer) play(model *speech.Model, c class, t teachers, said string, clips []*speech.Recording) {
+func (o *observer) play(model *aligner.Model, c class, t teachers, said string, clips [][]aligner.Frame) {
 	for _, clip := range clips {
 		o.tries[c]++
-		var best speech.Utterance
+		var best aligner.Utterance
 		for _, u := range model.Measure(clip) {
 			middle := (u.Start + u.End) / 2
-			if middle > padSeconds && middle < clip.Seconds()-padSeconds && u.Evidence > best.Evidence {
+			if middle > padSeconds && middle < speech.Tuning.Span(clip).Length()-padSeconds && u.Evidence > best.Evidence {
 				best = u
 			}
 		}

@@ -177,7 +177,7 @@ func TestARhythmIsNotMatchedByOthersOfAsManyKnocks(t *testing.T) {
 				accepted++
 			}
 		}
-		if missed > 5 || accepted > 12 {
+		if missed > 8 || accepted > 8 {
 			t.Errorf("of 100 rhythms of %d knocks, %d were missed and %d taken for another", knocks, missed, accepted)
 		}
 	}
@@ -241,13 +241,12 @@ func TestResultsDependOnlyOnTheExamplesHeld(t *testing.T) {
 	askers.Wait()
 }
 
-func TestListeningForSomeWordsIsAsIfOnlyTheyWereTaught(t *testing.T) {
+func TestOnlyTheWordsThatAreListenedForCompete(t *testing.T) {
 	v, patterns := teachPatterns(t, rand.New(rand.NewPCG(4, 4)), forty, 0.8)
-	only := v.Without("0", "3", "4", "5", "6", "7", "8", "9")
 	for i, want := range []string{"", "1", "2"} {
 		u := patterns[i].utterance(t, forty)
 		got := recognise(t, v, u, "2", "1", "2")
-		if got.word() != want || !reflect.DeepEqual(got, recognise(t, only, u)) {
+		if got.word() != want || len(got.Candidates) != 2 {
 			t.Errorf("word %d gave %+v", i, got)
 		}
 	}

@@ -1,9 +1,9 @@
 package recogniser
 
 import (
-	"github.com/engram/engram/internal/engine/recogniser/coincidence"
 	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/sensor"
 	"github.com/engram/engram/internal/engine/recogniser/speech"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/limits"
@@ -16,8 +16,8 @@ type Example struct {
 	Span hypothesis.Span // of the part that was kept
 
 	// One of these two is nil.
-	sound   *speech.Example
-	pattern *coincidence.Example
+	sound *speech.Example
+	clip  sensor.Clip
 
 	traced  []features.Event // the strongest events, whose currents a trace shows
 	spikes  []features.Event // those that the spiking model learns
@@ -29,19 +29,19 @@ type Example struct {
 // exampleOverhead is about the memory of an example's fixed parts: its traced events and its spiking column.
 const exampleOverhead = 6 << 10
 
-// NewExample derives an example from an utterance, which it does not keep.
+// NewExample derives an example from an utterance, of which it keeps no audio.
 func NewExample(id, word string, u *Utterance) *Example {
 	e := &Example{ID: id, Word: word, traced: strongest(u.Events(Peaks)), spikes: u.Events(Bands)}
-	if u.pattern != nil {
-		e.pattern = coincidence.NewExample(id, word, u.pattern)
-		e.Span = e.pattern.Span()
-		e.bytes = e.pattern.Bytes()
+	if u.clip != nil {
+		e.clip = u.clip
+		e.Span = u.clip.Word()
+		e.bytes = u.clip.Bytes(word == "")
 		return e
 	}
 	if word == "" {
-		e.sound = speech.NewCounterExample(id, u.recording())
+		e.sound = speech.NewCounterExample(id, u.spoken())
 	} else {
-		e.sound = speech.NewExample(id, u.recording())
+		e.sound = speech.NewExample(id, u.spoken())
 	}
 	e.Span = e.sound.Span()
 	e.bytes = e.sound.Bytes()
@@ -53,11 +53,14 @@ func NewExample(id, word string, u *Utterance) *Example {
 
 // Check refuses an example from which nothing can be learnt.
 func (e *Example) Check() error {
+	_, samples := e.clip.(*sensor.Samples)
 	switch {
-	case e.pattern != nil && len(e.pattern.Events()) == 0:
-		return fault.Invalidf("the example holds no events")
-	case e.pattern != nil:
+	case e.clip != nil && !e.clip.Empty():
 		return nil
+	case samples:
+		return fault.Invalidf("the example holds no movement: it needs two rows or more, and they must not all be the same")
+	case e.clip != nil:
+		return fault.Invalidf("the example holds no events")
 	case e.Word == "" && e.sound.Empty():
 		return fault.Invalidf("the recording is too short to hold any sound")
 	case e.Word == "":
@@ -71,5 +74,5 @@ func (e *Example) Check() error {
 	return nil
 }
 
-// Bytes estimates the memory that the example takes once it is in use, at any resolution.
+// Bytes estimates the memory that the example takes once it is in use.
 func (e *Example) Bytes() int { return exampleOverhead + e.bytes }

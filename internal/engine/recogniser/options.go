@@ -67,7 +67,6 @@ func (o *Options) wants(m Match) bool {
 func (o *Options) grammar(patterns []phrase.Pattern) phrase.Grammar {
 	return phrase.Grammar{
 		Patterns:    patterns,
-		PassesWord:  o.passes,
 		PassesWhole: o.passesReading,
 		Wakes:       func(h hypothesis.Hypothesis) bool { return o.Rules.wakes(h.Word) && o.passes(h) },
 	}

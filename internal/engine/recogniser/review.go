@@ -3,6 +3,10 @@ package recogniser
 import (
 	"context"
 	"fmt"
+
+	"github.com/engram/engram/internal/engine/recogniser/aligner"
+	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/ram"
 )
 
 // Warning points out a flaw in an example that was taught all the same.
@@ -25,13 +29,24 @@ const (
 // reported as confusable.
 const confusingScore = 0.9
 
+// reviewedFellows bounds the other examples of its word that are heard again when an example is taught.
+const reviewedFellows = 3
+
 // Review compares an example with the others, and returns its flaws. It makes
 // no difference whether the vocabulary holds the example yet.
 func (v *Vocabulary) Review(ctx context.Context, e *Example) ([]Warning, error) {
-	if e.Word == "" {
-		return nil, nil
+	if v.Example(e.ID) != e {
+		v = v.With(e)
 	}
-	review, err := v.engine.review(ctx, e)
+	m := v.model()
+	framed := m.framed[e]
+	if framed == nil {
+		return nil, nil // There are only counter-examples.
+	}
+	if e.Word == "" {
+		return m.reviewCounterExample(ctx, framed)
+	}
+	review, err := m.Review(ctx, e.Word, framed)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +58,60 @@ func (v *Vocabulary) Review(ctx context.Context, e *Example) ([]Warning, error) 
 	if review.Rival.Score >= confusingScore || review.HasFellows && review.Rival.Score >= DefaultThreshold {
 		warnings = append(warnings, Warning{Confusable, fmt.Sprintf("it could be taken for %q", review.Rival.Word)})
 	}
-	return warnings, nil
+	if len(warnings) > 0 {
+		return warnings, nil
+	}
+	return v.reviewMatches(ctx, e)
+}
+
+// reviewMatches warns if an example, or one of the first few others of its word, would not match that word.
+func (v *Vocabulary) reviewMatches(ctx context.Context, e *Example) ([]Warning, error) {
+	checked := []*Example{e}
+	for _, other := range v.examples {
+		if other.Word == e.Word && other != e && len(checked) <= reviewedFellows {
+			checked = append(checked, other)
+		}
+	}
+	for _, example := range checked {
+		matched, err := v.matchesItself(ctx, example)
+		switch {
+		case err != nil:
+			return nil, err
+		case !matched && example == e:
+			message := fmt.Sprintf("sent as a clip, it would not match %q: it may be too short, too long or too faint", e.Word)
+			return []Warning{{Unmatched, message}}, nil
+		case !matched:
+			message := fmt.Sprintf("beside it, the example %s would not match %q: check both", example.ID, e.Word)
+			return []Warning{{Unmatched, message}}, nil
+		}
+	}
+	return nil, nil
+}
+
+func (v *Vocabulary) matchesItself(ctx context.Context, e *Example) (bool, error) {
+	ctx, release := ram.Temporary(ctx)
+	defer release()
+	u := &Utterance{clip: e.clip, spoken: func() []aligner.Frame { return e.sound.Frames }}
+	frames, err := v.model().hear(ctx, u)
+	if fault.KindOf(err) == fault.TooLarge {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	ranking, err := v.model().Recognise(ctx, frames, v.words)
+	return err == nil && ranking.Words[0].Word == e.Word && ranking.Words[0].Score >= DefaultThreshold, err
+}
+
+// reviewCounterExample warns if a counter-example holds a taught word, which it would then keep from being heard.
+func (m *model) reviewCounterExample(ctx context.Context, e *aligner.Example) ([]Warning, error) {
+	held, err := m.Held(ctx, e)
+	if err != nil || held.Score < confusingScore {
+		return nil, err
+	}
+	message := fmt.Sprintf("from %.6g to %.6g s it holds what may be %q itself, which would then be missed",
+		held.Start, held.End, held.Word)
+	return []Warning{{HoldsWord, message}}, nil
 }
 
 func (e *Example) recordingFlaws() (warnings []Warning) {
@@ -54,7 +122,7 @@ func (e *Example) recordingFlaws() (warnings []Warning) {
 		const message = "the recording is clipped: lower the gain or move away from the microphone"
 		warnings = append(warnings, Warning{Clipped, message})
 	}
-	kept, left := e.sound.Utterances()
+	kept, left := e.sound.Parts, e.sound.Others
 	switch {
 	case left > 0:
 		message := fmt.Sprintf("the recording holds %d utterances, and only the strongest was kept", left+1)

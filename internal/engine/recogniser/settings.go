@@ -4,22 +4,24 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/engram/engram/internal/engine/recogniser/coincidence"
 	"github.com/engram/engram/internal/engine/recogniser/features"
+	"github.com/engram/engram/internal/engine/recogniser/sensor"
 	"github.com/engram/engram/internal/fault"
 )
 
-// DefaultResolution suits the events of speech and of quick gestures.
-const DefaultResolution = features.FrameSeconds
+// DefaultResolution is that of events when none is given.
+const DefaultResolution = sensor.DefaultResolution
 
 // maxMagnitude keeps sums of squares finite, and admits Unix times in nanoseconds.
 const maxMagnitude = 1e19
 
 // Settings say what a recogniser hears. The zero value means audio.
 type Settings struct {
-	Channels   int     // of events or samples, or 0 for audio
-	Rate       float64 // rows of samples a second, or 0 for audio and events
-	Resolution float64 // seconds by which events may be early or late at little cost; 0 means DefaultResolution
+	Channels int     // of events or samples, or 0 for audio
+	Rate     float64 // rows of samples a second, or 0 for audio and events
+	// Resolution is the unit of how late an event may come in a stream. Above DefaultResolution,
+	// which 0 stands for, it is also the least step from one frame to the next.
+	Resolution float64
 }
 
 // Audio reports whether the recogniser hears sound.
@@ -58,13 +60,4 @@ func (s Settings) Check(e features.Event) error {
 	return nil
 }
 
-// source describes the events that are heard, which for audio are those of the front end peaks.
-func (s Settings) source() coincidence.Source {
-	if s.Samples() {
-		return coincidence.Source{Channels: 2 * s.Channels, Resolution: 2 / s.Rate}
-	}
-	return coincidence.Source{
-		Channels:   cmp.Or(s.Channels, features.Channels),
-		Resolution: cmp.Or(s.Resolution, DefaultResolution),
-	}
-}
+func (s Settings) resolution() float64 { return cmp.Or(s.Resolution, DefaultResolution) }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
 	"github.com/engram/engram/internal/engine/recogniser/spiking"
+	"github.com/engram/engram/internal/fault"
 )
 
 // wireSpiking returns a network with a column for each example, and none for a counter-example.
@@ -18,18 +19,30 @@ func wireSpiking(examples []*Example) *spiking.Network {
 	return spiking.New(taught)
 }
 
-func (o *Options) forSpiking(words []string) spiking.Options {
-	return spiking.Options{Words: words, Threshold: o.threshold(""), Seed: o.Seed, CutLateral: o.CutLateral}
+// spikingHearing is an utterance as Wills's network hears it.
+type spikingHearing struct {
+	question
+	network *spiking.Network
+	options spiking.Options
 }
 
-func (v *Vocabulary) traceSpiking(ctx context.Context, u *Utterance, o Options) (Trace, error) {
-	words, err := v.admit(ctx, u, &o)
-	if err != nil {
-		return Trace{}, err
+func newSpikingHearing(q question) (hearing, error) {
+	if q.vocabulary.settings.Samples() {
+		return nil, fault.Invalidf("model: only %s hears samples", Coincidence)
 	}
-	trace := v.newTrace(u, Bands, &o)
-	workings, err := v.spiking().Trace(ctx, trace.Events, o.forSpiking(words))
-	trace.Result = o.result(u, hypothesis.Ranking{Words: workings.Hypotheses})
+	options := spiking.Options{Words: q.words, Threshold: q.threshold(""), Seed: q.Seed, CutLateral: q.CutLateral}
+	return &spikingHearing{question: q, network: q.vocabulary.spiking(), options: options}, nil
+}
+
+func (h *spikingHearing) recognise(ctx context.Context) (Result, error) {
+	ranked, err := h.network.Recognise(ctx, h.utterance.Events(Bands), h.options)
+	return h.result(hypothesis.Ranking{Words: ranked}), err
+}
+
+func (h *spikingHearing) trace(ctx context.Context) (Trace, error) {
+	trace := h.newTrace(Bands)
+	workings, err := h.network.Trace(ctx, trace.Events, h.options)
+	trace.Result = h.result(hypothesis.Ranking{Words: workings.Hypotheses})
 	for _, c := range workings.Columns {
 		column := Column{
 			Example:     c.Example,

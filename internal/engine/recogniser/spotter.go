@@ -6,8 +6,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/engram/engram/internal/engine/recogniser/aligner"
 	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
+	"github.com/engram/engram/internal/engine/recogniser/sensor"
+	"github.com/engram/engram/internal/engine/recogniser/speech"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/ram"
 )
@@ -17,12 +21,28 @@ import (
 // length of the stream. One goroutine at a time may use it.
 type Spotter struct {
 	options  Options
-	listener listener
-	memory   *ram.Part
-	wokeAt   float64 // the end of the latest wake word
 	settings Settings
-	row      []float64 // the latest
-	values   int
+	memory   *ram.Part
+
+	input    input
+	frontEnd *sensor.FrontEnd // that the input has, if it is a sensor's
+	search   *aligner.Spotter
+
+	wokeAt   float64 // the end of the latest wake word
+	overruns []hypothesis.Span
+}
+
+// input turns a stream into frames. It is a *speech.Stream, a *sensor.EventStream or a *sensor.SampleStream.
+type input interface {
+	// Flush returns the last frames, as if a pause followed them.
+	Flush() []aligner.Frame
+	Seconds() float64
+}
+
+// sensorInput is an input whose front end changes with the examples.
+type sensorInput interface {
+	// Use takes up a front end, and returns its frames for the latest input.
+	Use(*sensor.FrontEnd) []aligner.Frame
 }
 
 // Listen starts a stream, whose memory is reserved from ctx. Words that are not
@@ -34,7 +54,17 @@ func (v *Vocabulary) Listen(ctx context.Context, o Options) (*Spotter, error) {
 	if _, err := v.listening(&o); err != nil {
 		return nil, err
 	}
-	s := &Spotter{options: o, settings: v.settings, memory: ram.NewPart(ctx), wokeAt: math.Inf(-1)}
+	s := &Spotter{
+		options: o, settings: v.settings, memory: ram.NewPart(ctx), search: &aligner.Spotter{}, wokeAt: math.Inf(-1),
+	}
+	switch {
+	case v.settings.Audio():
+		s.input = speech.NewStream()
+	case v.settings.Samples():
+		s.input = sensor.NewSampleStream(v.settings.Channels, v.settings.Rate)
+	default:
+		s.input = sensor.NewEventStream(v.settings.resolution())
+	}
 	return s, s.Swap(v, o.Rules)
 }
 
@@ -45,65 +75,88 @@ func (s *Spotter) Swap(v *Vocabulary, rules Rules) error {
 		rules.Phrases = nil
 		rules.Wake = Wake{}
 	}
+	m := v.model()
 	patterns := rules.Phrases.Patterns(rules.Wake.Words)
-	if err := s.memory.Resize(int64(v.engine.streamBytes(patterns))); err != nil {
+	bytes := speech.StreamBytes
+	if !s.settings.Audio() {
+		bytes = sensor.StreamBytes
+	}
+	if err := s.memory.Resize(int64(bytes + m.WorkingBytes() + m.DecodingBytes(patterns))); err != nil {
 		return err
 	}
 	s.options.Rules = rules
-	s.listener = v.engine.listen(s.listener, s.options.grammar(patterns))
+	grammar := s.options.grammar(patterns)
+	if m.frontEnd == nil || m.frontEnd == s.frontEnd {
+		s.search.Swap(m.Model, grammar)
+		return nil
+	}
+	s.frontEnd = m.frontEnd
+	s.search.Restart(m.Model, grammar, s.input.(sensorInput).Use(m.frontEnd))
 	return nil
 }
 
 // Feed takes mono samples at features.Rate, and returns the matches that they
-// settle. A stream of events hears nothing in them.
-func (s *Spotter) Feed(samples []float32) []Match { return s.report(s.listener.Feed(samples)) }
+// settle. Only a stream of audio hears anything in them.
+func (s *Spotter) Feed(samples []float32) (matches []Match) {
+	if audio, ok := s.input.(*speech.Stream); ok {
+		for second := range slices.Chunk(samples, features.Rate) {
+			matches = append(matches, s.report(s.search.Feed(audio.Feed(nil, second)))...)
+		}
+	}
+	return matches
+}
 
 // Event takes the next event, which may be slightly out of order, and returns
 // the matches that it settles. An event that is refused changes nothing.
 func (s *Spotter) Event(e features.Event) ([]Match, error) {
-	words, err := s.listener.Take(e)
-	return s.report(words), err
+	events, ok := s.input.(*sensor.EventStream)
+	if !ok {
+		return nil, fault.Invalidf("the recogniser does not hear events")
+	}
+	if err := s.settings.Check(e); err != nil {
+		return nil, err
+	}
+	frames, err := events.Take(e)
+	return s.report(s.search.Feed(frames)), err
 }
 
 // Rows takes a sensor's next samples, in whole rows, and returns the matches that they settle.
 // It does not keep the slice. Rows that are refused change nothing.
 func (s *Spotter) Rows(values []float64) (matches []Match, _ error) {
+	const chunkRows = 64
 	if err := s.settings.checkRows(values); err != nil {
 		return nil, err
 	}
-	for _, x := range values {
-		if len(s.row) < s.settings.Channels {
-			s.row = append(s.row, x)
-		}
-		last := &s.row[s.values%s.settings.Channels]
-		heard, err := s.Event(s.settings.change(s.values, x-*last))
-		if err != nil {
-			return nil, err
-		}
-		matches = append(matches, heard...)
-		*last = x
-		s.values++
+	for rows := range slices.Chunk(values, chunkRows*s.settings.Channels) {
+		matches = append(matches, s.report(s.search.Feed(s.input.(*sensor.SampleStream).Take(rows)))...)
 	}
 	return matches, nil
 }
 
-// Overruns returns the utterances that, since it was last called, went on too long to be read as phrases.
-func (s *Spotter) Overruns() []hypothesis.Span { return nil }
-
 // Advance moves the clock of a stream of events on to a time, if it is not there yet.
 func (s *Spotter) Advance(time float64) ([]Match, error) { return s.Event(features.Event{Time: time}) }
 
-// Flush decides all that has been heard, as if silence followed it. The stream may go on.
-func (s *Spotter) Flush() []Match { return s.report(s.listener.Flush()) }
+// Flush decides all that has been heard, as if a pause followed it. The stream may go on.
+func (s *Spotter) Flush() []Match {
+	matches := s.report(s.search.Feed(s.input.Flush()))
+	return append(matches, s.report(s.search.Flush())...)
+}
+
+// Overruns returns the utterances that, since it was last called, went on too long to be read as phrases.
+func (s *Spotter) Overruns() []hypothesis.Span {
+	overruns := s.overruns
+	s.overruns = nil
+	return overruns
+}
 
 // Seconds returns the length of the stream so far.
-func (s *Spotter) Seconds() float64 { return s.listener.Seconds() }
+func (s *Spotter) Seconds() float64 { return s.input.Seconds() }
 
 // Close gives back the stream's memory.
 func (s *Spotter) Close() { s.memory.Release() }
 
 // report applies the rules to the words that have just been settled, and to any phrases.
-func (s *Spotter) report(words []hypothesis.Hypothesis) (reported []Match) {
+func (s *Spotter) report(words []hypothesis.Hypothesis, readings []phrase.Reading) (reported []Match) {
 	o := &s.options
 	var matches []Match
 	for _, h := range words {
@@ -111,7 +164,13 @@ func (s *Spotter) report(words []hypothesis.Hypothesis) (reported []Match) {
 			matches = append(matches, o.Rules.wordMatch(h))
 		}
 	}
-	for _, reading := range s.listener.Readings() {
+	for _, reading := range readings {
+		if reading.Overrun != nil {
+			if s.awake(Match{Hypothesis: hypothesis.Hypothesis{Span: *reading.Overrun}}) {
+				s.overruns = append(s.overruns, *reading.Overrun)
+			}
+			continue
+		}
 		// A wake word that runs into its phrase is harder to spot alone than as part of the whole.
 		if reading.Wake != nil && o.passes(*reading.Wake) {
 			matches = append(matches, o.Rules.wordMatch(*reading.Wake))

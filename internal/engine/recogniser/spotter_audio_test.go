@@ -71,7 +71,7 @@ func wantSmall(t *testing.T, s *Spotter, most int) {
 		return int(stats.HeapAlloc)
 	}
 	before := live()
-	s.listener = nil
+	s.input, s.search = nil, nil
 	if held := before - live(); held > most {
 		t.Errorf("the spotter held %d bytes", held)
 	}

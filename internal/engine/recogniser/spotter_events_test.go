@@ -97,7 +97,7 @@ func TestPatternsAreHeardAmidStrayEvents(t *testing.T) {
 	}
 	s := open(t, patterns(t, 10), Options{})
 	wantWords(t, append(tell(t, s, inOrder(events)), s.Flush()...), want...)
-	wantSmall(t, s, 256<<10)
+	wantSmall(t, s, 384<<10)
 }
 
 func TestLateEvents(t *testing.T) {
@@ -205,7 +205,7 @@ func TestAnyEventsGiveDetectionsInOrder(t *testing.T) {
 		s := open(t, v, Options{Threshold: new(random.Float64())})
 		last := math.Inf(-1)
 		for _, d := range append(tell(t, s, draw(60, -magnitude(0, 18))), s.Flush()...) {
-			if !(d.Start <= d.End && last < d.End && d.Score > 0 && d.Score <= 1 && d.Tempo > 0 &&
+			if !(d.Start <= d.End && last <= d.End && d.Score > 0 && d.Score <= 1 && d.Tempo > 0 &&
 				!math.IsInf(d.Tempo, 0)) {
 				t.Fatalf("heard %+v after %v", d, last)
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/sensor"
 	"github.com/engram/engram/internal/engine/recogniser/spiking"
 )
 
@@ -18,6 +19,7 @@ const (
 	// of where it is expected, or within reachShare of the word's length if that is more.
 	reachResolutions = 5
 	reachShare       = 0.01
+	plottedMoments   = 400 // of a Signal, at most
 )
 
 // Trace shows how a result came about.
@@ -89,50 +91,93 @@ func (c Column) Flow() (span hypothesis.Span, flows bool) {
 
 // Trace is Recognise with its workings.
 func (v *Vocabulary) Trace(ctx context.Context, u *Utterance, o Options) (Trace, error) {
-	if o.Model == Spiking {
-		return v.traceSpiking(ctx, u, o)
-	}
-	result, err := v.Recognise(ctx, u, o)
+	h, err := v.hear(ctx, u, &o)
 	if err != nil {
 		return Trace{}, err
 	}
-	alignments, err := v.engine.align(ctx, u, result.Candidates)
-	trace := v.newTrace(u, Peaks, &o)
-	trace.Result = result
+	return h.trace(ctx)
+}
+
+func (q *question) newTrace(f FrontEnd) Trace {
+	channels := cmp.Or(q.vocabulary.settings.Channels, f.Channels())
+	return Trace{Threshold: q.threshold(""), Channels: channels, Events: q.utterance.Events(f)}
+}
+
+func (h *alignerHearing) trace(ctx context.Context) (_ Trace, err error) {
+	trace := h.newTrace(Peaks)
+	if trace.Result, err = h.recognise(ctx); err != nil {
+		return Trace{}, err
+	}
+	alignments, err := h.model.Align(ctx, h.frames, trace.Result.Candidates)
+	samples, _ := h.utterance.clip.(*sensor.Samples)
+	if samples != nil && samples.Whole().End > 0 {
+		trace.Samples = plot(samples.Whole(), samples.Whole().End/float64(len(samples.All())/trace.Channels), trace.Channels, samples.At)
+	}
 	for _, a := range alignments {
-		trace.Columns = append(trace.Columns, v.traceColumn(a, trace.Events))
+		e := h.vocabulary.Example(a.Example)
+		column := Column{Example: e.ID, Word: e.Word, Score: a.Similarity, Path: a.Pairs}
+		if samples == nil {
+			column.addCells(e, a, trace.Events, h.model.Tuning().Step/2)
+		} else if len(a.Pairs) > 0 {
+			column.addSamples(e.clip.(*sensor.Samples), samples, trace.Samples)
+		}
+		trace.Columns = append(trace.Columns, column)
 	}
 	return trace, err
 }
 
-func (v *Vocabulary) newTrace(u *Utterance, f FrontEnd, o *Options) Trace {
-	return Trace{Threshold: o.threshold(""), Channels: cmp.Or(v.settings.Channels, f.Channels()), Events: u.Events(f)}
+// plot returns the values of some channels over a span, at an interval or, if that would give too many, at a longer one.
+func plot(span hypothesis.Span, interval float64, channels int, at func(channel int, time float64) float64) *Signal {
+	moments := min(max(int(math.Round(span.Length()/interval)), 1), plottedMoments)
+	s := &Signal{Start: span.Start, Interval: max(interval, span.Length()/float64(moments))}
+	for channel := range channels {
+		values := make([]float64, moments)
+		for i := range values {
+			values[i] = at(channel, s.Start+float64(i)*s.Interval)
+		}
+		s.Values = append(s.Values, values)
+	}
+	return s
 }
 
-// traceColumn gives each cell the rate at which its current would reach the
+// addSamples lays an example along the column's path, at the level of what was heard there.
+func (c *Column) addSamples(taught, heard *sensor.Samples, whole *Signal) {
+	back := hypothesis.Alignment{}
+	shifts := make([]float64, len(whole.Values))
+	for _, p := range c.Path {
+		back.Pairs = append(back.Pairs, hypothesis.Pair{Taught: p.Heard, Heard: p.Taught})
+		for channel := range shifts {
+			shifts[channel] += (heard.At(channel, p.Heard) - taught.At(channel, p.Taught)) / float64(len(c.Path))
+		}
+	}
+	span := hypothesis.Span{Start: c.Path[0].Heard, End: c.Path[len(c.Path)-1].Heard}
+	c.MeetingTime = span.End
+	c.Samples = plot(span, whole.Interval, len(shifts), func(channel int, time float64) float64 {
+		return taught.At(channel, back.HeardAt(time)) + shifts[channel]
+	})
+}
+
+// addCells gives each cell the rate at which its current would reach the
 // meeting level a little after the end of the example, and looks for its event where the alignment expects it.
-func (v *Vocabulary) traceColumn(a hypothesis.Alignment, heard []features.Event) Column {
-	e := v.Example(a.Example)
+func (c *Column) addCells(e *Example, a hypothesis.Alignment, heard []features.Event, resolution float64) {
 	line := a.Line()
-	resolution := v.settings.source().Resolution
-	column := Column{Example: e.ID, Word: e.Word, Score: a.Similarity, Coincidence: new(0.0), Path: a.Pairs}
+	c.Coincidence = new(0.0)
 	end := e.Span.End
 	if len(e.traced) > 0 {
 		end = max(end, e.traced[len(e.traced)-1].Time)
 	}
 	margin := e.Span.Length()/4 + resolution
-	column.MeetingTime = line.HeardAt(end) + line.Stretch*margin
+	c.MeetingTime = line.HeardAt(end) + line.Stretch*margin
 	reach := max(reachResolutions*resolution, reachShare*line.Stretch*e.Span.Length())
 	for _, taught := range e.traced {
 		cell := Cell{Channel: taught.Channel, DecayRate: (1 - meetingLevel) / (end - taught.Time + margin)}
 		if onset, found := nearestFiring(heard, taught.Channel, a.HeardAt(taught.Time), reach); found {
 			cell.Onsets = []float64{onset}
-			*column.Coincidence += 1 / float64(len(e.traced))
+			*c.Coincidence += 1 / float64(len(e.traced))
 		}
-		column.Cells = append(column.Cells, cell)
+		c.Cells = append(c.Cells, cell)
 	}
-	*column.Coincidence = min(*column.Coincidence, 1)
-	return column
+	*c.Coincidence = min(*c.Coincidence, 1)
 }
 
 // nearestFiring returns the time of a channel's event that is nearest to a moment, if one is within reach.

@@ -3,29 +3,29 @@ package recogniser
 import (
 	"sync"
 
-	"github.com/engram/engram/internal/engine/recogniser/coincidence"
+	"github.com/engram/engram/internal/engine/recogniser/aligner"
 	"github.com/engram/engram/internal/engine/recogniser/features"
+	"github.com/engram/engram/internal/engine/recogniser/sensor"
 	"github.com/engram/engram/internal/engine/recogniser/speech"
 	"github.com/engram/engram/internal/engine/recogniser/spiking"
 	"github.com/engram/engram/internal/fault"
 )
 
-// Utterance is one clip, of audio or of events, ready to be taught or recognised. It never changes.
+// Utterance is one clip, of audio, events or samples, ready to be taught or recognised. It never changes.
 type Utterance struct {
 	// Audio is analysed when it is first needed, since a request needs one analysis or the other.
-	samples   []float32
-	recording func() *speech.Recording
-	trimmed   func() ([]features.Frame, features.Word)
+	samples []float32
+	spoken  func() []aligner.Frame
+	trimmed func() ([]features.Frame, features.Word)
 
-	pattern *coincidence.Pattern // nil for audio
-	rows    []float64
+	clip sensor.Clip // nil for audio
 }
 
-// FromSamples takes mono samples at features.Rate, and keeps them.
+// FromSamples takes audio as mono samples at features.Rate, and keeps them.
 func FromSamples(samples []float32) *Utterance {
 	return &Utterance{
-		samples:   samples,
-		recording: sync.OnceValue(func() *speech.Recording { return speech.Record(samples) }),
+		samples: samples,
+		spoken:  sync.OnceValue(func() []aligner.Frame { return speech.Frames(samples) }),
 		trimmed: sync.OnceValues(func() ([]features.Frame, features.Word) {
 			frames := features.Frames(samples)
 			return frames, features.FindWord(frames)
@@ -34,18 +34,24 @@ func FromSamples(samples []float32) *Utterance {
 }
 
 // AudioBytesPerSecond bounds the memory that a second of an utterance takes, besides its samples.
-const AudioBytesPerSecond = 3*speech.BytesPerSecond + 32<<10
+var AudioBytesPerSecond = 3*speech.BytesPerSecond + 32<<10
 
-// Recorder makes a counter-example's utterance from samples that are too many to hold at once.
-type Recorder struct{ *speech.Recorder }
+// Recorder makes a counter-example's utterance from audio that is too long to hold at once.
+type Recorder struct {
+	stream *speech.Stream
+	frames []aligner.Frame
+}
 
 // NewRecorder returns a recorder that has heard nothing.
-func NewRecorder() Recorder { return Recorder{speech.NewRecorder()} }
+func NewRecorder() *Recorder { return &Recorder{stream: speech.NewStream()} }
+
+// Feed takes the next samples.
+func (r *Recorder) Feed(samples []float32) { r.frames = r.stream.Feed(r.frames, samples) }
 
 // Utterance ends the recording. Its result has no events.
-func (r Recorder) Utterance() *Utterance {
+func (r *Recorder) Utterance() *Utterance {
 	u := FromSamples(nil)
-	u.recording = sync.OnceValue(r.Finish)
+	u.spoken = sync.OnceValue(func() []aligner.Frame { return r.stream.Finish(r.frames) })
 	return u
 }
 
@@ -56,7 +62,7 @@ func FromEvents(events []features.Event, s Settings) (*Utterance, error) {
 			return nil, fault.At(err, "events[%d]", i)
 		}
 	}
-	return &Utterance{pattern: coincidence.NewPattern(events, s.source())}, nil
+	return &Utterance{clip: sensor.NewEvents(events, s.Channels, s.resolution())}, nil
 }
 
 // FromRows takes a sensor's samples, row after row with s.Channels numbers in each, and keeps them.
@@ -64,33 +70,29 @@ func FromRows(values []float64, s Settings) (*Utterance, error) {
 	if err := s.checkRows(values); err != nil {
 		return nil, err
 	}
-	var events []features.Event
-	for i := s.Channels; i < len(values); i++ {
-		events = append(events, s.change(i, values[i]-values[i-s.Channels]))
-	}
-	return &Utterance{pattern: coincidence.NewPattern(events, s.source()), rows: values}, nil
-}
-
-// change returns the event for a rise or a fall of the ith number of some rows.
-func (s Settings) change(i int, by float64) features.Event {
-	e := features.Event{Channel: 2 * (i % s.Channels), Time: float64(i/s.Channels) / s.Rate, Strength: by}
-	if by < 0 {
-		e.Channel++
-		e.Strength = -by
-	}
-	return e
+	return &Utterance{clip: sensor.NewSamples(values, s.Channels, s.Rate)}, nil
 }
 
 // Rows returns the values that FromRows was given, which the caller must not change.
-func (u *Utterance) Rows() []float64 { return u.rows }
+func (u *Utterance) Rows() []float64 {
+	if samples, ok := u.clip.(*sensor.Samples); ok {
+		return samples.All()
+	}
+	return nil
+}
 
-// Seconds returns the length of the audio, or 0 for events.
-func (u *Utterance) Seconds() float64 { return float64(len(u.samples)) / features.Rate }
+// Seconds returns the length of the audio or the samples, or 0 for events.
+func (u *Utterance) Seconds() float64 {
+	if samples, ok := u.clip.(*sensor.Samples); ok {
+		return samples.Whole().End
+	}
+	return float64(len(u.samples)) / features.Rate
+}
 
-// silent reports whether the utterance has no events, or no sound but steady noise.
+// silent reports whether the utterance has no events, no movement, or no sound but steady noise.
 func (u *Utterance) silent() bool {
-	if u.pattern != nil {
-		return len(u.pattern.Events()) == 0
+	if u.clip != nil {
+		return u.clip.Empty()
 	}
 	_, word := u.trimmed()
 	return word.Start == word.End
@@ -119,10 +121,13 @@ func (f FrontEnd) Channels() int {
 // Events returns the utterance's events in order of time, which the caller must not
 // change: those that it was made from, or those that a front end finds in its word.
 func (u *Utterance) Events(f FrontEnd) []features.Event {
-	switch {
-	case u.pattern != nil:
-		return u.pattern.Events()
-	case f == Bands:
+	switch clip := u.clip.(type) {
+	case *sensor.Events:
+		return clip.All()
+	case *sensor.Samples:
+		return nil
+	}
+	if f == Bands {
 		return spiking.BandEvents(u.trimmed())
 	}
 	return features.PeakEvents(u.trimmed())

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/engram/engram/internal/engine/recogniser/spiking"
 )
@@ -14,23 +15,25 @@ type Vocabulary struct {
 	settings Settings
 	examples []*Example // in order of id
 	words    []string   // in order
-	engine   engine
+	model    func() *model
 	spiking  func() *spiking.Network
+	// latest is the vocabulary's model once that has been derived, and until then that of an earlier vocabulary.
+	latest atomic.Pointer[model]
 }
 
 // New returns an empty vocabulary.
-func New(s Settings) *Vocabulary {
-	empty := &Vocabulary{settings: s, engine: audioEngine{}}
-	if !s.Audio() {
-		empty.engine = eventEngine{source: s.source()}
-	}
-	return empty.withExamples(nil)
-}
+func New(s Settings) *Vocabulary { return (&Vocabulary{settings: s}).withExamples(nil) }
 
 // withExamples returns a vocabulary of other examples, which keeps what was derived
 // from those that the two share.
 func (v *Vocabulary) withExamples(examples []*Example) *Vocabulary {
-	next := &Vocabulary{settings: v.settings, examples: examples, engine: v.engine.withExamples(examples)}
+	next := &Vocabulary{settings: v.settings, examples: examples}
+	next.latest.Store(v.latest.Load())
+	next.model = sync.OnceValue(func() *model {
+		m := newModel(examples, next.latest.Load())
+		next.latest.Store(m)
+		return m
+	})
 	for _, e := range examples {
 		if e.Word != "" {
 			next.words = append(next.words, e.Word)
@@ -60,7 +63,7 @@ func (v *Vocabulary) Without(ids ...string) *Vocabulary {
 }
 
 // Prepare does the deriving that the vocabulary's first use would otherwise wait for.
-func (v *Vocabulary) Prepare() { v.engine.prepare() }
+func (v *Vocabulary) Prepare() { v.model().Prepare() }
 
 // Len returns the number of examples, counter-examples included.
 func (v *Vocabulary) Len() int { return len(v.examples) }

@@ -1,5 +1,5 @@
-// Package trial measures how well audio is recognised, on recordings that nothing
-// was fitted to. The accuracy tests run it on the engine, and bench/accuracy through HTTP.
+// Package trial measures how well words are recognised, on recordings that nothing
+// was fitted to. The accuracy tests run it on the engine, and bench/accuracy and bench/sensors through HTTP.
 package trial
 
 import (

@@ -80,12 +80,17 @@ func TestNoFigureIsWorseThanItsCeiling(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, f := range figures {
-				t.Logf("%s: %v", f.Name, f)
-				if ceiling, guarded := ceilings[f.Name]; !guarded || f.Rate() > ceiling {
-					t.Errorf("%q is %.2f, and may be %v", f.Name, f.Rate(), ceiling)
-				}
-			}
+			wantBelowCeilings(t, figures)
 		})
+	}
+}
+
+func wantBelowCeilings(t *testing.T, figures []Figure) {
+	t.Helper()
+	for _, f := range figures {
+		t.Logf("%s: %v", f.Name, f)
+		if ceiling, guarded := ceilings[f.Name]; !guarded || f.Rate() > ceiling {
+			t.Errorf("%q is %.2f, and may be %v", f.Name, f.Rate(), ceiling)
+		}
 	}
 }

@@ -54,7 +54,6 @@ func (s Set) Patterns(wake []string) (patterns []Pattern) {
 // Grammar is what an engine needs to read utterances as phrases. With no patterns it reads none.
 type Grammar struct {
 	Patterns    []Pattern
-	PassesWord  func(hypothesis.Hypothesis) bool
 	PassesWhole func(Reading) bool
 	// Wakes reports whether a hypothesis is a wake word that passes, and so starts an utterance.
 	Wakes func(hypothesis.Hypothesis) bool
@@ -69,49 +68,11 @@ type Reading struct {
 	Words     []hypothesis.Hypothesis // without any wake word
 	// Wake is the wake word that the utterance began with, if any.
 	Wake *hypothesis.Hypothesis
+	// Overrun is the start of an utterance that went on too long to be read, and nothing else is then set.
+	Overrun *hypothesis.Span
 }
 
 // Span returns the time from the first word's start to the last word's end. There must be a word.
 func (r Reading) Span() hypothesis.Span {
 	return hypothesis.Span{Start: r.Words[0].Start, End: r.Words[len(r.Words)-1].End}
-}
-
-// Parse returns the reading of some words as the first pattern that takes them all.
-// Its score is that of its weakest word.
-func Parse(patterns []Pattern, words []hypothesis.Hypothesis) (Reading, bool) {
-	for _, p := range patterns {
-		said := words
-		slots := p.Slots
-		if p.Prefixed {
-			slots = slots[1:]
-			if len(said) > 1 && slices.Contains(p.Slots[0].Words, said[0].Word) && fills(slots, said[1:]) {
-				said = said[1:]
-			} else if !p.Slots[0].Optional {
-				continue
-			}
-		}
-		if len(said) > 0 && fills(slots, said) {
-			r := Reading{Phrase: p.Name, Score: 1, Words: said}
-			for _, w := range said {
-				r.Score = min(r.Score, w.Score)
-			}
-			return r, true
-		}
-	}
-	return Reading{}, false
-}
-
-// fills reports whether some words go into the slots in order, and leave only optional ones empty.
-func fills(slots []Slot, words []hypothesis.Hypothesis) bool {
-	// taken[n] says whether the slots so far can take exactly the first n words.
-	taken := make([]bool, len(words)+1)
-	taken[0] = true
-	for _, slot := range slots {
-		for n := len(words); n >= 0; n-- {
-			skips := taken[n] && slot.Optional
-			takes := n > 0 && taken[n-1] && slices.Contains(slot.Words, words[n-1].Word)
-			taken[n] = skips || takes
-		}
-	}
-	return taken[len(words)]
 }

@@ -1,8 +1,6 @@
 package speech
 
 import (
-	"slices"
-
 	"github.com/engram/engram/internal/engine/recogniser/features"
 )
 
@@ -27,18 +25,4 @@ func (c *channel) measure(f *features.Frame) (treble float32, narrow bool) {
 	}
 	treble = (power - features.Narrow.Power(f)) / (power + small)
 	return treble, features.LayoutOf(c.spectrum[:]) == features.Narrow
-}
-
-// discountTreble keeps an "s" that only one side could have carried from counting as a difference.
-func discountTreble(comparisons []comparison, t *template, frames []frame, path []pair) {
-	isNarrow := func(frames []frame) bool { return frames[len(frames)-1][spoken].narrow }
-	taughtWide := slices.ContainsFunc(t.members, func(e *Example) bool { return !isNarrow(e.frames) })
-	if len(path) == 0 || taughtWide != isNarrow(frames) {
-		return
-	}
-	for i, p := range path {
-		shared := 1 - max(t.states[p.state].treble, frames[p.frame][t.view].treble)
-		comparisons[i].weight *= shared
-		comparisons[i].similarity *= shared
-	}
 }

@@ -3,6 +3,7 @@ package speech
 import (
 	"math"
 
+	"github.com/engram/engram/internal/engine/recogniser/aligner"
 	"github.com/engram/engram/internal/engine/recogniser/encoder"
 	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/engine/simd"
@@ -58,6 +59,6 @@ func (d *detail) measure(dst []float32, frames *[encoder.StepFrames]features.Fra
 		dst[cepstra+k] = slopeWeight * (now[k] - d.earlier[1][k])
 	}
 	dst[0] = 0
-	scale(dst, 1/(length(dst)+1))
+	aligner.Scale(dst, 1/(aligner.Norm(dst)+1))
 	d.earlier = [2][simd.Lanes]float32{now, d.earlier[0]}
 }

@@ -3,12 +3,11 @@ package speech
 import (
 	"math"
 
+	"github.com/engram/engram/internal/engine/recogniser/aligner"
 	"github.com/engram/engram/internal/engine/recogniser/features"
 )
 
 const (
-	// activeLevel is the activity above which a frame is part of a sound.
-	activeLevel = 0.5
 	// wordRange is how many decibels below the loudest frame a frame may be and still be part of a sound.
 	wordRange = 45
 
@@ -26,15 +25,17 @@ const (
 )
 
 // amplitude returns how loud a frame is, on a scale on which a long quiet sound can outweigh a short loud one.
-func (f *frame) amplitude() float32 { return float32(math.Pow(10, float64(f[spoken].decibels)/30)) }
+func amplitude(f *aligner.Frame) float32 {
+	return float32(math.Pow(10, float64(f.Views[spoken].Decibels)/30))
+}
 
 // viewOf says whether a recording is mainly speech or mainly some other sound.
-func viewOf(frames []frame) view {
+func viewOf(frames []aligner.Frame) aligner.View {
 	var speech, other float32
 	for i := range frames {
 		f := &frames[i]
-		speech += f.amplitude() * f[spoken].activity * f[spoken].activity
-		other += f.amplitude() * f[spectral].activity * (1 - f[spoken].activity)
+		speech += amplitude(f) * f.Views[spoken].Activity * f.Views[spoken].Activity
+		other += amplitude(f) * f.Views[spectral].Activity * (1 - f.Views[spoken].Activity)
 	}
 	if speech < other/2 {
 		return spectral
@@ -43,11 +44,11 @@ func viewOf(frames []frame) view {
 }
 
 // partsOf returns the runs of active frames. In the spoken view that is voice activity detection.
-func partsOf(frames []frame, v view) (parts []features.Burst) {
-	floor := loudest(frames) - wordRange
+func partsOf(frames []aligner.Frame, v aligner.View) (parts []features.Burst) {
+	floor := aligner.Loudest(frames) - wordRange
 	for t := range frames {
-		d := &frames[t][v]
-		if d.activity <= activeLevel || d.decibels < floor {
+		d := &frames[t].Views[v]
+		if d.Activity <= aligner.ActiveLevel || d.Decibels < floor {
 			continue
 		}
 		if len(parts) == 0 || t > parts[len(parts)-1].End {
@@ -55,7 +56,7 @@ func partsOf(frames []frame, v view) (parts []features.Burst) {
 		}
 		last := &parts[len(parts)-1]
 		last.End = t + 1
-		last.Strength += d.activity * d.activity * frames[t].amplitude()
+		last.Strength += d.Activity * d.Activity * amplitude(&frames[t])
 	}
 	return bridged(parts)
 }
@@ -77,14 +78,14 @@ func bridged(parts []features.Burst) (joined []features.Burst) {
 }
 
 // withoutFaintEnds cuts what a breath or a far sound has added to the speech from first up to last.
-func withoutFaintEnds(frames []frame, first, last int) (int, int) {
-	floor := loudest(frames[first:last]) - bodyRange
+func withoutFaintEnds(frames []aligner.Frame, first, last int) (int, int) {
+	floor := aligner.Loudest(frames[first:last]) - bodyRange
 	bodyFirst := first
 	bodyLast := last
-	for frames[bodyFirst][spoken].decibels < floor {
+	for frames[bodyFirst].Views[spoken].Decibels < floor {
 		bodyFirst++
 	}
-	for frames[bodyLast-1][spoken].decibels < floor {
+	for frames[bodyLast-1].Views[spoken].Decibels < floor {
 		bodyLast--
 	}
 	if bodyFirst-first > consonantFrames {
@@ -94,8 +95,8 @@ func withoutFaintEnds(frames []frame, first, last int) (int, int) {
 }
 
 // phraseOf returns the parts that are kept as a word, and counts the others of a like strength.
-func phraseOf(frames []frame, v view) (phrase []features.Burst, others int) {
-	phrase, others = features.PhraseOf(partsOf(frames, v), [views]int{spokenPause, spectralPause}[v])
+func phraseOf(frames []aligner.Frame, v aligner.View) (phrase []features.Burst, others int) {
+	phrase, others = features.PhraseOf(partsOf(frames, v), [aligner.Views]int{spokenPause, spectralPause}[v])
 	if v == spoken && repeats(frames, phrase) {
 		return []features.Burst{features.Strongest(phrase)}, others + len(phrase) - 1
 	}
@@ -103,7 +104,7 @@ func phraseOf(frames []frame, v view) (phrase []features.Burst, others int) {
 }
 
 // repeats reports whether the parts of a phrase start with one thing said twice.
-func repeats(frames []frame, phrase []features.Burst) bool {
+func repeats(frames []aligner.Frame, phrase []features.Burst) bool {
 	if len(phrase) < 2 {
 		return false
 	}
@@ -111,5 +112,5 @@ func repeats(frames []frame, phrase []features.Burst) bool {
 	if min(len(first), len(second)) < repeatFrames || max(len(first), len(second)) > longestExample {
 		return false
 	}
-	return meanFit(newProbe(first), second) >= repeatFit
+	return Tuning.Resemblance(first, second) >= repeatFit
 }

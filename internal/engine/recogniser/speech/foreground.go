@@ -1,6 +1,8 @@
 package speech
 
 import (
+	"math"
+
 	"github.com/engram/engram/internal/engine/recogniser/encoder"
 	"github.com/engram/engram/internal/engine/recogniser/features"
 )
@@ -54,7 +56,7 @@ func (f *foreground) measure(shape *features.Frame, frames *[encoder.StepFrames]
 	// Amplitudes less half their mean tell tones apart, and leave a clap a shape of its own.
 	var mean float32
 	for b, p := range shape {
-		shape[b] = root(p)
+		shape[b] = float32(math.Sqrt(float64(p)))
 		mean += shape[b] / features.Bands
 	}
 	for b := range shape {

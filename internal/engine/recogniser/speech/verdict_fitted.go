@@ -2,30 +2,32 @@
 
 package speech
 
-var fitted = Verdict{
-	RunningSpeech: {
-		Constant:        -9.05,
-		Similarity:      26.65,
-		Expected:        -7.98,
-		Blur:            -14.11,
-		Company:         -1.38,
-		LengthInCompany: 3.46,
-		WordsInCompany:  -1.28,
+import "github.com/engram/engram/internal/engine/recogniser/aligner"
+
+var fitted = aligner.Verdict{
+	aligner.Background: {
+		aligner.Constant:        -9.05,
+		aligner.Similarity:      26.65,
+		aligner.Expected:        -7.98,
+		aligner.Blur:            -14.11,
+		aligner.Company:         -1.38,
+		aligner.LengthInCompany: 3.46,
+		aligner.WordsInCompany:  -1.28,
 	},
-	OtherWord: {
-		Constant:   15.73,
-		Similarity: 18.21,
-		Expected:   -20.96,
-		Confidence: -9.84,
-		Length:     -0.38,
-		Company:    -0.89,
-		Words:      -1.35,
-		Closeness:  -1.48,
-		Lone:       0.39,
+	aligner.OtherWord: {
+		aligner.Constant:   15.73,
+		aligner.Similarity: 18.21,
+		aligner.Expected:   -20.96,
+		aligner.Confidence: -9.84,
+		aligner.Length:     -0.38,
+		aligner.Company:    -0.89,
+		aligner.Words:      -1.35,
+		aligner.Closeness:  -1.48,
+		aligner.Lone:       0.39,
 	},
-	NearPhrase: {
-		Constant: 4.36,
-		Dip:      -1.64,
-		Warping:  -63.97,
+	aligner.NearPhrase: {
+		aligner.Constant: 4.36,
+		aligner.Dip:      -1.64,
+		aligner.Warping:  -63.97,
 	},
 }
