@@ -30,7 +30,9 @@ var callers = []struct {
 func TestCallersPrintWhatThePageSays(t *testing.T) {
 	testenv.Program(t, "curl")
 	testenv.Program(t, "jq")
-	pages := map[string][]string{"image-hashes": {"sh", "python", "go"}, "voice-command": {"sh"}}
+	pages := map[string][]string{
+		"image-hashes": {"sh", "python", "go"}, "voice-command": {"sh"}, "gestures": {"sh"}, "events": {"sh"},
+	}
 	for name, languages := range pages {
 		page := rig.Read(t, "docs/howto/"+name+".md")
 		for _, caller := range callers {
