@@ -77,8 +77,6 @@ func (l *lane) enter(ctx context.Context) error {
 	return fault.New(fault.Overloaded, "too much work of this size is waiting")
 }
 
-func (l *lane) leave() { l.running.Release() }
-
 // turn is a request's place in a lane. The zero value has none.
 type turn struct {
 	lane    *lane
@@ -89,7 +87,7 @@ type turn struct {
 // end leaves the lane for good.
 func (t *turn) end() {
 	if t.lane != nil {
-		t.lane.leave()
+		t.lane.running.Release()
 		t.lane = nil
 	}
 }
@@ -102,7 +100,7 @@ func (t *turn) await(write func() error) error {
 		return write()
 	}
 	began := time.Now()
-	giveWay := time.AfterFunc(writeAllowance-t.writing, l.leave)
+	giveWay := time.AfterFunc(writeAllowance-t.writing, l.running.Release)
 	err := write()
 	if giveWay.Stop() {
 		t.writing += time.Since(began)

@@ -26,11 +26,9 @@ type transfer struct {
 // pause gives up the turn, if one is held. Call it before waiting for the client.
 func (t *transfer) pause() {
 	if t.expiry != nil && t.expiry.Stop() {
-		t.leave()
+		t.turns.Release()
 	}
 }
-
-func (t *transfer) leave() { t.turns.Release() }
 
 // resume notes that bytes were moved, and waits for a turn if they add up to many.
 func (t *transfer) resume(bytes int) {
@@ -40,7 +38,7 @@ func (t *transfer) resume(bytes int) {
 	}
 	t.turns.Slots() <- struct{}{}
 	if t.expiry == nil {
-		t.expiry = time.AfterFunc(longestTransferTurn, t.leave)
+		t.expiry = time.AfterFunc(longestTransferTurn, t.turns.Release)
 		return
 	}
 	t.expiry.Reset(longestTransferTurn)

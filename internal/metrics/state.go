@@ -37,12 +37,7 @@ var (
 type stateCollector func() State
 
 func (c stateCollector) Describe(descs chan<- *prometheus.Desc) {
-	all := []*prometheus.Desc{
-		buildInfo, codes, examples, memoryBudget, memoryUsed, memoryShared, memoryHeld, replicaLag,
-	}
-	for _, desc := range all {
-		descs <- desc
-	}
+	prometheus.DescribeByCollect(c, descs)
 }
 
 func (c stateCollector) Collect(samples chan<- prometheus.Metric) {

@@ -111,7 +111,7 @@ func replay(st *state, next func() ([]byte, error), reached func()) error {
 			continue
 		}
 		for _, c := range pending {
-			if err := st.apply(c); err != nil {
+			if err := c.apply(st); err != nil {
 				return corruptRecord(err)
 			}
 		}

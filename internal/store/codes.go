@@ -223,6 +223,9 @@ func (c *replacement) apply(st *state) error {
 	if err != nil {
 		return err
 	}
+	if old.Codes.Len() > 0 {
+		st.deletedSome.Store(true)
+	}
 	n := old.emptied(st)
 	n.bank.Upsert(c.batch)
 	n.publishTidied(st)

@@ -166,7 +166,7 @@ func (s *Store) logAndApply(tx *journal.Tx, changes []change) error {
 	}
 	st := s.state.Load()
 	for _, c := range changes {
-		if err := st.apply(c); err != nil {
+		if err := c.apply(st); err != nil {
 			return fmt.Errorf("%w: applying it: %w", journal.ErrUnknownFate, corruptRecord(err))
 		}
 	}

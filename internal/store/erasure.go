@@ -40,16 +40,3 @@ func (e *erasure) due(head journal.Head) bool {
 	rested := time.Since(time.Unix(head.DraftSeen, 0)).Abs() >= e.interval
 	return (cutShort || rested) && time.Since(e.waitingSince) >= e.interval/gatheringShare
 }
-
-// deletes reports whether a change that is about to be applied takes something away for good.
-// An upsert finds that out only as it is applied.
-func deletes(st *state, c change) bool {
-	switch c := c.(type) {
-	case deletion, *codeDeletion, *exampleDeletion:
-		return true
-	case *replacement:
-		n, err := networks.get(st, c.name)
-		return err == nil && n.Codes.Len() > 0
-	}
-	return false
-}

@@ -52,20 +52,13 @@ type state struct {
 	churn       atomic.Int64 // bytes of RAM that changes have lately gone through
 	partial     bool         // its networks were let go to make room for a reload
 	cold        atomic.Bool  // it has just been loaded, and its first callers would be stalled
-	deletedSome atomic.Bool  // since progress was last noted
+	deletedSome atomic.Bool  // something was deleted or overwritten since progress was last noted
 	budget      *budget
 	deleted     func(family familyID, name string)
 }
 
 func newState(budget *budget) *state {
 	return &state{budget: budget, deleted: func(familyID, string) {}}
-}
-
-func (st *state) apply(c change) error {
-	if deletes(st, c) {
-		st.deletedSome.Store(true)
-	}
-	return c.apply(st)
 }
 
 func (st *state) has(family familyID, name string) bool {
@@ -94,6 +87,9 @@ func (st *state) remove(family familyID, name string) error {
 }
 
 func (st *state) resize(before, after size) {
+	if after.items < before.items || after == (size{}) {
+		st.deletedSome.Store(true)
+	}
 	st.ram.Add(after.ram - before.ram)
 	st.saved.Add(after.saved - before.saved)
 	st.churn.Add(max(after.ram-before.ram, before.ram-after.ram))
