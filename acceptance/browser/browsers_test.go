@@ -50,6 +50,7 @@ var scenarios = []func(tab){
 	arraysAreNumberedOn,
 	aMistypedNameToVoteForIsPointedOut,
 	aLongCommandRuns,
+	comparingByTanimoto,
 
 	anOlderTabKeepsChangesToACode,
 	anOlderTabKeepsChangesToTheDefaults,
@@ -76,6 +77,10 @@ var scenarios = []func(tab){
 	teachingRawSamples,
 	playingRawSamples,
 	teachingEventsMadeFromAudio,
+	aCounterExampleThatHoldsAWordIsPointedOut,
+	tappingAKnock,
+	drawingAGesture,
+	teachingASensorsFiles,
 
 	referenceCallsTheAPIUnderAPathPrefix,
 	referenceExampleOfNDJSONIsAccepted,

@@ -132,3 +132,10 @@ func teachingEventsMadeFromAudio(p tab) {
 	p.wait("#word-answer .verdict", "lightsmatch")
 	p.inspect("events")
 }
+
+func aCounterExampleThatHoldsAWordIsPointedOut(p tab) {
+	p.openHome(rig.Start(p.t, ""), "lights")
+	p.click("#teach-counter")
+	p.choose("#teach-files", sample("question"))
+	p.wait("#teach-status .warning", "“lights”")
+}

@@ -1,12 +1,12 @@
 // Clips that the user makes by hand: a knock that is tapped, or a gesture that is drawn.
 
 /** @import { FeatureEvent } from "../../api" */
-/** @import { Mark } from "./sketch.js" */
+/** @import { Place } from "./sketch.js" */
 import { byId, hint, html } from "../lib/dom.js";
 import { act, Job } from "../lib/jobs.js";
 import { derive, recogniser } from "../lib/state.js";
 import { tapPads } from "./pads.js";
-import { resample, Sketch } from "./sketch.js";
+import { Sketch, samplesOf } from "./sketch.js";
 
 /**
  * Is called at the first touch. It returns what to do with the clip, or throws if none may be made yet.
@@ -89,24 +89,21 @@ function tapping(channels, begin) {
   return [...pads, hint(`It ends when you pause for ${pauses.knock} s.`)];
 }
 
-/**
- * @param {number} rate
- * @param {Begin} begin
- */
-function drawing(rate, begin) {
-  /** @type {Take<Mark>} */
+/** @param {Begin} begin */
+function drawing(begin) {
+  /** @type {Take<Place>} */
   const take = new Take("Drawing…", () => {
     const use = begin();
-    return (marks) => {
-      if (marks.every(({ x, y }) => x === marks[0].x && y === marks[0].y)) {
+    return (places) => {
+      if (places.every(([x, y]) => x === places[0][0] && y === places[0][1])) {
         throw new Error("A dot is no gesture. Move the pointer while you press.");
       }
-      use({ samples: resample(marks, rate) }, "The drawing");
+      use({ samples: samplesOf(places) }, "The drawing");
     };
   });
-  const sketch = new Sketch((mark, lifted) => {
+  const sketch = new Sketch((place, lifted) => {
     if (!take.busy) sketch.clear();
-    take.add(mark, lifted ? pauses.drawing : undefined);
+    take.add(place, lifted ? pauses.drawing : undefined);
   });
   return [sketch.element, hint("It ends a moment after you lift the pointer.")];
 }
@@ -122,11 +119,11 @@ export function offerByHand(id, what, begin) {
   derive(
     () => [recogniser()?.input, recogniser()?.channels],
     () => {
-      const { input, channels = 0, rate = 1 } = recogniser() ?? {};
+      const { input, channels = 0 } = recogniser() ?? {};
       const isDrawn = input === "samples" && channels === 2;
       fold.hidden = !isDrawn && input !== "events";
       fold.open = channels <= fewChannels;
-      const surface = isDrawn ? drawing(rate, begin) : tapping(fold.hidden ? 0 : channels, begin);
+      const surface = isDrawn ? drawing(begin) : tapping(fold.hidden ? 0 : channels, begin);
       const summary = html("summary", {}, `${isDrawn ? "Draw" : "Tap"} ${what}`);
       fold.replaceChildren(summary, html("div", { className: "by-hand" }, ...surface));
     },

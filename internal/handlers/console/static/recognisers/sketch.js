@@ -1,10 +1,13 @@
 // A surface to draw a gesture on, and the samples that a drawing makes.
 
 import { html, svg } from "../lib/dom.js";
+import { extent } from "../lib/plot.js";
 
-/** @typedef {{time: number, x: number, y: number}} Mark Where the pointer was: x runs right and y up, from 0 to 100. */
+/** @typedef {[x: number, y: number]} Place Where the pointer was: x runs right and y up, from 0 to 100. */
 
 const side = 100;
+/** The rows of samples that a drawing becomes. */
+const steps = 60;
 
 export class Sketch {
   #ink = svg("path", {});
@@ -15,7 +18,7 @@ export class Sketch {
   );
   #outline = "";
 
-  /** @param {(mark: Mark, lifted: boolean) => void} onMark */
+  /** @param {(place: Place, lifted: boolean) => void} onMark */
   constructor(onMark) {
     /** @type {(event: PointerEvent, command: string, lifted?: boolean) => void} */
     const mark = (event, command, lifted = false) => {
@@ -23,7 +26,7 @@ export class Sketch {
       const [x, down] = [event.clientX - box.left, event.clientY - box.top].map(
         (pixels) => (side * pixels) / box.width,
       );
-      onMark({ time: event.timeStamp / 1000, x, y: side - down }, lifted);
+      onMark([x, side - down], lifted);
       this.#outline += `${command}${x} ${down}h0`;
       this.#ink.setAttribute("d", this.#outline);
     };
@@ -42,20 +45,25 @@ export class Sketch {
 }
 
 /**
- * Returns the pointer's place at even steps of time. A browser reports it only when it moves, and unevenly.
- * @param {Mark[]} marks In order of time.
- * @param {number} rate Rows a second.
+ * Returns a drawing as rows of samples, at even steps along its line, and scaled to fill the surface. People mean the
+ * same shape however large and however fast they draw it.
+ * @param {Place[]} places Not all the same.
  */
-export function resample(marks, rate) {
+export function samplesOf(places) {
+  const extents = [0, 1].map((axis) => extent(places.map((place) => place[axis])));
+  const size = Math.max(...extents.map(([low, high]) => high - low));
+  const lengths = places.slice(1).map(([x, y], i) => Math.hypot(x - places[i][0], y - places[i][1]));
+  const step = lengths.reduce((sum, length) => sum + length) / steps;
+  /** @type {number[][]} */
   const rows = [];
-  let time = marks[0].time;
-  for (const [i, to] of marks.slice(1).entries()) {
-    const from = marks[i];
-    for (; time < to.time; time += 1 / rate) {
-      const share = (time - from.time) / (to.time - from.time);
-      rows.push([from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)]);
+  let start = 0;
+  for (const [i, length] of lengths.entries()) {
+    while (rows.length < steps && rows.length * step < start + length) {
+      const share = (rows.length * step - start) / length;
+      rows.push(places[i].map((from, axis) => from + share * (places[i + 1][axis] - from)));
     }
+    start += length;
   }
-  const last = marks[marks.length - 1];
-  return [...rows, [last.x, last.y]].map((row) => row.map((value) => Number(value.toFixed(2))));
+  const middle = extents.map(([low, high]) => (low + high) / 2);
+  return rows.map((row) => row.map((value, axis) => Number((side * (0.5 + (value - middle[axis]) / size)).toFixed(2))));
 }
