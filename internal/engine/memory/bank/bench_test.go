@@ -17,7 +17,7 @@ func BenchmarkLoad(b *testing.B) {
 	} {
 		for _, count := range []int{100_000, 1_000_000, 10_000_000} {
 			b.Run(fmt.Sprint(ids.name, "/", count), func(b *testing.B) {
-				var names column
+				var names texts
 				for i := range count {
 					put(&names, i, ids.of(i))
 				}

@@ -10,7 +10,7 @@ import (
 	"github.com/engram/engram/internal/limits"
 )
 
-// maxOutputBytes keeps a column's offsets within 32 bits. The longest pattern,
+// maxOutputBytes keeps a segment's offsets within 32 bits. The longest pattern,
 // spelt as JSON numbers, takes less than half of it.
 const maxOutputBytes = 3<<20 + 1<<19
 

@@ -17,7 +17,7 @@ import (
 
 // postings is what a segment's metadata has under one key, inverted.
 type postings struct {
-	terms     column   // in ascending order
+	terms     texts    // in ascending order
 	starts    []uint32 // of each term's positions, and the end of the last
 	positions []uint32 // of the codes that have each term
 
@@ -99,7 +99,7 @@ func newPostings(ctx context.Context, s *Segment, key string) (*postings, error)
 	p := &postings{starts: []uint32{0}}
 	var (
 		reader filter.Reader
-		terms  column
+		terms  texts
 		owners []uint32
 	)
 	for position := range s.metadata.ends {

@@ -8,22 +8,22 @@ import (
 	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
-// column is a list of byte strings in two allocations that hold no pointers.
+// texts is a list of byte strings in two allocations that hold no pointers.
 // Empty items at its end take no space.
-type column struct {
+type texts struct {
 	data []byte
 	ends []uint32
 }
 
-func newColumn(items, bytes int) column {
+func newTexts(items, bytes int) texts {
 	if bytes == 0 {
-		return column{}
+		return texts{}
 	}
-	return column{data: make([]byte, 0, bytes), ends: make([]uint32, 0, items)}
+	return texts{data: make([]byte, 0, bytes), ends: make([]uint32, 0, items)}
 }
 
 // put sets item i, which comes after all that have been set.
-func put[Text string | []byte](c *column, i int, item Text) {
+func put[Text string | []byte](c *texts, i int, item Text) {
 	if len(item) == 0 {
 		return
 	}
@@ -35,7 +35,7 @@ func put[Text string | []byte](c *column, i int, item Text) {
 }
 
 // at returns item i, or nil if it is empty.
-func (c *column) at(i int) []byte {
+func (c *texts) at(i int) []byte {
 	if i >= len(c.ends) {
 		return nil
 	}
@@ -50,13 +50,13 @@ func (c *column) at(i int) []byte {
 	return c.data[start:end:end]
 }
 
-// text returns item i without copying it: a column's bytes never change.
-func (c *column) text(i int) string {
+// text returns item i without copying it: the bytes never change.
+func (c *texts) text(i int) string {
 	item := c.at(i)
 	return unsafe.String(unsafe.SliceData(item), len(item))
 }
 
-func (c *column) trim() { c.data, c.ends = trim(c.data), trim(c.ends) }
+func (c *texts) trim() { c.data, c.ends = trim(c.data), trim(c.ends) }
 
 // trim gives back a slice's spare capacity, if there is much of it.
 func trim[T any](s []T) []T {
@@ -66,11 +66,11 @@ func trim[T any](s []T) []T {
 	return slices.Clone(s)
 }
 
-// table holds codes column by column.
+// table holds codes field by field.
 type table struct {
 	shape                  pattern.Shape
 	count                  int
-	ids, outputs, metadata column
+	ids, outputs, metadata texts
 	rows                   []uint64  // binary patterns, end to end
 	values                 valueRows // analogue patterns
 }
@@ -79,9 +79,9 @@ type table struct {
 func newTable(shape pattern.Shape, room extent, patterns int) table {
 	t := table{
 		shape:    shape,
-		ids:      newColumn(room.codes, room.idBytes),
-		outputs:  newColumn(room.codes, room.outputBytes),
-		metadata: newColumn(room.codes, room.metadataBytes),
+		ids:      newTexts(room.codes, room.idBytes),
+		outputs:  newTexts(room.codes, room.outputBytes),
+		metadata: newTexts(room.codes, room.metadataBytes),
 	}
 	if shape.Kind == pattern.Analogue {
 		t.values = newValueRows(shape.Length, room)

@@ -113,11 +113,12 @@ func (c *clustering) finishByJoin(ctx context.Context) bool {
 	defer giveUp()
 	var links []link
 	j.run(joining, func(pair mih.Pair) {
-		if len(links) == most || len(links)%spare == 0 && memory.Resize(perLink*int64(len(links)+spare)) != nil {
+		switch {
+		case len(links) == most, len(links)%spare == 0 && memory.Resize(perLink*int64(len(links)+spare)) != nil:
 			giveUp()
-		} else if j.places[pair.A].id() < j.places[pair.B].id() {
+		case j.places[pair.A].id() < j.places[pair.B].id():
 			links = append(links, link{pair.A, pair.B})
-		} else {
+		default:
 			links = append(links, link{pair.B, pair.A})
 		}
 	})
