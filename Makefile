@@ -28,7 +28,7 @@ test-purego: ## Test the plain Go twins of the assembly kernels
 # A Raspberry Pi 4 has the Cortex-A72, and Graviton 2 the Neoverse N1, which adds SDOT.
 # Emulated floating point is slow, so there are fewer random cases, and the longest trials are left out.
 test_on_arm64 = CGO_ENABLED=0 GOOS=linux GOARCH=arm64 RAPID_CHECKS=10 go test -exec 'qemu-aarch64 -cpu $(1)'
-LONG_TRIALS := EventWordsAreRecognisedAtAnyTempo|WordsAreHeardAtAnyTempoAndShuffled|ScreenedBatches|TheVerdictOnPictures
+LONG_TRIALS := EventWordsAreRecognisedAtAnyTempo|WordsAreHeardAtAnyTempoAndShuffled|NearProbesEarn|AJoinOfMany|TheVerdictOnPictures
 THROUGH_HTTP := ARecallsWholeAnswer|ABatchIsItsRecalls|AssociationOfAnalogue|TheSamplesAreRecognised|WordsAreReportedWhile
 
 test-arm64: ## Test the engine, audio and some requests for arm64, under qemu-user
