@@ -344,20 +344,15 @@ paths:
       operationId: vote
       summary: Have many probes vote for groups of codes
       description: >-
-        A probe votes once for each group that has a code within its bound, or else passing the rule,
-        whose chance counts all the probes. `top_k` limits the groups, and `dynamics` is refused.
+        A probe votes once for each group that has a code which it could match. Without `group_by`, each code is a group.
+        Groups are ranked by `distinct`. `top_k` limits the groups, and `dynamics` is refused.
       security: *read
       parameters: *probeFile
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              allOf:
-                - $ref: "#/components/schemas/BatchRequest"
-                - type: object
-                  properties:
-                    group_by: {type: string, description: "A key of the metadata, as in a filter. Without it each code is a group."}
+            schema: {$ref: "#/components/schemas/BatchRequest"}
             example: {probes: [{hex: c3a5f00f96693c00}, {hex: c3a5f00f96693cc1}], group_by: legs}
           text/csv: *probeTable
           text/plain: *probeTable
@@ -1196,6 +1191,7 @@ components:
         min_similarity: {type: number, format: double, minimum: 0, maximum: 1, description: An inclusive bound on the candidates of a network whose `measure` is `tanimoto`.}
         max_shift: {type: integer, minimum: 0, description: "Try each code at every cyclic shift up to this, either way. N/2 tries them all."}
         filter: {$ref: "#/components/schemas/Filter"}
+        group_by: {type: string, description: "A key of the metadata, as in a filter. Codes with the same value there are one thing. An empty key lifts a default."}
         dynamics: {$ref: "#/components/schemas/Dynamics"}
 
     Dynamics:
@@ -1256,6 +1252,12 @@ components:
         distance: {type: integer, description: The known positions whose sign differs. Only from a binary network.}
         shift: {type: integer, description: "With `max_shift`, the s at which `numpy.roll(code, s)` fits best."}
         metadata: {$ref: "#/components/schemas/Metadata"}
+        false_match_probability:
+          type: number
+          format: double
+          description: >-
+            The chance that another thing of the kind that is stored would fit some code this well.
+            A `match` has it, and so has the first candidate of a `no_match` for `chance`. In a vote it counts all the distinct probes.
 
     RecallResult:
       type: object
@@ -1274,10 +1276,9 @@ components:
             - type: object
               required: [false_match_probability, code]
               properties:
-                false_match_probability:
-                  type: number
-                  format: double
-                  description: The chance that another thing of the kind that is stored would fit some code this well. It is never below that of random signs.
+                group:
+                  type: [string, number, boolean, "null"]
+                  description: With `group_by`, what the code has under that key, or `null` if nothing. Of an array, it is the first element.
                 code: {$ref: "#/components/schemas/Pattern"}
                 output: {$ref: "#/components/schemas/Pattern"}
         candidates:
@@ -1291,11 +1292,12 @@ components:
 
     Group:
       type: object
-      required: [value, probes, codes, best]
+      required: [value, distinct, probes, codes, best]
       properties:
         value:
           type: [string, number, boolean, "null"]
           description: What the codes have under `group_by`, or `null` if nothing; without `group_by`, the code's id.
+        distinct: {type: integer, description: "The votes, with identical probes counted once."}
         probes: {type: integer, description: The votes.}
         codes: {type: integer, description: The group's codes that were hit.}
         best:
@@ -1306,7 +1308,6 @@ components:
               properties:
                 probe: {type: integer, description: "Which probe found it, from 0."}
                 probe_name: {type: string, description: "The id of that probe's row in a file, if it has one."}
-                false_match_probability: {type: number, format: double, description: It counts all the probes.}
 
     PairLine:
       type: object

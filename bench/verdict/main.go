@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -13,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/engram/engram/bench/internal/harness"
@@ -20,16 +22,18 @@ import (
 	"github.com/engram/engram/internal/testenv/strangers"
 )
 
-var draws = flag.Int("draws", 5, "how often each set is stored, under other ids and so with another sample")
+var only = flag.String("only", "", "measure only the rows whose names have this text")
 
 // claims are the false-match probabilities at which strangers are counted.
-var claims = []float64{0.1, 0.01, 0.001}
+var claims = []float64{0.1, 0.05, 0.01, 0.001}
 
 func main() { harness.Main(run) }
 
 func run(ctx context.Context) error {
-	rows, err := allRows(rand.New(rand.NewPCG(1, 1)))
-	if err != nil {
+	rng := rand.New(rand.NewPCG(1, 1))
+	plain, plainErr := plainRows(rng)
+	kept, keptErr := keptRows(ctx, rng)
+	if err := errors.Join(plainErr, keptErr); err != nil {
 		return err
 	}
 	server, err := harness.Start(ctx, 0)
@@ -38,95 +42,115 @@ func run(ctx context.Context) error {
 	}
 	defer server.Stop()
 	table := harness.NewTable("The default verdict",
-		"Stored", "Copies matched", "Worst draw", "Strangers at a claim of 10%", "1%", "0.1%", "Worst draw at 1%")
-	for _, r := range rows {
+		"Stored", "Copies matched", "At a claim of 5%", "Strangers at a claim of 10%", "5%", "1%", "0.1%", "Worst set at 1%")
+	for _, r := range slices.Concat(plain, kept) {
+		if !strings.Contains(r.name, *only) {
+			continue
+		}
 		cells, err := r.measure(ctx, server)
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
 		table.Row(cells...)
 	}
-	return timeVerdict(ctx, server)
+	return errors.Join(timeVerdict(ctx, server), timeFilters(ctx, server))
 }
 
 // row is a line of the table, which is the mean of its sets.
 type row struct {
 	name string
 	sets []strangers.Set
+	// similarity is the networks', and hidden has codes that a filter leaves out.
+	similarity pattern.Measure
+	hidden     [][]float64
 }
 
 func (r row) measure(ctx context.Context, server *harness.Server) ([]string, error) {
-	var copies []float64
-	others := make([][]float64, len(claims))
+	copies, others := make([][]float64, len(claims)), make([][]float64, len(claims))
 	for _, set := range r.sets {
-		for draw := range *draws {
-			path, err := store(ctx, server, "verdict", set, draw)
-			if err != nil {
-				return nil, err
-			}
-			share, err := shareMatched(ctx, server, path, set.Copies, "")
-			if err != nil {
-				return nil, err
-			}
-			copies = append(copies, share)
-			for i, claim := range claims {
-				options := fmt.Sprintf(`,"max_false_match":%v`, claim)
-				share, err := shareMatched(ctx, server, path, set.Strangers, options)
-				if err != nil {
-					return nil, err
-				}
-				others[i] = append(others[i], share)
-			}
+		path, err := r.store(ctx, server, "verdict", set)
+		if err != nil {
+			return nil, err
+		}
+		ofCopies, copiesErr := chances(ctx, server, path, set.Copies, set.CopyGroups)
+		ofOthers, othersErr := chances(ctx, server, path, set.Strangers, nil)
+		if err := errors.Join(copiesErr, othersErr); err != nil {
+			return nil, err
+		}
+		for i, claim := range claims {
+			passes := func(chance float64) bool { return chance <= claim }
+			copies[i] = append(copies[i], float64(floats.Count(passes, ofCopies))/float64(len(ofCopies)))
+			others[i] = append(others[i], float64(floats.Count(passes, ofOthers))/float64(len(ofOthers)))
 		}
 	}
-	cells := []string{r.name, percent(stat.Mean(copies, nil)), percent(slices.Min(copies))}
+	cells := []string{r.name, percent(stat.Mean(copies[2], nil)), percent(stat.Mean(copies[1], nil))}
 	for _, shares := range others {
 		cells = append(cells, percent(stat.Mean(shares, nil)))
 	}
-	return append(cells, percent(slices.Max(others[1]))), nil
+	return append(cells, percent(slices.Max(others[2]))), nil
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
 // store makes a network of the set's codes, in place of any of that name.
-func store(
-	ctx context.Context, server *harness.Server, name string, set strangers.Set, draw int,
-) (path string, err error) {
+func (r row) store(ctx context.Context, server *harness.Server, name string, set strangers.Set) (path string, err error) {
 	path = "/v1/networks/" + name
 	_, _ = server.JSON(ctx, http.MethodDelete, path, "") // there is none the first time
-	settings := fmt.Sprintf(`{"length":%d,"kind":%q}`, len(set.Stored[0]), set.Kind)
-	if _, err := server.JSON(ctx, http.MethodPut, path, settings); err != nil {
+	settings := fmt.Sprintf(`{"length":%d,"kind":%q`, len(set.Stored[0]), set.Kind)
+	switch {
+	case r.similarity != pattern.Correlation:
+		settings += fmt.Sprintf(`,"measure":%q`, r.similarity)
+	case r.hidden != nil:
+		settings += `,"defaults":{"filter":{"tenant":1}}`
+	case set.Groups != nil:
+		settings += `,"defaults":{"group_by":"group"}`
+	}
+	if _, err := server.JSON(ctx, http.MethodPut, path, settings+"}"); err != nil {
 		return "", err
 	}
 	var file strings.Builder
 	for i, code := range set.Stored {
-		fmt.Fprintf(&file, `{"id":"%d-%d",%s}`+"\n", draw, i, spell(code))
+		group := 0
+		if set.Groups != nil {
+			group = set.Groups[i]
+		}
+		fmt.Fprintf(&file, `{"id":"%d",%s,"metadata":{"tenant":1,"group":%d}}`+"\n", i, spell(code), group)
+	}
+	for i, code := range r.hidden {
+		fmt.Fprintf(&file, `{"id":"hidden-%d",%s,"metadata":{"tenant":2}}`+"\n", i, spell(code))
 	}
 	_, err = server.Do(ctx, http.MethodPut, path+"/codes", "application/x-ndjson", strings.NewReader(file.String()))
 	return path, err
 }
 
-func shareMatched(
-	ctx context.Context, server *harness.Server, path string, probes [][]float64, options string,
-) (float64, error) {
+// chances returns the least max_false_match at which each probe matches. That is
+// 0 for an exact copy. If groups are given, it is 1 for a match of another group.
+func chances(ctx context.Context, server *harness.Server, path string, probes [][]float64, groups []int) ([]float64, error) {
 	type answer struct {
 		Results []struct {
-			Outcome string `json:"outcome"`
+			Match *struct {
+				Correlation float64 `json:"correlation"`
+				Chance      float64 `json:"false_match_probability"`
+				Group       int     `json:"group"`
+			} `json:"match"`
 		} `json:"results"`
 	}
 	spelt := make([]string, len(probes))
 	for i, probe := range probes {
 		spelt[i] = "{" + spell(probe) + "}"
 	}
-	body := `{"probes":[` + strings.Join(spelt, ",") + `]` + options + `}`
+	body := fmt.Sprintf(`{"probes":[%s],"max_false_match":%v}`, strings.Join(spelt, ","), claims[0])
 	got, err := harness.Decode[answer](server.JSON(ctx, http.MethodPost, path+"/recall/batch", body))
-	matched := 0
-	for _, result := range got.Results {
-		if result.Outcome != "no_match" {
-			matched++
+	chances := make([]float64, len(got.Results))
+	for i, result := range got.Results {
+		switch match := result.Match; {
+		case match == nil || groups != nil && match.Group != groups[i]:
+			chances[i] = 1
+		case match.Correlation < 1 || floats.HasNaN(probes[i]):
+			chances[i] = match.Chance
 		}
 	}
-	return float64(matched) / float64(len(probes)), err
+	return chances, err
 }
 
 // spell writes a pattern's field: hex if it is all ±1, and otherwise values.

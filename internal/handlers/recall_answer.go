@@ -33,6 +33,9 @@ func (w *codeWriter) result(opening string, result *memory.Result) {
 	for i, hit := range result.Candidates {
 		w.separator(i)
 		w.hit(hit, result.Shifted)
+		if i == 0 && result.Reason == memory.Chance {
+			w.float(`,"false_match_probability":`, result.FalseMatchProbability)
+		}
 		w.stored(`,"metadata":`, hit.Metadata)
 		w.raw("}")
 	}
@@ -52,6 +55,7 @@ func (w *codeWriter) match(result *memory.Result) {
 	w.raw(`,"match":`)
 	w.hit(result.Candidates[0], result.Shifted)
 	w.float(`,"false_match_probability":`, result.FalseMatchProbability)
+	w.stored(`,"group":`, result.Group)
 	w.pattern(`,"code":{`, pattern.Spell(w.shape.Length, code.Bits, code.Values))
 	w.raw("}")
 	w.stored(`,"output":`, code.Output)

@@ -15,10 +15,11 @@ import (
 )
 
 type seenGroup struct {
-	Value  jsontext.Value `json:"value"`
-	Probes int            `json:"probes"`
-	Codes  int            `json:"codes"`
-	Best   struct {
+	Value    jsontext.Value `json:"value"`
+	Probes   int            `json:"probes"`
+	Distinct int            `json:"distinct"`
+	Codes    int            `json:"codes"`
+	Best     struct {
 		seenCandidate
 		Probe                 int     `json:"probe"`
 		FalseMatchProbability float64 `json:"false_match_probability"`

@@ -19,6 +19,7 @@ type recallOptions struct {
 	MinSimilarity  *float64         `json:"min_similarity,omitzero"`
 	MaxShift       *int             `json:"max_shift,omitzero"`
 	Filter         jsontext.Value   `json:"filter,omitzero"`
+	GroupBy        *string          `json:"group_by,omitzero"`
 	Dynamics       *dynamicsOptions `json:"dynamics,omitzero"`
 }
 
@@ -44,6 +45,7 @@ func viewOptions(o memory.Options) recallOptions {
 		MinCorrelation: o.MinCorrelation,
 		MinSimilarity:  o.MinSimilarity,
 		MaxShift:       o.MaxShift,
+		GroupBy:        o.GroupBy,
 		Dynamics:       (*dynamicsOptions)(o.Dynamics),
 	}
 	if o.Filter != nil {
@@ -61,6 +63,7 @@ func (o recallOptions) options(r *request) (memory.Options, error) {
 		MinCorrelation: o.MinCorrelation,
 		MinSimilarity:  o.MinSimilarity,
 		MaxShift:       o.MaxShift,
+		GroupBy:        o.GroupBy,
 		Filter:         wanted,
 		Dynamics:       (*memory.Dynamics)(o.Dynamics),
 	}, err

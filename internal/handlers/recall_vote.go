@@ -8,13 +8,8 @@ import (
 	"github.com/engram/engram/internal/fault"
 )
 
-type voteRequest struct {
-	batchRequest
-	GroupBy *string `json:"group_by"`
-}
-
 func (s *Server) vote(r *request) (response, error) {
-	var body voteRequest
+	var body batchRequest
 	network, err := readProbes(r, &body, &body.Probes)
 	if err != nil {
 		return nil, err
@@ -33,7 +28,7 @@ func (s *Server) vote(r *request) (response, error) {
 		return nil, err
 	}
 	// Judging the hits may cost more than the scan, so a vote does not join the lane for scans.
-	groups, err := c.Vote(r.Context(), body.Probes.probes, body.GroupBy, func(cost time.Duration) error {
+	groups, err := c.Vote(r.Context(), body.Probes.probes, func(cost time.Duration) error {
 		r.writer.turn.end()
 		return r.admit(cost)
 	})
@@ -54,6 +49,7 @@ func (s *Server) vote(r *request) (response, error) {
 
 func (w *codeWriter) group(group *memory.Group, probeName string, shifted bool) {
 	w.stored(`{"value":`, group.Value)
+	w.int(`,"distinct":`, group.Distinct)
 	w.int(`,"probes":`, group.Probes)
 	w.int(`,"codes":`, group.Codes)
 	w.raw(`,"best":`)

@@ -15,6 +15,7 @@ type defaultsRecord struct {
 	MinSimilarity  *float64        `json:"min_similarity,omitzero"`
 	MaxShift       *int            `json:"max_shift,omitzero"`
 	Filter         filter.Filter   `json:"filter,omitzero"`
+	GroupBy        *string         `json:"group_by,omitzero"`
 	Dynamics       *dynamicsRecord `json:"dynamics,omitzero"`
 }
 
@@ -40,6 +41,7 @@ func newDefaultsRecord(o memory.Options) defaultsRecord {
 		MinCorrelation: o.MinCorrelation,
 		MinSimilarity:  o.MinSimilarity,
 		MaxShift:       o.MaxShift,
+		GroupBy:        o.GroupBy,
 		Filter:         o.Filter,
 		Dynamics:       (*dynamicsRecord)(o.Dynamics),
 	}
@@ -53,6 +55,7 @@ func (o defaultsRecord) options() memory.Options {
 		MinCorrelation: o.MinCorrelation,
 		MinSimilarity:  o.MinSimilarity,
 		MaxShift:       o.MaxShift,
+		GroupBy:        o.GroupBy,
 		Filter:         o.Filter,
 		Dynamics:       (*memory.Dynamics)(o.Dynamics),
 	}

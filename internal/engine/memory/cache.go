@@ -12,7 +12,7 @@ import (
 )
 
 // Cache keeps what models derive from codes between recalls, up to
-// limits.ModelCacheBytes. An entry goes once its snapshot is garbage. Any number
+// limits.ModelCacheBytes. An entry goes once its codes are garbage. Any number
 // of goroutines may use it. The zero value is ready, and counts in no account.
 type Cache struct {
 	hold *ram.Hold
@@ -30,16 +30,23 @@ func NewCache(account *ram.Account) *Cache {
 	return c
 }
 
-// cacheKey names either a snapshot's codes or a centre's labels.
+// cacheKey names a snapshot's codes, a centre's labels, or a network's verdict.
 type cacheKey struct {
 	codes     weak.Pointer[bank.Snapshot]
 	filter    string
 	withBasis bool
 	labels    int
+
+	network weak.Pointer[networkKey]
+	groupBy string
+	bytes   int // which grow in steps with the network
 }
 
+// networkKey lives as long as its network. It has a size, and so an address of its own.
+type networkKey struct{ _ *byte }
+
 type cacheEntry struct {
-	set     *codeSet
+	value   any
 	bytes   int
 	cleanup runtime.Cleanup
 }
@@ -47,29 +54,29 @@ type cacheEntry struct {
 // entryOverhead keeps the number of tiny entries in bounds.
 const entryOverhead = 4 << 10
 
-// get builds a set of about so many bytes outside the lock, so a slow one holds
-// up no other recall. The request pays for the set unless the cache takes it.
-func (c *Cache) get(ctx context.Context, key cacheKey, bytes int, build func() (*codeSet, error)) (*codeSet, error) {
+// cached builds a value of about so many bytes outside the lock, so a slow one holds
+// up no other recall. The request pays for the value unless the cache takes it.
+func cached[T any](ctx context.Context, c *Cache, key cacheKey, bytes int, build func() (*T, error)) (*T, error) {
 	c.mu.Lock()
 	entry, ok := c.entries[key]
 	c.mu.Unlock()
 	if ok {
-		return entry.set, nil
+		return entry.value.(*T), nil
 	}
 	memory := ram.NewPart(ctx)
 	if err := memory.Resize(int64(bytes)); err != nil {
 		return nil, err
 	}
-	set, err := build()
+	value, err := build()
 	if err != nil {
 		return nil, err
 	}
-	entry = cacheEntry{set: set, bytes: bytes + len(key.filter) + entryOverhead}
+	entry = cacheEntry{value: value, bytes: bytes + len(key.filter) + len(key.groupBy) + entryOverhead}
 	if c.hold.Grow(int64(entry.bytes)) == nil {
 		c.put(key, entry)
 		memory.Release()
 	}
-	return set, nil
+	return value, nil
 }
 
 func (c *Cache) put(key cacheKey, entry cacheEntry) {
@@ -84,6 +91,9 @@ func (c *Cache) put(key cacheKey, entry cacheEntry) {
 	}
 	if snapshot := key.codes.Value(); snapshot != nil {
 		entry.cleanup = runtime.AddCleanup(snapshot, c.drop, key)
+	}
+	if network := key.network.Value(); network != nil {
+		entry.cleanup = runtime.AddCleanup(network, c.drop, key)
 	}
 	if c.entries == nil {
 		c.entries = map[cacheKey]cacheEntry{}

@@ -26,7 +26,7 @@ func TestTheCacheBuildsOnceAndKeepsToItsLimit(t *testing.T) {
 	for labels := range 20 {
 		for range 2 {
 			key := cacheKey{labels: labels}
-			_, err := cache.get(t.Context(), key, limits.ModelCacheBytes/5, func() (*codeSet, error) {
+			_, err := cached(t.Context(), &cache, key, limits.ModelCacheBytes/5, func() (*codeSet, error) {
 				builds++
 				return &codeSet{}, nil
 			})
@@ -43,10 +43,10 @@ func TestTheCacheCountsInTheAccountAndGivesWay(t *testing.T) {
 	cache, request := NewCache(account), account.NewHold()
 	ctx := ram.NewContext(t.Context(), request)
 	build := func() (*codeSet, error) { return &codeSet{}, nil }
-	if _, err := cache.get(ctx, cacheKey{labels: 1}, capacity, build); fault.KindOf(err) != fault.TooLarge {
+	if _, err := cached(ctx, cache, cacheKey{labels: 1}, capacity, build); fault.KindOf(err) != fault.TooLarge {
 		t.Errorf("a set as big as the account: %v", err)
 	}
-	if _, err := cache.get(ctx, cacheKey{labels: 2}, capacity/3, build); err != nil ||
+	if _, err := cached(ctx, cache, cacheKey{labels: 2}, capacity/3, build); err != nil ||
 		account.Held() != capacity/3+entryOverhead {
 		t.Errorf("%d bytes are held: %v", account.Held(), err)
 	}

@@ -32,7 +32,7 @@ func (r *Recaller) codeSet(ctx context.Context) (*codeSet, error) {
 		filter:    r.options.Filter.String(),
 		withBasis: r.Model() == Projection,
 	}
-	return r.cache.get(ctx, key, codeSetBytes(r.codes, key.withBasis), func() (*codeSet, error) {
+	return cached(ctx, r.cache, key, codeSetBytes(r.codes, key.withBasis), func() (*codeSet, error) {
 		set, err := newCodeSet(ctx, r.codes)
 		if err != nil || !key.withBasis {
 			return set, err

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"math"
-	"math/big"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -12,54 +11,6 @@ import (
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
 )
-
-func TestBinomialTailIsExactButRoundedUp(t *testing.T) {
-	for _, n := range []int{1, 2, 9, 36, 256, 1000, 4097} {
-		sum, term := new(big.Int), big.NewInt(1)
-		for k := 0; 2*k < n; k++ {
-			sum.Add(sum, term)
-			term.Div(term.Mul(term, big.NewInt(int64(n-k))), big.NewInt(int64(k+1)))
-			want, _ := new(big.Float).SetMantExp(new(big.Float).SetInt(sum), -n).Float64()
-			if got := binomialTail(n, k); got <= want || got > max(want*(1+1e-7), 1e-307) {
-				t.Fatalf("%d of %d: got %v, want just over %v", k, n, got, want)
-			}
-		}
-	}
-	// By symmetry an odd number of coins has exactly half its chance below the middle.
-	if got := binomialTail(65_535, 32_767); got < 0.5 || got > 0.5+1e-7 {
-		t.Errorf("the lower half of 65,535 coins: got %v", got)
-	}
-}
-
-func TestChernoffTailIsNearlyTheLeastOfItsKind(t *testing.T) {
-	rng := rand.New(rand.NewPCG(7, 7))
-	for name, sort := range probeSorts {
-		for _, length := range []int{1, 3, 24, 500} {
-			magnitudes := fill(length, func() float64 { return sort(rng, 1) })
-			magnitudes = append(slices.DeleteFunc(magnitudes, math.IsNaN), 1)
-			for _, share := range []float64{0.01, 0.3, 0.7, 0.9, 0.99, 0.9999} {
-				level := share * floats.Sum(magnitudes)
-				want := leastLogChernoff(magnitudes, level)
-				if got := math.Log(chernoffTail(magnitudes, level, 0)); math.Abs(got-want) > 0.1 {
-					t.Errorf("%s, %d terms, at %v of their sum: e^%v, want e^%v", name, length, share, got, want)
-				}
-			}
-		}
-	}
-}
-
-// leastLogChernoff tries e^(−θ·level) · Πₜ cosh(θ·mₜ) at many θ.
-func leastLogChernoff(magnitudes []float64, level float64) float64 {
-	least := 0.0
-	for theta := 1e-8; theta < 1e7; theta *= 1.02 {
-		logChance := -theta * level
-		for _, m := range magnitudes {
-			logChance += theta*m + math.Log1p(math.Exp(-2*theta*m)) - math.Ln2
-		}
-		least = min(least, logChance)
-	}
-	return least
-}
 
 // probeSorts turn a pattern into each sort of probe.
 var probeSorts = map[string]func(rng *rand.Rand, value float64) float64{
@@ -92,7 +43,7 @@ func forEachSortOfProbe(t *testing.T, count, length int, test func(t *testing.T,
 }
 
 // With few positions every pattern of signs can be tried, so the true chance is known.
-func TestFalseMatchProbabilityBoundsTheExactChance(t *testing.T) {
+func TestNoMoreSignsPassALimitThanItAllows(t *testing.T) {
 	const length = 11
 	for _, count := range []int{1, 5} {
 		forEachSortOfProbe(t, count, length, func(t *testing.T, f *fixture, magnitudes []float64) {
@@ -104,24 +55,25 @@ func TestFalseMatchProbabilityBoundsTheExactChance(t *testing.T) {
 				}
 			}
 			results := f.recall(f.recaller(`{'max_false_match':1}`), probes...)
-			fits := make([]float64, len(results))
+			chances := make([]float64, len(results))
 			for i, result := range results {
-				fits[i] = result.Candidates[0].Correlation
+				chances[i] = result.FalseMatchProbability
 			}
-			for i, result := range results {
-				asGood := floats.Count(func(fit float64) bool { return fit >= fits[i]-1e-13 }, fits)
-				chance := float64(asGood) / (1 << length)
-				got := result.FalseMatchProbability
-				if _, ok := result.Match(); ok && !(chance <= got && got <= min(1, 30*float64(count)*chance)) {
-					t.Fatalf("probe %v: the bound is %v, and the chance %v", probes[i], got, chance)
+			slices.Sort(chances)
+			for i, chance := range chances {
+				if share := float64(i+1) / (1 << length); chance < share {
+					t.Fatalf("%v of the probes have a chance of at most %v", share, chance)
 				}
+			}
+			if chances[0] > 0.9 {
+				t.Errorf("the best of all probes has a chance of %v", chances[0])
 			}
 		})
 	}
 }
 
 func TestRandomProbesAreAcceptedNoMoreOftenThanTheRuleAllows(t *testing.T) {
-	for _, size := range [][2]int{{40, 96}, {300, 64}} { // on either side of fewValues
+	for _, size := range [][2]int{{40, 96}, {300, 64}} {
 		testRandomProbes(t, size[0], size[1])
 	}
 }

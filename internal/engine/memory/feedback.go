@@ -104,7 +104,7 @@ func (m *feedback) judgeIfNearest(ctx context.Context, result *Result, probe pat
 		result.reject(OutOfBounds)
 		return nil
 	}
-	return m.judge(ctx, []trial{{result, probe, hits}}, 1)
+	return m.judge(ctx, trial{result, probe, hits}, 1)
 }
 
 // nearestCorrelation returns the best correlation of any code, within the bounds or not.

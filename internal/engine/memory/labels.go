@@ -40,7 +40,7 @@ func labelsFor(ctx context.Context, cache *Cache, channels int) (filters, gains,
 	}
 	length := labelLength(channels)
 	bytes := 16 * channels * pattern.Words(length) // with the transpose
-	set, err := cache.get(ctx, cacheKey{labels: channels}, bytes, func() (*codeSet, error) {
+	set, err := cached(ctx, cache, cacheKey{labels: channels}, bytes, func() (*codeSet, error) {
 		rows, err := codebook.New(ctx, length, channels)
 		labels := newBitFilters(channels, length)
 		for i, row := range rows {

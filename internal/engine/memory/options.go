@@ -52,7 +52,9 @@ type Options struct {
 	// MaxShift has each code tried at every cyclic shift up to this, either way.
 	MaxShift *int
 	// Filter lets only the codes with such metadata take part.
-	Filter   filter.Filter
+	Filter filter.Filter
+	// GroupBy is a key of the metadata. Codes with the same value there are one thing. "" is none.
+	GroupBy  *string
 	Dynamics *Dynamics
 }
 
@@ -94,6 +96,7 @@ func (o Options) Over(defaults Options) Options {
 	o.MinCorrelation = cmp.Or(o.MinCorrelation, defaults.MinCorrelation)
 	o.MinSimilarity = cmp.Or(o.MinSimilarity, defaults.MinSimilarity)
 	o.MaxShift = cmp.Or(o.MaxShift, defaults.MaxShift)
+	o.GroupBy = cmp.Or(o.GroupBy, defaults.GroupBy)
 	o.Filter = o.Filter.Over(defaults.Filter)
 	if o.Dynamics != nil && defaults.Dynamics != nil {
 		o.Dynamics = new(o.Dynamics.over(*defaults.Dynamics))
@@ -142,6 +145,8 @@ func (o Options) channels(codes int) int {
 	}
 	return codes
 }
+
+func (o Options) groupBy() string { return given(o.GroupBy, "") }
 
 func (o Options) bounded() bool { return o.Query(0).Bounded() }
 

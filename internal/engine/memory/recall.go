@@ -26,6 +26,7 @@ type Recaller struct {
 	cache    *Cache
 	channels int   // that pass the gate, if there is one
 	model    model // made when first needed, because that may be slow
+	fitted   fitted
 	reserved int64 // for the work on a group of probes
 }
 
@@ -70,7 +71,7 @@ func (r *Recaller) Recall(ctx context.Context, probes []pattern.Probe) ([]Result
 const probesPerTask = 128
 
 func (r *Recaller) recall(ctx context.Context, probes []pattern.Probe, t *tracer) ([]Result, error) {
-	if err := r.prepare(ctx); err != nil {
+	if err := cmp.Or(r.loadVerdict(ctx), r.prepare(ctx)); err != nil {
 		return nil, err
 	}
 	// The memory of one group serves the next.

@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/memory/search"
@@ -49,8 +51,10 @@ type Result struct {
 	Shifted bool
 	// Truncated says that more codes lie within the bounds than are listed.
 	Truncated bool
-	// FalseMatchProbability is that of the match, if there is one.
+	// FalseMatchProbability is that of the first candidate, if it is the match or the reason is Chance.
 	FalseMatchProbability float64
+	// Group is the match's value under the key of group_by, as JSON. It is nil without group_by.
+	Group jsontext.Value
 	// State is the last state, if the options have dynamics.
 	State *pattern.Spelling
 }

@@ -84,7 +84,7 @@ func TestShiftsAgreeWithRollingEveryCode(t *testing.T) {
 
 func TestTheChanceCountsTheShifts(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	f := newFixture(t, pattern.Binary, drawCodes(10, 100, coin(rng)))
+	f := newFixture(t, pattern.Binary, drawCodes(100, 100, coin(rng)))
 	probe := flipped(rng, f.codes[0], 0.1)
 	unshifted := f.recall(f.recaller(`{}`), probe)[0].FalseMatchProbability
 	for most, shifts := range map[int]float64{0: 1, 4: 9, 49: 99, 50: 100, 1000: 100} {
@@ -160,7 +160,7 @@ func TestVotesAgreeWithCountingEveryPair(t *testing.T) {
 		for value, tally := range tallies {
 			want = append(want, fmt.Sprint(value, " ", len(tally.voters), len(tally.codes), " ", tally.best))
 		}
-		groups, err := f.recaller(`{'max_distance':%d}`, radius).Vote(t.Context(), probes, new("g"), func(time.Duration) error { return nil })
+		groups, err := f.recaller(`{'max_distance':%d,'group_by':'g'}`, radius).Vote(t.Context(), probes, func(time.Duration) error { return nil })
 		for _, g := range groups {
 			got = append(got,
 				fmt.Sprintf("%s %d %d %02d %s %02d", g.Value, g.Probes, g.Codes, g.Best.Distance, g.Best.ID, g.Probe))
@@ -168,7 +168,7 @@ func TestVotesAgreeWithCountingEveryPair(t *testing.T) {
 		slices.Sort(got)
 		slices.Sort(want)
 		if err != nil || !slices.Equal(got, want) ||
-			!slices.IsSortedFunc(groups, func(a, b *Group) int { return b.Probes - a.Probes }) {
+			!slices.IsSortedFunc(groups, func(a, b *Group) int { return b.Distinct - a.Distinct }) {
 			t.Errorf("within %d: got\n%s\nwant\n%s\n%v", radius, strings.Join(got, "\n"), strings.Join(want, "\n"), err)
 		}
 	}

@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/memory/search"
@@ -38,14 +39,15 @@ func newThreeLayer(ctx context.Context, r *Recaller) (model, error) {
 
 func (m *threeLayer) recall(ctx context.Context, trials []trial, t *tracer) error {
 	for _, one := range trials {
-		if len(one.hits) == 0 || one.hits[0].Score <= tie {
-			one.reject(m.reasonForNone(one.probe, one.hits))
+		if err := m.judge(ctx, one, defaultMaxFalseMatch); err != nil {
+			return err
 		}
-	}
-	if err := m.judge(ctx, trials, defaultMaxFalseMatch); err != nil {
-		return err
-	}
-	for _, one := range trials {
+		if one.Outcome == Matched {
+			// Codes of the match's group may tie with it, and the centre could not choose among them.
+			if ties := len(tiedForBest(one.hits)); ties > 1 {
+				one.hits = slices.Concat(one.hits[:1], one.hits[ties:])
+			}
+		}
 		if err := m.runCentre(ctx, one.Result, one.probe, one.hits, t); err != nil {
 			return err
 		}

@@ -2,62 +2,74 @@ package memory
 
 import (
 	"context"
+	"slices"
 
-	"github.com/engram/engram/internal/engine/memory/bank"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/engram/engram/internal/engine/memory/filter"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/engine/memory/search"
+	"github.com/engram/engram/internal/limits"
 )
 
-// judge applies the rule to the best hit of each trial that is not yet rejected, which
-// makes its outcome Matched, Ambiguous or NoMatch. usualLimit stands in for
-// max_false_match when the caller set no rule at all.
-//
-// The false-match probability is the greater of two chances of so good a fit, at some
-// shift: that of things of the kind that is stored, and that of random signs.
-func (r *Recaller) judge(ctx context.Context, trials []trial, usualLimit float64) error {
-	pending := make([]trial, 0, len(trials))
-	fits := make([]fit, 0, len(trials))
-	for _, t := range trials {
-		if t.Outcome == NoMatch {
-			continue
-		}
-		f := r.newFit(r.codesFor(t.probe), t.probe, t.hits[0], t.Nearest, 1, usualLimit)
-		t.FalseMatchProbability = f.chanceOfKind()
-		if t.FalseMatchProbability > f.limit {
-			t.reject(Chance)
-			continue
-		}
-		pending = append(pending, t)
-		fits = append(fits, f)
+// judge makes a trial's outcome Matched, Ambiguous or NoMatch. usualLimit stands
+// in for max_false_match when the caller set neither that nor a bound.
+func (r *Recaller) judge(ctx context.Context, t trial, usualLimit float64) error {
+	if len(t.hits) == 0 {
+		t.reject(r.reasonForNone(t.probe))
+		return nil
 	}
-	ofSigns, err := chancesOfSigns(ctx, fits)
-	if err != nil {
-		return err
+	t.FalseMatchProbability = 1
+	if t.hits[0].Score > tie {
+		t.FalseMatchProbability = r.verdictFor(t.probe).chance(t.probe, t.Nearest, r.shiftCount())
 	}
-	for i, t := range pending {
-		t.FalseMatchProbability = max(t.FalseMatchProbability, ofSigns[i])
-		switch {
-		case t.FalseMatchProbability > fits[i].limit:
-			t.reject(Chance)
-		case len(t.hits) > 1 && t.hits[0].Score-t.hits[1].Score < tie:
-			t.Outcome = Ambiguous
-		default:
-			t.Outcome = Matched
-		}
+	if t.hits[0].Score <= tie || t.FalseMatchProbability > r.falseMatchLimit(t.probe, t.hits[0], usualLimit) {
+		t.reject(Chance)
+		return nil
 	}
-	return nil
+	t.Outcome = Matched
+	if len(tiedForBest(t.hits)) > 1 {
+		t.Outcome = Ambiguous
+	}
+	if r.options.groupBy() == "" {
+		return nil
+	}
+	return r.judgeGroup(ctx, t)
 }
 
-// newFit returns the fit of one of so many probes, each of which could have made it.
-func (r *Recaller) newFit(codes *bank.Snapshot, probe pattern.Probe, hit search.Hit, code bank.Code, probes int, usualLimit float64) fit {
-	return fit{
-		codes: codes,
-		probe: probe,
-		hit:   hit,
-		code:  code,
-		tries: float64(probes * r.shiftCount()),
-		limit: r.falseMatchLimit(probe, hit, usualLimit),
+func tiedForBest(hits []search.Hit) []search.Hit {
+	ties := 1
+	for ties < len(hits) && hits[0].Score-hits[ties].Score < tie {
+		ties++
 	}
+	return hits[:ties]
+}
+
+// judgeGroup names a match's group. Codes of one group that tie are not ambiguous.
+func (r *Recaller) judgeGroup(ctx context.Context, t trial) error {
+	var reader filter.Reader
+	t.Group = groupValue(&reader, t.hits[0].Metadata, r.options.groupBy())
+	if t.Group == nil {
+		t.Group = jsontext.Value("null")
+		return nil
+	}
+	group := groupIdentity(t.Group)
+	isOutsider := func(hit search.Hit) bool {
+		return groupIdentity(groupValue(&reader, hit.Metadata, r.options.groupBy())) != group
+	}
+	ties := tiedForBest(t.hits)
+	if len(ties) == r.sought() && !slices.ContainsFunc(ties, isOutsider) {
+		// More codes may tie than were sought.
+		found, err := search.Search(ctx, r.codes, []pattern.Probe{t.probe}, search.Query{TopK: limits.TopK, BestOnly: true})
+		if err != nil {
+			return err
+		}
+		ties = found[0]
+	}
+	if !slices.ContainsFunc(ties, isOutsider) {
+		t.Outcome = Matched
+	}
+	return nil
 }
 
 // falseMatchLimit returns the greatest false-match probability that passes.
@@ -77,21 +89,10 @@ func (r *Recaller) falseMatchLimit(probe pattern.Probe, best search.Hit, usualLi
 	return defaultMaxFalseMatch
 }
 
-// codesFor returns the codes that a probe can hit, which leaves out the code that it is.
-func (r *Recaller) codesFor(probe pattern.Probe) *bank.Snapshot {
-	if probe.ID == "" {
-		return r.codes
-	}
-	return r.codes.Without(probe.ID)
-}
-
-// reasonForNone says why a probe has no hit that could be judged.
-func (r *Recaller) reasonForNone(probe pattern.Probe, hits []search.Hit) Reason {
-	switch {
-	case r.codes.Len() == 0 || r.codes.Len() == 1 && r.codes.Has(probe.ID):
+// reasonForNone says why a probe has no hit.
+func (r *Recaller) reasonForNone(probe pattern.Probe) Reason {
+	if r.codes.Len() == 0 || r.codes.Len() == 1 && r.codes.Has(probe.ID) {
 		return Empty
-	case len(hits) == 0:
-		return OutOfBounds
 	}
-	return Chance
+	return OutOfBounds
 }

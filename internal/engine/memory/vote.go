@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,13 +20,14 @@ type Group struct {
 	// Value is JSON: the value under the key, null for the codes that have none,
 	// or with no key the code's id.
 	Value jsontext.Value
-	// Probes counts the votes, and Codes the codes that were hit.
-	Probes, Codes int
+	// Probes counts the votes, and Distinct counts those of identical probes once.
+	// Codes counts the codes that were hit.
+	Probes, Distinct, Codes int
 
 	// Best is the best hit, which Probe made.
 	Best  search.Hit
 	Probe int
-	// FalseMatchProbability is that of Best, counting all the probes.
+	// FalseMatchProbability is that of Best, counting all the distinct probes.
 	FalseMatchProbability float64
 
 	identity  string
@@ -39,17 +39,18 @@ type Group struct {
 const voteHits = 16
 
 // Vote has each probe vote once for each group with a code that it could
-// match, and returns the groups, most votes first: top_k of them, or all.
-// Codes are grouped by their metadata under a key, or are each a group if it is nil.
+// match, and returns the groups, most distinct votes first: top_k of them, or all.
+// Without group_by each code is a group.
 //
 // The work depends on how many codes the probes turn out to accept, so it comes in
 // rounds. Admit is given the cost of each before it starts, and may wait or refuse.
-func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, key *string, admit func(time.Duration) error) ([]*Group, error) {
-	b := ballot{Recaller: r, probes: probes, key: key, groups: map[string]*Group{}, groupsOf: map[string][]*Group{}}
-	voters := make([]int, len(probes))
-	for i := range voters {
-		voters[i] = i
+func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, admit func(time.Duration) error) ([]*Group, error) {
+	if err := r.loadVerdict(ctx); err != nil {
+		return nil, err
 	}
+	b := ballot{Recaller: r, probes: probes, groups: map[string]*Group{}, groupsOf: map[string][]*Group{}}
+	voters := b.distinctVoters()
+	b.tries = len(voters) * r.shiftCount()
 	passed := 0
 	for size := voteHits; len(voters) > 0; size *= voteHits {
 		const perHit = 600 * time.Nanosecond
@@ -65,20 +66,49 @@ func (r *Recaller) Vote(ctx context.Context, probes []pattern.Probe, key *string
 		passed = size
 	}
 	groups := slices.SortedFunc(maps.Values(b.groups), func(x, y *Group) int {
-		return cmp.Or(y.Probes-x.Probes, search.CompareHits(x.Best, y.Best), cmp.Compare(x.identity, y.identity))
+		return cmp.Or(y.Distinct-x.Distinct, search.CompareHits(x.Best, y.Best), cmp.Compare(x.identity, y.identity))
 	})
 	groups = groups[:min(len(groups), given(r.options.TopK, len(groups)))]
-	return groups, r.setChances(ctx, probes, groups)
+	for i := 0; i < len(groups) && ctx.Err() == nil; i++ {
+		probe := probes[groups[i].Probe]
+		groups[i].FalseMatchProbability = b.chance(r.verdictFor(probe), probe, groups[i].Best)
+	}
+	return groups, ctx.Err()
 }
 
 // ballot counts the votes of one request.
 type ballot struct {
 	*Recaller
 	probes   []pattern.Probe
-	key      *string
+	repeats  []int // how many probes each voter stands for
+	tries    int   // the distinct probes, at every shift
 	reader   filter.Reader
 	groups   map[string]*Group   // by identity
 	groupsOf map[string][]*Group // by the id of each code that has been hit
+}
+
+// distinctVoters returns the first of each set of identical probes, in order.
+func (b *ballot) distinctVoters() []int {
+	compare := func(i, j int) int {
+		x, y := &b.probes[i], &b.probes[j]
+		return cmp.Or(slices.Compare(x.Signs, y.Signs), slices.Compare(x.Known, y.Known),
+			slices.Compare(x.Values, y.Values), cmp.Compare(x.ID, y.ID))
+	}
+	sorted := make([]int, len(b.probes))
+	for i := range sorted {
+		sorted[i] = i
+	}
+	slices.SortStableFunc(sorted, compare)
+	b.repeats = make([]int, len(b.probes))
+	var voters []int
+	for _, i := range sorted {
+		if len(voters) == 0 || compare(voters[len(voters)-1], i) != 0 {
+			voters = append(voters, i)
+		}
+		b.repeats[voters[len(voters)-1]]++
+	}
+	slices.Sort(voters)
+	return voters
 }
 
 // round counts the voters that accept under size codes, and returns the others.
@@ -99,13 +129,10 @@ func (b *ballot) round(ctx context.Context, voters []int, passed, size int) (und
 			return nil, err
 		}
 		for i, found := range findings {
-			accepted, err := b.accepted(ctx, probes[i], found, passed)
+			accepted := b.accepted(ctx, probes[i], found, passed)
 			if accepted == size {
 				undecided = append(undecided, group[i])
-			} else if err == nil {
-				err = b.count(ctx, group[i], found, accepted)
-			}
-			if err != nil {
+			} else if err := b.count(ctx, group[i], found, accepted); err != nil {
 				return nil, err
 			}
 		}
@@ -114,37 +141,19 @@ func (b *ballot) round(ctx context.Context, voters []int, passed, size int) (und
 }
 
 // accepted returns how many hits pass, from the best on.
-func (b *ballot) accepted(ctx context.Context, probe pattern.Probe, found []search.Hit, passed int) (int, error) {
-	end := sort.Search(len(found), func(i int) bool { return found[i].Score <= tie })
-	first := min(passed, end)
-	for first < end && b.falseMatchLimit(probe, found[first], defaultMaxFalseMatch) == 1 {
-		first++
-	}
-	if first == end {
-		return end, nil
-	}
-	codes := b.codesFor(probe)
-	fitOf := func(i int) fit {
-		return b.newFit(codes, b.aligned(probe, found[i]), found[i], b.codeOf(found[i]), len(b.probes), defaultMaxFalseMatch)
-	}
-	for i := first; i < end && ctx.Err() == nil; i++ {
-		if f := fitOf(i); f.chanceOfKind() > f.limit {
-			end = i
+func (b *ballot) accepted(ctx context.Context, probe pattern.Probe, found []search.Hit, passed int) int {
+	s := b.verdictFor(probe)
+	for i := passed; i < len(found); i++ {
+		limit := b.falseMatchLimit(probe, found[i], defaultMaxFalseMatch)
+		if found[i].Score <= tie || limit < 1 && b.chance(s, probe, found[i]) > limit || ctx.Err() != nil {
+			return i
 		}
 	}
-	var failed error
-	fails := func(i int) bool {
-		f := fitOf(i)
-		chance, err := f.chanceOfSigns(ctx)
-		failed = cmp.Or(failed, err)
-		return failed != nil || chance > f.limit
-	}
-	// The chance of random signs may take a search of the codes. It rises as the fit
-	// worsens, so all pass if the last does, and otherwise a bisection finds the first to fail.
-	if first < end && fails(end-1) {
-		end = first + sort.Search(end-1-first, func(n int) bool { return fails(first + n) })
-	}
-	return end, cmp.Or(failed, ctx.Err())
+	return len(found)
+}
+
+func (b *ballot) chance(s fitted, probe pattern.Probe, hit search.Hit) float64 {
+	return s.chance(b.aligned(probe, hit), b.codeOf(hit), b.tries)
 }
 
 func (b *ballot) count(ctx context.Context, voter int, found []search.Hit, accepted int) error {
@@ -161,7 +170,8 @@ func (b *ballot) count(ctx context.Context, voter int, found []search.Hit, accep
 				g.Best = hit
 				g.Probe = voter
 			}
-			g.Probes++
+			g.Probes += b.repeats[voter]
+			g.Distinct++
 			g.lastVoter = voter
 		}
 	}
@@ -177,7 +187,7 @@ func (b *ballot) groupsFor(ctx context.Context, hit search.Hit) ([]*Group, error
 	const codeBytes, groupBytes = 128, 256
 	bytes := codeBytes
 	join := func(value jsontext.Value) {
-		identity := string(filter.AppendIdentity(nil, value))
+		identity := groupIdentity(value)
 		g := b.groups[identity]
 		if g == nil {
 			g = &Group{Value: value.Clone(), identity: identity}
@@ -190,11 +200,11 @@ func (b *ballot) groupsFor(ctx context.Context, hit search.Hit) ([]*Group, error
 			bytes += 16
 		}
 	}
-	if b.key == nil {
+	if b.options.groupBy() == "" {
 		id, _ := jsontext.AppendQuote(nil, hit.ID) // an id is valid UTF-8
 		join(id)
 	} else {
-		b.reader.Values(hit.Metadata, *b.key, join)
+		b.reader.Values(hit.Metadata, b.options.groupBy(), join)
 	}
 	if groups == nil {
 		join(jsontext.Value("null"))

@@ -13,6 +13,8 @@ import (
 type Set struct {
 	Kind                      pattern.Kind
 	Stored, Copies, Strangers [][]float64
+	// Groups and CopyGroups have the group of each stored code and each copy, if there are groups.
+	Groups, CopyGroups []int
 }
 
 // Edit changes a value of a pattern.

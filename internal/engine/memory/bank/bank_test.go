@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
-	"github.com/engram/engram/internal/engine/memory/population"
 	"github.com/engram/engram/internal/limits"
 )
 
@@ -159,7 +158,7 @@ func TestBytesIsTheMemoryTaken(t *testing.T) {
 		batch := batchOf(t, tc.shape, draw(uniformSource(seeded(1), tc.shape), tc.count))
 		b.Upsert(batch)
 		taken, told := liveHeap()-before, b.Snapshot().Bytes()
-		taken += population.Bytes(tc.shape, tc.count) // which is counted before it is fitted
+
 		if told != batch.Bytes() || told > int64(tc.most) || taken > told*11/10 || taken < told*9/10 {
 			t.Errorf("%d of %v: the batch says %d bytes, the snapshot %d and the heap %d",
 				tc.count, tc.shape, batch.Bytes(), told, taken)

@@ -3,7 +3,6 @@ package bank
 import (
 	"github.com/engram/engram/internal/engine/memory/bitslice"
 	"github.com/engram/engram/internal/engine/memory/pattern"
-	"github.com/engram/engram/internal/engine/memory/population"
 	"github.com/engram/engram/internal/engine/memory/quantise"
 	"github.com/engram/engram/internal/engine/simd"
 )
@@ -61,13 +60,14 @@ func footprint(shape pattern.Shape, t extent) int64 {
 	const (
 		headerBytes = 512
 		offsetBytes = 4
+		hashBytes   = 4
 	)
 	if t.codes == 0 {
 		return 0
 	}
 	codes := int64(t.codes)
 	total := headerBytes + codes*bloomBits/8 + codes/8
-	total += offsetBytes*min(codes, shortlistCodes) + population.Bytes(shape, t.codes)
+	total += hashBytes*codes + offsetBytes*min(codes, shortlistCodes)
 	for _, size := range []int{t.idBytes, t.outputBytes, t.metadataBytes} {
 		if size > 0 {
 			total += int64(size) + codes*offsetBytes

@@ -1,201 +1,101 @@
 package bank
 
 import (
-	"cmp"
-	"hash/maphash"
 	"math"
 	"slices"
-	"strings"
-	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/engram/engram/internal/engine/memory/pattern"
-	"github.com/engram/engram/internal/engine/memory/population"
+	"github.com/engram/engram/internal/engine/memory/verdict"
 )
 
-// shortlistCodes is twice the largest sample, so that deletions seldom use a shortlist up.
-const shortlistCodes = 512
+// A segment shortlists about so many codes of lowest hash, so that the sketch
+// after a write need not read the hashes of all the others.
+const shortlistCodes = 2 * verdict.SketchSize
 
-// ticket enters a code in the lottery for the sample, which takes the lowest
-// numbers. A number is a fixed hash of the id, so the sample depends on the
-// stored codes alone, and few writes change it.
-type ticket struct {
-	number   uint64
-	segment  *Segment
-	position int
-}
+// Place is where a code lies in a snapshot.
+type Place struct{ Part, Position uint32 }
 
-func (s *Segment) ticket(position int) ticket {
-	return ticket{number: xxhash.Sum64(s.ids.at(position)), segment: s, position: position}
-}
-
-func compareTickets(a, b ticket) int {
-	if a.number != b.number {
-		return cmp.Compare(a.number, b.number)
+// Sketch returns a sample of the distinct patterns. Of the codes that share a
+// pattern it has the one of least id, so it depends only on what is stored.
+func (s *Snapshot) Sketch() verdict.Sketch[Place] {
+	less := func(a, b Place) bool {
+		return s.parts[a.Part].ID(int(a.Position)) < s.parts[b.Part].ID(int(b.Position))
 	}
-	return strings.Compare(a.segment.ids.text(a.position), b.segment.ids.text(b.position))
-}
-
-// lottery keeps the lowest of the tickets that it is offered.
-type lottery struct {
-	size    int
-	highest uint64   // of the numbers that could still be drawn
-	tickets []ticket // in order
-}
-
-func newLottery(size int) *lottery { return &lottery{size: size, highest: math.MaxUint64} }
-
-func (l *lottery) offer(t ticket) {
-	if t.number > l.highest {
-		return
-	}
-	rank := len(l.tickets)
-	if rank > 0 && compareTickets(t, l.tickets[rank-1]) < 0 { // a shortlist comes in order
-		rank, _ = slices.BinarySearchFunc(l.tickets, t, compareTickets)
-	}
-	l.tickets = slices.Insert(l.tickets, rank, t)
-	if len(l.tickets) >= l.size {
-		l.tickets = l.tickets[:l.size]
-		l.highest = l.tickets[l.size-1].number
-	}
-}
-
-// newShortlist returns the positions with a segment's lowest tickets, in order.
-func newShortlist(s *Segment) []uint32 {
-	l := newLottery(shortlistCodes)
-	for position := range s.count {
-		l.offer(s.ticket(position))
-	}
-	shortlist := make([]uint32, len(l.tickets))
-	for i, t := range l.tickets {
-		shortlist[i] = uint32(t.position)
-	}
-	return shortlist
-}
-
-// enter offers at least those of the part's live codes that could be drawn.
-func (p *Part) enter(l *lottery) {
-	offered := 0
-	for _, position := range p.shortlist {
-		t := p.ticket(int(position))
-		if t.number > l.highest || offered == l.size {
-			return
+	// The first try is nearly always enough, unless patterns repeat.
+	for wanted := verdict.SketchSize * 9 / 8; ; wanted *= 4 {
+		highest := hashBelowWhich(wanted, s.count)
+		var sketch verdict.Sketch[Place]
+		for i := range s.parts {
+			sketch = sketch.Merge(s.parts[i].sketch(uint32(i), highest), less)
 		}
-		if p.Has(t.position) {
-			l.offer(t)
-			offered++
-		}
-	}
-	if len(p.shortlist) == p.count {
-		return
-	}
-	last := p.ticket(int(p.shortlist[len(p.shortlist)-1]))
-	for position := range p.count {
-		if t := p.ticket(position); p.Has(position) && compareTickets(t, last) > 0 {
-			l.offer(t)
+		if len(sketch) == verdict.SketchSize || highest == math.MaxUint32 {
+			return sketch
 		}
 	}
 }
 
-// place names a code's copy in one segment, without keeping that alive.
-type place struct {
-	segment  uint64
-	position int
+// hashBelowWhich returns the hash up to which about so many of some codes lie.
+func hashBelowWhich(wanted, codes int) uint32 {
+	return uint32(math.MaxUint32 * min(1, float64(wanted)/float64(codes)))
 }
 
-func (t ticket) place() place { return place{t.segment.serial, t.position} }
-
-func (t ticket) code() Code { return t.segment.Code(t.position) }
-
-// segmentSerials numbers the segments.
-var segmentSerials atomic.Uint64
-
-// fittedPopulation is the model of one sample, which is fitted when first needed.
-type fittedPopulation struct {
-	sample []member
-	fit    func() fit
-}
-
-// member is what is remembered of a ticket.
-type member struct {
-	number uint64
-	place  place
-}
-
-// fit is a model, and a digest of each pattern that it was fitted to.
-type fit struct {
-	model   *population.Model
-	digests []uint64
-}
-
-var digestSeed = maphash.MakeSeed()
-
-func digestOf(c Code) uint64 {
-	if c.Values != nil {
-		return maphash.Bytes(digestSeed, bytesOf(c.Values))
-	}
-	return maphash.Bytes(digestSeed, bytesOf(c.Bits))
-}
-
-// Population returns the model of strangers to the codes, or nil if they look
-// like fair coins. It ignores [Snapshot.Where]: what a stranger looks like is
-// best learnt from all the codes. The first call after a write that changed
-// the sample takes about a millisecond.
-func (s *Snapshot) Population() *population.Model {
-	whole := s.Whole()
-	whole.fitOnce.Do(whole.fitPopulation)
-	return whole.population
-}
-
-func (s *Snapshot) sample() []ticket {
-	l := newLottery(population.SampleSize(s.shape))
-	for i := range s.parts {
-		s.parts[i].enter(l)
-	}
-	return l.tickets
-}
-
-func (s *Snapshot) fitPopulation() {
-	sample := s.sample()
-	fitted := &fittedPopulation{sample: make([]member, len(sample))}
-	for i, t := range sample {
-		fitted.sample[i] = member{t.number, t.place()}
-	}
-	if last := s.shared.population.Load(); last != nil && last.hasPatternsOf(sample) {
-		fitted.fit = last.fit
+// sketch returns that of the part's live codes, up to the highest hash.
+func (p *Part) sketch(part, highest uint32) verdict.Sketch[Place] {
+	var positions []uint32
+	if highest <= hashBelowWhich(shortlistCodes, p.count) {
+		positions = p.shortlist()
 	} else {
-		fitted.fit = sync.OnceValue(func() fit { return fitTo(s.shape, sample) })
+		positions = p.lowest(highest)
 	}
-	s.shared.population.Store(fitted)
-	s.population = fitted.fit().model
-}
-
-// hasPatternsOf reports whether a sample has the same patterns. Merges and
-// changes of metadata move codes, so one in a new place is read and compared.
-func (f *fittedPopulation) hasPatternsOf(sample []ticket) bool {
-	if !slices.EqualFunc(f.sample, sample, func(m member, t ticket) bool { return m.number == t.number }) {
-		return false
-	}
-	for i, t := range sample {
-		if f.sample[i].place != t.place() && f.fit().digests[i] != digestOf(t.code()) {
-			return false
+	var sketch verdict.Sketch[Place]
+	for _, position := range positions {
+		hash := p.patternHashes[position]
+		if hash > highest || len(sketch) == verdict.SketchSize {
+			break
+		}
+		if repeat := len(sketch) > 0 && sketch[len(sketch)-1].Hash == hash; !repeat && p.Has(int(position)) {
+			sketch = append(sketch, verdict.Entry[Place]{Hash: hash, Code: Place{Part: part, Position: position}})
 		}
 	}
-	return true
+	return sketch
 }
 
-func fitTo(shape pattern.Shape, sample []ticket) fit {
-	codes := make([]pattern.Probe, len(sample))
-	digests := make([]uint64, len(sample))
-	for i, t := range sample {
-		code := t.code()
-		codes[i] = code.Probe()
-		digests[i] = digestOf(code)
+// lowest returns the positions of the live codes up to the highest hash, by hash and then by position.
+func (p *Part) lowest(highest uint32) []uint32 {
+	var keys []uint64
+	for block, live := range p.live {
+		first := block * p.blockCodes
+		hashes := p.patternHashes[first:]
+		for i := range live.All() {
+			if hashes[i] <= highest {
+				keys = append(keys, uint64(hashes[i])<<32|uint64(first+i))
+			}
+		}
 	}
-	return fit{model: population.Fit(shape, codes), digests: digests}
+	slices.Sort(keys)
+	positions := make([]uint32, len(keys))
+	for i, key := range keys {
+		positions[i] = uint32(key)
+	}
+	return positions
+}
+
+// shortlist is lowest for all of the segment's codes, live or not.
+func (s *Segment) shortlist() []uint32 {
+	s.shortlisting.Do(func() {
+		s.shortlisted = newParts([]*Segment{s}, nil)[0].lowest(hashBelowWhich(shortlistCodes, s.count))
+	})
+	return s.shortlisted
+}
+
+// patternHash is the same on every server, so that replicas and shards agree.
+func (c *Code) patternHash() uint32 {
+	if c.Values != nil {
+		return uint32(xxhash.Sum64(bytesOf(c.Values)))
+	}
+	return uint32(xxhash.Sum64(bytesOf(c.Bits)))
 }
 
 func bytesOf[T uint64 | float64](words []T) []byte {

@@ -17,17 +17,18 @@ import (
 type Segment struct {
 	table
 	layout
-	planes    []bitslice.Block // one for each block of binary codes
-	quantised *quantise.Codes  // the analogue codes
-	bloom     bloom
-	shortlist []uint32 // for the sample
-	serial    uint64
-	bytes     int64
+	planes        []bitslice.Block // one for each block of binary codes
+	quantised     *quantise.Codes  // the analogue codes
+	bloom         bloom
+	patternHashes []uint32 // for the sketch
+	bytes         int64
 
 	// These are built when they are needed.
-	postings keyedPostings
-	allRows  Derived[[]uint64] // of binary codes, if it keeps none
-	derived  sync.Map          // what other packages derive, by its type
+	postings     keyedPostings
+	allRows      Derived[[]uint64] // of binary codes, if it keeps none
+	shortlisting sync.Once
+	shortlisted  []uint32
+	derived      sync.Map // what other packages derive, by its type
 }
 
 // Len returns the number of codes, live or not.
@@ -96,7 +97,12 @@ func newSegment(shape pattern.Shape, room extent) *Segment {
 	if !l.keepsRows {
 		patterns = min(patterns, 64)
 	}
-	return &Segment{table: newTable(shape, room, patterns), layout: l, bloom: newBloom(room.codes)}
+	return &Segment{
+		table:         newTable(shape, room, patterns),
+		layout:        l,
+		bloom:         newBloom(room.codes),
+		patternHashes: make([]uint32, 0, room.codes),
+	}
 }
 
 // add appends one of at most so many codes.
@@ -106,6 +112,7 @@ func (s *Segment) add(c *Code, most int) {
 	}
 	s.append(c)
 	s.bloom.add(hashID(c.ID))
+	s.patternHashes = append(s.patternHashes, c.patternHash())
 	if s.count%64 == 0 {
 		s.slice(64)
 	}
@@ -142,8 +149,7 @@ func (s *Segment) seal() {
 	s.ids.trim()
 	s.outputs.trim()
 	s.metadata.trim()
-	s.shortlist = newShortlist(s)
-	s.serial = segmentSerials.Add(1)
+	s.patternHashes = trim(s.patternHashes)
 	s.bytes = footprint(s.shape, s.extent())
 }
 

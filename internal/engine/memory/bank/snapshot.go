@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/engram/engram/internal/engine/memory/pattern"
-	"github.com/engram/engram/internal/engine/memory/population"
 )
 
 // Snapshot is a set of codes that never changes. Any number of goroutines may
@@ -23,16 +22,12 @@ type Snapshot struct {
 	untidy     bool
 	filtered   [rememberedFilters]atomic.Pointer[filtered]
 	filterings atomic.Uint32 // which picks the one to forget
-
-	fitOnce    sync.Once
-	population *population.Model
 }
 
 // shared is what all the snapshots of one bank have in common.
 type shared struct {
-	budget     Budget
-	values     sync.Map                         // of other packages, by their types
-	population atomic.Pointer[fittedPopulation] // the last that a snapshot asked for
+	budget Budget
+	values sync.Map // of other packages, by their types
 }
 
 // Shared returns the one value of a type that all the snapshots of a bank have in

@@ -1,19 +1,53 @@
-package memory
+package verdict
 
 import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/engram/engram/internal/engine/memory/pattern"
 )
 
-// The functions here are upper bounds on the chance that a sum of terms with
-// random signs reaches some level.
+const (
+	// tightEnough is a chance so small that a tighter bound is not worth the time.
+	tightEnough = 1e-9
+	leastNormal = 0x1p-1022
+)
+
+// ChanceOfSigns bounds the chance that a probe would fit one code as well as it
+// does, if its signs were fair coins. It is exact for plain bits. Otherwise it
+// is tightened no further than enough.
+func ChanceOfSigns(shape pattern.Shape, probe, code pattern.Probe, enough float64) float64 {
+	if shape.Kind == pattern.Binary && probe.WeighTheSame() {
+		p := point{signs: probe.Signs, known: probe.Known}
+		return binomialTail(probe.KnownCount(shape.Length), p.differing(&point{signs: code.Signs}))
+	}
+	// The fit is a sum of terms, each of which random signs would add or take away.
+	terms := make([]float64, shape.Length)
+	probeScale, codeScale := scaleOf(probe.Values), 1.0
+	if code.Values != nil {
+		codeScale = scaleOf(code.Values)
+	}
+	var level float64
+	for t, value := range code.Numbers(shape.Length) {
+		term := (probe.Values[t] * probeScale) * (value * codeScale)
+		level += term
+		terms[t] = math.Abs(term)
+	}
+	deviation, sum := math.Sqrt(floats.Dot(terms, terms)), floats.Sum(terms)
+	level -= 1e-12 * sum // so that rounding loses no tie
+	if level <= 0 || deviation == 0 {
+		return 1
+	}
+	chance := gaussianTail(level / deviation)
+	if chance > enough && level > sum/2 {
+		chance = min(chance, chernoffTail(terms, level, enough))
+	}
+	return chance
+}
 
 // bound makes a computed chance safe from rounding, and from underflowing to 0.
-func bound(chance float64) float64 {
-	const leastNormal = 0x1p-1022
-	return max(chance*(1+1e-8), leastNormal)
-}
+func bound(chance float64) float64 { return max(chance*(1+1e-8), leastNormal) }
 
 // binomialTail is the chance that at most k of n fair coins fall heads. For
 // k below n/2 it is exact but for rounding up.
@@ -42,9 +76,6 @@ func gaussianTail(deviations float64) float64 {
 	return bound(3.18 * math.Erfc(deviations/math.Sqrt2) / 2)
 }
 
-// deviationsFor returns a number of standard deviations whose gaussianTail is under a small chance.
-func deviationsFor(chance float64) float64 { return math.Sqrt(-2 * math.Log(chance)) }
-
 // chernoffTail bounds the chance that Σ ±magnitudes[t] reaches level. It is
 // the tighter bound when nearly all the signs have to be right.
 //
@@ -52,9 +83,6 @@ func deviationsFor(chance float64) float64 { return math.Sqrt(-2 * math.Log(chan
 // chance of that is at most e^(θ·slack) · Πₜ (1 + e^(−θ·mₜ))/2. Newton's method
 // seeks the best θ, and stops early at a bound that is low enough.
 func chernoffTail(magnitudes []float64, level, enough float64) float64 {
-	if level <= 0 {
-		return 1
-	}
 	sum := floats.Sum(magnitudes)
 	slack := max(0, sum-level) / 2
 	// A normal sum's best θ is its level over its variance. It rises as the slack runs out.
