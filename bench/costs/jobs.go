@@ -140,7 +140,7 @@ func timeBuilds(method measure.Indexed, codes *bank.Snapshot) (timings []timing)
 		if method.Ready(&part) {
 			continue
 		}
-		t := timing{method: method.Name() + " build", job: method.Name(), work: method.BuildWork(&part)}
+		t := timing{method: method.Name() + " build", job: method.Name(), work: method.BuildWork(codes, &part)}
 		began := time.Now()
 		method.Build(codes, &part)
 		t.nanoseconds = float64(time.Since(began))

@@ -3,6 +3,7 @@ package measure
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"weak"
 
 	"github.com/engram/engram/internal/engine/memory/bank"
@@ -113,8 +114,11 @@ func (m *cosineProjection) aim(c *cosineScorer, x *projectedCodes) {
 
 func (*cosineProjection) Ready(p *bank.Part) bool { return projectedOf(p.Segment).Peek() != nil }
 
-func (*cosineProjection) BuildWork(p *bank.Part) Work {
-	return Work{float64(p.Len() * p.Shape().Length)}
+// BuildWork counts the values, and then the length again if the projection has yet to be fitted.
+func (*cosineProjection) BuildWork(codes *bank.Snapshot, p *bank.Part) Work {
+	length := p.Shape().Length
+	unfitted := bank.Shared[sharedProjection](codes).get() == nil
+	return Work{float64(p.Len() * length), float64(flat.Bit(unfitted) * length)}
 }
 
 func (m *cosineProjection) Earn(codes *bank.Snapshot, p *bank.Part, share float64) {
@@ -168,15 +172,22 @@ func (x *projectedCodes) measurePassing(p *bank.Part, project quantise.Source) {
 // sharedProjection is the one that a bank's segments share, so that a probe is projected once.
 // It is fitted anew when the last index that uses it has gone.
 type sharedProjection struct {
-	mu     sync.Mutex
-	fitted weak.Pointer[quantise.Projection]
+	fitting sync.Mutex
+	fitted  atomic.Pointer[weak.Pointer[quantise.Projection]]
+}
+
+func (s *sharedProjection) get() *quantise.Projection {
+	if fitted := s.fitted.Load(); fitted != nil {
+		return fitted.Value()
+	}
+	return nil
 }
 
 func projectionFor(codes *bank.Snapshot) *quantise.Projection {
 	shared := bank.Shared[sharedProjection](codes)
-	shared.mu.Lock()
-	defer shared.mu.Unlock()
-	if p := shared.fitted.Value(); p != nil {
+	shared.fitting.Lock()
+	defer shared.fitting.Unlock()
+	if p := shared.get(); p != nil {
 		return p
 	}
 	whole := codes.Whole()
@@ -187,6 +198,6 @@ func projectionFor(codes *bank.Snapshot) *quantise.Projection {
 		}
 		parts[0].Unit(dst, i)
 	})
-	shared.fitted = weak.Make(p)
+	shared.fitted.Store(new(weak.Make(p)))
 	return p
 }

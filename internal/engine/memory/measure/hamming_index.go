@@ -69,7 +69,7 @@ func (s Span) has(position int) bool {
 
 func (*hammingIndex) Ready(p *bank.Part) bool { return multiIndexOf(p.Segment).Peek() != nil }
 
-func (*hammingIndex) BuildWork(p *bank.Part) Work {
+func (*hammingIndex) BuildWork(_ *bank.Snapshot, p *bank.Part) Work {
 	g := mih.ForIndex(p.Len(), p.Shape().Length)
 	return Work{g.BuildSteps().Sorted}
 }

@@ -136,9 +136,9 @@ type Indexed interface {
 	Method
 	// Ready reports whether that has been built. Run must not need it for exactness: it may be dropped at any time.
 	Ready(p *bank.Part) bool
-	// BuildWork estimates the steps of building it.
-	BuildWork(p *bank.Part) Work
-	// Build builds it, if the budget has room. The part is one of the codes'.
+	// BuildWork estimates the steps of building it. The part is one of the codes'.
+	BuildWork(codes *bank.Snapshot, p *bank.Part) Work
+	// Build builds it, if the budget has room.
 	Build(codes *bank.Snapshot, p *bank.Part)
 	// Earn is [bank.Derived.Earn] for it.
 	Earn(codes *bank.Snapshot, p *bank.Part, share float64)

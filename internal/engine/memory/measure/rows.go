@@ -52,7 +52,7 @@ func (s *Search) offer(position int, fit Fit) {
 
 func (*everyRow) Ready(p *bank.Part) bool { return p.HasRows() }
 
-func (*everyRow) BuildWork(p *bank.Part) Work { return Work{float64(p.RowBytes())} }
+func (*everyRow) BuildWork(_ *bank.Snapshot, p *bank.Part) Work { return Work{float64(p.RowBytes())} }
 
 func (*everyRow) Build(_ *bank.Snapshot, p *bank.Part) { p.BuildRows() }
 

@@ -22,6 +22,8 @@ const (
 	guessMargin = 0.1
 	// So many of a group's tasks stand for all, when it is seen what an index would have saved.
 	examinedTasks = 8
+	// An index is built once it would have saved this share of its cost: a few such searches are a sure sign of more.
+	buildEagerness = 1.0 / 8
 )
 
 // finalFloors remembers how a bank's searches ended, by the size of what they wanted.
@@ -150,7 +152,9 @@ func examine(tasks []*task) {
 	for i := range examined {
 		t := tasks[i*len(tasks)/examined]
 		t.Best.Sorted()
-		p.noteSavings(t, len(tasks), float64(len(tasks))/float64(examined))
+		p.missingIndexes(t, len(tasks), func(m measure.Indexed, in *bank.Part, repaid float64) {
+			m.Earn(t.codes, in, repaid*float64(len(tasks))/float64(examined)/buildEagerness)
+		})
 		floor := t.Best.Floor()
 		if p.estimate(t, floor, len(tasks)) >= guessedShare*p.estimate(t, t.limits.Floor(), len(tasks)) {
 			floor = math.NaN()

@@ -109,6 +109,9 @@ func (p *pairing) findNear(ctx context.Context, probes []place, visit func(probe
 	shifts := p.query.Shifts(p.codes.Shape())
 	total := len(probes) * shifts
 	size := min(groupProbes(p.codes), flat.CeilDiv(total, parallel.Cores()))
+	if len(probes) > 0 {
+		buildWhatPays(ctx, newTask(remaining, probes[0].code().Probe(), p.query.limits()), remaining.Len()*shifts/2)
+	}
 	_ = parallel.Do(ctx, flat.CeilDiv(total, size), func(_, group int) { // The callers report ctx's error.
 		var tasks []*task
 		for n := group * size; n < min(total, (group+1)*size); n++ {
@@ -124,7 +127,18 @@ func (p *pairing) findNear(ctx context.Context, probes []place, visit func(probe
 			tasks = append(tasks, t)
 		}
 		pass(ctx, tasks, false)
-		examine(tasks)
+	})
+}
+
+// buildWhatPays builds the indexes that so many tasks like one would repay, and releases the task.
+func buildWhatPays(ctx context.Context, t *task, tasks int) {
+	defer t.release()
+	p := newPlanner(t.codes)
+	defer p.release()
+	p.missingIndexes(t, groupProbes(t.codes), func(m measure.Indexed, in *bank.Part, repaid float64) {
+		if repaid*float64(tasks) > 1 && ctx.Err() == nil {
+			m.Build(t.codes, in)
+		}
 	})
 }
 

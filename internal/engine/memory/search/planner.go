@@ -10,9 +10,6 @@ import (
 	"github.com/engram/engram/internal/engine/memory/measure"
 )
 
-// An index is built once it would have saved this share of its cost: a few such searches are a sure sign of more.
-const buildEagerness = 1.0 / 8
-
 // planner chooses among a measure's methods, and runs them. It is for one goroutine at a time.
 type planner struct {
 	methods []method
@@ -122,9 +119,9 @@ func (p *planner) visit(ctx context.Context, searches []*measure.Search, span me
 	}
 }
 
-// noteSavings counts towards each missing index what it would have saved a finished task,
-// had that known its final floor. The task stands for so many of its company.
-func (p *planner) noteSavings(t *task, company int, standsFor float64) {
+// missingIndexes visits each index that would speed up a task at its present floor, with
+// the share of the index's cost that one such task would repay.
+func (p *planner) missingIndexes(t *task, company int, visit func(m measure.Indexed, in *bank.Part, repaid float64)) {
 	floor := t.Best.Floor()
 	for i := range t.codes.Parts() {
 		t.Part = &t.codes.Parts()[i]
@@ -137,10 +134,9 @@ func (p *planner) noteSavings(t *task, company int, standsFor float64) {
 			if math.IsInf(with, 1) {
 				continue
 			}
-			// An index that gains only a little is not worth its memory.
-			if _, without := p.cheapest(&t.Search, floor, company, nil); with < without/2 || with == without {
-				needed := buildEagerness * costOf(m.indexed.BuildWork(t.Part), m.build)
-				m.indexed.Earn(t.codes, t.Part, standsFor*max(without-with, with)/needed)
+			// An index that gains only a little is not worth its memory. A method that runs without its own gains much.
+			if instead, without := p.cheapest(&t.Search, floor, company, nil); with < without/2 || instead == m {
+				visit(m.indexed, t.Part, max(without-with, with)/costOf(m.indexed.BuildWork(t.codes, t.Part), m.build))
 			}
 		}
 	}
