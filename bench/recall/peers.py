@@ -135,12 +135,16 @@ def tanimoto_searches(codes: Rows, setup: Setup) -> Iterator[tuple[str, Search]]
     table = table[np.argsort(table[:, -1], kind="stable")]
 
     def by_fpsim2(probes: Rows) -> Found:
-        found = [GenericSearch(p, table, 0, setup.top_k, 0, 0, len(table)) for p in with_counts(probes)]
+        found = [
+            GenericSearch(p, table, 0, setup.top_k, 0, 0, len(table)) for p in with_counts(probes)
+        ]
         return ((each["coeff"], each["mol_id"]) for each in found)
 
     def by_usearch(probes: Rows) -> Found:
         k = setup.top_k
-        found = usearch_search(codes, probes, k, MetricKind.Tanimoto, exact=True, threads=setup.cores)
+        found = usearch_search(
+            codes, probes, k, MetricKind.Tanimoto, exact=True, threads=setup.cores
+        )
         return zip(1 - found.distances.reshape(-1, k), found.keys.reshape(-1, k), strict=True)
 
     yield f"FPSim2 {version('FPSim2')}", by_fpsim2
