@@ -51,6 +51,8 @@ var scenarios = []func(tab){
 	aMistypedNameToVoteForIsPointedOut,
 	aLongCommandRuns,
 	comparingByTanimoto,
+	groupingCodes,
+	repeatedProbesHaveOneVote,
 
 	anOlderTabKeepsChangesToACode,
 	anOlderTabKeepsChangesToTheDefaults,

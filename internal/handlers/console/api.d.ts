@@ -68,7 +68,7 @@ export type Recall = {
   state?: Pattern;
 };
 
-export type Group = { value: Value; distinct?: number; probes: number; codes: number; best: Match };
+export type Group = { value: Value; distinct: number; probes: number; codes: number; best: Match };
 export type PairsLine =
   | ({ type: "pair"; a: string; b: string } & Nearness)
   | { type: "cluster"; ids: string[] }

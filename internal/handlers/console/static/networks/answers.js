@@ -88,8 +88,8 @@ export function showEach(answers, names) {
  */
 export function showVotes(groups, key) {
   if (groups.length === 0) return [hint("None of the patterns matches a code.")];
-  const hasRepeats = groups.some(({ probes, distinct = probes }) => distinct < probes);
-  const rows = groups.map(({ value, probes, distinct = probes, codes, best }) => ({
+  const hasRepeats = groups.some(({ probes, distinct }) => distinct < probes);
+  const rows = groups.map(({ value, probes, distinct, codes, best }) => ({
     Group: describeGroup(value),
     Votes: distinct,
     "With repeats": hasRepeats ? probes : undefined,
