@@ -30,6 +30,7 @@ var scenarios = []func(tab){
 	lookingUpWhatIsTyped,
 	lookingUpWithOptions,
 	aModelsLuckyMatchIsDoubtful,
+	aCopyOfABlankCodeIsDoubtful,
 	lookingUpMany,
 	lookUpTakesTheFilesThatUploadTakes,
 	listingSeveralCodesForEachLine,

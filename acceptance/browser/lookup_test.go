@@ -71,6 +71,13 @@ func aModelsLuckyMatchIsDoubtful(p tab) {
 	p.wait("#lookup-answer .badge:not(.good)", "doubtful")
 }
 
+func aCopyOfABlankCodeIsDoubtful(p tab) {
+	server := p.openHashes()
+	server.Do(p.t, "POST", "/v1/networks/hashes/codes", `{"codes":[{"id":"white","hex":"0000000000000000"}]}`)
+	p.press("#lookup", "0000000000000000"+enter)
+	p.wait("#lookup-answer .verdict", "whitedoubtful")
+}
+
 func lookingUpMany(p tab) {
 	server := p.openHashes()
 	server.Do(p.t, "POST", "/v1/networks/hashes/codes", `{"codes":[{"id":"=1+1, \"é\"","hex":"00000000ffffffff"}]}`)

@@ -30,7 +30,7 @@ func anOlderTabKeepsChangesToACode(p tab) {
 	p.addField("#code-metadata", "late", "yes")
 	server.Do(p.t, "DELETE", route, "")
 	p.click("#code-save")
-	p.wait("#notice", "The code “h00” has been deleted elsewhere. Reload")
+	p.wait("#notice", "There is no code “h00”. It may have been deleted")
 	p.retype("#code-pattern", "fedcba9876543210")
 	p.click("#code-save")
 	p.wait("#notice", "The code “h00” has been deleted elsewhere, so nothing was saved")

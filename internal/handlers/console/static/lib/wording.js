@@ -65,7 +65,7 @@ const advice = [
   [/^(probes: )?a batch has at most .*/, "that is too many to look up at once. Split it into 10,000 lines or fewer"],
   [/, such as rate=16000$/, ". Give it under Options"],
   [/^there is no (network|recogniser) named (.*)/, "the $1 $2 has been deleted elsewhere. Reload the page"],
-  [/^(?:network|recogniser) “.*” has no (code|word) (.*)/, "the $1 $2 has been deleted elsewhere. Reload the page"],
+  [/^(?:network|recogniser) “.*” has no (code|word) (.*)/, "there is no $1 $2. It may have been deleted elsewhere"],
   [/^recogniser “.*” has no (example|counter-example) .*/, "that $1 has been deleted elsewhere. Reload the page"],
   [/^there is no route .*/, "the server does not offer this. Reload the page, in case the server has been upgraded"],
   [/; take it out of phrases first$/, ". Take it out of that phrase first"],

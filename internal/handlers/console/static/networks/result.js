@@ -25,7 +25,9 @@ export function explain({ result, options }) {
     // a looser rule also pass one of which little is known.
     const { dynamics: { model = "three_layer" } = {}, max_false_match: limit = usualLimit } = options;
     const exactCopy = closeness(match) === 1 && model === "three_layer" && limit <= usualLimit;
-    const doubtful = match.false_match_probability > usualLimit && !exactCopy;
+    // Even an exact copy is no evidence if the code is blank, and its probability is then 1.
+    const chance = match.false_match_probability;
+    const doubtful = exactCopy ? chance === 1 : chance > usualLimit;
     if (!doubtful) return { label: tie ? "tie" : "match", meaning: tie, good: true };
     const near = within ? `It lies ${within}` : "It is the nearest code";
     return { label: "doubtful", meaning: `${tie}${near}, but something unrelated could fit as well.`, good: false };
