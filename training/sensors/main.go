@@ -28,7 +28,7 @@ const loneLeniency = 1.7
 type kind struct {
 	name    string
 	sources []source
-	// The first gate is fitted on vocabularies of one word, and the second on larger ones. It can weigh the next word too.
+	// The first gate is fitted on vocabularies of one word, and the second on larger ones.
 	gates [2]gate
 }
 
@@ -51,6 +51,7 @@ func run() error {
 	var variables []regression.Variable
 	for _, k := range []kind{
 		{"Events", events, [2]gate{{ofEvents, 0.06}, {slices.Concat(ofEvents, rivals), 0.062}}},
+		// Random rhythms are often truly alike, so the second gate of theirs only refuses a close call.
 		{"Rhythm", rhythmSources(random), [2]gate{{[]aligner.Measure{aligner.Length}, 0.03}, {rivals[:1], 0.5}}},
 		{"Samples", samples, [2]gate{{ofSamples, 0.1}, {slices.Concat(ofSamples, rivals), 0.095}}},
 	} {
@@ -74,7 +75,8 @@ func run() error {
 	return regression.Write("sensors", "sensor", variables...)
 }
 
-// fit returns the verdict. Each source's impostors are given the cost at which about the right share of them is accepted.
+// fit returns the verdict. Each source's impostors are given the cost at which
+// about the right share of them is accepted.
 func (k *kind) fit(o *observations) (verdict aligner.Verdict, err error) {
 	const rounds, leastCost, mostCost = 4, 0.2, 3
 	for i, g := range k.gates {

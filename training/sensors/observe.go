@@ -98,7 +98,8 @@ func (o *observations) try(from source, s sensors.Session, random *rand.Rand) {
 	}
 	o.tries[untaught] += float64(len(planted))
 	for _, u := range utterances {
-		if !slices.ContainsFunc(planted, func(p hypothesis.Hypothesis) bool { return p.Word == u.Word && u.Overlaps(p.Span) }) {
+		explains := func(p hypothesis.Hypothesis) bool { return p.Word == u.Word && u.Overlaps(p.Span) }
+		if !slices.ContainsFunc(planted, explains) {
 			o.measures[untaught] = append(o.measures[untaught], u.Measures)
 		}
 	}
@@ -108,7 +109,8 @@ func (o *observations) try(from source, s sensors.Session, random *rand.Rand) {
 func (o *observations) note(c class, said string, utterances []aligner.Utterance) {
 	o.tries[c]++
 	if c.taught && len(utterances) > 0 {
-		best := slices.MaxFunc(utterances, func(a, b aligner.Utterance) int { return cmp.Compare(a.Evidence, b.Evidence) })
+		byEvidence := func(a, b aligner.Utterance) int { return cmp.Compare(a.Evidence, b.Evidence) }
+		best := slices.MaxFunc(utterances, byEvidence)
 		if best.Word == said {
 			o.measures[c] = append(o.measures[c], best.Measures)
 		}

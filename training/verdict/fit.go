@@ -16,8 +16,8 @@ type gate struct {
 var gates = [aligner.ImpostorCount]gate{
 	aligner.Background: {
 		[]aligner.Measure{
-			aligner.Constant, aligner.Similarity, aligner.Expected, aligner.Blur, aligner.Company, aligner.LengthInCompany,
-			aligner.WordsInCompany,
+			aligner.Constant, aligner.Similarity, aligner.Expected, aligner.Blur, aligner.Company,
+			aligner.LengthInCompany, aligner.WordsInCompany,
 		},
 		func(c *observation) float64 {
 			return map[truth]float64{runningSpeech: 0.005, otherWord: 0.3 / float64(c.words)}[c.truth]

@@ -148,7 +148,7 @@ func (o *observer) try(group, taught []encodedSaying, speaker string, t teachers
 		}
 	}
 	talk := o.talk[o.random.IntN(len(o.talk))]
-	o.tries[class{runningSpeech, words}] += speech.Tuning.Span(talk).Length() / 3600
+	o.tries[class{runningSpeech, words}] += secondsOf(talk) / 3600
 	for _, u := range model.Measure(talk) {
 		o.observations = append(o.observations, observation{class{runningSpeech, words}, t, u.Measures})
 	}
@@ -161,7 +161,7 @@ func (o *observer) play(model *aligner.Model, c class, t teachers, said string, 
 		var best aligner.Utterance
 		for _, u := range model.Measure(clip) {
 			middle := (u.Start + u.End) / 2
-			if middle > padSeconds && middle < speech.Tuning.Span(clip).Length()-padSeconds && u.Evidence > best.Evidence {
+			if middle > padSeconds && middle < secondsOf(clip)-padSeconds && u.Evidence > best.Evidence {
 				best = u
 			}
 		}
@@ -170,6 +170,8 @@ func (o *observer) play(model *aligner.Model, c class, t teachers, said string, 
 		}
 	}
 }
+
+func secondsOf(frames []aligner.Frame) float64 { return float64(len(frames)) * speech.Tuning.Step }
 
 // contains reports whether a text holds a phrase as whole words.
 func contains(text, phrase string) bool { return strings.Contains(" "+text+" ", " "+phrase+" ") }

@@ -35,10 +35,6 @@ var kernels = []work{
 		dst, a := floats(256), floats(256)
 		return func() { simd.MulAdd(dst, a, a) }
 	}},
-	{"MaxPlus, 256", func() func() {
-		dst, a := floats(256), floats(256)
-		return func() { simd.MaxPlus(dst, a, a, 1) }
-	}},
 	{"Dot, 256", func() func() {
 		a := floats(256)
 		return func() { simd.Dot(a, a) }

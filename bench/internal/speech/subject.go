@@ -84,7 +84,12 @@ func (s Subject) Listen(ctx context.Context, stream corpus.Sound) (detections []
 
 // Stream sends raw samples, and passes on each detection as it arrives.
 func (s Subject) Stream(ctx context.Context, body io.Reader, heard func(hypothesis.Hypothesis)) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.Server.URL+benchPath+"/stream?"+RawQuery, body)
+	return s.Recogniser().Stream(ctx, RawQuery, body, heard)
+}
+
+// Stream sends a stream with a query, and passes on each detection as it arrives.
+func (r Recogniser) Stream(ctx context.Context, query string, body io.Reader, heard func(hypothesis.Hypothesis)) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, r.server.URL+r.path+"/stream?"+query, body)
 	if err != nil {
 		return err
 	}
@@ -103,6 +108,7 @@ func (s Subject) Stream(ctx context.Context, body io.Reader, heard func(hypothes
 		switch {
 		case err == nil && line.Type == "detection":
 			heard(hypothesis.Hypothesis{Word: line.Said(), Span: hypothesis.Span{Start: line.Start, End: line.End}})
+		case err == nil && line.Type == "warning":
 		case err == nil && line.Type == "end":
 			return nil
 		default:

@@ -214,3 +214,10 @@ func TestEveryEncodingOfAClipMatchesEveryOther(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkNewExample(b *testing.B) {
+	words, sounds := commands(b, "0")
+	for i := 0; b.Loop(); i++ {
+		NewExample("id", words[i%len(words)], FromSamples(sounds[i%len(sounds)]))
+	}
+}

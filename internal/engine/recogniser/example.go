@@ -58,7 +58,7 @@ func (e *Example) Check() error {
 	case e.clip != nil && !e.clip.Empty():
 		return nil
 	case samples:
-		return fault.Invalidf("the example holds no movement: it needs two rows or more, and they must not all be the same")
+		return fault.Invalidf("the example holds no movement: it needs at least two rows that differ")
 	case e.clip != nil:
 		return fault.Invalidf("the example holds no events")
 	case e.Word == "" && e.sound.Empty():

@@ -105,7 +105,8 @@ func (m *model) hear(ctx context.Context, u *Utterance) ([]aligner.Frame, error)
 	}
 	bytes := m.frontEnd.FramesBytes(u.clip)
 	if bytes > mostFramesBytes {
-		return nil, fault.New(fault.TooLarge, "the clip is %.1f times too long beside the taught words: send it as a stream",
+		return nil, fault.New(fault.TooLarge,
+			"the clip is %.1f times too long beside the taught words: send it as a stream",
 			float64(bytes)/mostFramesBytes)
 	}
 	if err := ram.Reserve(ctx, int64(bytes+m.WorkingBytes())); err != nil {

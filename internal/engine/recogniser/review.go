@@ -78,7 +78,7 @@ func (v *Vocabulary) reviewMatches(ctx context.Context, e *Example) ([]Warning, 
 		case err != nil:
 			return nil, err
 		case !matched && example == e:
-			message := fmt.Sprintf("sent as a clip, it would not match %q: it may be too short, too long or too faint", e.Word)
+			message := fmt.Sprintf("sent as a clip, it would not match %q: check its length and strength", e.Word)
 			return []Warning{{Unmatched, message}}, nil
 		case !matched:
 			message := fmt.Sprintf("beside it, the example %s would not match %q: check both", example.ID, e.Word)

@@ -58,7 +58,8 @@ func heard(v *recogniser.Vocabulary, u *recogniser.Utterance, o recogniser.Optio
 	return ""
 }
 
-// wantMostRight asks that nine tenths of a session's tests be matched rightly, and at most a fifth of the others accepted.
+// wantMostRight asks that nine tenths of a session's tests be matched rightly,
+// and at most a fifth of the others accepted.
 func wantMostRight(t *testing.T, s sensors.Session) {
 	t.Helper()
 	v := teach(s)
@@ -106,7 +107,8 @@ func TestLevelsShakesAndOneChannelAreRankedRightly(t *testing.T) {
 		v := teach(s)
 		wrong := 0
 		for _, take := range s.Test {
-			if must(v.Recognise(t.Context(), utter(s.Sensor, take), recogniser.Options{})).Candidates[0].Word != take.Word {
+			result := must(v.Recognise(t.Context(), utter(s.Sensor, take), recogniser.Options{}))
+			if result.Candidates[0].Word != take.Word {
 				wrong++
 			}
 		}
@@ -161,14 +163,15 @@ func anySet(t *rapid.T) sensors.Set {
 	case 0:
 		return sensors.Knocks{Count: 1 + size%9, Shortest: 0.1, Longest: 1, Jitter: slop / 20}.Set(random, words, takes)
 	case 1:
-		return sensors.Patterns{Channels: channels, Events: size, Jitter: slop / 10, Lost: slop / 3}.Set(random, words, takes)
+		p := sensors.Patterns{Channels: channels, Events: size, Jitter: slop / 10, Lost: slop / 3}
+		return p.Set(random, words, takes)
 	case 2:
 		return sensors.Poses(random, words, takes)
 	case 3:
 		return sensors.Shakes(random, words, takes)
 	}
-	return sensors.Movements{Channels: channels, Rows: 5 + size, Turns: 4, Slop: slop, Noise: slop / 4, Drift: 1, Rest: 2}.
-		Set(random, words, takes)
+	m := sensors.Movements{Channels: channels, Rows: 5 + size, Turns: 4, Slop: slop, Noise: slop / 4, Rest: 2}
+	return m.Set(random, words, takes)
 }
 
 func TestATaughtExampleMatchesItsOwnWordUnlessTeachingWarned(t *testing.T) {
@@ -193,7 +196,7 @@ func TestATaughtExampleMatchesItsOwnWordUnlessTeachingWarned(t *testing.T) {
 			if warned[fmt.Sprintf("<%d>", i)] {
 				warnedOf++
 			} else if got := heard(v, utter(s.Sensor, take), recogniser.Options{}); got != take.Word {
-				t.Fatalf("example %d of %q gave %+v", i, take.Word, must(v.Recognise(context.Background(), utter(s.Sensor, take), recogniser.Options{})).Candidates)
+				t.Fatalf("example %d of %q was heard as %q", i, take.Word, got)
 			}
 		}
 	})
@@ -210,7 +213,8 @@ func TestAnySamplesGiveFiniteNumbers(t *testing.T) {
 		}
 		clip := func(least int) *recogniser.Utterance {
 			count := s.Channels * rapid.IntRange(least, 30).Draw(t, "rows")
-			return must(recogniser.FromRows(rapid.SliceOfN(rapid.Float64Range(-1e19, 1e19), count, count).Draw(t, "values"), s))
+			values := rapid.SliceOfN(rapid.Float64Range(-1e19, 1e19), count, count).Draw(t, "values")
+			return must(recogniser.FromRows(values, s))
 		}
 		v := recogniser.New(s)
 		for i, word := range rapid.SliceOfN(rapid.SampledFrom([]string{"", "a", "b"}), 0, 4).Draw(t, "words") {
@@ -222,11 +226,11 @@ func TestAnySamplesGiveFiniteNumbers(t *testing.T) {
 		u := clip(0)
 		trace := must(v.Trace(context.Background(), u, recogniser.Options{Threshold: new(0.0)}))
 		spotter := must(v.Listen(context.Background(), recogniser.Options{Threshold: new(0.0)}))
-		text := fmt.Sprint(trace, trace.Samples, must(spotter.Rows(u.Rows())), spotter.Flush())
+		all := fmt.Append(nil, trace, trace.Samples, must(spotter.Rows(u.Rows())), spotter.Flush())
 		for _, c := range trace.Columns {
-			text += fmt.Sprint(c.Samples)
+			all = fmt.Append(all, c.Samples)
 		}
-		if strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+		if text := string(all); strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 			t.Fatal(text)
 		}
 	})
@@ -322,7 +326,9 @@ func TestGesturesMakePhrases(t *testing.T) {
 		}
 		return utter(set.Sensor, joined(takes...))
 	}
-	for want, u := range map[string]*recogniser.Utterance{"0 2 1": say(0, 2, 1), "0 1 1": say(0, 1, 1), "": say(0, 3, 1)} {
+	for want, u := range map[string]*recogniser.Utterance{
+		"0 2 1": say(0, 2, 1), "0 1 1": say(0, 1, 1), "": say(0, 3, 1),
+	} {
 		spotter := must(v.Listen(t.Context(), o))
 		streamed := strings.Join(texts(append(must(spotter.Rows(u.Rows())), spotter.Flush()...)), ",")
 		if got := heard(v, u, o); got != want || streamed != want {
@@ -368,9 +374,9 @@ func TestATraceLaysTheExampleOverTheSamples(t *testing.T) {
 	misfit := func(c recogniser.Column) (sum float64) {
 		for i, x := range c.Samples.Values[0] {
 			time := c.Samples.Start + float64(i)*c.Samples.Interval
-			sum += math.Abs(x-trace.Samples.Values[0][int(time/trace.Samples.Interval)]) / float64(len(c.Samples.Values[0]))
+			sum += math.Abs(x - trace.Samples.Values[0][int(time/trace.Samples.Interval)])
 		}
-		return sum
+		return sum / float64(len(c.Samples.Values[0]))
 	}
 	best := trace.Columns[0]
 	extent := slices.Max(trace.Samples.Values[0]) - slices.Min(trace.Samples.Values[0])
@@ -382,7 +388,8 @@ func TestATraceLaysTheExampleOverTheSamples(t *testing.T) {
 func TestBadSamplesAreRefusedByName(t *testing.T) {
 	s := recogniser.Settings{Channels: 2, Rate: 50}
 	for want, values := range map[string][]float64{"samples[1][0]": {0, 0, math.NaN(), 0}, "rows of 2": {1, 2, 3}} {
-		if _, err := recogniser.FromRows(values, s); fault.KindOf(err) != fault.Invalid || !strings.Contains(err.Error(), want) {
+		_, err := recogniser.FromRows(values, s)
+		if fault.KindOf(err) != fault.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gave %v", values, err)
 		}
 	}
@@ -390,7 +397,8 @@ func TestBadSamplesAreRefusedByName(t *testing.T) {
 	if err := recogniser.NewExample("id", "word", still).Check(); fault.KindOf(err) != fault.Invalid {
 		t.Errorf("rows that are all the same gave %v", err)
 	}
-	if _, err := recogniser.New(s).Recognise(t.Context(), still, recogniser.Options{Model: recogniser.Spiking}); err == nil {
+	spiking := recogniser.Options{Model: recogniser.Spiking}
+	if _, err := recogniser.New(s).Recognise(t.Context(), still, spiking); err == nil {
 		t.Error("the spiking model heard samples")
 	}
 }
@@ -405,7 +413,8 @@ func TestAKnockIsReportedWithinASecondOfItsEnd(t *testing.T) {
 		for _, e := range events {
 			got = append(got, must(spotter.Event(e))...)
 		}
-		if got = append(got, must(spotter.Advance(events[len(events)-1].Time+1))...); !slices.Equal(texts(got), []string{"0"}) {
+		got = append(got, must(spotter.Advance(events[len(events)-1].Time+1))...)
+		if !slices.Equal(texts(got), []string{"0"}) {
 			t.Errorf("seed %d: heard %v, and then %v", seed, texts(got), texts(spotter.Flush()))
 		}
 	}

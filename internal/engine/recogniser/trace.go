@@ -111,7 +111,7 @@ func (h *alignerHearing) trace(ctx context.Context) (_ Trace, err error) {
 	alignments, err := h.model.Align(ctx, h.frames, trace.Result.Candidates)
 	samples, _ := h.utterance.clip.(*sensor.Samples)
 	if samples != nil && samples.Whole().End > 0 {
-		trace.Samples = plot(samples.Whole(), samples.Whole().End/float64(len(samples.All())/trace.Channels), trace.Channels, samples.At)
+		trace.Samples = plot(samples.Whole(), 1/h.vocabulary.settings.Rate, trace.Channels, samples.At)
 	}
 	for _, a := range alignments {
 		e := h.vocabulary.Example(a.Example)
@@ -126,7 +126,7 @@ func (h *alignerHearing) trace(ctx context.Context) (_ Trace, err error) {
 	return trace, err
 }
 
-// plot returns the values of some channels over a span, at an interval or, if that would give too many, at a longer one.
+// plot returns the values of some channels over a span. It lengthens the interval if that would give too many.
 func plot(span hypothesis.Span, interval float64, channels int, at func(channel int, time float64) float64) *Signal {
 	moments := min(max(int(math.Round(span.Length()/interval)), 1), plottedMoments)
 	s := &Signal{Start: span.Start, Interval: max(interval, span.Length()/float64(moments))}

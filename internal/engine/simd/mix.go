@@ -98,21 +98,3 @@ func (m *Mixer) mixGo(dst, src Rows, width int) {
 		}
 	}
 }
-
-// MaxPlus sets dst[i] = max(dst[i], a[i]+b[i]+c): one step of a best-path
-// search. The length of dst is a multiple of Lanes.
-func MaxPlus(dst, a, b []float32, c float32) {
-	if len(dst)%Lanes != 0 || len(a) < len(dst) || len(b) < len(dst) {
-		panic("simd: bad lengths for MaxPlus")
-	}
-	if len(dst) > 0 {
-		maxPlus(dst, a, b, c)
-	}
-}
-
-func maxPlusGo(dst, a, b []float32, c float32) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = max(dst[i], a[i]+b[i]+c)
-	}
-}

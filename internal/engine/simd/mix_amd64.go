@@ -20,14 +20,3 @@ func (m *Mixer) mix(dst, src Rows, width int) {
 		panic("simd: a tap lies outside the source")
 	}
 }
-
-func maxPlus(dst, a, b []float32, c float32) {
-	switch active {
-	case avx512:
-		maxPlusAVX512(&dst[0], &a[0], &b[0], c, len(dst))
-	case avx2:
-		maxPlusAVX2(&dst[0], &a[0], &b[0], c, len(dst))
-	default:
-		maxPlusGo(dst, a, b, c)
-	}
-}

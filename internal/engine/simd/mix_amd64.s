@@ -340,29 +340,6 @@ outside:
 	VZEROUPPER
 	RET
 
-// func maxPlusAVX2(dst *float32, a *float32, b *float32, c float32, n int)
-// Requires: AVX, AVX2, SSE
-TEXT ·maxPlusAVX2(SB), NOSPLIT, $0-40
-	MOVQ         dst+0(FP), AX
-	MOVQ         a+8(FP), CX
-	MOVQ         b+16(FP), DX
-	MOVSS        c+24(FP), X0
-	VBROADCASTSS X0, Y0
-	MOVQ         n+32(FP), BX
-	XORQ         SI, SI
-
-loop:
-	VMOVUPS (CX)(SI*4), Y1
-	VADDPS  (DX)(SI*4), Y1, Y1
-	VADDPS  Y0, Y1, Y1
-	VMAXPS  (AX)(SI*4), Y1, Y1
-	VMOVUPS Y1, (AX)(SI*4)
-	ADDQ    $0x08, SI
-	CMPQ    SI, BX
-	JB      loop
-	VZEROUPPER
-	RET
-
 // func mixAVX512(dst *float32, dstStride int, src *float32, srcStride int, limit int, taps *int32, ends *int32, rows int, groups int) bool
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·mixAVX512(SB), NOSPLIT, $0-73
@@ -633,28 +610,5 @@ store6:
 outside:
 	MOVB $0x00, AL
 	MOVB AL, ret+72(FP)
-	VZEROUPPER
-	RET
-
-// func maxPlusAVX512(dst *float32, a *float32, b *float32, c float32, n int)
-// Requires: AVX, AVX512F, SSE
-TEXT ·maxPlusAVX512(SB), NOSPLIT, $0-40
-	MOVQ         dst+0(FP), AX
-	MOVQ         a+8(FP), CX
-	MOVQ         b+16(FP), DX
-	MOVSS        c+24(FP), X0
-	VBROADCASTSS X0, Z0
-	MOVQ         n+32(FP), BX
-	XORQ         SI, SI
-
-loop:
-	VMOVUPS (CX)(SI*4), Z1
-	VADDPS  (DX)(SI*4), Z1, Z1
-	VADDPS  Z0, Z1, Z1
-	VMAXPS  (AX)(SI*4), Z1, Z1
-	VMOVUPS Z1, (AX)(SI*4)
-	ADDQ    $0x10, SI
-	CMPQ    SI, BX
-	JB      loop
 	VZEROUPPER
 	RET

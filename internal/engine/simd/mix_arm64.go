@@ -14,11 +14,3 @@ func (m *Mixer) mix(dst, src Rows, width int) {
 		panic("simd: a tap lies outside the source")
 	}
 }
-
-func maxPlus(dst, a, b []float32, c float32) {
-	if active == plainGo {
-		maxPlusGo(dst, a, b, c)
-		return
-	}
-	maxPlusNEON(&dst[0], &a[0], &b[0], c, len(dst))
-}

@@ -448,33 +448,3 @@ store17:
 outside:
 	MOVB ZR, inside+72(FP)
 	RET
-
-// func maxPlusNEON(dst, a, b *float32, c float32, n int)
-TEXT ·maxPlusNEON(SB), NOSPLIT, $0-40
-	MOVD dst+0(FP), R0
-	MOVD a+8(FP), R1
-	MOVD b+16(FP), R2
-	FMOVS c+24(FP), F0
-	VDUP V0.S[0], V0.S4
-	MOVD n+32(FP), R3
-
-loop1:
-	VLD1.P 64(R1), [V1.B16, V2.B16, V3.B16, V4.B16]
-	VLD1.P 64(R2), [V5.B16, V6.B16, V7.B16, V8.B16]
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	VLD1 (R0), [V9.B16, V10.B16, V11.B16, V12.B16]
-	WORD $0x4e29f421 // fmax v1.4s, v1.4s, v9.4s
-	WORD $0x4e2af442 // fmax v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bf463 // fmax v3.4s, v3.4s, v11.4s
-	WORD $0x4e2cf484 // fmax v4.4s, v4.4s, v12.4s
-	VST1.P [V1.B16, V2.B16, V3.B16, V4.B16], 64(R0)
-	SUBS $16, R3
-	BGT loop1
-	RET

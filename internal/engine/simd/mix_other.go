@@ -3,5 +3,3 @@
 package simd
 
 func (m *Mixer) mix(dst, src Rows, width int) { m.mixGo(dst, src, width) }
-
-func maxPlus(dst, a, b []float32, c float32) { maxPlusGo(dst, a, b, c) }

@@ -8,10 +8,4 @@ package simd
 func mixAVX2(dst *float32, dstStride int, src *float32, srcStride int, limit int, taps *int32, ends *int32, rows int, groups int) bool
 
 //go:noescape
-func maxPlusAVX2(dst *float32, a *float32, b *float32, c float32, n int)
-
-//go:noescape
 func mixAVX512(dst *float32, dstStride int, src *float32, srcStride int, limit int, taps *int32, ends *int32, rows int, groups int) bool
-
-//go:noescape
-func maxPlusAVX512(dst *float32, a *float32, b *float32, c float32, n int)

@@ -62,23 +62,6 @@ func TestMixPanicsOnATapOutsideTheSource(t *testing.T) {
 	})
 }
 
-func TestMaxPlusEqualsItsDefinition(t *testing.T) {
-	atEachLevel(t, func(t *testing.T) {
-		rng := rand.New(rand.NewPCG(2, 2))
-		for n := 0; n <= 5*Lanes; n += Lanes {
-			guarded, a, b := smallIntegers(rng, n+2), smallIntegers(rng, n+1)[1:], smallIntegers(rng, n)
-			want := slices.Clone(guarded)
-			for i := range n {
-				want[1+i] = max(want[1+i], a[i]+b[i]-2)
-			}
-			MaxPlus(guarded[1:1+n], a, b, -2)
-			if !slices.Equal(guarded, want) {
-				t.Fatalf("length %d: got %v, want %v", n, guarded, want)
-			}
-		}
-	})
-}
-
 func TestButterfliesEqualTheirDefinition(t *testing.T) {
 	atEachLevel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 3))

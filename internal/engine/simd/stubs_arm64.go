@@ -49,11 +49,6 @@ func dotNEON(a, b *float32, blocks int) (sum float32)
 //go:noescape
 func mixNEON(dst *float32, dstStride int, src *float32, srcStride, limit int, taps, ends *int32, rows, groups int) (inside bool)
 
-// maxPlusNEON is maxPlusGo.
-//
-//go:noescape
-func maxPlusNEON(dst, a, b *float32, c float32, n int)
-
 // scorePanelNEONx1 is a panelKernel for a tile of 1.
 //
 //go:noescape

@@ -70,7 +70,8 @@ func spikes(levels Take, random *rand.Rand) (take Take) {
 	for i, row := range levels.Rows {
 		for band, level := range row {
 			if share := level / levelRange; random.Float64() < share*math.Sqrt(share) {
-				take.Events = append(take.Events, features.Event{Channel: band, Time: float64(i) / levelRate, Strength: 1})
+				spike := features.Event{Channel: band, Time: float64(i) / levelRate, Strength: 1}
+				take.Events = append(take.Events, spike)
 			}
 		}
 	}

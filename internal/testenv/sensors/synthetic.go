@@ -58,7 +58,8 @@ func (k Knocks) knocker(random *rand.Rand, times []float64) func() Take {
 	return func() (take Take) {
 		stretch := between(random, 0.7, 1.5)
 		for _, time := range times {
-			take.Events = append(take.Events, features.Event{Time: stretch*time + k.Jitter*random.NormFloat64(), Strength: 1})
+			knock := features.Event{Time: stretch*time + k.Jitter*random.NormFloat64(), Strength: 1}
+			take.Events = append(take.Events, knock)
 		}
 		return take
 	}

@@ -114,7 +114,9 @@ func (in Input) Measure(ctx context.Context, s SensorSubject) (wrong, missed, ac
 	return wrong, missed, accepted, err
 }
 
-func askSessions(ctx context.Context, s SensorSubject, all []sensors.Session, use func(taught, right, matched bool)) error {
+func askSessions(
+	ctx context.Context, s SensorSubject, all []sensors.Session, use func(taught, right, matched bool),
+) error {
 	for _, session := range all {
 		if err := s.Teach(ctx, session.Sensor, session.Teach); err != nil {
 			return err

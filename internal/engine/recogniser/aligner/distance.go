@@ -13,7 +13,8 @@ import (
 const (
 	// farthest is the distance of a word that is nothing like an utterance.
 	farthest = 1
-	// An utterance copies an example if it comes within copyDistance of it with no warping. Pauses count there by restWeight.
+	// An utterance copies an example if it comes within copyDistance of it with no warping.
+	// Pauses count there by restWeight.
 	copyDistance, restWeight = 0.008, 0.2
 	// nearbyExamples bounds the examples of a word that an utterance is compared with one by one.
 	nearbyExamples = 8

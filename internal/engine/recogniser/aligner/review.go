@@ -46,7 +46,8 @@ func (m *Model) Review(ctx context.Context, word string, e *Example) (hypothesis
 // Held returns the taught word that a counter-example most surely holds, or a score of 0.
 func (m *Model) Held(ctx context.Context, e *Example) (held hypothesis.Hypothesis, _ error) {
 	isCounter := func(t *template) bool { return t.word == "" }
-	s := newSearch(slices.DeleteFunc(slices.Clone(m.templates()), isCounter), e.Frames[:min(len(e.Frames), searchedFrames)])
+	words := slices.DeleteFunc(slices.Clone(m.templates()), isCounter)
+	s := newSearch(words, e.Frames[:min(len(e.Frames), searchedFrames)])
 	err := s.complete(ctx)
 	for _, w := range s.winners {
 		if w.heard.Score > held.Score {

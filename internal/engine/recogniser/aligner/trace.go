@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sort"
 
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
 )
@@ -45,8 +46,7 @@ func (m *Model) Align(
 
 // placeAt returns the place of the first frame that does not start before a time.
 func placeAt(frames []Frame, time float64) int {
-	place, _ := slices.BinarySearchFunc(frames, time, func(f Frame, time float64) int { return cmp.Compare(f.Start, time) })
-	return place
+	return sort.Search(len(frames), func(i int) bool { return frames[i].Start >= time })
 }
 
 // alignment lays the example, unaveraged, over some frames.

@@ -73,7 +73,8 @@ func (c *calibration) blockDistances(f *FrontEnd) [][][sampleBlockCount]float64 
 	return distances
 }
 
-// confusion returns about how many examples are no nearer to their own word than to another, with blocks of some weights.
+// confusion returns about how many examples are no nearer to their own word than to
+// another, with blocks of some weights.
 func (c *calibration) confusion(distances [][][sampleBlockCount]float64, weights []float64) (loss float64) {
 	for i, row := range distances {
 		own, other := math.Inf(1), math.Inf(1)

@@ -192,3 +192,5 @@ func stepFor(lengths []float64, frames float64) float64 {
 func quantile(values []float64, share float64) float64 {
 	return stat.Quantile(share, stat.Empirical, slices.Sorted(slices.Values(values)), nil)
 }
+
+func square(x float64) float64 { return x * x }

@@ -85,11 +85,12 @@ func (c *Events) layout(examples []Clip) layout {
 			longestGap = max(longestGap, e.Time-events[max(i-1, 0)].Time)
 		}
 	}
-	l := layout{kind: &eventKind, width: min(c.channels, mostLanes), blocks: eventBlocks, unit: quantile(strengths, 0.5)}
+	l := layout{kind: &eventKind, width: min(c.channels, mostLanes), blocks: eventBlocks}
+	l.unit = quantile(strengths, 0.5)
 	// A few events on a few channels are a rhythm. It needs short frames, and must keep to one tempo.
 	count := quantile(counts, 0.5)
 	l.rhythm = min(max(4*quantile(crowdings, 0.5)-1, 0), 1) / (1 + math.Pow(count/rhythmEvents, 4))
-	l.stiffness = eventStiffness + rhythmStiffness*math.Pow(l.rhythm*(count-1), 2)
+	l.stiffness = eventStiffness + rhythmStiffness*square(l.rhythm*(count-1))
 	if l.rhythm > 0.5 {
 		l.kind = &rhythmKind
 	}

@@ -102,10 +102,11 @@ func (f *FrontEnd) Example(id string, c Clip) *aligner.Example {
 	}
 	t := wordOf(c, &f.layout)
 	// Only now is it known what a pause is. One frame of it stays at each end.
-	for t.last-t.first > aligner.ShortestExample && max(f.motion(t.rows[t.first]), f.motion(t.rows[t.first+1])) < f.still {
+	still := func(i int) bool { return max(f.motion(t.rows[i]), f.motion(t.rows[i+1])) < f.still }
+	for t.last-t.first > aligner.ShortestExample && still(t.first) {
 		t.first++
 	}
-	for t.last-t.first > aligner.ShortestExample && max(f.motion(t.rows[t.last-1]), f.motion(t.rows[t.last-2])) < f.still {
+	for t.last-t.first > aligner.ShortestExample && still(t.last-2) {
 		t.last--
 	}
 	return f.example(id, t)

@@ -100,7 +100,8 @@ func (c *Samples) trim() hypothesis.Span {
 		if 4*word.Length() > view.Length() || l.step*c.rate < 1.5 {
 			return word
 		}
-		view = hypothesis.Span{Start: max(view.Start, word.Start-word.Length()), End: min(view.End, word.End+word.Length())}
+		view.Start = max(view.Start, word.Start-word.Length())
+		view.End = min(view.End, word.End+word.Length())
 	}
 }
 
@@ -112,16 +113,16 @@ func (t *table) motions() []float64 {
 	for c := range width {
 		noise := quantile(t.column(roughness*width+c), noiseQuantile)
 		for i, row := range t.rows {
-			squares[i] = math.Pow(row[slope*width+c], 2) + math.Pow(roughMotion*(row[roughness*width+c]-noise), 2)
+			squares[i] = square(row[slope*width+c]) + square(roughMotion*(row[roughness*width+c]-noise))
 		}
 		// A channel that holds only noise counts for little.
-		most := slices.Max(squares) + math.Pow(3*noise, 2) + math.SmallestNonzeroFloat64
-		for i, square := range squares {
-			motions[i] += square / most
+		most := slices.Max(squares) + square(3*noise) + math.SmallestNonzeroFloat64
+		for i := range squares {
+			motions[i] += squares[i] / most
 		}
 	}
-	for i, square := range motions {
-		motions[i] = math.Sqrt(square)
+	for i, sum := range motions {
+		motions[i] = math.Sqrt(sum)
 	}
 	return motions
 }

@@ -1,4 +1,4 @@
-// Command mix writes the kernels behind Mix and MaxPlus.
+// Command mix writes the kernels behind Mix.
 package main
 
 //go:generate go run . -out ../../mix_amd64.s -stubs ../../mix_stubs_amd64.go -pkg simd
@@ -28,7 +28,6 @@ func main() {
 	build.ConstraintExpr("!purego")
 	for _, f := range []family{{"AVX2", 32, build.YMM}, {"AVX512", 64, build.ZMM}} {
 		f.mix()
-		f.maxPlus()
 	}
 	build.Generate()
 }
@@ -119,21 +118,4 @@ func (f family) broadcast(name string) reg.VecVirtual {
 	v := f.vector()
 	build.VBROADCASTSS(build.Load(build.Param(name), build.XMM()), v)
 	return v
-}
-
-func (f family) maxPlus() {
-	build.TEXT("maxPlus"+f.name, build.NOSPLIT, "func(dst, a, b *float32, c float32, n int)")
-	build.Pragma("noescape")
-	dst := load("dst")
-	a := load("a")
-	b := load("b")
-	c := f.broadcast("c")
-	sum := f.vector()
-	f.each(func(at func(reg.Register) operand.Mem) {
-		build.VMOVUPS(at(a), sum)
-		build.VADDPS(at(b), sum, sum)
-		build.VADDPS(c, sum, sum)
-		build.VMAXPS(at(dst), sum, sum)
-		build.VMOVUPS(sum, at(dst))
-	})
 }

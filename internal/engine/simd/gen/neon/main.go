@@ -13,7 +13,7 @@ func main() {
 	writeFile("dense", denseTiles, extremes, toLevels, mulAdd)
 	writeFile("distances", distances)
 	writeFile("dot", dot)
-	writeFile("mix", mix, maxPlus)
+	writeFile("mix", mix)
 	writeFile("panel", scorePanels)
 	writeFile("planes", addPlanes, exceeding, loadTile, screen)
 	writeFile("sift", sift)

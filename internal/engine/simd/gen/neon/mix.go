@@ -69,19 +69,3 @@ func mixRows(groups int) {
 	emit("MOVB %v, %s", fetch("MOVD", "$1"), argument("inside"))
 	emit("RET")
 }
-
-func maxPlus() {
-	function("maxPlusNEON", "(dst, a, b *float32, c float32, n int)", "is maxPlusGo.")
-	dst := load("dst")
-	a := load("a")
-	b := load("b")
-	c := broadcast(argument("c"))
-	countDown(load("n"), groupFloats, func() {
-		sums := next(a)
-		each(fadd, sums, next(b))
-		eachWith(fadd, sums, c)
-		each(fmax, sums, peek(dst))
-		write(sums, dst)
-	})
-	emit("RET")
-}
