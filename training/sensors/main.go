@@ -50,7 +50,7 @@ func run() error {
 	rivals := []aligner.Measure{aligner.Rival, aligner.Cohort, aligner.Words}
 	var variables []regression.Variable
 	for _, k := range []kind{
-		{"Events", events, [2]gate{{ofEvents, 0.06}, {slices.Concat(ofEvents, rivals), 0.062}}},
+		{"Events", events, [2]gate{{ofEvents, 0.06}, {slices.Concat(ofEvents, rivals), 0.065}}},
 		// Random rhythms are often truly alike, so the second gate of theirs only refuses a close call.
 		{"Rhythm", rhythmSources(random), [2]gate{{[]aligner.Measure{aligner.Length}, 0.03}, {rivals[:1], 0.5}}},
 		{"Samples", samples, [2]gate{{ofSamples, 0.1}, {slices.Concat(ofSamples, rivals), 0.095}}},

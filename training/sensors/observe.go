@@ -72,17 +72,17 @@ func (o *observations) try(from source, s sensors.Session, random *rand.Rand) {
 		}
 	}
 	model := aligner.NewModel(frontEnd.Tuning, examples, nil)
-	hear := func(take sensors.Take) []aligner.Utterance {
-		return model.Measure(frontEnd.Frames(clipOf(s.Sensor, take)))
+	hear := func(take sensors.Take, stream bool) []aligner.Utterance {
+		return model.Measure(frontEnd.Frames(clipOf(s.Sensor, take)), stream)
 	}
 
 	s.Test, s.Untaught = sample(s.Test, random), sample(s.Untaught, random)
 	taught, untaught := class{from.name, true, len(words) == 1}, class{from.name, false, len(words) == 1}
 	for _, take := range s.Test {
-		o.note(taught, take.Word, hear(take))
+		o.note(taught, take.Word, hear(take, false))
 	}
 	for _, take := range s.Untaught {
-		o.note(untaught, "", hear(take))
+		o.note(untaught, "", hear(take, false))
 	}
 	if !slices.Contains(streamed, from.name) || s.Rate == 0 {
 		return
@@ -90,7 +90,7 @@ func (o *observations) try(from source, s sensors.Session, random *rand.Rand) {
 	// In a stream a word has other movement round it, which may itself be taken for a word.
 	s.Test = s.Test[:min(len(s.Test), asked/4)]
 	stream, planted := s.Stream(random)
-	utterances := hear(stream)
+	utterances := hear(stream, true)
 	for _, p := range planted {
 		o.note(taught, p.Word, slices.DeleteFunc(slices.Clone(utterances), func(u aligner.Utterance) bool {
 			return !u.Overlaps(p.Span)

@@ -149,7 +149,7 @@ func (o *observer) try(group, taught []encodedSaying, speaker string, t teachers
 	}
 	talk := o.talk[o.random.IntN(len(o.talk))]
 	o.tries[class{runningSpeech, words}] += secondsOf(talk) / 3600
-	for _, u := range model.Measure(talk) {
+	for _, u := range model.Measure(talk, true) {
 		o.observations = append(o.observations, observation{class{runningSpeech, words}, t, u.Measures})
 	}
 }
@@ -159,7 +159,7 @@ func (o *observer) play(model *aligner.Model, c class, t teachers, said string, 
 	for _, clip := range clips {
 		o.tries[c]++
 		var best aligner.Utterance
-		for _, u := range model.Measure(clip) {
+		for _, u := range model.Measure(clip, false) {
 			middle := (u.Start + u.End) / 2
 			if middle > padSeconds && middle < secondsOf(clip)-padSeconds && u.Evidence > best.Evidence {
 				best = u

@@ -221,3 +221,34 @@ func BenchmarkNewExample(b *testing.B) {
 		NewExample("id", words[i%len(words)], FromSamples(sounds[i%len(sounds)]))
 	}
 }
+
+func TestASpokenExampleMatchesItsOwnWordUnlessTeachingWarned(t *testing.T) {
+	words, sounds := commands(t, "012")
+	v := New(Settings{})
+	var warned []bool
+	for i, word := range words {
+		e := NewExample(fmt.Sprint(i), word, FromSamples(sounds[i]))
+		v = v.With(e)
+		warnings, err := v.Review(t.Context(), e)
+		if err != nil {
+			t.Fatal(err)
+		}
+		warned = append(warned, len(warnings) > 0)
+	}
+	for i, word := range words {
+		if r := recognise(t, v, FromSamples(sounds[i])); !warned[i] && r.word() != word {
+			t.Errorf("example %d of %q gave %+v", i, word, r.Candidates[0])
+		}
+	}
+}
+
+func TestACounterExampleThatHoldsASpokenWordIsWarnedOf(t *testing.T) {
+	v := teachHome(t)
+	for name, holds := range map[string]bool{"question": true, "untaught": false} {
+		e := NewExample("counter", "", FromSamples(slices.Concat(sample(t, "untaught"), silence(3), sample(t, name))))
+		warnings, err := v.Review(t.Context(), e)
+		if err != nil || (len(warnings) == 1 && warnings[0].Code == HoldsWord) != holds {
+			t.Errorf("%s gave %v, %v", name, warnings, err)
+		}
+	}
+}

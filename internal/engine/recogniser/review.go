@@ -29,8 +29,9 @@ const (
 // reported as confusable.
 const confusingScore = 0.9
 
-// reviewedFellows bounds the other examples of its word that are heard again when an example is taught.
-const reviewedFellows = 3
+// When an example is taught, up to reviewedFellows others of its word are heard again. That
+// is left out beyond reviewedWords, where each hearing is slow.
+const reviewedFellows, reviewedWords = 3, 50
 
 // Review compares an example with the others, and returns its flaws. It makes
 // no difference whether the vocabulary holds the example yet.
@@ -42,6 +43,10 @@ func (v *Vocabulary) Review(ctx context.Context, e *Example) ([]Warning, error) 
 	framed := m.framed[e]
 	if framed == nil {
 		return nil, nil // There are only counter-examples.
+	}
+	if framed.Empty() && e.clip != nil {
+		message := "it lasts too long beside the other examples, and was left out: cut it, or teach it elsewhere"
+		return []Warning{{Unmatched, message}}, nil
 	}
 	if e.Word == "" {
 		return m.reviewCounterExample(ctx, framed)
@@ -68,7 +73,7 @@ func (v *Vocabulary) Review(ctx context.Context, e *Example) ([]Warning, error) 
 func (v *Vocabulary) reviewMatches(ctx context.Context, e *Example) ([]Warning, error) {
 	checked := []*Example{e}
 	for _, other := range v.examples {
-		if other.Word == e.Word && other != e && len(checked) <= reviewedFellows {
+		if other.Word == e.Word && other != e && len(checked) <= reviewedFellows && len(v.words) <= reviewedWords {
 			checked = append(checked, other)
 		}
 	}

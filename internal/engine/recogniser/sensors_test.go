@@ -419,3 +419,13 @@ func TestAKnockIsReportedWithinASecondOfItsEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExampleThatIsTooLongToLearnIsWarnedOf(t *testing.T) {
+	s := waves.Set(seeded(11), 1, 3).Session(1, 3)
+	long := waves
+	long.Rows *= 100
+	e := recogniser.NewExample("long", "0", utter(s.Sensor, long.Set(seeded(11), 1, 1).Words[0][0]))
+	if warnings := must(teach(s).Review(t.Context(), e)); len(warnings) != 1 || warnings[0].Code != recogniser.Unmatched {
+		t.Errorf("got %v", warnings)
+	}
+}

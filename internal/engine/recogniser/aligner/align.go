@@ -14,7 +14,8 @@ const unreached = -1e30
 type warp struct {
 	*template
 	simd.Trellis
-	tile simd.Rows // the fits of the frames last prepared
+	tile   simd.Rows // the fits of the frames last prepared
+	reward float32   // as in Tuning. It is 0 for a path that must take every frame, which would earn it either way.
 }
 
 func newWarp(t *template) warp {
@@ -57,13 +58,9 @@ var (
 	symmetric = weighting{0.5, 1, 0.75, 2.0 / 3}
 )
 
-// price sets the moves through one description of a frame.
-func (t *Tuning) price(moves *simd.Moves, d *Description, weights *weighting) {
-	var reward float32
-	if weights == &byFrame {
-		// A path that must take every frame would get the same reward whichever way it went.
-		reward = t.Reward * d.Activity
-	}
+// price sets the moves through one description of a frame, which earns a reward as far as it is active.
+func (t *Tuning) price(moves *simd.Moves, d *Description, weights *weighting, reward float32) {
+	reward *= d.Activity
 	moves.Costs = [...]float32{t.StayCost - reward, -reward, t.SkipCost - reward, t.DoubleSkipCost - reward}
 	moves.Weights = *weights
 	moves.Wait = -t.PauseCost - d.Activity
@@ -72,7 +69,7 @@ func (t *Tuning) price(moves *simd.Moves, d *Description, weights *weighting) {
 // advance extends the paths by the ith of the prepared frames.
 func (w *warp) advance(i int, f *Frame, weights *weighting) {
 	var moves simd.Moves
-	w.tuning.price(&moves, &f.Views[w.view], weights)
+	w.tuning.price(&moves, &f.Views[w.view], weights, w.reward)
 	w.Advance(w.tile.Row(i), &moves)
 }
 

@@ -19,7 +19,7 @@ const (
 // Recognise returns a hypothesis for each of some words that have been taught,
 // best first. A clip is heard as a stream is, and its best utterance is the answer.
 func (m *Model) Recognise(ctx context.Context, frames []Frame, words []string) (hypothesis.Ranking, error) {
-	s := newSearch(m.templatesOf(words), frames)
+	s := newClipSearch(m.templatesOf(words), frames)
 	if err := s.complete(ctx); err != nil {
 		return hypothesis.Ranking{}, err
 	}

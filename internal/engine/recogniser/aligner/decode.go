@@ -88,7 +88,7 @@ func (d *decoding) gatherFits(i int) {
 func (d *decoding) advance(place int, f *Frame) {
 	var moves [Views]simd.Moves
 	for v := range moves {
-		d.tuning.price(&moves[v], &f.Views[v], &byFrame)
+		d.tuning.price(&moves[v], &f.Views[v], &byFrame, d.tuning.Reward)
 	}
 	for k := range d.junctions {
 		j := &d.junctions[k]

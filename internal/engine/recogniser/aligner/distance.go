@@ -141,10 +141,10 @@ func nearestWord(contenders []ending, frames []Frame, base int) (winner ending, 
 	whole := activityOf(frames[leader.first-base:leader.last-base]) + 1e-6
 	distances := sorted[:len(contenders)]
 	for i, c := range contenders {
-		// What the leader explains and this word does not counts half as far from it as the filler is.
+		// What the leader explains and this word does not is as far from it as the filler is.
 		first, last := max(c.first, leader.first), min(c.last, leader.last)
 		unexplained := max(0, 1-activityOf(frames[first-base:last-base])/whole)
-		distances[i] = c.wordDistance(frames[c.first-base:c.last-base]) + unexplained*float64(c.tuning.Reward)/2
+		distances[i] = c.wordDistance(frames[c.first-base:c.last-base]) + unexplained*float64(c.tuning.Reward)
 	}
 	winner = contenders[slices.Index(distances, slices.Min(distances))]
 	slices.Sort(distances)

@@ -21,9 +21,9 @@ func (m *Model) Review(ctx context.Context, word string, e *Example) (hypothesis
 		isItself := func(other *Example) bool { return other.ID == e.ID }
 		fellows = slices.DeleteFunc(slices.Clone(taught.examples), isItself)
 	}
-	own := newSearch(learn(word, fellows[:min(len(fellows), reviewedFellows)]), e.Frames)
+	own := newClipSearch(learn(word, fellows[:min(len(fellows), reviewedFellows)]), e.Frames)
 	isNoRival := func(t *template) bool { return t.word == word || t.word == "" }
-	others := newSearch(slices.DeleteFunc(slices.Clone(m.templates()), isNoRival), e.Frames)
+	others := newClipSearch(slices.DeleteFunc(slices.Clone(m.templates()), isNoRival), e.Frames)
 	for _, s := range []*search{own, others} {
 		if err := s.complete(ctx); err != nil {
 			return hypothesis.Review{}, err

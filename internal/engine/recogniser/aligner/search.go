@@ -66,7 +66,9 @@ type winner struct {
 }
 
 func newScan(t *template) *scan {
-	return &scan{warp: newWarp(t), best: ending{template: t, evidence: unreached}}
+	sc := &scan{warp: newWarp(t), best: ending{template: t, evidence: unreached}}
+	sc.reward = t.tuning.Reward
+	return sc
 }
 
 func newSearch(templates []*template, frames []Frame) *search {
@@ -79,6 +81,15 @@ func newSearch(templates []*template, frames []Frame) *search {
 		}
 	}
 	s.words = len(words)
+	return s
+}
+
+// newClipSearch is newSearch for a clip that should hold one utterance.
+func newClipSearch(templates []*template, frames []Frame) *search {
+	s := newSearch(templates, frames)
+	for _, sc := range s.scans {
+		sc.reward = sc.tuning.ClipReward
+	}
 	return s
 }
 

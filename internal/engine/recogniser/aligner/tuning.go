@@ -22,7 +22,8 @@ type Tuning struct {
 	// Filler is how well "some other input" fits a frame. A path's evidence is what it gains over that.
 	Filler float32
 	// Reward lowers the filler on an active frame. It is for vectors that keep their length in a pause.
-	Reward float32
+	// A word in a stream must not take in its neighbours. A clip has none, so its ClipReward may be greater.
+	Reward, ClipReward float32
 	// StayCost, SkipCost and DoubleSkipCost are charged for staying in a state, and for advancing by two and by three.
 	StayCost, SkipCost, DoubleSkipCost float32
 	// PauseCost is the most that a frame of a pause costs a path, so that a word may hold one.

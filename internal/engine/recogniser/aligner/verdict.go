@@ -48,9 +48,12 @@ type Utterance struct {
 	Measures Measures
 }
 
-// Measure returns every utterance in a clip, for the program that fits the verdict.
-func (m *Model) Measure(frames []Frame) []Utterance {
-	s := newSearch(m.templates(), frames)
+// Measure returns every utterance in a clip or a stream, for the programs that fit the verdicts.
+func (m *Model) Measure(frames []Frame, stream bool) []Utterance {
+	s := newClipSearch(m.templates(), frames)
+	if stream {
+		s = newSearch(m.templates(), frames)
+	}
 	s.finish()
 	utterances := make([]Utterance, len(s.winners))
 	for i, w := range s.winners {

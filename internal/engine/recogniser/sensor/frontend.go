@@ -172,7 +172,7 @@ func tabulate(c Clip, l *layout, within hypothesis.Span) (t table) {
 // wordOf returns the features of the word in a clip, and of some of what surrounds it.
 func wordOf(c Clip, l *layout) table {
 	word := c.Word()
-	around := word.Length()/2 + 4*swingFrames*l.step
+	around := word.Length()/2 + 3*swingFrames*l.step
 	t := tabulate(c, l, hypothesis.Span{Start: word.Start - around, End: word.End + around})
 	t.first, _ = slices.BinarySearch(t.starts, word.Start-(l.kind.margin+0.75)*l.step)
 	t.last, _ = slices.BinarySearch(t.starts, word.End+(l.kind.margin-0.25)*l.step)

@@ -33,14 +33,14 @@ var (
 	sampleBlocks = []block{
 		slope:     {weight: 1, softness: 0.5},
 		roughness: {weight: 1, softness: 1},
-		swing:     {weight: 1, softness: 0.5},
+		swing:     {weight: 1, softness: 1},
 		level:     {weight: 1, softness: 2, centred: true},
 	}
 )
 
 const (
 	// swingFrames is about how far back the mean reaches that a swing is measured from.
-	swingFrames = 8
+	swingFrames = 12
 	// A channel's noise is this quantile of its roughness.
 	noiseQuantile = 0.1
 	// roughMotion is how much roughness counts as motion, beside slope.
@@ -49,7 +49,7 @@ const (
 	// Words with more than about rhythmEvents are no rhythm, however few their channels.
 	rhythmEvents = 30
 	// These are the aligner's stiffness. That of a rhythm is multiplied by the square of its number of gaps.
-	eventStiffness, rhythmStiffness, sampleStiffness = 12, 10, 2
+	eventStiffness, rhythmStiffness, sampleStiffness = 12, 10, 5
 
 	// distanceFloor is the aligner's.
 	distanceFloor = 0.01
@@ -70,11 +70,12 @@ func (f *FrontEnd) tuning(spread float64) *aligner.Tuning {
 		Margins: 6,
 
 		SameSaying:    float32(1 - min(max(2*cmp.Or(spread, 1), 0.2), 0.8)),
-		Reliance:      4,
+		Reliance:      3,
 		UnlikeFellows: float64(1 - reward),
 
 		Filler:          1,
 		Reward:          reward,
+		ClipReward:      max(reward, 0.6),
 		StayCost:        0.08 * reward,
 		SkipCost:        0.08 * reward,
 		DoubleSkipCost:  0.2 * reward,
