@@ -1,6 +1,7 @@
 package recogniser_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -14,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/engram/engram/internal/engine/recogniser"
+	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/fault"
 	"github.com/engram/engram/internal/testenv/property"
@@ -427,5 +429,35 @@ func TestAnExampleThatIsTooLongToLearnIsWarnedOf(t *testing.T) {
 	e := recogniser.NewExample("long", "0", utter(s.Sensor, long.Set(seeded(11), 1, 1).Words[0][0]))
 	if warnings := must(teach(s).Review(t.Context(), e)); len(warnings) != 1 || warnings[0].Code != recogniser.Unmatched {
 		t.Errorf("got %v", warnings)
+	}
+}
+
+func TestEventsAreSpottedInABackgroundThatTheExamplesLacked(t *testing.T) {
+	const apart, straysASecond = 4, 30
+	random := seeded(12)
+	s := sensors.Patterns{Channels: 60, Events: 200, Jitter: 0.03, Lost: 0.3}.Set(random, 5, 7).Session(5, 3)
+	var events []features.Event
+	var want []string
+	for i, take := range s.Test {
+		want = append(want, take.Word)
+		for _, e := range take.Events {
+			e.Time += float64(apart*i + 2)
+			events = append(events, e)
+		}
+		for range apart * straysASecond {
+			time := apart * (float64(i) + random.Float64())
+			events = append(events, features.Event{Channel: random.IntN(s.Channels), Time: time, Strength: 1})
+		}
+	}
+	slices.SortFunc(events, func(a, b features.Event) int { return cmp.Compare(a.Time, b.Time) })
+	spotter := must(teach(s).Listen(t.Context(), recogniser.Options{}))
+	var got []recogniser.Match
+	for _, e := range events {
+		got = append(got, must(spotter.Event(e))...)
+	}
+	// The first word comes before the background is known.
+	got = slices.DeleteFunc(append(got, spotter.Flush()...), func(m recogniser.Match) bool { return m.Start < apart })
+	if want = want[1:]; !slices.Equal(texts(got), want) {
+		t.Errorf("heard %v, want %v", texts(got), want)
 	}
 }

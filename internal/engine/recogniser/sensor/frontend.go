@@ -58,14 +58,36 @@ func (f *FrontEnd) standardise(dst []float32, b int, features []float64) {
 	}
 }
 
-// describe returns the frame for some features. It uses v for its vector.
-func (f *FrontEnd) describe(v []float32, start float64, features []float64) aligner.Frame {
-	f.embed(v, features)
+// framer makes the frames of one clip or stream, in order.
+type framer struct {
+	*FrontEnd
+	vector     []float32
+	background float64 // follows the square of the motion where that is low, in units of a pause's
+}
+
+func (f *framer) describe(start float64, features []float64) aligner.Frame {
 	const fullMotion = 2.5 // times that of a pause
-	activity := min(max((f.motion(features)/f.still-1)/(fullMotion-1), 0), 1)
+	f.embed(f.vector, features)
+	motion := f.motion(features) / f.still
+	if f.kind == &eventKind {
+		motion = f.aboveBackground(motion)
+	}
+	activity := min(max((motion-1)/(fullMotion-1), 0), 1)
 	frame := aligner.Frame{Start: start}
-	frame.Views[aligner.Main] = f.Tuning.Describe(v, 1, float32(activity), aligner.UsualConfidence)
+	frame.Views[aligner.Main] = f.Tuning.Describe(f.vector, 1, float32(activity), aligner.UsualConfidence)
 	return frame
+}
+
+// aboveBackground takes off the motion of chance events, which a stream may have where its examples had none.
+// The background rises over several words and falls within one, so that words themselves hardly raise it.
+func (f *framer) aboveBackground(motion float64) float64 {
+	const riseFrames, fallFrames, margin, most = 64, 12, 5, 3.5
+	if energy := motion * motion; energy > f.background {
+		f.background += (min(energy, 2*f.background+0.5, most) - f.background) / riseFrames
+	} else {
+		f.background += (energy - f.background) / fallFrames
+	}
+	return math.Sqrt(max(0, motion*motion-margin*max(0, f.background-0.5)))
 }
 
 func (f *FrontEnd) motion(features []float64) float64 {
@@ -79,8 +101,8 @@ func (f *FrontEnd) motion(features []float64) float64 {
 
 // appendTo returns a sink that appends frames.
 func (f *FrontEnd) appendTo(frames *[]aligner.Frame) sink {
-	v := make([]float32, f.Tuning.VectorLength())
-	return func(start float64, features []float64) { *frames = append(*frames, f.describe(v, start, features)) }
+	framer := &framer{FrontEnd: f, vector: make([]float32, f.Tuning.VectorLength())}
+	return func(start float64, features []float64) { *frames = append(*frames, framer.describe(start, features)) }
 }
 
 // Frames returns those of a whole clip.
