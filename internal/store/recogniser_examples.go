@@ -69,6 +69,9 @@ func (e *Example) decode(ctx context.Context) (*recogniser.Utterance, error) {
 // derive decodes a stored example. Every reader shares the result, so none of them may cancel it.
 func (e *Example) derive() (*recogniser.Example, error) {
 	u, err := e.decode(context.Background())
+	if fault.KindOf(err) == fault.TooLarge { // Format 2 holds videos whose opening silence was not counted.
+		u, err = e.Clip.Background(context.Background(), e.settings)
+	}
 	var derived *recogniser.Example
 	if err == nil {
 		derived = recogniser.NewExample(e.ID, e.Word, u)

@@ -170,6 +170,21 @@ func TestVorbisIsTheSameInWebMAsInOgg(t *testing.T) {
 	}
 }
 
+func TestSoundThatStartsLateInAWebMVideoIsTimedFromThePicture(t *testing.T) {
+	for _, codec := range []string{"libopus", "libvorbis"} {
+		delayed := func(seconds string) []float32 {
+			return decode(t, pipe(t, le(music(1, 48000, 24_000)), "ffmpeg", "-f lavfi -i color=s=16x16:r=5:d=2 -itsoffset "+
+				seconds+" -f f32le -ar 48000 -i - -c:v libvpx -c:a "+codec+" -cluster_time_limit 500 -f webm -"), nil)
+		}
+		prompt, late := delayed("0"), delayed("1.5")
+		silence := len(late) - len(prompt)
+		if seconds := float64(silence) / Rate; seconds < 1.47 || seconds > 1.53 {
+			t.Fatalf("%s: the sound starts at %v s, want 1.5", codec, seconds)
+		}
+		assertClose(t, late[silence+Rate/10:], prompt[Rate/10:], 0, 15)
+	}
+}
+
 // The library is given no setup that would make it allocate without bound or never return.
 func FuzzVorbisSetup(f *testing.F) {
 	var all [][]byte

@@ -5,12 +5,15 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"io"
 	"math/bits"
 	"strings"
+	"time"
 
 	"github.com/engram/engram/internal/fault"
+	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/ram"
 )
 
@@ -18,6 +21,9 @@ import (
 const (
 	idHeader       = 0x0a45dfa3
 	idSegment      = 0x08538067
+	idInfo         = 0x0549a966
+	idTimeScale    = 0x0ad7b1
+	idClusterTime  = 0x67
 	idTracks       = 0x0654ae6b
 	idTrackEntry   = 0x2e
 	idTrackNumber  = 0x57
@@ -52,6 +58,15 @@ type webm struct {
 	body   []byte   // of the last element that was read
 	buffer packetBuffer
 	memory *ram.Part // of the headers of entry and chosen
+
+	codec  decoder
+	signal signal
+
+	// A video's sound may start late. Times are counted from the first cluster's, as a player counts them.
+	tick            time.Duration
+	origin, cluster int64 // in ticks; origin is −1 before the first cluster
+	begun           bool  // a block of the chosen track has been read
+	silence         int   // frames that are still to be given out before it
 }
 
 type track struct {
@@ -61,16 +76,30 @@ type track struct {
 }
 
 func openWebM(ctx context.Context, r *bufio.Reader) (decoder, signal, error) {
-	w := &webm{r: r, buffer: newPacketBuffer(ctx), memory: ram.NewPart(ctx)}
+	w := &webm{r: r, buffer: newPacketBuffer(ctx), memory: ram.NewPart(ctx), tick: time.Millisecond, origin: -1}
 	for w.chosen == nil {
 		if err := w.readElement(); err != nil {
 			return nil, signal{}, err
 		}
 	}
+	open := openOpus
 	if w.chosen.codec == webmVorbis {
-		return openVorbis(ctx, w.packet)
+		open = openVorbis
 	}
-	return openOpus(ctx, w.packet)
+	var err error
+	w.codec, w.signal, err = open(ctx, w.packet)
+	return w, w.signal, err
+}
+
+func (w *webm) next(dst []float32) ([]float32, error) {
+	if !w.begun {
+		return dst, w.readElement()
+	}
+	if frames := min(w.silence, aacFrameSamples); frames > 0 {
+		w.silence -= frames
+		return append(dst, make([]float32, frames*w.signal.channels)...), nil
+	}
+	return w.codec.next(dst)
 }
 
 func (w *webm) packet() ([]byte, error) {
@@ -94,7 +123,7 @@ func (w *webm) readElement() error {
 		return err
 	}
 	switch id {
-	case idSegment, idTracks, idBlockGroup:
+	case idSegment, idInfo, idTracks, idBlockGroup:
 		return nil
 	case idTrackEntry:
 		return w.endTrack()
@@ -102,23 +131,32 @@ func (w *webm) readElement() error {
 		return w.startCluster()
 	case idHeader: // another recording follows
 		w.chosen = nil
-	case idTrackNumber, idCodecID, idCodecPrivate:
-		return w.readTrackField(id, size)
+	case idTrackNumber, idCodecID, idCodecPrivate, idTimeScale, idClusterTime:
+		return w.readField(id, size)
 	case idSimpleBlock, idBlock:
 		return w.readBlock(size)
 	}
 	return skip(w.r, size)
 }
 
-func (w *webm) readTrackField(id, size int64) error {
+func (w *webm) readField(id, size int64) error {
 	if err := w.readBody(size); err != nil {
 		return err
 	}
+	var number int64
+	for _, b := range w.body {
+		number = number<<8 | int64(b)
+	}
 	switch id {
-	case idTrackNumber:
-		for _, b := range w.body {
-			w.entry.number = w.entry.number<<8 | int64(b)
+	case idTimeScale:
+		w.tick = time.Duration(number)
+	case idClusterTime:
+		w.cluster = number
+		if w.origin < 0 {
+			w.origin = number
 		}
+	case idTrackNumber:
+		w.entry.number = number
 	case idCodecID:
 		w.entry.codec = strings.TrimRight(string(w.body[:min(len(w.body), longestCodecID)]), "\x00")
 	case idCodecPrivate:
@@ -174,6 +212,11 @@ func (w *webm) readBlock(size int64) error {
 	}
 	if err := w.readBody(size); err != nil {
 		return err
+	}
+	if !w.begun {
+		w.begun = true
+		ticks := w.cluster - w.origin + int64(int16(binary.BigEndian.Uint16(w.body)))
+		w.silence = int(min(max(0, float64(ticks)*w.tick.Seconds()), limits.BackgroundSeconds) * float64(w.signal.rate))
 	}
 	w.queue, err = unlace(w.body[timeAndFlags:], lacing(w.body[timeAndFlags-1]>>1&3))
 	return err
