@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"mime"
@@ -93,7 +95,7 @@ func readClips(r *request, columns []string, most int) ([]sentClip, error) {
 		if raw == nil {
 			continue
 		}
-		if err := audio.CheckRaw(c.Data); err != nil {
+		if err := audio.CheckRaw(bufio.NewReaderSize(bytes.NewReader(c.Data), audio.RawPeekBytes)); err != nil {
 			return nil, c.place(err)
 		}
 	}

@@ -1,12 +1,14 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/engram/engram/internal/engine/recogniser"
+	"github.com/engram/engram/internal/input/clip"
 	"github.com/engram/engram/internal/limits"
 	"github.com/engram/engram/internal/store"
 )
@@ -71,6 +73,14 @@ type exampleTaught struct {
 type warningView struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
+}
+
+// rawWarning makes a warning of a hint about raw audio, unless it is empty.
+func rawWarning(hint string) []warningView {
+	if hint == "" {
+		return nil
+	}
+	return []warningView{{Code: clip.RawFormat, Message: hint}}
 }
 
 func (s *Server) teach(r *request, stored *store.Recogniser, word string) (response, error) {
@@ -138,13 +148,13 @@ func review(ctx context.Context, stored *store.Recogniser, examples []*store.Exa
 			return nil, err
 		}
 		views[i].exampleView = viewExample(e)
-		// Heard at a wrong rate, an example is unlike its fellows, or there are none to say.
-		fellows := recogniser.New(stored.Settings)
-		if slices.ContainsFunc(warnings, func(w recogniser.Warning) bool { return w.Code == recogniser.UnlikeFellows }) {
-			fellows = vocabulary
-		}
 		if e.Word != "" {
-			views[i].Warnings = rawWarnings(ctx, e.Clip, fellows, recogniser.Options{Words: []string{e.Word}})
+			signs := e.Clip.Signs(ctx)
+			hint := signs.Doubt()
+			if slices.ContainsFunc(warnings, func(w recogniser.Warning) bool { return w.Code == recogniser.UnlikeFellows }) {
+				hint = cmp.Or(signs.Match(ctx, vocabulary, recogniser.Options{Words: []string{e.Word}}), hint)
+			}
+			views[i].Warnings = rawWarning(hint)
 		}
 		for _, w := range warnings {
 			views[i].Warnings = append(views[i].Warnings, warningView(w))

@@ -126,7 +126,9 @@ func (s *Server) concludeRecognition(r *request, job recognition, result recogni
 		view.Candidates = append(view.Candidates, wordCandidate{Word: c.Word, Score: shortScore(c.Score)})
 	}
 	if result.Match == nil && result.Reason != recogniser.Silence {
-		view.Warnings = rawWarnings(r.Context(), job.clip, job.vocabulary, job.options)
+		if signs := job.clip.Signs(r.Context()); signs.Unusual() {
+			view.Warnings = rawWarning(signs.Match(r.Context(), job.vocabulary, job.options))
+		}
 	}
 	s.metrics.Recognition(job.name, string(job.options.Model), view.Outcome, time.Since(job.began))
 	return view

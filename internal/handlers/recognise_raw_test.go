@@ -78,7 +78,7 @@ func TestAnExampleThatIsWronglyDescribedGetsAWarning(t *testing.T) {
 	wantRawWarning(t, teach("slow", rawQueryOf(16_000, 1), asRaw(t, "untaught", 3, 1)), "true rate is higher")
 	wantRawWarning(t, teach("stereo", rawQueryOf(16_000, 1), asRaw(t, "untaught", 1, 2)), "like channels=2")
 	wantRawWarning(t, teach("mono", rawQueryOf(16_000, 2), asRaw(t, "untaught", 1, 1)), "like channels=1")
-	wantRawWarning(t, teach("lights", rawQueryOf(32_000, 1), asRaw(t, "question", 1, 1)), "rate=16000")
+	wantRawWarning(t, teach("lights", rawQueryOf(32_000, 1), asRaw(t, "question", 1, 1)), "about rate=16000")
 	if got := teach("music", rawQueryOf(48_000, 2), asRaw(t, "music-1", 3, 2)); len(got) > 0 {
 		t.Errorf("a right description got %+v", got)
 	}
@@ -98,4 +98,24 @@ func TestAStreamThatIsWronglyDescribedIsWarnedOnceAndGoesOn(t *testing.T) {
 		c.finish()
 		c.wantEnd(reasonInputEnded)
 	})
+}
+
+// A deep hum that comes and goes has the pitch of speech at too low a rate.
+func TestARightlyDescribedSoundThatIsNoVoiceGetsNoHint(t *testing.T) {
+	hum := make([]float32, 3*audio.Rate)
+	for i := range hum[:audio.Rate] {
+		hum[audio.Rate+i] = float32(i%320)/320 - 0.5
+	}
+	data, err := binary.Append(nil, binary.LittleEndian, hum)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := newTestServer(t)
+	s.teachHome()
+	for _, route := range []string{"/recognise", "/stream"} {
+		answer := s.do("POST", homePath+route+rawQueryOf(audio.Rate, 1), string(data)).want(http.StatusOK)
+		if body := string(answer.body); strings.Contains(body, "raw_format") {
+			t.Errorf("%s gave %s", route, body)
+		}
+	}
 }

@@ -116,16 +116,12 @@ func queryFlushAfter(r *request) (time.Duration, error) {
 
 var errEventsToAudio = fault.New(fault.Unsupported, "this recogniser takes audio, not events or other text")
 
-// checked returns the stream's input. It reserves memory for long lines of
-// text, and refuses a file that is said to be raw samples.
-func (s liveStream) checked(r *request, input io.Reader) io.Reader {
-	switch {
-	case !s.takesAudio:
-		return jsonio.ReserveLines(r.Context(), input)
-	case s.raw != nil:
-		return audio.CheckedRaw(input)
+// reserved returns the stream's input, with memory reserved for long lines of text.
+func (s liveStream) reserved(r *request, input io.Reader) io.Reader {
+	if s.takesAudio {
+		return input
 	}
-	return input
+	return jsonio.ReserveLines(r.Context(), input)
 }
 
 // run listens to client, and returns the line that ends the stream.

@@ -38,7 +38,7 @@ func (s *Server) streamDuplex(r *request) (response, error) {
 	return streamed(func(lines *lineWriter) error {
 		// nginx stops passing on a body once the answer has begun.
 		lines.withheld = r.ContentLength > 0
-		client := &duplexClient{body: stream.checked(r, r.liveBody()), lines: lines, heard: stream.Seconds}
+		client := &duplexClient{body: stream.reserved(r, r.liveBody()), lines: lines, heard: stream.Seconds}
 		end, err := client.withTimers(func() (endLine, error) { return stream.run(r, client) })
 		if err != nil {
 			return err

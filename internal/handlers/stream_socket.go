@@ -57,7 +57,7 @@ type socketClient struct {
 	conn       *websocket.Conn
 	takesAudio bool
 	input      *io.PipeReader
-	checked    io.Reader // input, as the stream reads it
+	reserved   io.Reader // input, as the stream reads it
 	received   *io.PipeWriter
 	text       *bufio.Reader
 	idle       *time.Timer
@@ -66,7 +66,7 @@ type socketClient struct {
 func newSocketClient(r *request, conn *websocket.Conn, stream liveStream) *socketClient {
 	c := &socketClient{request: r, conn: conn, takesAudio: stream.takesAudio, text: bufio.NewReader(nil)}
 	c.input, c.received = io.Pipe()
-	c.checked = stream.checked(r, c.input)
+	c.reserved = stream.reserved(r, c.input)
 	c.idle = time.AfterFunc(r.server.patience, func() {
 		c.received.CloseWithError(fault.New(fault.Timeout, "no input came for %v", r.server.patience))
 	})
@@ -130,7 +130,7 @@ func isEndMessage(text []byte) bool {
 func (c *socketClient) Read(p []byte) (int, error) {
 	c.idle.Reset(c.request.server.patience)
 	defer c.idle.Stop()
-	return c.checked.Read(p)
+	return c.reserved.Read(p)
 }
 
 func (c *socketClient) Interrupt() { c.received.CloseWithError(live.ErrShutdown) }

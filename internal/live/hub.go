@@ -58,7 +58,7 @@ func (h *Hub) Open(ctx context.Context, options recogniser.Options, recognisers 
 		}
 		s.subscriptions = append(s.subscriptions, sub)
 	}
-	if err := h.enter(); err != nil {
+	if err := h.enter(s); err != nil {
 		return nil, err
 	}
 	for _, sub := range s.subscriptions {
@@ -89,7 +89,7 @@ func (h *Hub) Recognise(ctx context.Context, r *store.Recogniser, u *recogniser.
 	return result, nil
 }
 
-func (h *Hub) enter() error {
+func (h *Hub) enter(s *Stream) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.draining.Err() != nil {
@@ -99,6 +99,7 @@ func (h *Hub) enter() error {
 		return fault.New(fault.Overloaded, "%d streams are open already, which is this server's limit", h.limit)
 	}
 	h.open++
+	s.crowded = h.open > mostExamined
 	h.closed.Add(1)
 	return nil
 }

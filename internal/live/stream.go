@@ -1,6 +1,7 @@
 package live
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/input/audio"
+	"github.com/engram/engram/internal/input/clip"
 	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/input/samplefile"
 	"github.com/engram/engram/internal/store"
@@ -41,7 +43,7 @@ type Client interface {
 type Stream struct {
 	// FlushAfter, unless it is 0, is how long the input may pause before what has been heard is decided.
 	FlushAfter time.Duration
-	// ExamineRaw makes the stream warn of raw audio that does not sound as it was described.
+	// ExamineRaw makes the stream refuse a file that is said to be raw audio, and warn of raw audio that is wrongly described.
 	ExamineRaw bool
 
 	hub           *Hub
@@ -50,7 +52,9 @@ type Stream struct {
 	client        Client
 	lost          bool // the client cannot be told anything more
 	detections    int
-	examiner      *audio.Examiner // nil unless raw audio is still being examined
+	window        clip.Clip // the latest input, while raw audio is being examined
+	examined      int       // windows
+	crowded       bool      // more than mostExamined streams were open with it
 }
 
 // Seconds returns how much input has been heard.
@@ -89,7 +93,7 @@ func (s *Stream) Listen(ctx context.Context, client Client, raw *audio.Raw) erro
 	case store.EventsInput:
 		err = s.hearEvents(ctx)
 	}
-	err = cmp.Or(err, s.flush(), s.endExamination())
+	err = cmp.Or(err, s.flush(), s.examine(ctx))
 	if err != nil && s.hub.draining.Err() != nil {
 		return ErrShutdown
 	}
@@ -108,14 +112,22 @@ func (s *Stream) interruptOnDrain() (stop func()) {
 }
 
 func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
-	decoder, err := audio.Open(ctx, pacedReader{s}, raw)
+	var input io.Reader = pacedReader{s}
+	if s.ExamineRaw && raw != nil {
+		if !s.crowded {
+			s.window.Raw = raw
+		}
+		buffered := bufio.NewReaderSize(input, audio.RawPeekBytes)
+		if err := audio.CheckRaw(buffered); err != nil {
+			return err
+		}
+		input = buffered
+	}
+	decoder, err := audio.Open(ctx, input, raw)
 	if err != nil {
 		return err
 	}
 	s.waitFor(s.client.Begin)
-	if s.ExamineRaw {
-		s.examiner = decoder.Examine()
-	}
 	samples := make([]float32, chunkSamples)
 	for {
 		n, err := decoder.Read(samples)
@@ -133,22 +145,12 @@ func (s *Stream) hearAudio(ctx context.Context, raw *audio.Raw) error {
 				return err
 			}
 		}
-		if s.examiner != nil && s.examiner.Done() {
-			if err := s.endExamination(); err != nil {
+		if len(s.window.Data) >= windowBytes {
+			if err := s.examine(ctx); err != nil {
 				return err
 			}
 		}
 	}
-}
-
-// endExamination warns of audio that sounds wrongly described, unless a word has been heard in it.
-func (s *Stream) endExamination() error {
-	examiner := s.examiner
-	s.examiner = nil
-	if examiner == nil || s.detections > 0 || s.lost || examiner.Doubt() == "" {
-		return nil
-	}
-	return s.warn(audio.RawFormatWarning, examiner.Doubt())
 }
 
 func (s *Stream) hearEvents(ctx context.Context) error {
@@ -258,6 +260,9 @@ func (r pacedReader) Read(p []byte) (n int, err error) {
 		n, err = r.client.Read(p)
 		err = cmp.Or(stop(), err)
 	})
+	if r.window.Raw != nil {
+		r.window.Data = append(r.window.Data, p[:n]...)
+	}
 	return n, err
 }
 

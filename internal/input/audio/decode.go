@@ -36,19 +36,3 @@ func Decode(ctx context.Context, data []byte, raw *Raw, maxSeconds float64) ([]f
 	}
 	return samples, nil
 }
-
-// Examine examines a whole recording. It returns nil unless that is raw samples.
-func Examine(ctx context.Context, data []byte, raw *Raw) (*Examiner, error) {
-	if raw == nil {
-		return nil, nil
-	}
-	s, err := Open(ctx, bytes.NewReader(data), raw)
-	if err != nil {
-		return nil, err
-	}
-	e := s.Examine()
-	for e != nil && !e.Done() && s.err == nil {
-		s.out = s.step(s.out[:0])
-	}
-	return e, nil
-}

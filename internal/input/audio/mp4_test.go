@@ -120,12 +120,12 @@ func TestAFileIsNotTakenForRawSamples(t *testing.T) {
 		outputs[name] += ""
 	}
 	for name, file := range encodeAll(t, source, source, outputs) {
-		assertFault(t, CheckRaw(file), fault.Unsupported, names[name]+", not raw samples")
+		assertFault(t, checkRaw(file), fault.Unsupported, names[name]+", not raw samples")
 	}
 	for _, format := range []string{"s16le", "s16be", "mulaw", "u8"} {
 		quiet := pipe(t, le(scaled(source, 0.001, 0)), "ffmpeg", "-f f32le -i - -f "+format+" -")
 		for start := range 5_000 {
-			if err := CheckRaw(quiet[start:]); err != nil {
+			if err := checkRaw(quiet[start:]); err != nil {
 				t.Fatalf("%s from byte %d: %v", format, start, err)
 			}
 		}
@@ -158,4 +158,8 @@ func TestJoinedAACFilesThatDifferAreRefusedForThat(t *testing.T) {
 		_, err := Decode(t.Context(), slices.Concat(files["a.aac"], files[second]), nil, 10)
 		assertFault(t, err, fault.Invalid, "changes its rate or channels")
 	}
+}
+
+func checkRaw(data []byte) error {
+	return CheckRaw(bufio.NewReaderSize(bytes.NewReader(data), RawPeekBytes))
 }

@@ -2,47 +2,18 @@ package audio
 
 import (
 	"bufio"
-	"bytes"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/engram/engram/internal/fault"
 )
 
-// rawPeekBytes is how far into raw samples the signs of a file are looked for.
-const rawPeekBytes = 8 << 10
+// RawPeekBytes is the buffer that CheckRaw needs to find the signs of a file.
+const RawPeekBytes = 8 << 10
 
-// CheckRaw refuses a file that has been described as raw samples and would be heard
-// as noise. [Open] makes no such check, so that whatever was once taught still opens.
-func CheckRaw(data []byte) error {
-	return peekRaw(bufio.NewReaderSize(bytes.NewReader(data), rawPeekBytes))
-}
-
-// CheckedRaw is [CheckRaw] for a stream. The reader that it returns makes the
-// check on its first Read, and so does not wait for the stream before that.
-func CheckedRaw(r io.Reader) io.Reader {
-	return &rawChecker{source: bufio.NewReaderSize(r, rawPeekBytes)}
-}
-
-type rawChecker struct {
-	source  *bufio.Reader
-	checked bool
-	refusal error
-}
-
-func (c *rawChecker) Read(p []byte) (int, error) {
-	if !c.checked {
-		c.checked = true
-		c.refusal = peekRaw(c.source)
-	}
-	if c.refusal != nil {
-		return 0, c.refusal
-	}
-	return c.source.Read(p)
-}
-
-func peekRaw(r *bufio.Reader) error {
+// CheckRaw refuses a file that has been described as raw samples and would be heard as noise.
+// It only peeks at r. [Open] makes no such check, so that whatever was once taught still opens.
+func CheckRaw(r *bufio.Reader) error {
 	head, _ := r.Peek(headBytes) // the next read meets the same error
 	name := nameOf(head, unmistakable, "")
 	switch {

@@ -65,8 +65,6 @@ type Stream struct {
 	decoder   decoder
 	signal    signal
 	converter converter
-	raw       *Raw      // nil if the audio has a header
-	examiner  *Examiner // nil unless Examine has made one
 
 	memory      *ram.Part
 	largestStep int // the most floats that a step has needed
@@ -94,9 +92,6 @@ func Open(ctx context.Context, r io.Reader, raw *Raw) (*Stream, error) {
 			return err
 		}
 		s.format = format
-		if format.mediaType == "" {
-			s.raw = raw
-		}
 		s.decoder, s.signal, err = format.open(ctx, buffered)
 		return err
 	})
@@ -145,11 +140,7 @@ func (s *Stream) step(dst []float32) []float32 {
 		s.err = err
 		return dst
 	}
-	from := len(dst)
 	dst = s.converter.convert(dst, s.frames)
-	if s.examiner != nil && !s.examiner.Done() {
-		s.examiner.take(s.frames, dst[from:])
-	}
 	if s.err != nil {
 		dst = s.converter.flush(dst)
 	}

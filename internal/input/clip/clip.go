@@ -142,6 +142,15 @@ func (c Clip) MediaType() string {
 		c.Raw.Encoding, c.Raw.Rate, max(c.Raw.Channels, 1))
 }
 
+// IsRaw reports whether the clip is described as raw audio, and has no header that overrules that.
+func (c Clip) IsRaw() bool {
+	if c.Raw == nil {
+		return false
+	}
+	mediaType, _ := audio.MediaType(c.Data, c.Raw)
+	return mediaType == ""
+}
+
 func (c Clip) isJSON() bool {
 	start := c.Data[:min(len(c.Data), 64)]
 	head, _ := io.ReadAll(jsonio.Text(bytes.NewReader(start))) // a cut-off character does not matter
