@@ -19,7 +19,7 @@ func Pitch(samples []float32) float64 {
 	for rest := samples; len(rest) >= pitchWindow+longestPeriod; rest = rest[pitchWindow:] {
 		powers = append(powers, simd.Dot(rest[:pitchWindow], rest[:pitchWindow]))
 	}
-	loud := slices.Max(append(powers, 0)) / 10
+	loud := slices.Max(append(powers, 0)) / 50
 	var periods []int
 	for i, power := range powers {
 		if power <= loud || len(periods) == enough {
