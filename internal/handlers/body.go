@@ -130,9 +130,9 @@ func readJSON[T any](r *request) (value T, err error) {
 	return value, err
 }
 
-// readSettings decodes a small body in which every setting is optional, and so the body is too.
-func readSettings[T any](r *request) (settings T, err error) {
-	data, err := r.readBody(smallBody)
+// readSettings decodes a body in which every setting is optional, and so the body is too.
+func readSettings[T any](r *request, limit int64) (settings T, err error) {
+	data, err := r.readBody(limit)
 	if err != nil || len(bytes.TrimSpace(data)) == 0 {
 		return settings, err
 	}

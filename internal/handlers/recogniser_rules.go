@@ -140,7 +140,7 @@ type wordSettings struct {
 
 // changeWord serves PUT, which replaces the word's metadata, and PATCH, which merges it.
 func (s *Server) changeWord(r *request, stored *store.Recogniser, word string) (response, error) {
-	given, err := readSettings[wordSettings](r)
+	given, err := readSettings[wordSettings](r, smallBody)
 	if err != nil {
 		return nil, err
 	}

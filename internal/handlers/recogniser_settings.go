@@ -30,12 +30,9 @@ type recogniserSettings struct {
 }
 
 // readRecogniserSettings reads a body that may be empty, or as large as the answer to a GET.
-func (s *Server) readRecogniserSettings(r *request) (given recogniserSettings, err error) {
-	data, err := r.readBody(limits.JSONBodyBytes)
-	if err != nil || len(bytes.TrimSpace(data)) == 0 {
-		return given, err
-	}
-	if err := decodeJSON(r, data, &given); err != nil {
+func (s *Server) readRecogniserSettings(r *request) (recogniserSettings, error) {
+	given, err := readSettings[recogniserSettings](r, limits.JSONBodyBytes)
+	if err != nil {
 		return given, err
 	}
 	if stored, err := s.store.LocalRecogniser(r.resource); err == nil {

@@ -72,14 +72,11 @@ func (s *Store) PutNetwork(
 	}
 	c := &networkChange{name: name}
 	err = s.commit(ctx, write{plan: func(st *state) (proposal, error) {
-		c.result, _ = networks.get(st, name)
-		created = c.result == nil
-		return c.plan(c.result, settings)
+		old, _ := networks.get(st, name)
+		created = old == nil
+		return c.plan(old, settings)
 	}})
-	if err != nil {
-		return nil, false, err
-	}
-	return c.result, created, nil
+	return c.result, created, err
 }
 
 // ChangeDefaults gives a network the defaults that change makes of its own, with no
@@ -88,17 +85,13 @@ func (s *Store) ChangeDefaults(
 	ctx context.Context, name string, change func(memory.Options) (memory.Options, error),
 ) (*Network, error) {
 	c := &networkChange{name: name}
-	err := s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
-		c.result, err = networks.get(st, name)
+	err := s.commit(ctx, networks.write(name, func(old *Network) (proposal, error) {
+		defaults, err := change(old.Defaults)
 		if err != nil {
-			return p, err
+			return proposal{}, err
 		}
-		defaults, err := change(c.result.Defaults)
-		if err != nil {
-			return p, err
-		}
-		return c.plan(c.result, NetworkSettings{Defaults: &defaults})
-	}})
+		return c.plan(old, NetworkSettings{Defaults: &defaults})
+	}))
 	return c.result, err
 }
 
@@ -119,15 +112,9 @@ func (s NetworkSettings) check() error {
 
 // over returns shape, overridden by the settings that are given.
 func (s NetworkSettings) over(shape pattern.Shape) pattern.Shape {
-	if s.Length != nil {
-		shape.Length = *s.Length
-	}
-	if s.Kind != nil {
-		shape.Kind = *s.Kind
-	}
-	if s.Measure != nil {
-		shape.Measure = *s.Measure
-	}
+	shape.Length = *cmp.Or(s.Length, &shape.Length)
+	shape.Kind = *cmp.Or(s.Kind, &shape.Kind)
+	shape.Measure = *cmp.Or(s.Measure, &shape.Measure)
 	return shape
 }
 
@@ -184,6 +171,7 @@ type networkChange struct {
 
 // plan fills in the change. The old network is nil if there is none.
 func (c *networkChange) plan(old *Network, settings NetworkSettings) (p proposal, err error) {
+	c.result = old
 	if old == nil {
 		if settings.Length == nil {
 			return p, fault.Invalidf("length: is required for a new network")

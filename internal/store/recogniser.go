@@ -58,14 +58,11 @@ func (s *Store) PutRecogniser(
 ) (r *Recogniser, created bool, err error) {
 	c := &recogniserChange{name: name}
 	err = s.commit(ctx, write{plan: func(st *state) (proposal, error) {
-		c.result, _ = recognisers.get(st, name)
-		created = c.result == nil
-		return c.plan(c.result, settings)
+		old, _ := recognisers.get(st, name)
+		created = old == nil
+		return c.plan(old, settings)
 	}})
-	if err != nil {
-		return nil, false, err
-	}
-	return c.result, created, nil
+	return c.result, created, err
 }
 
 // ChangeRecogniser updates a recogniser with the settings that change works out from it.
@@ -74,17 +71,13 @@ func (s *Store) ChangeRecogniser(
 	ctx context.Context, name string, change func(*Recogniser) (RecogniserSettings, error),
 ) (*Recogniser, error) {
 	c := &recogniserChange{name: name}
-	err := s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
-		c.result, err = recognisers.get(st, name)
+	err := s.commit(ctx, recognisers.write(name, func(old *Recogniser) (proposal, error) {
+		settings, err := change(old)
 		if err != nil {
-			return p, err
+			return proposal{}, err
 		}
-		settings, err := change(c.result)
-		if err != nil {
-			return p, err
-		}
-		return c.plan(c.result, settings)
-	}})
+		return c.plan(old, settings)
+	}))
 	return c.result, err
 }
 
@@ -151,6 +144,7 @@ func (c *recogniserChange) plan(old *Recogniser, given RecogniserSettings) (p pr
 	}
 	var examples []*Example
 	if old != nil {
+		c.result = old
 		c.columns = old.Columns
 		c.rules = old.Rules
 		examples = old.Examples

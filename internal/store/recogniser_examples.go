@@ -121,17 +121,8 @@ func withSettings(s recogniser.Settings, examples []*Example) []*Example {
 // It counts those that were new: the others change nothing.
 func (s *Store) Teach(ctx context.Context, name string, examples []*Example) (r *Recogniser, created int, err error) {
 	c := &exampleAddition{name: name}
-	err = s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
-		c.result, err = recognisers.get(st, name)
-		if err != nil {
-			return p, err
-		}
-		return c.plan(c.result, examples)
-	}})
-	if err != nil {
-		return nil, 0, err
-	}
-	return c.result, len(c.examples), nil
+	err = s.commit(ctx, recognisers.write(name, func(old *Recogniser) (proposal, error) { return c.plan(old, examples) }))
+	return c.result, len(c.examples), err
 }
 
 // exampleAddition adds examples that a recogniser does not have.
@@ -142,7 +133,11 @@ type exampleAddition struct {
 }
 
 func (c *exampleAddition) plan(old *Recogniser, examples []*Example) (p proposal, err error) {
-	known := idsOf(old.Examples)
+	c.result = old
+	known := make(map[string]bool, len(old.Examples))
+	for _, e := range old.Examples {
+		known[e.ID] = true
+	}
 	for _, e := range examples {
 		if e.settings.Channels != old.Settings.Channels || e.settings.Rate != old.Settings.Rate {
 			return proposal{}, fault.New(fault.Conflict, "recogniser %q was replaced meanwhile, and now takes %s",
@@ -188,11 +183,7 @@ func (s *Store) DeleteExample(ctx context.Context, name, word, id string) error 
 
 // deleteExamples removes the examples that choose picks, which are all of one word.
 func (s *Store) deleteExamples(ctx context.Context, name string, choose func(*Recogniser) ([]*Example, error)) error {
-	return s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
-		r, err := recognisers.get(st, name)
-		if err != nil {
-			return p, err
-		}
+	return s.commit(ctx, recognisers.write(name, func(r *Recogniser) (p proposal, _ error) {
 		chosen, err := choose(r)
 		if err != nil || len(chosen) == 0 {
 			return p, err
@@ -205,7 +196,7 @@ func (s *Store) deleteExamples(ctx context.Context, name string, choose func(*Re
 			err = r.Rules.CheckUnused(word)
 		}
 		return proposal{change: c}, err
-	}})
+	}))
 }
 
 // exampleDeletion removes examples from a recogniser.
@@ -235,12 +226,4 @@ func without(examples []*Example, ids []string) []*Example {
 		_, gone := slices.BinarySearch(ids, e.ID)
 		return gone
 	})
-}
-
-func idsOf(examples []*Example) map[string]bool {
-	ids := make(map[string]bool, len(examples))
-	for _, e := range examples {
-		ids[e.ID] = true
-	}
-	return ids
 }

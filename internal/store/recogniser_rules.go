@@ -17,11 +17,7 @@ func (s *Store) ChangeWord(
 	ctx context.Context, name, word string, change func(*recogniser.WordRules) error,
 ) (*Recogniser, error) {
 	c := &wordChange{name: name, word: word}
-	err := s.commit(ctx, write{plan: func(st *state) (p proposal, err error) {
-		old, err := recognisers.get(st, name)
-		if err != nil {
-			return p, err
-		}
+	err := s.commit(ctx, recognisers.write(name, func(old *Recogniser) (p proposal, _ error) {
 		if _, err := old.examplesOf(word); err != nil {
 			return p, err
 		}
@@ -32,7 +28,7 @@ func (s *Store) ChangeWord(
 		}
 		growth := max(0, wordRulesBytes(word, c.rules)-before)
 		return proposal{change: c, growth: growth}, CheckThreshold(c.rules.Threshold)
-	}})
+	}))
 	return c.result, err
 }
 

@@ -126,6 +126,17 @@ func (f family[T]) get(st *state, name string) (T, error) {
 	return r.(T), nil
 }
 
+// write returns a write to a resource that must exist.
+func (f family[T]) write(name string, plan func(old T) (proposal, error)) write {
+	return write{plan: func(st *state) (proposal, error) {
+		old, err := f.get(st, name)
+		if err != nil {
+			return proposal{}, err
+		}
+		return plan(old)
+	}}
+}
+
 // put shows r to readers, in one step.
 func (f family[T]) put(st *state, name string, r T) { st.put(f.id, name, r) }
 
