@@ -33,7 +33,7 @@ func (s *Stream) examine(ctx context.Context) error {
 		return err
 	}
 	hint := signs.Match(ctx, vocabulary, sub.options)
-	if hint == "" {
+	if hint == "" || window.Heard(ctx, vocabulary, sub.options) != nil { // It may only have lacked its wake word.
 		return nil
 	}
 	s.window = clip.Clip{}

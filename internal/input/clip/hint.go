@@ -23,6 +23,7 @@ type Signs struct {
 	stated audio.Raw
 	likely audio.Raw // stated, with the channels that the samples seem to have
 	hertz  float64   // 0 if there is no pitch
+	brief  bool      // too much so for a word, whose pitch may then not show
 }
 
 // Signs examines the start of a clip. A hint is not worth a failure, so there is no error.
@@ -39,6 +40,7 @@ func (c Clip) Signs(ctx context.Context) Signs {
 	s.likely.Channels = likelyChannels(interleaved, c.Raw.Channels)
 	samples, _ := audio.Decode(ctx, s.data, &s.likely, math.Inf(1))
 	s.hertz = audio.Pitch(samples)
+	s.brief = len(samples) < audio.Rate/4
 	return s
 }
 
@@ -61,7 +63,7 @@ func likelyChannels(x []float32, stated int) int {
 
 // Unusual reports whether other descriptions are worth trying on audio that may be anything.
 func (s Signs) Unusual() bool {
-	return s.likely != s.stated || s.hertz > 0 && (s.hertz < lowVoice || s.hertz > highVoice)
+	return s.likely != s.stated || s.brief || s.hertz > 0 && (s.hertz < lowVoice || s.hertz > highVoice)
 }
 
 // Doubt says what seems wrong with the description of audio that is known to be a word, or returns "".
@@ -87,7 +89,7 @@ func (s Signs) Match(ctx context.Context, v *recogniser.Vocabulary, o recogniser
 		if s.data == nil || other == s.stated || hertz > 0 && (hertz < lowestVoice || hertz > highestVoice) {
 			continue
 		}
-		if m := (Clip{Data: s.data, Raw: &other}).match(ctx, v, o); m != nil && m.Score > best {
+		if m := (Clip{Data: s.data, Raw: &other}).Heard(ctx, v, o); m != nil && m.Score > best {
 			best = m.Score
 			hint = fmt.Sprintf("the raw samples match %q at about rate=%d with channels=%d, not at rate=%d with channels=%d",
 				m.Text(), other.Rate, other.Channels, s.stated.Rate, s.stated.Channels)
@@ -96,8 +98,8 @@ func (s Signs) Match(ctx context.Context, v *recogniser.Vocabulary, o recogniser
 	return hint
 }
 
-// match returns what the default model hears in some audio, or nil.
-func (c Clip) match(ctx context.Context, v *recogniser.Vocabulary, o recogniser.Options) *recogniser.Match {
+// Heard returns what the default model hears in some audio, or nil.
+func (c Clip) Heard(ctx context.Context, v *recogniser.Vocabulary, o recogniser.Options) *recogniser.Match {
 	ctx, release := ram.Temporary(ctx)
 	defer release()
 	u, err := c.decodeAudio(ctx)
