@@ -67,20 +67,15 @@ type examplesTaught struct {
 
 type exampleTaught struct {
 	exampleView
-	Warnings []warningView `json:"warnings"`
-}
-
-type warningView struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
+	Warnings []recogniser.Warning `json:"warnings"`
 }
 
 // rawWarning makes a warning of a hint about raw audio, unless it is empty.
-func rawWarning(hint string) []warningView {
+func rawWarning(hint string) []recogniser.Warning {
 	if hint == "" {
 		return nil
 	}
-	return []warningView{{Code: clip.RawFormat, Message: hint}}
+	return []recogniser.Warning{{Code: clip.RawFormat, Message: hint}}
 }
 
 func (s *Server) teach(r *request, stored *store.Recogniser, word string) (response, error) {
@@ -156,9 +151,7 @@ func review(ctx context.Context, stored *store.Recogniser, examples []*store.Exa
 			}
 			views[i].Warnings = rawWarning(hint)
 		}
-		for _, w := range warnings {
-			views[i].Warnings = append(views[i].Warnings, warningView(w))
-		}
+		views[i].Warnings = append(views[i].Warnings, warnings...)
 	}
 	return views, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/limits"
 )
 
@@ -128,7 +129,7 @@ func TestFlawedExamplesAreTaughtWithWarnings(t *testing.T) {
 	} {
 		warnings := decode[examplesTaught](s.do("POST", lightsExamples+"?"+sampleFormat, body).
 			want(http.StatusCreated)).Examples[0].Warnings
-		if !slices.ContainsFunc(warnings, func(w warningView) bool { return w.Code == code && w.Message != "" }) {
+		if !slices.ContainsFunc(warnings, func(w recogniser.Warning) bool { return w.Code == code && w.Message != "" }) {
 			t.Errorf("got %+v, want %s", warnings, code)
 		}
 	}

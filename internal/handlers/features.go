@@ -19,5 +19,5 @@ func extractFeatures(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ok(eventfile.NewDocument(frontEnd.Channels(), heard.utterance.Events(frontEnd))), nil
+	return ok(eventfile.Document{Channels: frontEnd.Channels(), Events: heard.utterance.Events(frontEnd)}), nil
 }

@@ -10,63 +10,23 @@ import (
 	"github.com/engram/engram/internal/input/jsonio"
 )
 
-// recallOptions is how the API spells the options of a recall, and a network's defaults.
+// recallOptions has its filter as text, whose memory is reserved before it is parsed.
 type recallOptions struct {
-	TopK           *int             `json:"top_k,omitzero"`
-	MaxFalseMatch  *float64         `json:"max_false_match,omitzero"`
-	MaxDistance    *int             `json:"max_distance,omitzero"`
-	MinCorrelation *float64         `json:"min_correlation,omitzero"`
-	MinSimilarity  *float64         `json:"min_similarity,omitzero"`
-	MaxShift       *int             `json:"max_shift,omitzero"`
-	Filter         jsontext.Value   `json:"filter,omitzero"`
-	GroupBy        *string          `json:"group_by,omitzero"`
-	Dynamics       *dynamicsOptions `json:"dynamics,omitzero"`
-}
-
-type dynamicsOptions struct {
-	Model           *memory.Model     `json:"model,omitzero"`
-	Threshold       *memory.Threshold `json:"threshold,omitzero"`
-	Gain            *float64          `json:"gain,omitzero"`
-	StartGain       *float64          `json:"start_gain,omitzero"`
-	AnnealRate      *float64          `json:"anneal_rate,omitzero"`
-	SelfConnections *bool             `json:"self_connections,omitzero"`
-	Update          *memory.Update    `json:"update,omitzero"`
-	Seed            *int64            `json:"seed,omitzero"`
-	Gate            *int              `json:"gate,omitzero"`
-	Beta            *float64          `json:"beta,omitzero"`
-	MaxIterations   *int              `json:"max_iterations,omitzero"`
+	memory.Options
+	Filter jsontext.Value `json:"filter,omitzero"`
 }
 
 func viewOptions(o memory.Options) recallOptions {
-	view := recallOptions{
-		TopK:           o.TopK,
-		MaxFalseMatch:  o.MaxFalseMatch,
-		MaxDistance:    o.MaxDistance,
-		MinCorrelation: o.MinCorrelation,
-		MinSimilarity:  o.MinSimilarity,
-		MaxShift:       o.MaxShift,
-		GroupBy:        o.GroupBy,
-		Dynamics:       (*dynamicsOptions)(o.Dynamics),
-	}
+	view := recallOptions{Options: o}
 	if o.Filter != nil {
 		view.Filter = jsontext.Value(o.Filter.String())
 	}
 	return view
 }
 
-func (o recallOptions) options(r *request) (memory.Options, error) {
-	wanted, err := r.parseFilter(o.Filter)
-	return memory.Options{
-		TopK:           o.TopK,
-		MaxFalseMatch:  o.MaxFalseMatch,
-		MaxDistance:    o.MaxDistance,
-		MinCorrelation: o.MinCorrelation,
-		MinSimilarity:  o.MinSimilarity,
-		MaxShift:       o.MaxShift,
-		GroupBy:        o.GroupBy,
-		Filter:         wanted,
-		Dynamics:       (*memory.Dynamics)(o.Dynamics),
-	}, err
+func (o recallOptions) options(r *request) (_ memory.Options, err error) {
+	o.Options.Filter, err = r.parseFilter(o.Filter)
+	return o.Options, err
 }
 
 // parseFilter reserves a filter's memory, and then reads it. It is nil if there is no text.

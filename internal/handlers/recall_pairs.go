@@ -48,13 +48,12 @@ func (s *Server) findPairs(r *request) (response, error) {
 	if err != nil {
 		return nil, err
 	}
-	given := recallOptions{
+	given := recallOptions{Filter: body.Filter, Options: memory.Options{
 		MaxDistance:    body.MaxDistance,
 		MinCorrelation: body.MinCorrelation,
 		MinSimilarity:  body.MinSimilarity,
 		MaxShift:       body.MaxShift,
-		Filter:         body.Filter,
-	}
+	}}
 	options, err := given.options(r)
 	if err != nil {
 		return nil, err

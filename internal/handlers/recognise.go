@@ -24,11 +24,11 @@ func (s *Server) recogniseRoutes() []route {
 }
 
 type recognitionResult struct {
-	Outcome    string            `json:"outcome"` // matched or no_match
-	Reason     recogniser.Reason `json:"reason,omitzero"`
-	Match      *matchView        `json:"match,omitzero"`
-	Candidates []wordCandidate   `json:"candidates"` // every word listened for, best first
-	Warnings   []warningView     `json:"warnings,omitempty"`
+	Outcome    string               `json:"outcome"` // matched or no_match
+	Reason     recogniser.Reason    `json:"reason,omitzero"`
+	Match      *matchView           `json:"match,omitzero"`
+	Candidates []wordCandidate      `json:"candidates"` // every word listened for, best first
+	Warnings   []recogniser.Warning `json:"warnings,omitempty"`
 }
 
 // matchView is a word, or a phrase and its words.

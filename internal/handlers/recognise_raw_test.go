@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/engram/engram/internal/engine/recogniser"
 	"github.com/engram/engram/internal/input/audio"
 )
 
@@ -35,7 +36,7 @@ func rawQueryOf(rate, channels int) string {
 	return fmt.Sprintf("?encoding=f32le&rate=%d&channels=%d", rate, channels)
 }
 
-func wantRawWarning(t *testing.T, warnings []warningView, phrase string) {
+func wantRawWarning(t *testing.T, warnings []recogniser.Warning, phrase string) {
 	t.Helper()
 	if len(warnings) == 0 || warnings[0].Code != "raw_format" || !strings.Contains(warnings[0].Message, phrase) {
 		t.Errorf("got %+v, want a warning with %q", warnings, phrase)
@@ -70,7 +71,7 @@ func TestAClipThatIsWronglyDescribedGetsTheRightDescription(t *testing.T) {
 func TestAnExampleThatIsWronglyDescribedGetsAWarning(t *testing.T) {
 	s := newTestServer(t)
 	s.teachHome()
-	teach := func(word, query, body string) []warningView {
+	teach := func(word, query, body string) []recogniser.Warning {
 		t.Helper()
 		answer := s.do("POST", homePath+"/words/"+word+"/examples"+query, body).want(http.StatusCreated)
 		return decode[examplesTaught](answer).Examples[0].Warnings

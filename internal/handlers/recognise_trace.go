@@ -26,13 +26,7 @@ type eventsLine struct {
 // samplesLine opens the trace of a sensor's samples.
 type samplesLine struct {
 	traceStart
-	signalView
-}
-
-type signalView struct {
-	Start    float64     `json:"start"`
-	Interval float64     `json:"interval"`
-	Values   [][]float64 `json:"values"` // for each channel
+	*recogniser.Signal
 }
 
 type pairView struct {
@@ -44,22 +38,16 @@ type pairView struct {
 // columnLine describes the column of one example. The best comes first. Its Score is gamma's
 // peak in the spiking model, and in the coincidence model the similarity before words compete.
 type columnLine struct {
-	Type        string      `json:"type"`   // column
-	Column      int         `json:"column"` // its rank from 0, which its other lines repeat
-	Word        string      `json:"word"`
-	Example     string      `json:"example"`
-	Score       float64     `json:"score"`
-	Coincidence *float64    `json:"coincidence,omitzero"` // only for that model: the share of events that coincide
-	MeetingTime float64     `json:"meeting_time"`         // when the currents come closest
-	Cells       []cellView  `json:"cells"`
-	Samples     *signalView `json:"samples,omitzero"` // the example's, laid over those that were heard
-	Path        []pairView  `json:"path,omitempty"`
-}
-
-type cellView struct {
-	Channel   int       `json:"channel"`
-	DecayRate float64   `json:"decay_rate"` // per second
-	Onsets    []float64 `json:"onsets"`     // at each, the cell's current is set to 1; empty if its event was not heard
+	Type        string             `json:"type"`   // column
+	Column      int                `json:"column"` // its rank from 0, which its other lines repeat
+	Word        string             `json:"word"`
+	Example     string             `json:"example"`
+	Score       float64            `json:"score"`
+	Coincidence *float64           `json:"coincidence,omitzero"` // only for that model: the share of events that coincide
+	MeetingTime float64            `json:"meeting_time"`         // when the currents come closest
+	Cells       []recogniser.Cell  `json:"cells"`
+	Samples     *recogniser.Signal `json:"samples,omitzero"` // the example's, laid over those that were heard
+	Path        []pairView         `json:"path,omitempty"`
 }
 
 // currentsLine samples a column's currents. There is none if no current flows.
@@ -118,10 +106,10 @@ func (s *Server) traceRecognition(r *request) (response, error) {
 func sendInput(lines *lineWriter, model recogniser.Model, trace recogniser.Trace) error {
 	start := traceStart{Type: "events", Model: string(model), Threshold: trace.Threshold}
 	if trace.Samples == nil {
-		return sendLine(lines, eventsLine{start, eventfile.NewDocument(trace.Channels, trace.Events)})
+		return sendLine(lines, eventsLine{start, eventfile.Document{Channels: trace.Channels, Events: trace.Events}})
 	}
 	start.Type = "samples"
-	return sendLine(lines, samplesLine{start, signalView(*trace.Samples)})
+	return sendLine(lines, samplesLine{start, trace.Samples})
 }
 
 func sendColumn(lines *lineWriter, rank int, c recogniser.Column) error {
@@ -147,16 +135,14 @@ func viewColumn(rank int, c recogniser.Column) columnLine {
 		Example:     c.Example,
 		Score:       shortScore(c.Score),
 		MeetingTime: c.MeetingTime,
-		Samples:     (*signalView)(c.Samples),
+		Samples:     c.Samples,
+		Cells:       c.Cells,
 	}
 	if c.Coincidence != nil {
 		line.Coincidence = new(roundTo(*c.Coincidence, 4))
 	}
 	for _, pair := range c.Path {
 		line.Path = append(line.Path, pairView{Taught: pair.Taught, Heard: pair.Heard, Weight: roundTo(pair.Weight, 3)})
-	}
-	for _, cell := range c.Cells {
-		line.Cells = append(line.Cells, cellView(cell))
 	}
 	return line
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/engram/engram/internal/engine/recogniser"
+	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/input/eventfile"
 	"github.com/engram/engram/internal/testenv"
 )
@@ -76,7 +77,7 @@ func gesture(n int, stretch, start float64) eventfile.Document {
 		if stretch != 1 {
 			time += 0.01 * jitter.NormFloat64()
 		}
-		d.Events = append(d.Events, eventfile.Event{Channel: channel, Time: time, Strength: 1})
+		d.Events = append(d.Events, features.Event{Channel: channel, Time: time, Strength: 1})
 	}
 	return d
 }

@@ -38,11 +38,11 @@ func newDetectionLine(d recogniser.Match) detectionLine {
 // warningLine reports something that went unheard. The stream goes on.
 type warningLine struct {
 	Type string `json:"type"` // warning
-	warningView
+	recogniser.Warning
 }
 
 func newWarningLine(w recogniser.Warning) warningLine {
-	return warningLine{Type: "warning", warningView: warningView(w)}
+	return warningLine{Type: "warning", Warning: w}
 }
 
 // endLine is the last line of a stream that does not fail.

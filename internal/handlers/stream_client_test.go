@@ -15,6 +15,8 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/engram/engram/internal/engine/recogniser"
+	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/input/audio"
 	"github.com/engram/engram/internal/input/eventfile"
 )
@@ -28,7 +30,7 @@ const (
 type streamLine struct {
 	Type string `json:"type"`
 	matchView
-	warningView
+	recogniser.Warning
 	Reason     string  `json:"reason"`
 	Seconds    float64 `json:"seconds"`
 	Detections int     `json:"detections"`
@@ -210,6 +212,6 @@ func (s *testServer) awaitMetric(line string) {
 }
 
 func inOrder(d eventfile.Document) eventfile.Document {
-	slices.SortFunc(d.Events, func(a, b eventfile.Event) int { return cmp.Compare(a.Time, b.Time) })
+	slices.SortFunc(d.Events, func(a, b features.Event) int { return cmp.Compare(a.Time, b.Time) })
 	return d
 }

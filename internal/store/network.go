@@ -195,7 +195,7 @@ func (c *networkChange) plan(old *Network, settings NetworkSettings) (p proposal
 			return p, fault.At(err, "defaults")
 		}
 		p.growth -= filter.ParsedSize(c.defaultsJSON)
-		c.defaultsJSON, err = json.Marshal(newDefaultsRecord(*settings.Defaults), json.Deterministic(true))
+		c.defaultsJSON, err = json.Marshal(settings.Defaults, json.Deterministic(true))
 		if err != nil {
 			return p, err
 		}
@@ -212,9 +212,9 @@ func (c *networkChange) plan(old *Network, settings NetworkSettings) (p proposal
 }
 
 func (c *networkChange) defaults() (memory.Options, error) {
-	var stored defaultsRecord
+	var stored memory.Options
 	err := json.Unmarshal(c.defaultsJSON, &stored)
-	return stored.options(), err
+	return stored, err
 }
 
 func (c *networkChange) encode(w *record.Writer) {

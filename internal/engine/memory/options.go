@@ -39,45 +39,45 @@ const (
 )
 
 // Options are the options of a recall, and a network's defaults for them.
-// A nil field is one that was not given.
+// A nil field is one that was not given. The JSON names are those of the API and of the store's format.
 type Options struct {
 	// TopK is the number of candidates: 3, or with a bound all within it.
-	TopK *int
+	TopK *int `json:"top_k,omitzero"`
 	// MaxFalseMatch rejects a match whose false-match probability is greater.
-	MaxFalseMatch *float64
+	MaxFalseMatch *float64 `json:"max_false_match,omitzero"`
 	// MaxDistance, MinCorrelation and MinSimilarity are inclusive bounds on the candidates.
-	MaxDistance    *int
-	MinCorrelation *float64
-	MinSimilarity  *float64
+	MaxDistance    *int     `json:"max_distance,omitzero"`
+	MinCorrelation *float64 `json:"min_correlation,omitzero"`
+	MinSimilarity  *float64 `json:"min_similarity,omitzero"`
 	// MaxShift has each code tried at every cyclic shift up to this, either way.
-	MaxShift *int
+	MaxShift *int `json:"max_shift,omitzero"`
 	// Filter lets only the codes with such metadata take part.
-	Filter filter.Filter
+	Filter filter.Filter `json:"filter,omitzero"`
 	// GroupBy is a key of the metadata. Codes with the same value there are one thing. "" is none.
-	GroupBy  *string
-	Dynamics *Dynamics
+	GroupBy  *string   `json:"group_by,omitzero"`
+	Dynamics *Dynamics `json:"dynamics,omitzero"`
 }
 
 // Dynamics choose the model and say how it iterates.
 type Dynamics struct {
-	Model     *Model
-	Threshold *Threshold
+	Model     *Model     `json:"model,omitzero"`
+	Threshold *Threshold `json:"threshold,omitzero"`
 	// Gain is the slope of a soft or linear threshold, and an annealed one's last.
-	Gain *float64
+	Gain *float64 `json:"gain,omitzero"`
 	// StartGain is an annealed threshold's first slope.
-	StartGain *float64
+	StartGain *float64 `json:"start_gain,omitzero"`
 	// AnnealRate is the share of the way to Gain that each iteration goes.
-	AnnealRate *float64
+	AnnealRate *float64 `json:"anneal_rate,omitzero"`
 	// SelfConnections keeps the diagonal of the matrix (equation 10, not 2).
-	SelfConnections *bool
-	Update          *Update
+	SelfConnections *bool   `json:"self_connections,omitzero"`
+	Update          *Update `json:"update,omitzero"`
 	// Seed fixes the order of asynchronous updates.
-	Seed *int64
+	Seed *int64 `json:"seed,omitzero"`
 	// Gate is the number of channels that three_layer passes; 0 is all.
-	Gate *int
+	Gate *int `json:"gate,omitzero"`
 	// Beta is the sharpness of dense.
-	Beta          *float64
-	MaxIterations *int
+	Beta          *float64 `json:"beta,omitzero"`
+	MaxIterations *int     `json:"max_iterations,omitzero"`
 }
 
 const (

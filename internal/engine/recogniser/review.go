@@ -11,8 +11,8 @@ import (
 
 // Warning points out a flaw in an example that was taught all the same.
 type Warning struct {
-	Code    string // one of the constants below
-	Message string
+	Code    string `json:"code"` // one of the constants below
+	Message string `json:"message"`
 }
 
 // The codes of warnings.

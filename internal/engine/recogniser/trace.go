@@ -50,15 +50,16 @@ type Column struct {
 
 // Signal is a sensor's samples, thinned to a few hundred moments.
 type Signal struct {
-	Start, Interval float64     // in seconds on the utterance's clock
-	Values          [][]float64 // for each channel, in the sensor's own units
+	Start    float64     `json:"start"` // in seconds on the utterance's clock
+	Interval float64     `json:"interval"`
+	Values   [][]float64 `json:"values"` // for each channel, in the sensor's own units
 }
 
 // Cell listens for one of an example's events.
 type Cell struct {
-	Channel   int
-	DecayRate float64   // per second
-	Onsets    []float64 // Each sets the current to 1. There are none if the event was not heard.
+	Channel   int       `json:"channel"`
+	DecayRate float64   `json:"decay_rate"` // per second
+	Onsets    []float64 `json:"onsets"`     // Each sets the current to 1. There are none if the event was not heard.
 }
 
 // Spikes is the activity of a spiking column.

@@ -88,7 +88,7 @@ func (c Clip) Kept(ctx context.Context, u *recogniser.Utterance, s recogniser.Se
 	case s.Samples():
 		kept.Data, err = samplefile.Marshal(ctx, u.Rows(), s.Channels)
 	default:
-		kept.Data, err = json.Marshal(eventfile.NewDocument(s.Channels, u.Events(recogniser.Peaks)))
+		kept.Data, err = json.Marshal(eventfile.Document{Channels: s.Channels, Events: u.Events(recogniser.Peaks)})
 	}
 	kept.Data = bytes.Clone(kept.Data)
 	return kept, err

@@ -22,24 +22,8 @@ import (
 
 // Document is a clip of events as the service writes it.
 type Document struct {
-	Channels int     `json:"channels"` // how many the source has
-	Events   []Event `json:"events"`   // in order of time
-}
-
-// Event is [features.Event] as the service writes it.
-type Event struct {
-	Channel  int     `json:"channel"`
-	Time     float64 `json:"time"` // in seconds
-	Strength float64 `json:"strength"`
-}
-
-// NewDocument returns events in the form that [Read] takes.
-func NewDocument(channels int, events []features.Event) Document {
-	d := Document{Channels: channels, Events: make([]Event, len(events))}
-	for i, e := range events {
-		d.Events[i] = Event(e)
-	}
-	return d
+	Channels int              `json:"channels"` // how many the source has
+	Events   []features.Event `json:"events"`   // in order of time
 }
 
 // Line is what one line of NDJSON says.

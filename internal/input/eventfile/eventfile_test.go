@@ -114,7 +114,7 @@ func FuzzRead(f *testing.F) {
 			}
 			return
 		}
-		written, err := json.Marshal(NewDocument(settings.Channels, events))
+		written, err := json.Marshal(Document{Channels: settings.Channels, Events: events})
 		if err != nil {
 			t.Fatal(err)
 		}

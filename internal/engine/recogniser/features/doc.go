@@ -14,7 +14,7 @@ package features
 
 // Event says that a channel fired.
 type Event struct {
-	Channel  int
-	Time     float64 // in seconds
-	Strength float64 // above 0
+	Channel  int     `json:"channel"`
+	Time     float64 `json:"time"`     // in seconds
+	Strength float64 `json:"strength"` // above 0
 }
