@@ -69,8 +69,11 @@ func (e *Example) decode(ctx context.Context) (*recogniser.Utterance, error) {
 // derive decodes a stored example. Every reader shares the result, so none of them may cancel it.
 func (e *Example) derive() (*recogniser.Example, error) {
 	u, err := e.decode(context.Background())
-	if fault.KindOf(err) == fault.TooLarge { // Format 2 holds videos whose opening silence was not counted.
-		u, err = e.Clip.Background(context.Background(), e.settings)
+	if fault.KindOf(err) == fault.TooLarge && e.settings.Audio() {
+		// Format 2 holds videos whose opening silence was not counted.
+		var samples []float32
+		samples, err = audio.Decode(context.Background(), e.Clip.Data, e.Clip.Raw, 2*limits.BackgroundSeconds)
+		u = recogniser.FromSamples(samples)
 	}
 	var derived *recogniser.Example
 	if err == nil {
