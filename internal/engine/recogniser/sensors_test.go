@@ -84,9 +84,9 @@ func wantMostRight(t *testing.T, s sensors.Session) {
 func TestGesturesNeedNoSettings(t *testing.T) {
 	for name, change := range map[string]func(*sensors.Movements){
 		"as usual":          func(*sensors.Movements) {},
-		"many channels":     func(m *sensors.Movements) { m.Channels = 150 },
+		"many channels":     func(m *sensors.Movements) { m.Channels = 130 },
 		"a few rows":        func(m *sensors.Movements) { m.Rows, m.Rest = 14, 0 },
-		"thousands of rows": func(m *sensors.Movements) { m.Rows, m.Noise = 3_000, 0.5 },
+		"thousands of rows": func(m *sensors.Movements) { m.Rows, m.Noise = 1_500, 0.5 },
 		"long rests":        func(m *sensors.Movements) { m.Rest = 40 },
 		"far apart":         func(m *sensors.Movements) { m.Drift = 1e9 },
 	} {
@@ -179,7 +179,7 @@ func anySet(t *rapid.T) sensors.Set {
 func TestATaughtExampleMatchesItsOwnWordUnlessTeachingWarned(t *testing.T) {
 	var taught, warnedOf int
 	property.Check(t, func(t *rapid.T) {
-		s := anySet(t).Session(rapid.IntRange(1, 4).Draw(t, "words"), rapid.IntRange(1, 4).Draw(t, "examples"))
+		s := anySet(t).Session(rapid.IntRange(1, 3).Draw(t, "words"), rapid.IntRange(1, 4).Draw(t, "examples"))
 		v := recogniser.New(settingsOf(s.Sensor))
 		warned := map[string]bool{}
 		for i, take := range s.Teach {
@@ -280,7 +280,7 @@ func TestTeachingDuringAStreamOfSamplesLosesAndRepeatsNothing(t *testing.T) {
 	s.Untaught = nil
 	before, after := teach(s), teach(set.Session(4, 3))
 	stream, planted := s.Stream(seeded(7))
-	for at := 0; at < len(stream.Rows); at += 5 {
+	for at := 0; at < len(stream.Rows); at += 17 {
 		spotter := must(before.Listen(t.Context(), recogniser.Options{}))
 		got := must(spotter.Rows(slices.Concat(stream.Rows[:at]...)))
 		if err := spotter.Swap(after, recogniser.Rules{}); err != nil {

@@ -29,7 +29,8 @@ so yours will differ a little.
 Not fetched:
   training/speech/commonvoice-*  Common Voice needs an account.
   training/music                 Put some Opus or FLAC files there; training needs at least five.
-  codes/pictures-*, codes/pdq-*, wav/  The tests that need them skip.
+  codes/pictures-*, codes/pdq-*, gestures/, wav/
+                                       The tests that need them skip.
 
 `
 
