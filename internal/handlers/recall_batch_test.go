@@ -128,7 +128,7 @@ func TestRealCodesGiveTheSameCandidatesAsBruteForce(t *testing.T) {
 				got = append(got, fmt.Sprintf("%s:%d", candidate.ID, *candidate.Distance))
 			}
 			outcome := map[bool]memory.Outcome{false: memory.Matched, true: memory.Ambiguous}[tied]
-			if result.Outcome == memory.NoMatch && missed < len(probes)/50 && slices.Equal(got, want) {
+			if result.Outcome == memory.NoMatch && missed < len(probes)/100 && slices.Equal(got, want) {
 				missed++ // The logo changes some frames by a sixth of their bits.
 				continue
 			}

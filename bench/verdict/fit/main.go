@@ -1,5 +1,6 @@
 // Command fit finds the verdict's constants, and prints them for verdict.Fitted.
-// It uses none of the sets on which bench/verdict reports. Run it as bench/run verdict/fit.
+// It searches round those in use, and stores no set on which bench/verdict reports.
+// Run it as bench/run verdict/fit.
 package main
 
 import (
@@ -17,7 +18,7 @@ import (
 	"github.com/engram/engram/internal/engine/memory/verdict"
 )
 
-var generations = flag.Int("generations", 150, "how long to search; 0 only tries the constants in use")
+var generations = flag.Int("generations", 60, "how long to search; 0 only tries the constants in use")
 
 func main() { harness.Main(run) }
 
@@ -64,7 +65,7 @@ func run(ctx context.Context) error {
 // evolve minimises a cost by differential evolution (Storn and Price, 1997). A member
 // of the population is the logarithms of factors on the start, so no constant changes sign.
 func evolve(ctx context.Context, rng *rand.Rand, start verdict.Constants, cost func(verdict.Constants) float64) verdict.Constants {
-	const population, spread, step = 30, 0.4, 0.6
+	const population, spread, step = 30, 0.1, 0.6
 	constantsOf := func(member []float64) verdict.Constants {
 		constants := start
 		for i, logFactor := range member {

@@ -57,7 +57,7 @@ func allFamilies(ctx context.Context, rng *rand.Rand) ([]family, error) {
 	}
 	return slices.Concat(
 		hashes,
-		bySize(rng, "embeddings", 2, texts, 100, 400, 1000),
+		bySize(rng, "embeddings", 1.5, texts, 100, 400, 1000),
 		bySize(rng, "fingerprints", 2.5, molecules, 100, 500, 1500),
 		bySize(rng, "grey pictures", 1, fashion.Vectors(rng, 400), 100, 400)[1:],
 		[]family{
@@ -68,13 +68,13 @@ func allFamilies(ctx context.Context, rng *rand.Rand) ([]family, error) {
 			{"speckled silhouettes", 1, 3, []strangers.Set{speckled}},
 			{"5 to 20 random codes, 30% flipped", 4, 1, strangers.Repeated(rng, 400, 256, 1, 0.3).Draws(rng, 15, 5, 10, 20)},
 			{"2 random codes, an eighth flipped", 3, 1, fewRandom(rng)},
-			{"typed codes, an eighth flipped", 1, 1, typed(rng)},
+			{"2 to 4 codes of runs", 3, 1, strangers.Repeated(rng, 100, 16, 4, 0.05).Draws(rng, 20, 2, 3, 4)},
 			{"repeated bits", 1, 1, []strangers.Set{strangers.Repeated(rng, 300, 128, 4, 0.2)}},
 			{"biased bits", 1, 1, []strangers.Set{strangers.Biased(rng, 5000, 192, 0.3, 0.2)}},
-			{"a dozen shapes, a quarter flipped", 3, 1, shapes(rng, 200).Draws(rng, 20, 12)},
+			{"a dozen shapes, a quarter flipped", 7, 1, shapes(rng, 200).Draws(rng, 20, 12)},
 			{"many groups", 1, 2.5, []strangers.Set{topics(rng, texts, 60, 20), topics(rng, texts, 60, 20), topics(rng, texts, 300, 3)}},
 			{"a few groups", 0.5, 1, fewGroups},
-			{"frames of a video", 1, 1, []strangers.Set{frames(rng), frames(rng)}},
+			{"frames of a video", 2, 1, []strangers.Set{frames(rng), frames(rng)}},
 			{"1 to 4 embeddings, a little alike", 1, 1, alike(texts, 0.75).Draws(rng, 20, 1, 2, 4)},
 			{"5 to 20 embeddings, much alike", 1, 1, alike(texts, 1.8).Draws(rng, 15, 5, 10, 20)},
 			{"clusters", 1, 1, []strangers.Set{strangers.Clustered(rng, 600, 10), strangers.Clustered(rng, 600, 100)}},
@@ -86,14 +86,14 @@ func allFamilies(ctx context.Context, rng *rand.Rand) ([]family, error) {
 func bySize(rng *rand.Rand, name string, leeway float64, set strangers.Set, many ...int) []family {
 	return []family{
 		{"1 to 4 " + name, 1, 1, set.Draws(rng, 20, 1, 2, 4)},
-		{"5 to 20 " + name, 1, 1, set.Draws(rng, 15, 5, 10, 20)},
+		{"5 to 20 " + name, 1, 0.65, set.Draws(rng, 15, 5, 10, 20)},
 		{"many " + name, 1, leeway, set.Draws(rng, 2, many...)},
 	}
 }
 
 func hashFamilies(rng *rand.Rand) (families []family, err error) {
 	for _, hash := range strangers.Hashes {
-		var whole, veryFew, few []strangers.Set
+		var whole, veryFew, few, varied []strangers.Set
 		for _, table := range []string{"stamps", "clipart"} {
 			var sets []strangers.Set
 			for _, subject := range subjects[table] {
@@ -110,11 +110,22 @@ func hashFamilies(rng *rand.Rand) (families []family, err error) {
 				}
 				whole = append(whole, set.Draws(rng, 1, min(len(set.Stored), 150), min(len(set.Stored), 40))...)
 				veryFew = append(veryFew, set.Draws(rng, 4, 1, 2, 4)...)
+				variants := set.Draws(rng, 1, min(len(set.Stored), 30))[0]
+				variants.Stored = strangers.Edited(rng, variants.Stored, 8*len(variants.Stored), strangers.Flip(0.015))
+				varied = append(varied, variants)
 				few = append(few, set.Draws(rng, 4, 5, 12)...)
 			}
 		}
+		weight := 1.0
+		if hash == "ahash" { // the hardest, whose copies would otherwise be given up for the others
+			weight = 2.5
+		}
 		families = append(families,
-			family{"1 to 4 by " + hash, 0.5, 1, veryFew}, family{"5 to 12 by " + hash, 1, 1, few}, family{"many by " + hash, 5, 1, whole})
+			family{"1 to 4 by " + hash, 1.5 * weight, 1.2, veryFew},
+			family{"5 to 12 by " + hash, 1, 1, few},
+			family{"many by " + hash, 5 * weight, 1.2, whole},
+			family{"eight variants of each by " + hash, 1, 2, varied},
+		)
 	}
 	return families, nil
 }
@@ -198,31 +209,21 @@ func frames(rng *rand.Rand) strangers.Set {
 		drift := strangers.Flip(0.06 * rng.ExpFloat64() * rng.Float64())
 		set.Stored = append(set.Stored[:len(set.Stored):len(set.Stored)], strangers.Edited(rng, set.Stored[len(set.Stored)-1:], 1, drift)...)
 	}
-	set.Copies = strangers.Edited(rng, set.Stored, len(set.Stored), strangers.Flip(0.11))
+	set.Copies = strangers.Edited(rng, set.Stored, len(set.Stored), strangers.Flip(0.16))
 	return set.Draws(rng, 1, len(set.Stored))[0]
 }
 
 // fewRandom has the sort of codes that people try first: two short ones.
 func fewRandom(rng *rand.Rand) (sets []strangers.Set) {
+	const length = 64
 	for range 50 {
-		sets = append(sets, anEighthFlipped(rng, strangers.Repeated(rng, 2, 64, 1, 0).Stored))
+		set := strangers.Set{Kind: pattern.Binary, Stored: strangers.Repeated(rng, 2, length, 1, 0).Stored}
+		probe := slices.Clone(set.Stored[0])
+		for _, t := range rng.Perm(length)[:length/8] {
+			probe[t] = -probe[t]
+		}
+		set.Copies = [][]float64{probe}
+		sets = append(sets, set)
 	}
 	return sets
-}
-
-// typed has a few codes of 32 bits that are spelt with 00 and ff, or with 0 and f.
-func typed(rng *rand.Rand) (sets []strangers.Set) {
-	for i := range 60 {
-		run := 4 << (i % 2)
-		sets = append(sets, anEighthFlipped(rng, strangers.Repeated(rng, 2+i%3, 32/run, run, 0).Stored))
-	}
-	return sets
-}
-
-func anEighthFlipped(rng *rand.Rand, codes [][]float64) strangers.Set {
-	probe := slices.Clone(codes[0])
-	for _, t := range rng.Perm(len(probe))[:len(probe)/8] {
-		probe[t] = -probe[t]
-	}
-	return strangers.Set{Kind: pattern.Binary, Stored: codes, Copies: [][]float64{probe}}
 }

@@ -121,5 +121,5 @@ func matched(trials []trial, constants verdict.Constants) (s shares) {
 // cost charges for missed copies, and far more for a claim that does not hold.
 func (s shares) cost(f family) float64 {
 	over := func(i int, allowed float64) float64 { return math.Max(0, s.strangers[i]-f.leeway*allowed) }
-	return f.weight*(1-s.copies) + 0.2*over(0, 0.15) + 10*over(1, 0.016) + 3*over(2, 0.003)
+	return f.weight*(1-s.copies) + 0.2*over(0, 0.15) + 10*over(1, 0.016) + 25*over(1, 0.028) + 3*over(2, 0.003)
 }

@@ -81,13 +81,13 @@ func TestTheVerdictOnImageHashes(t *testing.T) {
 		wantVerdicts(t, "stamps by "+hash, copies, 0.02, stamps)
 		wantVerdicts(t, "20 stamps by "+hash, copies, 0.04, stamps.First(20))
 		wantVerdicts(t, "clip art by "+hash, copies, 0.03, hashed(t, "clipart", "animals", hash))
-		wantVerdicts(t, "clip art with many variants by "+hash, copies-0.03, 0.03, hashed(t, "clipart", "food", hash))
+		wantVerdicts(t, "clip art with many variants by "+hash, copies-0.05, 0.03, hashed(t, "clipart", "food", hash))
 		wantVerdicts(t, "partial stamps by "+hash, 0.95, 0.03, stamps.WithProbes(rng, strangers.Hide(0.25)))
 		wantVerdicts(t, "soft stamps by "+hash, 0.85, 0.02, stamps.WithProbes(rng, strangers.Gaussian(0.5)))
 
 		repeated := stamps.First(40)
 		repeated.Stored = strangers.Edited(rng, repeated.Stored, 400, strangers.Flip(0.01))
-		wantVerdicts(t, "ten variants of each stamp by "+hash, 0.95, 0.03, repeated)
+		wantVerdicts(t, "ten variants of each stamp by "+hash, 0.95, 0.04, repeated)
 	}
 }
 

@@ -30,46 +30,40 @@ const (
 	leastCorrelation = 1e-3
 )
 
-// rivalry adds up a probe's leans.
-type rivalry struct {
-	r, grain float32
-	rivals   int
-	// greatest and squares are of the leans. ofNoise is what squares would be
-	// for noise that gave each correlation a variance of 1.
-	greatest, squares, ofNoise float32
-}
-
-func newRivalry(probe *point, correlation float64) rivalry {
-	return rivalry{r: float32(max(correlation, leastCorrelation)), grain: float32(probe.grain)}
-}
-
-// with adds a rival. The grain makes the lean 1 to one that the probe cannot tell from the best code.
-func (v rivalry) with(s, g float32) rivalry {
-	scale := 1 / (v.r*(1-g) + v.grain)
-	lean := 1 - (v.r-s)*scale
-	if lean > v.greatest {
-		v.greatest = lean
-	}
-	v.squares += lean * lean
-	v.ofNoise += (1 - g*g) * scale * scale
-	v.rivals++
-	return v
-}
-
-// comparison is that of a probe which knows so many of a code's positions. The
-// trials know all, so the noise is brought to what it would be over all.
-func (v rivalry) comparison(positions, length float64) Comparison {
-	r, grain := min(1, float64(v.r)), float64(v.grain)
+// compare takes a probe, its correlation with the best code, and the rivals'
+// correlations with each of those. A code has so many positions.
+func compare(probe *point, correlation float64, withProbe, withBest []float32, length float64) Comparison {
+	r := min(max(correlation, leastCorrelation), 1)
+	greatest, squares, ofNoise := sumLeans(float32(r), float32(probe.grain), withProbe, withBest)
 	c := Comparison{
-		Z:      fisherZ(r, grain),
-		Margin: math.Log(max(1-float64(v.greatest), leastMargin)),
-		Rivals: float64(v.rivals),
+		Z:      fisherZ(r, probe.grain),
+		Margin: math.Log(max(1-float64(greatest), leastMargin)),
+		Rivals: float64(len(withProbe)),
 	}
-	noise := (1 - r*r + grain) * float64(v.ofNoise)
-	if unexplained := float64(v.squares) - noise/positions; unexplained > 0 {
+	// The trials know every position, so a partial probe's noise is brought to what it would be over all.
+	noise := (1 - r*r + probe.grain) * float64(ofNoise)
+	if unexplained := float64(squares) - noise/probe.positions; unexplained > 0 {
 		c.Noise = -math.Log1p(unexplained * length / max(noise, rounding))
 	}
 	return c
+}
+
+// sumLeans returns the greatest lean, the sum of their squares, and what that sum
+// would be for noise that gave each correlation a variance of 1.
+func sumLeans(r, grain float32, withProbe, withBest []float32) (greatest, squares, ofNoise float32) {
+	withBest = withBest[:len(withProbe)]
+	for i, s := range withProbe {
+		g := withBest[i]
+		// The grain makes the lean 1 to a rival that the probe cannot tell from the best code.
+		scale := 1 / (r*(1-g) + grain)
+		lean := 1 - (r-s)*scale
+		if lean > greatest {
+			greatest = lean
+		}
+		squares += lean * lean
+		ofNoise += (1 - g*g) * scale * scale
+	}
+	return greatest, squares, ofNoise
 }
 
 func fisherZ(r, grain float64) float64 { return math.Log((1+r)/(1-r+grain)) / 2 }

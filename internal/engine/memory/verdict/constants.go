@@ -3,11 +3,12 @@ package verdict
 // Constants are the numbers of the model that are fitted to data. They weigh the
 // fields of [Comparison] and [Kind] that they are named after.
 type Constants struct {
-	// A score is Z, and these weights on Margin and Noise for codes that are all
-	// structure. With FewRivals rivals, the weights are halved.
-	MarginWeight, NoiseWeight, FewRivals float64
-	ShareWeight                          float64
-	// Where near copies are common, a fit as close as theirs is no stranger's. Its Z beyond CopyZ gains CopyWeight.
+	// A score is Z, and these weights on Margin, on Noise, and on the share of which
+	// Noise is the logarithm. They count as far as the codes have Structure. With
+	// FewRivals rivals, they are halved.
+	MarginWeight, NoiseWeight, ShareWeight, FewRivals float64
+	// Where near copies are common, a fit as close as theirs is seldom a stranger's.
+	// CopyWeight is the further weight on the part of Z that lies beyond CopyZ.
 	CopyWeight float64
 
 	// Before any trial, the tail's threshold is PriorZ, and PerSmoothness more for
@@ -22,32 +23,31 @@ type Constants struct {
 	// Shape is Weibull's: above 1, the tail falls faster than an exponential one.
 	Shape float64
 
-	// These are logarithms of the prior odds that codes are not fair coins, for
-	// each sort of evidence. SpreadOdds gains FewOdds over the number of groups.
-	SpreadOdds, FewOdds, PerBalanced, OddityOdds float64
+	// SpreadOdds is the logarithm of the prior odds that codes correlate more widely
+	// than fair coins do. It gains FewOdds over the number of groups.
+	SpreadOdds, FewOdds, PerBalanced float64
 }
 
 // Fitted returns the constants in use. bench/verdict/fit prints them.
 func Fitted() Constants {
 	return Constants{
-		MarginWeight:  0.346,
-		NoiseWeight:   0.563,
-		FewRivals:     3.43,
-		ShareWeight:   0.858,
-		CopyWeight:    0.612,
-		PriorZ:        0.639,
-		PerSmoothness: 0.546,
-		PriorTrials:   2.15,
-		PerExcess:     0.175,
-		PerWidth:      0.445,
-		PerStructure:  0.192,
-		FewTrials:     2.96,
-		PriorScale:    0.117,
-		FewGroups:     19.5,
+		MarginWeight:  0.238,
+		NoiseWeight:   0.351,
+		ShareWeight:   1.63,
+		FewRivals:     3.91,
+		CopyWeight:    0.866,
+		PriorZ:        0.627,
+		PerSmoothness: 0.726,
+		PriorTrials:   2.88,
+		PerExcess:     0.249,
+		PerWidth:      0.33,
+		PerStructure:  0.168,
+		FewTrials:     3.97,
+		PriorScale:    0.0719,
+		FewGroups:     38.1,
 		Shape:         1.09,
-		SpreadOdds:    -2.24,
-		FewOdds:       0.831,
-		PerBalanced:   0.727,
-		OddityOdds:    -18.8,
+		SpreadOdds:    -2.39,
+		FewOdds:       0.977,
+		PerBalanced:   0.983,
 	}
 }

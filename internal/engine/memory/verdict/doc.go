@@ -14,7 +14,7 @@
 //
 // Each sampled code is a stranger to the others, so trying them in turn shows
 // the scores that strangers get. Above the upper quartile of those trials, the
-// chance falls exponentially with the score (peaks over a threshold). A few
+// chance falls about exponentially with the score (peaks over a threshold). A few
 // trials prove little, so the [Tail] starts from a cautious prior.
 //
 // Some codes are made at random, or made to lie apart. The chance of random

@@ -79,13 +79,16 @@ func (t *table) trial(i int, grouped bool) Comparison {
 			best, greatest = j, correlation
 		}
 	}
-	v := newRivalry(&probe.point, float64(greatest))
-	for j, withBest := range t.row(best) {
-		if !grouped && j != i && j != best {
-			v = v.with(withProbe[j], withBest)
-		}
+	if grouped {
+		return compare(&probe.point, float64(greatest), nil, nil, probe.positions)
 	}
-	return v.comparison(probe.positions, probe.positions)
+	rivals := func(dst, row []float32) []float32 {
+		dst = append(dst, row...)
+		dst = slices.Delete(dst, max(i, best), max(i, best)+1)
+		return slices.Delete(dst, min(i, best), min(i, best)+1)
+	}
+	var s, g [sampleSize]float32
+	return compare(&probe.point, float64(greatest), rivals(s[:0], withProbe), rivals(g[:0], t.row(best)), probe.positions)
 }
 
 // smoothness is the logarithm of Bartlett's factor: how much the codes' own

@@ -82,7 +82,7 @@ func (m *Model) Chance(probe, best pattern.Probe, tries float64) float64 {
 	return min(1, max(ofKind, ofSigns))
 }
 
-// isBlank reports whether a probe is complete, and one value throughout.
+// isBlank reports whether a probe is complete, and one value throughout. An unknown position is 0.
 func isBlank(length int, probe pattern.Probe) bool {
 	first := probe.At(0)
 	for t := range length {
@@ -102,9 +102,9 @@ var correlationPool = sync.Pool{New: func() any { return new(correlations) }}
 // Compare sets a probe against its best code and that code's rivals.
 func (m *Model) Compare(probe, best pattern.Probe) Comparison {
 	p, b := newPoint(m.shape.Length, probe, probe), newPoint(m.shape.Length, best, probe)
-	v := newRivalry(&p, p.correlation(&b))
+	r, length := p.correlation(&b), float64(m.shape.Length)
 	if m.rivals == nil {
-		return v.comparison(p.positions, float64(m.shape.Length))
+		return compare(&p, r, nil, nil, length)
 	}
 	c := correlationPool.Get().(*correlations)
 	defer correlationPool.Put(c)
@@ -116,11 +116,13 @@ func (m *Model) Compare(probe, best pattern.Probe) Comparison {
 		withWhole = c.whole[:len(m.copies)]
 		m.rivals.correlate(withWhole, new(newPoint(m.shape.Length, best, best)))
 	}
-	stored := probe.ID != "" // and so perhaps in the sample
+	rivals := 0
 	for i, nearCopy := range m.copies {
-		if withWhole[i] < nearCopy && !(stored && withProbe[i] >= nearCopy) {
-			v = v.with(withProbe[i], withBest[i])
+		isProbe := probe.ID != "" && withProbe[i] >= nearCopy // since a stored code may be in the sample
+		if withWhole[i] < nearCopy && !isProbe {
+			withProbe[rivals], withBest[rivals] = withProbe[i], withBest[i]
+			rivals++
 		}
 	}
-	return v.comparison(p.positions, float64(m.shape.Length))
+	return compare(&p, r, withProbe[:rivals], withBest[:rivals], length)
 }

@@ -10,6 +10,8 @@ const (
 	tailShare = 0.25
 	// Codes whose chance of being of a kind is under negligible are taken for fair coins.
 	negligible = 0.002
+	// oddityOdds is the logarithm of the prior odds of an oddity. With it, few sets of fair codes show one.
+	oddityOdds = -8
 )
 
 // Tail gives the chance that a stranger of the codes' own kind reaches a score.
@@ -43,7 +45,7 @@ func trust(count, few float64) float64 { return count / (count + few) }
 
 func (c Constants) weight(k *Kind) float64 {
 	prior := c.SpreadOdds + c.FewOdds/float64(max(1, k.Groups)) + c.PerBalanced*k.Balanced
-	odds := math.Exp(prior+k.Spread) + math.Exp(c.OddityOdds+k.Oddity)
+	odds := math.Exp(prior+k.Spread) + math.Exp(oddityOdds+k.Oddity)
 	if odds < negligible {
 		return 0
 	}
