@@ -26,8 +26,8 @@ FRAME_TICKS = 3
 
 
 class Event(TypedDict):
-    Channel: int
-    Time: float
+    channel: int
+    time: float
 
 
 class Take(TypedDict):
@@ -79,7 +79,7 @@ def currents(events: Matrix, channels: int) -> Matrix:
 
 
 def matrix(take: Take) -> Matrix:
-    return np.array(take["Rows"] or [(e["Channel"], e["Time"]) for e in take["Events"]], float)
+    return np.array(take["Rows"] or [[e["channel"], e["time"]] for e in take["Events"]], float)
 
 
 def classifiers(session: Session) -> list[Callable[[Matrix], str]]:

@@ -74,13 +74,6 @@ func (s Set) All() iter.Seq[int] {
 	}
 }
 
-// Intersect keeps the positions that other has too.
-func (s Set) Intersect(other Set) {
-	for i, word := range other[:len(s)] {
-		s[i] &= word
-	}
-}
-
 // Unite adds the positions of other.
 func (s Set) Unite(other Set) {
 	for i, word := range other[:len(s)] {
