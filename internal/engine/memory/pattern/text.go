@@ -174,12 +174,3 @@ func (b Bits) AppendHex(dst []byte, length int) []byte {
 	}
 	return dst
 }
-
-// AppendPacked appends the ⌈length/8⌉ bytes that numpy.packbits makes of b.
-func (b Bits) AppendPacked(dst []byte, length int) []byte {
-	end := len(dst) + (length+7)/8
-	for _, word := range b {
-		dst = binary.BigEndian.AppendUint64(dst, word)
-	}
-	return dst[:end]
-}
