@@ -15,6 +15,9 @@ const (
 
 	// gatheringShare is the part of that interval for which a deletion waits for others to join it.
 	gatheringShare = 30
+
+	// scrubsPerInterval bounds how often a scrub is tried again, since writes wait for each.
+	scrubsPerInterval = 6
 )
 
 // erasure decides when to compact for the sake of deleted data. The time of the last
@@ -25,6 +28,8 @@ type erasure struct {
 
 	// waitingSince is when maintain first saw a deletion that is not erased yet.
 	waitingSince time.Time
+	// scrubAt is when to scrub what a compaction has erased, or zero if there is nothing.
+	scrubAt time.Time
 }
 
 // pending reports whether the log holds something that has been deleted.

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/testenv/pgtest"
@@ -117,4 +119,23 @@ func TestADeletedRecordingLeavesTheDisk(t *testing.T) {
 		succeed(t, s.DeleteExample(t.Context(), "r", "lights", examples[0].ID))
 		eventually(t, "the recording is gone", func() bool { return !onDisk(t, location, secret) })
 	})
+}
+
+func TestErasingOutlastsAnOlderTransaction(t *testing.T) {
+	location := newDatabase(t)
+	s := openWith(t, Config{Location: location, ErasureInterval: time.Millisecond})
+	putSecret(t, s, "gone", "a-secret", 1)
+	older, err := pgx.Connect(t.Context(), location)
+	succeed(t, err)
+	_, err = older.Exec(t.Context(), `BEGIN; SELECT txid_current()`)
+	succeed(t, err)
+	before := headOf(t, s).Snapshot
+	succeed(t, s.DeleteNetwork(t.Context(), "gone"))
+	eventually(t, "the log is compacted", func() bool { return headOf(t, s).Snapshot != before })
+	time.Sleep(1500 * time.Millisecond) // for the first scrub
+	if !onDisk(t, location, "a-secret") {
+		t.Fatal("the older transaction has not kept the rows")
+	}
+	succeed(t, older.Close(t.Context()))
+	eventually(t, "the secret is gone", func() bool { return !onDisk(t, location, "a-secret") })
 }

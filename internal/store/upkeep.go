@@ -86,6 +86,9 @@ func (s *Store) maintainOnce() error {
 	if err := s.sweep(); err != nil {
 		return err
 	}
+	if err := s.scrub(); err != nil {
+		return err
+	}
 	if u.due(head, s.state.Load()) && !s.journal.Drafting(head) {
 		return errors.Join(s.compact(), s.sweep())
 	}
@@ -145,10 +148,24 @@ func (s *Store) compact() error {
 		// Spare a reload to the replicas that are still reading the old rows.
 		s.sleep(5*followInterval + 2*took)
 	}
-	if err := s.sweep(); err != nil || !erasing {
-		return err
+	if erasing {
+		s.upkeep.erasure.scrubAt = time.Now()
 	}
-	return s.journal.Scrub(s.running)
+	return s.sweep()
+}
+
+// scrub tries again later if it fails, as it does while an older transaction can still see the rows.
+func (s *Store) scrub() error {
+	e := &s.upkeep.erasure
+	if e.scrubAt.IsZero() || time.Now().Before(e.scrubAt) {
+		return nil
+	}
+	e.scrubAt = time.Now().Add(e.interval / scrubsPerInterval)
+	err := s.journal.Scrub(s.running)
+	if err == nil {
+		e.scrubAt = time.Time{}
+	}
+	return err
 }
 
 func (s *Store) publish(draft *journal.Draft, resources []resource) error {

@@ -61,9 +61,14 @@ func postgresDialect(timeout time.Duration, home postgresHome) *dialect {
 				checksum BIGINT NOT NULL, chunk BYTEA NOT NULL, PRIMARY KEY (stream, number));
 			ALTER TABLE ` + rows + ` ALTER chunk SET STORAGE EXTERNAL`,
 		// Only the table's owner may do this. While it waits for a lock, so does every write.
+		// The rebuilt index counts any deleted rows that had to be kept.
 		scrub: `DO $scrub$ BEGIN
 			SET LOCAL lock_timeout = '1s';
 			CLUSTER ` + rows + ` USING ` + rowsTable + `_pkey;
+			IF (SELECT reltuples FROM pg_class WHERE oid = $name$` + quote(home.schema, rowsTable+"_pkey") + `$name$::regclass)
+				> (SELECT count(*) FROM ` + rows + `) THEN
+				RAISE 'an older transaction can still see deleted rows, so their bytes have not been erased';
+			END IF;
 			EXCEPTION WHEN insufficient_privilege THEN NULL;
 			END $scrub$`,
 		explain: func(err error) error { return explainPostgres(err, home) },
