@@ -27,6 +27,8 @@ type Spotter struct {
 	input    input
 	frontEnd *sensor.FrontEnd // that the input has, if it is a sensor's
 	search   *aligner.Spotter
+	// rehear starts the search again on the frames of a sensor's latest input.
+	rehear func()
 
 	wokeAt   float64 // the end of the latest wake word
 	overruns []hypothesis.Span
@@ -86,12 +88,13 @@ func (s *Spotter) Swap(v *Vocabulary, rules Rules) error {
 	}
 	s.options.Rules = rules
 	grammar := s.options.grammar(patterns)
+	s.rehear = func() { s.search.Restart(m.Model, grammar, s.input.(sensorInput).Use(s.frontEnd)) }
 	if m.frontEnd == nil || m.frontEnd == s.frontEnd {
 		s.search.Swap(m.Model, grammar)
 		return nil
 	}
 	s.frontEnd = m.frontEnd
-	s.search.Restart(m.Model, grammar, s.input.(sensorInput).Use(m.frontEnd))
+	s.rehear()
 	return nil
 }
 
@@ -116,6 +119,9 @@ func (s *Spotter) Event(e features.Event) ([]Match, error) {
 	if err := s.settings.Check(e); err != nil {
 		return nil, err
 	}
+	if events.Outdated(e.Time) {
+		s.rehear()
+	}
 	frames, err := events.Take(e)
 	return s.report(s.search.Feed(frames)), err
 }
@@ -138,6 +144,9 @@ func (s *Spotter) Advance(time float64) ([]Match, error) { return s.Event(featur
 
 // Flush decides all that has been heard, as if a pause followed it. The stream may go on.
 func (s *Spotter) Flush() []Match {
+	if events, ok := s.input.(*sensor.EventStream); ok && events.Outdated(math.Inf(1)) {
+		s.rehear()
+	}
 	matches := s.report(s.search.Feed(s.input.Flush()))
 	return append(matches, s.report(s.search.Flush())...)
 }

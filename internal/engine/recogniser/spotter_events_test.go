@@ -122,6 +122,28 @@ func TestLateEvents(t *testing.T) {
 	wantNear(t, "seconds", s.Seconds(), 10, 0.02)
 }
 
+func TestVeryLateEventsCountForAnUndecidedWord(t *testing.T) {
+	v := patterns(t, 3)
+	var prompt, late []features.Event
+	for i, e := range sweep(2, 10, 1) {
+		if i%4 == 3 {
+			prompt = append(prompt, e)
+		} else {
+			late = append(late, e)
+		}
+	}
+	end := prompt[len(prompt)-1].Time
+	want := tell(t, open(t, v, Options{}), sweep(0, 9, 1), sweep(2, 10, 1), clock(12))
+	wantWords(t, want, "0", "2")
+	wantWords(t, tell(t, open(t, v, Options{}), sweep(0, 9, 1), prompt, clock(12)), "0")
+	got := tell(t, open(t, v, Options{}), sweep(0, 9, 1), prompt, clock(end+0.26), late, clock(12))
+	wantWords(t, got, "0", "2")
+	wantNear(t, "score", got[1].Score, want[1].Score, 0.05)
+
+	s := open(t, v, Options{})
+	wantWords(t, append(tell(t, s, prompt, clock(end+0.26), late), s.Flush()...), "2")
+}
+
 func TestPatternsCompete(t *testing.T) {
 	both := func(first, second int, start float64) []features.Event {
 		return slices.Concat(sweep(first, start, 1), sweep(second, start+0.5, 1))

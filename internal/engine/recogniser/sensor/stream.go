@@ -14,6 +14,8 @@ const (
 	slackResolutions = 25
 	// latestResolutions is how late it may be before it is refused.
 	latestResolutions = 500
+	// remakeResolutions is the least time between two remakings of the frames for late events.
+	remakeResolutions = 5
 
 	// A stream keeps the input of so many usual words, for a front end that may replace its own.
 	keptWords = 4
@@ -48,6 +50,8 @@ type EventStream struct {
 	next         int              // the place of the first that the filter has not had
 	horizon      float64          // the time that the filter has reached
 	first, clock float64          // the earliest and the latest time seen
+	outdated     bool             // an event has come after the filter passed its time
+	usedAt       float64          // the clock when the filter was made
 }
 
 // NewEventStream returns a stream that has heard nothing.
@@ -58,6 +62,8 @@ func NewEventStream(resolution float64) *EventStream {
 // Use takes up a front end, and returns its frames for the latest input.
 func (s *EventStream) Use(f *FrontEnd) []aligner.Frame {
 	s.frontEnd = f
+	s.outdated = false
+	s.usedAt = s.clock
 	s.filter = newEventFilter(&f.layout, f.appendTo(&s.frames))
 	s.next = after(s.history, s.horizon-keptWords*f.usual)
 	s.release(s.horizon)
@@ -76,8 +82,12 @@ func (s *EventStream) Take(e features.Event) ([]aligner.Frame, error) {
 		s.first = min(s.first, e.Time)
 	}
 	s.clock = max(s.clock, e.Time)
-	if e.Strength > 0 && e.Time >= s.horizon {
+	if e.Strength > 0 {
 		s.history = slices.Insert(s.history, after(s.history, e.Time), e)
+	}
+	if e.Strength > 0 && e.Time < s.horizon {
+		s.next++
+		s.outdated = s.filter != nil
 	}
 	s.release(s.clock - slackResolutions*s.resolution)
 	if len(s.history) >= 2*keptEvents {
@@ -86,6 +96,12 @@ func (s *EventStream) Take(e features.Event) ([]aligner.Frame, error) {
 		s.next -= keptEvents
 	}
 	return s.take(), nil
+}
+
+// Outdated reports whether the frames should be made anew, by Use, before the clock moves on
+// to a time. They should if they lack a late event, but not so often that it takes all the time.
+func (s *EventStream) Outdated(time float64) bool {
+	return s.outdated && time > max(s.clock, s.usedAt+remakeResolutions*s.resolution)
 }
 
 // release gives the filter the events up to a time.
