@@ -21,6 +21,7 @@ func multiIndexOf(s *bank.Segment) *bank.Derived[mih.Index] { return bank.Derive
 
 func (*hammingIndex) Name() string { return "hamming index" }
 
+// Work counts the reads at random, which wait for memory, then the entries that are tested, and the lookup itself.
 func (*hammingIndex) Work(s *Search, floor float64, _ int) (Work, bool) {
 	h := s.Scorer.(*hammingScorer)
 	radius := h.radius(&s.Best, floor)
@@ -32,7 +33,7 @@ func (*hammingIndex) Work(s *Search, floor float64, _ int) (Work, bool) {
 		g = x.Geometry
 	}
 	steps := g.LookupSteps(radius)
-	return Work{steps.Buckets, steps.Entries, steps.Candidates, 1}, true
+	return Work{steps.Buckets + steps.Candidates, steps.Entries, 1}, true
 }
 
 func (m *hammingIndex) Run(ctx context.Context, searches []*Search, span Span) (givenUp []*Search) {

@@ -6,15 +6,15 @@ import "github.com/engram/engram/internal/engine/memory/measure"
 
 // costs has the nanoseconds of each kind of step that each method counts.
 var costs = map[string]measure.Work{
-	"cosine bytes":            {0.016, 0.0018, 2.6, 0},
-	"cosine projection":       {0.015, 0.0022, 9.2, 0.74},
-	"cosine projection build": {5.7, 2.7e+05, 0, 0},
-	"hamming index":           {24, 0.48, 0, 6.5e+02},
-	"hamming index build":     {10, 0, 0, 0},
-	"hamming planes":          {0.0014, 0.0014, 0, 0.91},
-	"hamming screen":          {0.0044, 0.00033, 0, 1.2},
-	"join":                    {5.3, 0.071, 7.8, 21},
-	"rows":                    {8.6, 0.012, 0.13, 0.42},
-	"rows build":              {0.77, 0, 0, 0},
-	"tanimoto planes":         {0.0026, 0.002, 0, 6.8},
+	"cosine bytes":            {0.015, 0.0019, 2.5, 0},
+	"cosine projection":       {0.015, 0.0028, 0, 0.83},
+	"cosine projection build": {5.7, 2.6e+05, 0, 0},
+	"hamming index":           {16, 0.59, 8.6e+02, 0},
+	"hamming index build":     {12, 0, 0, 0},
+	"hamming planes":          {0.0017, 0.0015, 0, 1},
+	"hamming screen":          {0.0048, 0.00035, 0, 1.5},
+	"join":                    {5.6, 0.085, 7.2, 23},
+	"rows":                    {9.1, 0.013, 0.13, 0.44},
+	"rows build":              {0.88, 0, 0, 0},
+	"tanimoto planes":         {0.0029, 0.002, 0, 7.6},
 }

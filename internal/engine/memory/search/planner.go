@@ -113,7 +113,9 @@ func (p *planner) visit(ctx context.Context, searches []*measure.Search, span me
 			continue
 		}
 		m.chosenBy = chosenBy[:0]
-		if givenUp := m.Run(ctx, chosenBy, span); len(givenUp) > 0 {
+		if len(chosenBy) < len(searches)/2 {
+			p.visit(ctx, chosenBy, span, but) // They counted on more company than they have.
+		} else if givenUp := m.Run(ctx, chosenBy, span); len(givenUp) > 0 {
 			p.visit(ctx, givenUp, span, m)
 		}
 	}
