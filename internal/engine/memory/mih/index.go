@@ -126,11 +126,15 @@ func (l *Lookup) sift(x *Index) (passed int) {
 func (l *Lookup) list(x *Index) {
 	l.numbers = l.numbers[:0]
 	l.listed = flat.Resize(l.listed, flat.CeilDiv(x.codes, 64))
-	numberMask := x.numberMask()
 	for _, s := range l.sifted {
 		for ; s.Passed != 0; s.Passed &= s.Passed - 1 {
-			l.numbers = append(l.numbers, x.entries[int(s.First)+bits.TrailingZeros32(s.Passed)]&numberMask)
+			l.numbers = append(l.numbers, s.First+uint32(bits.TrailingZeros32(s.Passed)))
 		}
+	}
+	// In a loop of their own, these reads do not wait for each other.
+	numberMask := x.numberMask()
+	for i, entry := range l.numbers {
+		l.numbers[i] = x.entries[entry] & numberMask
 	}
 	distinct := 0
 	for _, number := range l.numbers {
