@@ -99,23 +99,3 @@ func finish(result uint8) {
 	build.VZEROUPPER()
 	build.RET()
 }
-
-// each emits a loop over the n floats of some slices.
-func (f family) each(body func(at func(base reg.Register) operand.Mem)) {
-	n := load("n")
-	i := build.GP64()
-	build.XORQ(i, i)
-	build.Label("loop")
-	body(func(base reg.Register) operand.Mem { return operand.Mem{Base: base, Index: i, Scale: 4} })
-	build.ADDQ(operand.Imm(uint64(f.bytes/4)), i)
-	build.CMPQ(i, n)
-	build.JB(operand.LabelRef("loop"))
-	build.VZEROUPPER()
-	build.RET()
-}
-
-func (f family) broadcast(name string) reg.VecVirtual {
-	v := f.vector()
-	build.VBROADCASTSS(build.Load(build.Param(name), build.XMM()), v)
-	return v
-}
