@@ -11,6 +11,7 @@ import (
 
 	"github.com/engram/engram/internal/engine/recogniser/features"
 	"github.com/engram/engram/internal/engine/recogniser/hypothesis"
+	"github.com/engram/engram/internal/engine/recogniser/phrase"
 	"github.com/engram/engram/internal/testenv"
 	"github.com/engram/engram/internal/testenv/corpus"
 )
@@ -118,6 +119,17 @@ func TestAPauseJoinsAPhraseButNotARepetition(t *testing.T) {
 			sample(t, second)[:seconds*features.Rate])
 		if kept := keptOf(samples); math.Abs(kept.Length()-want) > 0.1 {
 			t.Errorf("with %s, %.2f to %.2f s was kept, want %.2f s", second, kept.Start, kept.End, want)
+		}
+	}
+}
+
+func TestTheEndOfAnOverlongPhraseIsNotAMatch(t *testing.T) {
+	o := Options{Rules: Rules{Phrases: phrase.Set{"list": {{Words: []string{"lights", "music"}, Min: 1, Max: 32}}}}}
+	pair := slices.Concat(say(t, "lights-1"), silence(0.35), say(t, "music-1"), silence(0.35))
+	for pairs, want := range map[int]Reason{4: "", 20: TooLong} {
+		r, err := home(t).Recognise(t.Context(), FromSamples(slices.Repeat(pair, pairs)), o)
+		if err != nil || r.Reason != want {
+			t.Errorf("%d pairs gave %+v, reason %q, error %v", pairs, r.Match, r.Reason, err)
 		}
 	}
 }

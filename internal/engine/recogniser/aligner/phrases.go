@@ -143,6 +143,9 @@ func (p *phraser) decide() {
 	// A phrase that starts at the earliest pause explains most, so it is tried first.
 	for _, first := range p.starts {
 		reading := p.readFrom(first)
+		if p.overrun && !p.eager && reading.Wake == nil {
+			continue // What is left may be only the end of a phrase, which would mean something else.
+		}
 		if p.grammar.PassesWhole(reading) {
 			p.readings = append(p.readings, reading)
 			p.clear()
