@@ -2,7 +2,9 @@ package main
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -11,11 +13,15 @@ import (
 var api = must(NewClientWithResponses("http://localhost:8080"))
 
 func TestOutcomesAreTypedAndTinyChancesSurvive(t *testing.T) {
-	code := strings.Repeat("c3a5f00f96693cc3", 4)
+	// It takes many random codes to show a chance that is too small for a float32.
+	var codes []Code
+	for i := range 256 {
+		codes = append(codes, Code{Hex: new(fmt.Sprintf("%x", sha256.Sum256([]byte{byte(i)})))})
+	}
 	must(api.PutNetworkWithResponse(t.Context(), "long", NetworkSettings{Length: new(256)}))
-	must(api.UpsertCodesWithResponse(t.Context(), "long", nil, CodeList{Codes: []Code{{Hex: &code}}}))
+	must(api.UpsertCodesWithResponse(t.Context(), "long", nil, CodeList{Codes: codes}))
 	var probe Probe
-	must(0, probe.FromHexProbe(HexProbe{Hex: code}))
+	must(0, probe.FromHexProbe(HexProbe{Hex: *codes[0].Hex}))
 	result := must(api.RecallWithResponse(t.Context(), "long", nil, RecallRequest{Probe: probe})).JSON200
 	chance := result.Match.FalseMatchProbability
 	if string(result.Outcome) != "matched" || chance <= 0 || chance > 1e-50 {
