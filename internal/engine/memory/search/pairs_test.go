@@ -15,6 +15,7 @@ import (
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/measure"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/testenv/random"
 )
 
 func ignoreProgress(float64) error { return nil }
@@ -157,7 +158,7 @@ func TestAJoinOfManyCodesFindsWhatSearchesDo(t *testing.T) {
 
 func TestAHeapOfCopiesIsOneCluster(t *testing.T) {
 	const count = 100_000
-	shape, same := binaryShape(256), randomBits(seeded(1), 256)
+	shape, same := binaryShape(256), random.Bits(seeded(1), 256)
 	s := newModel(t, shape, draw(func() bank.Code { return bank.Code{Bits: same} }, count)).Snapshot()
 	q := Query{MaxDistance: new(31)}
 	if clusters, err := Clusters(t.Context(), s, q, ignoreProgress); err != nil || len(clusters) != 1 || len(clusters[0]) != count {

@@ -14,6 +14,7 @@ import (
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/measure"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/testenv/random"
 )
 
 // favour makes the planner choose a method wherever it can serve, until the test ends.
@@ -68,7 +69,7 @@ func TestEveryMethodOfEveryMeasureAgreesWithBruteForce(t *testing.T) {
 		rng := seeded(shape.Length)
 		sources := map[string]source{"clustered": narrowed(clusteredSource(rng, shape, 400)), "skewed": skewedSource(rng, shape)}
 		if shape.Kind == pattern.Analogue { // They crowd round their mean, but not so that every code is near every other.
-			sources["skewed"] = func() bank.Code { return bank.Code{Values: gaussian(rng, shape.Length, 1, 1)} }
+			sources["skewed"] = func() bank.Code { return bank.Code{Values: random.Gaussian(rng, shape.Length, 1, 1)} }
 		}
 		if shape.Measure == pattern.Tanimoto {
 			sources["sparse"] = sparseSource(rng, shape.Length)

@@ -9,16 +9,8 @@ import (
 	"github.com/engram/engram/internal/engine/memory/bank"
 	"github.com/engram/engram/internal/engine/memory/measure"
 	"github.com/engram/engram/internal/engine/memory/pattern"
+	"github.com/engram/engram/internal/testenv/random"
 )
-
-func randomBits(rng *rand.Rand, length int) pattern.Bits {
-	b := pattern.NewBits(length)
-	for w := range b {
-		b[w] = rng.Uint64()
-	}
-	b[len(b)-1] &^= 1<<(63-(length-1)%64) - 1
-	return b
-}
 
 func flipped(rng *rand.Rand, code pattern.Bits, length, flips int) pattern.Bits {
 	b := slices.Clone(code)
@@ -31,31 +23,23 @@ func flipped(rng *rand.Rand, code pattern.Bits, length, flips int) pattern.Bits 
 	return b
 }
 
-func gaussian(rng *rand.Rand, length int, mean, deviation float64) []float64 {
-	values := make([]float64, length)
-	for t := range values {
-		values[t] = mean + deviation*rng.NormFloat64()
-	}
-	return values
-}
-
 // source draws the patterns of a network.
 type source func() bank.Code
 
 func uniformSource(rng *rand.Rand, shape pattern.Shape) source {
 	if shape.Kind == pattern.Analogue {
-		return func() bank.Code { return bank.Code{Values: gaussian(rng, shape.Length, 0, 1)} }
+		return func() bank.Code { return bank.Code{Values: random.Gaussian(rng, shape.Length, 0, 1)} }
 	}
-	return func() bank.Code { return bank.Code{Bits: randomBits(rng, shape.Length)} }
+	return func() bank.Code { return bank.Code{Bits: random.Bits(rng, shape.Length)} }
 }
 
 // skewedSource draws mostly clear bits, or values that share a large mean.
 func skewedSource(rng *rand.Rand, shape pattern.Shape) source {
 	if shape.Kind == pattern.Analogue {
-		return func() bank.Code { return bank.Code{Values: gaussian(rng, shape.Length, 100, 5)} }
+		return func() bank.Code { return bank.Code{Values: random.Gaussian(rng, shape.Length, 100, 5)} }
 	}
 	return func() bank.Code {
-		b := randomBits(rng, shape.Length)
+		b := random.Bits(rng, shape.Length)
 		for w := range b {
 			b[w] &= rng.Uint64() & rng.Uint64()
 		}
@@ -95,7 +79,7 @@ func clusteredSource(rng *rand.Rand, shape pattern.Shape, clusters int) source {
 // extremeSource draws analogue codes of any magnitude, some with all magnitudes at once.
 func extremeSource(rng *rand.Rand, length int) source {
 	return func() bank.Code {
-		values, mixed := gaussian(rng, length, 0, 1), rng.IntN(2) == 0
+		values, mixed := random.Gaussian(rng, length, 0, 1), rng.IntN(2) == 0
 		scales := []float64{1e-318, 1e-300, 1e-160, 1, 1e160, 1e300, 1e307}
 		scale := scales[rng.IntN(len(scales))]
 		for t := range values {
@@ -113,7 +97,7 @@ func nearTo(rng *rand.Rand, shape pattern.Shape, c bank.Code, noise float64) ban
 	if shape.Kind == pattern.Binary {
 		return bank.Code{Bits: flipped(rng, c.Bits, shape.Length, int(noise*float64(shape.Length)))}
 	}
-	values := gaussian(rng, shape.Length, 1, noise)
+	values := random.Gaussian(rng, shape.Length, 1, noise)
 	for t, v := range c.Values {
 		values[t] *= v
 	}
@@ -142,7 +126,7 @@ func weighted(p pattern.Probe, length int, weight func() float64) pattern.Probe 
 
 // erased forgets about half of a probe's positions, but not its largest.
 func erased(rng *rand.Rand, p pattern.Probe, length int) pattern.Probe {
-	known, largest := randomBits(rng, length), 0
+	known, largest := random.Bits(rng, length), 0
 	for t := range length {
 		if math.Abs(p.At(t)) > math.Abs(p.At(largest)) {
 			largest = t

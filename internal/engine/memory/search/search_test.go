@@ -13,6 +13,7 @@ import (
 	"github.com/engram/engram/internal/engine/memory/measure"
 	"github.com/engram/engram/internal/engine/memory/pattern"
 	"github.com/engram/engram/internal/limits"
+	"github.com/engram/engram/internal/testenv/random"
 )
 
 func checkNetwork(t *testing.T, shape pattern.Shape, next source, count int) {
@@ -59,7 +60,7 @@ func TestSearchOfTheLongestCodes(t *testing.T) {
 	// Values all at their peak give the largest sums that the kernel meets.
 	shape = analogueShape(limits.Length)
 	codes = draw(func() bank.Code {
-		signs := pattern.Probe{Signs: randomBits(rng, limits.Length)}
+		signs := pattern.Probe{Signs: random.Bits(rng, limits.Length)}
 		return bank.Code{Values: weighted(signs, limits.Length, func() float64 { return 1 }).Values}
 	}, 32)
 	checkSearches(t, newModel(t, shape, codes).Snapshot(), codes, exactProbe(codes[3]))
@@ -151,7 +152,7 @@ func TestEqualCosinesRankByID(t *testing.T) {
 					c.Values[at] = tenths()
 				}
 			}
-			probe := weighted(pattern.Probe{Signs: randomBits(rng, shape.Length)}, shape.Length, tenths)
+			probe := weighted(pattern.Probe{Signs: random.Bits(rng, shape.Length)}, shape.Length, tenths)
 			m := newModel(t, shape, codes)
 			whole := func(h Hit) (signedSquare, squares int) {
 				dot := 0
